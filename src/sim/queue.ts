@@ -1,0 +1,100 @@
+import type { Nanos } from './time.ts';
+
+export const NOT_QUEUED = -1;
+
+/** Something that happens at a moment. It is in the queue at most once. */
+export interface Task {
+  /** The task's place in the heap, or NOT_QUEUED. Only the queue writes it. */
+  queueIndex: number;
+  fire(): void;
+}
+
+/** A wide heap is shallow, and the keys of a node's children share a cache line. */
+const ARITY = 4;
+
+/** A min-heap of tasks, ordered by time and then by the order in which they were scheduled. */
+export class EventQueue {
+  private readonly tasks: Task[] = [];
+  /** The time and the sequence number of each task, side by side. */
+  private keys = new Float64Array(256);
+  private nextSequence = 0;
+
+  get nextTime(): Nanos {
+    return this.tasks.length > 0 ? this.keys[0] : Infinity;
+  }
+
+  /** Adds the task, or moves it if it is queued already. */
+  schedule(task: Task, time: Nanos): void {
+    let index = task.queueIndex;
+    if (index === NOT_QUEUED) {
+      index = this.tasks.push(task) - 1;
+      if (2 * index === this.keys.length) this.grow();
+    }
+    this.settle(task, index, time, this.nextSequence++);
+  }
+
+  cancel(task: Task): void {
+    const index = task.queueIndex;
+    if (index === NOT_QUEUED) return;
+    task.queueIndex = NOT_QUEUED;
+    const last = this.tasks.pop()!;
+    const end = 2 * this.tasks.length;
+    if (last !== task) this.settle(last, index, this.keys[end], this.keys[end + 1]);
+  }
+
+  /** Removes the earliest task. The queue must not be empty. */
+  take(): Task {
+    const task = this.tasks[0];
+    this.cancel(task);
+    return task;
+  }
+
+  timeOf(task: Task): Nanos {
+    return task.queueIndex === NOT_QUEUED ? Infinity : this.keys[2 * task.queueIndex];
+  }
+
+  /** Moves a hole up or down from `start` until the task fits in it. */
+  private settle(task: Task, start: number, time: Nanos, sequence: number): void {
+    const { tasks, keys } = this;
+    let hole = start;
+    while (hole > 0) {
+      const parent = ((hole - 1) / ARITY) | 0;
+      if (this.precedes(parent, time, sequence)) break;
+      this.move(parent, hole);
+      hole = parent;
+    }
+    for (let first = hole * ARITY + 1; first < tasks.length; first = hole * ARITY + 1) {
+      const end = Math.min(first + ARITY, tasks.length);
+      let earliest = first;
+      for (let child = first + 1; child < end; child++) {
+        if (this.precedes(child, keys[2 * earliest], keys[2 * earliest + 1])) earliest = child;
+      }
+      if (!this.precedes(earliest, time, sequence)) break;
+      this.move(earliest, hole);
+      hole = earliest;
+    }
+    tasks[hole] = task;
+    task.queueIndex = hole;
+    keys[2 * hole] = time;
+    keys[2 * hole + 1] = sequence;
+  }
+
+  private precedes(index: number, time: Nanos, sequence: number): boolean {
+    const ownTime = this.keys[2 * index];
+    return ownTime < time || (ownTime === time && this.keys[2 * index + 1] < sequence);
+  }
+
+  private move(from: number, to: number): void {
+    const task = this.tasks[from];
+    this.tasks[to] = task;
+    task.queueIndex = to;
+    this.keys[2 * to] = this.keys[2 * from];
+    this.keys[2 * to + 1] = this.keys[2 * from + 1];
+  }
+
+  private grow(): void {
+    const larger = new Float64Array(2 * this.keys.length);
+    larger.set(this.keys);
+    this.keys = larger;
+  }
+}

@@ -1,0 +1,40 @@
+import { readFileSync, statSync } from 'node:fs';
+import { getSystemErrorMap } from 'node:util';
+import { InputError } from './problem.ts';
+import { messageOf } from './words.ts';
+
+export const MEBIBYTE = 2 ** 20;
+
+/** "no such file or directory", without the code and the call that Node's message has. */
+export function describeFileError(error: unknown): string {
+  const { errno } = error as NodeJS.ErrnoException;
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? messageOf(error);
+}
+
+function refuse(file: string, message: string): never {
+  throw new InputError([{ severity: 'error', file, message }]);
+}
+
+/** A user's file. One that is missing, not a plain file or too large is an InputError. */
+export function readBytes(file: string, maxBytes: number): Buffer {
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile()) refuse(file, 'not a file');
+    if (stats.size > maxBytes)
+      refuse(file, `the file is larger than the limit of ${maxBytes / MEBIBYTE} MiB`);
+    return readFileSync(file);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    return refuse(file, describeFileError(error));
+  }
+}
+
+/** A user's UTF-8 file, without its byte order mark. */
+export function readText(file: string, maxBytes: number): string {
+  const bytes = readBytes(file, maxBytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return refuse(file, 'the file is not UTF-8 text; save it as UTF-8');
+  }
+}

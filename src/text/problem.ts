@@ -1,0 +1,27 @@
+/** Something wrong, or likely wrong, in what a user wrote. */
+export interface Problem {
+  readonly severity: 'error' | 'warning';
+  readonly message: string;
+  readonly file?: string;
+  /** Counted from 1. */
+  readonly line?: number;
+  readonly column?: number;
+}
+
+/** `campus.yaml:14:21: no node ...` */
+export function formatProblem({ severity, message, file, line, column }: Problem): string {
+  const place = [file, line, column].filter((part) => part !== undefined).join(':');
+  return [place, severity === 'warning' ? 'warning' : '', message].filter(Boolean).join(': ');
+}
+
+/** Bad input. The command line prints its problems, without a stack trace, and exits with 2. */
+export class InputError extends Error {
+  readonly problems: readonly Problem[];
+
+  constructor(problems: string | readonly Problem[]) {
+    const list: readonly Problem[] =
+      typeof problems === 'string' ? [{ severity: 'error', message: problems }] : problems;
+    super(list.map(formatProblem).join('\n'));
+    this.problems = list;
+  }
+}

@@ -1,0 +1,14 @@
+import { eastAsianWidth } from 'get-east-asian-width';
+
+const PLAIN_ASCII = /^[ -~]*$/;
+const TAKES_NO_ROOM = /[\p{Mark}\p{Default_Ignorable_Code_Point}]/u;
+
+/** How many columns of a terminal the text takes. */
+export function widthOf(text: string): number {
+  if (PLAIN_ASCII.test(text)) return text.length;
+  let width = 0;
+  for (const character of text) {
+    if (!TAKES_NO_ROOM.test(character)) width += eastAsianWidth(character.codePointAt(0)!);
+  }
+  return width;
+}

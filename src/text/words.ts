@@ -1,0 +1,34 @@
+import { distance } from 'fastest-levenshtein';
+
+/** Longer than any name; comparing such text would only cost time. */
+const LONGEST_WORD = 100;
+
+/** The candidate that `word` is most likely a slip for, if any is near. */
+export function nearest(word: string, candidates: Iterable<string>): string | undefined {
+  if (word.length > LONGEST_WORD) return undefined;
+  let best: string | undefined;
+  let bestDistance = Math.max(2, Math.ceil(word.length / 3)) + 1;
+  for (const candidate of candidates) {
+    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    if (edits < bestDistance && edits < Math.max(word.length, candidate.length)) {
+      best = candidate;
+      bestDistance = edits;
+    }
+  }
+  return best;
+}
+
+/** "no node `cor`; did you mean `core`?" */
+export function noSuch(kind: string, word: string, candidates: Iterable<string>): string {
+  const guess = nearest(word, candidates);
+  return `no ${kind} \`${word}\`${guess === undefined ? '' : `; did you mean \`${guess}\`?`}`;
+}
+
+/** "1 route", "2 routes". */
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${count} ${count === 1 ? singular : plural}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

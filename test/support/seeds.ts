@@ -1,0 +1,9 @@
+/** The seeds 1..quick under `npm test`, and 1..full under `npm run test:sweep`. */
+export function seeds(quick: number, full: number): number[] {
+  return Array.from({ length: process.env.HOPLAB_SWEEP ? full : quick }, (_, index) => index + 1);
+}
+
+/** Options for fast-check that make a property repeatable. */
+export function seeded(quick = 200, full = 20_000) {
+  return { seed: 1, numRuns: seeds(quick, full).length };
+}

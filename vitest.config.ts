@@ -1,0 +1,21 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig(({ mode }) => {
+  const sweep = mode === 'sweep';
+  const shared = {
+    isolate: false,
+    testTimeout: sweep ? 3_600_000 : 120_000,
+    hookTimeout: 120_000,
+    env: { HOPLAB_SWEEP: sweep ? '1' : '' },
+  };
+  return {
+    test: {
+      globalSetup: ['test/support/build.ts'],
+      maxWorkers: '100%',
+      projects: [
+        { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/interop/**'] } },
+        { test: { ...shared, name: 'interop', include: ['test/interop/**/*.test.ts'] } },
+      ],
+    },
+  };
+});
