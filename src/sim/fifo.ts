@@ -26,6 +26,11 @@ export class Fifo<T> {
     return item;
   }
 
+  clear(): void {
+    this.ring.fill(undefined);
+    this.length = 0;
+  }
+
   *[Symbol.iterator](): Iterator<T> {
     for (let index = 0; index < this.length; index++) yield this.at(index) as T;
   }

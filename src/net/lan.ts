@@ -1,0 +1,103 @@
+import { type Nanos, SECOND } from '../sim/time.ts';
+import { destinationMac, isGroupFrame, type Mac, sourceMac } from '../wire/ethernet.ts';
+import { Channel, type Medium } from './channel.ts';
+import { NODE_OFF } from './drops.ts';
+import type { Frame } from './frame.ts';
+import { Port } from './port.ts';
+import { Segment } from './segment.ts';
+
+/** IEEE 802.1D's default. */
+export const MAC_AGEING: Nanos = 300 * SECOND;
+
+export interface LearnedMac {
+  readonly port: Port;
+  seenAt: Nanos;
+}
+
+/** Sees each broadcast and multicast frame, and may name the ports that get it; `undefined` floods it. */
+export type Snooper = (frame: Frame, from: Port) => Iterable<Port> | undefined;
+
+/** On the way into the switch a frame is only queued and serialised, so that delay and loss count once. */
+function inbound(medium: Medium): Medium {
+  return { ...medium, delay: 0, jitter: 0, loss: 0, duplicate: 0, corrupt: 0 };
+}
+
+/** A store-and-forward learning switch, with a cable to each member. */
+export class Lan extends Segment {
+  snooper: Snooper | undefined = undefined;
+  private readonly learned = new Map<Mac, LearnedMac>();
+  private readonly toMember = new Map<Port, Channel>();
+
+  addPort(node: string, mac: Mac, mtu: number): Port {
+    const { network, name, medium } = this;
+    const port = new Port(node, this, mac, mtu);
+    const receive = (frame: Frame): void => this.switchFrame(frame, port);
+    port.outgoing = new Channel(network, name, `from/${node}`, inbound(medium), { receive });
+    this.toMember.set(port, new Channel(network, name, `to/${node}`, medium, port));
+    this.ports.push(port);
+    return port;
+  }
+
+  setMedium(medium: Medium): void {
+    this.medium = medium;
+    for (const [port, channel] of this.toMember) {
+      port.outgoing.medium = inbound(medium);
+      channel.medium = medium;
+    }
+  }
+
+  powerChanged(port: Port): void {
+    const carrier = this.up && port.driver !== undefined;
+    if (!carrier) {
+      this.toMember.get(port)!.cut();
+      for (const [mac, entry] of this.learned) if (entry.port === port) this.learned.delete(mac);
+    }
+    port.setCarrier(carrier);
+  }
+
+  get queued(): number {
+    return [...this.toMember].reduce((sum, [port, channel]) => sum + port.outgoing.queued + channel.queued, 0);
+  }
+
+  /** The addresses that have not aged out. */
+  macTable(): [Mac, LearnedMac][] {
+    return [...this.learned].filter(([, entry]) => this.isFresh(entry));
+  }
+
+  private isFresh(entry: LearnedMac): boolean {
+    return this.network.sim.now - entry.seenAt < MAC_AGEING;
+  }
+
+  private switchFrame(frame: Frame, from: Port): void {
+    this.learn(sourceMac(frame.bytes), from);
+    if (isGroupFrame(frame.bytes)) {
+      for (const port of this.snooper?.(frame, from) ?? this.ports) if (port !== from) this.transmit(frame, port);
+      return;
+    }
+    const known = this.learned.get(destinationMac(frame.bytes));
+    if (!known || !this.isFresh(known)) this.floodUnicast(frame, from);
+    else if (known.port !== from) this.transmit(frame, known.port);
+  }
+
+  private learn(mac: Mac, port: Port): void {
+    const entry = this.learned.get(mac);
+    if (entry?.port === port) entry.seenAt = this.network.sim.now;
+    else this.learned.set(mac, { port, seenAt: this.network.sim.now });
+  }
+
+  private floodUnicast(frame: Frame, from: Port): void {
+    const destination = destinationMac(frame.bytes);
+    for (const port of this.ports) {
+      if (port === from) continue;
+      if (port.mac !== destination) this.transmit(frame, port);
+      // The addressee may rewrite the frame while others have yet to see it.
+      else if (port.carrier) this.transmit(frame.copy(), port);
+      else this.network.drop(this.name, frame, NODE_OFF, port.node);
+    }
+  }
+
+  private transmit(frame: Frame, port: Port): void {
+    const channel = this.toMember.get(port)!;
+    if (port.carrier && channel.admit(frame)) channel.send(frame);
+  }
+}

@@ -1,0 +1,79 @@
+import { destinationMac, ETHERNET_HEADER, isGroupFrame, type Mac } from '../wire/ethernet.ts';
+import type { Channel, Receiver } from './channel.ts';
+import { LINK_DOWN, OVER_MTU, PARTITIONED } from './drops.ts';
+import type { Frame } from './frame.ts';
+import type { Network } from './network.ts';
+import type { Segment } from './segment.ts';
+
+/** What runs behind a port while its node has power. */
+export interface Driver extends Receiver {
+  carrierChanged(): void;
+}
+
+/** A node's network card. It outlasts the node's crashes. */
+export class Port implements Receiver {
+  carrier = false;
+  driver: Driver | undefined = undefined;
+  /** The segment connects it. */
+  outgoing!: Channel;
+  /** A partition: the nodes whose packets it drops. */
+  blocked: ReadonlySet<string> | undefined = undefined;
+  /** Takes in frames for any MAC address, as a wire to the outside must. */
+  promiscuous = false;
+  sentFrames = 0;
+  sentBytes = 0;
+  receivedFrames = 0;
+  receivedBytes = 0;
+  private readonly network: Network;
+
+  constructor(
+    readonly node: string,
+    readonly segment: Segment,
+    public mac: Mac,
+    public mtu: number,
+  ) {
+    this.network = segment.network;
+  }
+
+  /** Powers the port on, or with `undefined` off. */
+  attach(driver: Driver | undefined): void {
+    this.driver = driver;
+    this.segment.powerChanged(this);
+  }
+
+  /** The frame is no longer the caller's. */
+  send(frame: Frame): void {
+    const { network } = this;
+    if (!this.carrier) return network.drop(this.node, frame, LINK_DOWN, this.segment.name);
+    if (!this.outgoing.admit(frame)) return;
+    network.frames++;
+    this.sentFrames++;
+    this.sentBytes += frame.bytes.length;
+    if (network.sent.heard) network.sent.emit(frame, this);
+    this.outgoing.send(frame);
+  }
+
+  receive(frame: Frame): void {
+    const { network } = this;
+    const { bytes } = frame;
+    if (destinationMac(bytes) !== this.mac && !isGroupFrame(bytes) && !this.promiscuous) return;
+    if (this.blocked?.has(frame.origin)) return network.drop(this.node, frame, PARTITIONED, frame.origin);
+    const size = bytes.length - ETHERNET_HEADER;
+    if (size > this.mtu) {
+      return network.drop(this.node, frame, OVER_MTU, { size, mtu: this.mtu, segment: this.segment.name });
+    }
+    this.receivedFrames++;
+    this.receivedBytes += bytes.length;
+    if (network.received.heard) network.received.emit(frame, this);
+    network.cause = frame.id;
+    this.driver?.receive(frame);
+    network.cause = 0;
+  }
+
+  setCarrier(carrier: boolean): void {
+    if (carrier === this.carrier) return;
+    this.carrier = carrier;
+    if (!carrier) this.outgoing.cut();
+    this.driver?.carrierChanged();
+  }
+}

@@ -1,0 +1,186 @@
+import { LINK_DOWN } from '../net/drops.ts';
+import type { Frame } from '../net/frame.ts';
+import type { Timer } from '../sim/scope.ts';
+import { Signal } from '../sim/signal.ts';
+import { MILLISECOND, type Nanos, SECOND } from '../sim/time.ts';
+import { type Address, UNSPECIFIED } from '../wire/address.ts';
+import { ARP_LENGTH, ARP_REPLY, ARP_REQUEST, type ArpPacket, decodeArp, encodeArp } from '../wire/arp.ts';
+import { BROADCAST_MAC, ETHERNET_HEADER, ETHERTYPE_ARP, type Mac } from '../wire/ethernet.ts';
+import { ADDRESS_CONFLICT, ARP_LEARNED, ARP_QUEUE_FULL, MALFORMED, NO_ARP_ANSWER } from './events.ts';
+import type { Interface } from './interface.ts';
+import type { Kernel } from './kernel.ts';
+
+// Linux's defaults, near enough.
+const REACHABLE_TIME: Nanos = 30 * SECOND;
+const EXPIRY: Nanos = 300 * SECOND;
+const RETRY_INTERVAL: Nanos = SECOND;
+const ATTEMPTS = 3;
+const MAX_WAITING = 256;
+/** Announcements are spread out, or a large LAN that powers on at once would overflow its queues. */
+const ANNOUNCE_SPREAD: Nanos = 100 * MILLISECOND;
+/** RFC 5227 §2.4. */
+const DEFEND_INTERVAL: Nanos = 10 * SECOND;
+
+/** A stale entry is still used, and `probe` is one that is being confirmed meanwhile. */
+export type ArpState = 'incomplete' | 'reachable' | 'stale' | 'probe';
+
+interface Neighbor {
+  mac: Mac | undefined;
+  confirmedAt: Nanos;
+  query: { timer: Timer; attempts: number; waiting: Frame[] } | undefined;
+}
+
+/** One interface's ARP cache (RFC 826, RFC 1122 §2.3.2), and the defence of its address (RFC 5227). */
+export class Arp {
+  /** Every packet heard, for a daemon that probes an address before it uses it. */
+  readonly heard = new Signal<[ArpPacket]>();
+  private readonly neighbors = new Map<Address, Neighbor>();
+  private announcement: Timer | undefined;
+  private defendedAt: Nanos = -Infinity;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly iface: Interface,
+  ) {}
+
+  get announcing(): boolean {
+    return this.announcement?.running === true;
+  }
+
+  /** Sends an IP packet to a neighbour, once its MAC address is known. */
+  send(frame: Frame, address: Address): void {
+    const neighbor = this.neighbors.get(address);
+    if (neighbor && this.kernel.sim.now - neighbor.confirmedAt < REACHABLE_TIME) {
+      this.iface.transmit(frame, neighbor.mac!);
+    } else {
+      this.sendUnconfirmed(frame, address, neighbor);
+    }
+  }
+
+  receive(frame: Frame): void {
+    const result = decodeArp(frame.bytes, ETHERNET_HEADER);
+    if (!result.ok) return this.kernel.drop(frame, MALFORMED, { format: 'ARP', fault: result.reason });
+    const packet = result.value;
+    if (this.heard.heard) this.heard.emit(packet);
+    const own = this.iface.address;
+    if (own === UNSPECIFIED) return;
+    if (packet.sender === own) return this.defend(packet.senderMac);
+    const forUs = packet.target === own;
+    if (packet.sender !== UNSPECIFIED && (forUs || this.neighbors.has(packet.sender))) {
+      this.learn(packet.sender, packet.senderMac);
+    }
+    if (forUs && packet.operation === ARP_REQUEST) {
+      this.transmit(ARP_REPLY, own, packet.sender, packet.senderMac, packet.senderMac);
+    }
+  }
+
+  /** Asks who has an address without claiming any (RFC 5227 §2.1). The answer comes through `heard`. */
+  probe(address: Address): void {
+    this.transmit(ARP_REQUEST, UNSPECIFIED, address, BROADCAST_MAC);
+  }
+
+  /** Forgets all neighbours, and announces the interface's address if it is usable. */
+  reset(): void {
+    const { iface, kernel } = this;
+    this.flush();
+    this.announcement?.stop();
+    if (!iface.port || !iface.up || iface.address === UNSPECIFIED) return;
+    const delay = kernel.random(`arp/${iface.name}`).integer(0, ANNOUNCE_SPREAD);
+    this.announcement = kernel.scope.after('arp announcement', delay, () => this.announce());
+  }
+
+  flush(): void {
+    for (const { query } of this.neighbors.values()) {
+      query?.timer.stop();
+      for (const frame of query?.waiting ?? []) this.kernel.drop(frame, LINK_DOWN, this.iface.name);
+    }
+    this.neighbors.clear();
+  }
+
+  entries(): { address: Address; mac: Mac | undefined; state: ArpState; age: Nanos }[] {
+    return [...this.neighbors]
+      .filter(([, neighbor]) => !this.hasExpired(neighbor))
+      .map(([address, neighbor]) => ({
+        address,
+        mac: neighbor.mac,
+        state: this.stateOf(neighbor),
+        age: this.ageOf(neighbor),
+      }));
+  }
+
+  private ageOf(neighbor: Neighbor): Nanos {
+    return this.kernel.sim.now - neighbor.confirmedAt;
+  }
+
+  private hasExpired(neighbor: Neighbor): boolean {
+    return !neighbor.query && this.ageOf(neighbor) >= EXPIRY;
+  }
+
+  private stateOf(neighbor: Neighbor): ArpState {
+    if (neighbor.query) return neighbor.mac === undefined ? 'incomplete' : 'probe';
+    return this.ageOf(neighbor) < REACHABLE_TIME ? 'reachable' : 'stale';
+  }
+
+  private sendUnconfirmed(frame: Frame, address: Address, known: Neighbor | undefined): void {
+    if (!this.iface.up) return this.kernel.drop(frame, LINK_DOWN, this.iface.name);
+    const neighbor = known && !this.hasExpired(known) ? known : this.add(address);
+    if (!neighbor.query) {
+      const timer = this.kernel.scope.timer('arp retry', () => this.ask(address, neighbor));
+      neighbor.query = { timer, attempts: 0, waiting: [] };
+      this.ask(address, neighbor);
+    }
+    if (neighbor.mac !== undefined) this.iface.transmit(frame, neighbor.mac);
+    else if (neighbor.query.waiting.length < MAX_WAITING) neighbor.query.waiting.push(frame);
+    else this.kernel.drop(frame, ARP_QUEUE_FULL, address);
+  }
+
+  private add(address: Address): Neighbor {
+    const neighbor: Neighbor = { mac: undefined, confirmedAt: -Infinity, query: undefined };
+    this.neighbors.set(address, neighbor);
+    return neighbor;
+  }
+
+  private ask(address: Address, neighbor: Neighbor): void {
+    const query = neighbor.query!;
+    if (query.attempts++ < ATTEMPTS) {
+      this.transmit(ARP_REQUEST, this.iface.address, address, neighbor.mac ?? BROADCAST_MAC);
+      query.timer.restart(RETRY_INTERVAL);
+      return;
+    }
+    this.neighbors.delete(address);
+    for (const frame of query.waiting) {
+      this.kernel.drop(frame, NO_ARP_ANSWER, { address, dev: this.iface.name });
+      this.kernel.icmp.sendError(frame, 'host unreachable');
+    }
+  }
+
+  private learn(address: Address, mac: Mac): void {
+    const neighbor = this.neighbors.get(address) ?? this.add(address);
+    const { query } = neighbor;
+    if (neighbor.mac !== mac) this.kernel.emit(ARP_LEARNED, { address, mac });
+    neighbor.mac = mac;
+    neighbor.confirmedAt = this.kernel.sim.now;
+    neighbor.query = undefined;
+    query?.timer.stop();
+    for (const frame of query?.waiting ?? []) this.iface.transmit(frame, mac);
+  }
+
+  /** A gratuitous ARP. */
+  private announce(): void {
+    this.transmit(ARP_REQUEST, this.iface.address, this.iface.address, BROADCAST_MAC);
+  }
+
+  private defend(mac: Mac): void {
+    const { iface, kernel } = this;
+    if (mac === iface.mac || kernel.sim.now - this.defendedAt < DEFEND_INTERVAL) return;
+    this.defendedAt = kernel.sim.now;
+    kernel.emit(ADDRESS_CONFLICT, { address: iface.address, mac, dev: iface.name });
+    this.announce();
+  }
+
+  private transmit(operation: number, sender: Address, target: Address, to: Mac, targetMac: Mac = 0): void {
+    const frame = this.kernel.newFrame(ETHERNET_HEADER + ARP_LENGTH);
+    frame.bytes.set(encodeArp({ operation, senderMac: this.iface.mac, sender, targetMac, target }), ETHERNET_HEADER);
+    this.iface.transmit(frame, to, ETHERTYPE_ARP);
+  }
+}

@@ -1,0 +1,128 @@
+import type { Frame } from '../net/frame.ts';
+import type { Scope } from '../sim/scope.ts';
+import { Signal } from '../sim/signal.ts';
+import { type Address, BROADCAST, isMulticast, UNSPECIFIED } from '../wire/address.ts';
+import { ETHERNET_HEADER, isGroupFrame } from '../wire/ethernet.ts';
+import {
+  decodeIcmp, encodeIcmp, ICMP_ECHO_REPLY, ICMP_ECHO_REQUEST, ICMP_ERRORS, ICMP_HEADER, type IcmpErrorKind, icmpErrorKind,
+  type IcmpMessage, isIcmpError,
+} from '../wire/icmp.ts';
+import {
+  ipDestination, ipFragmentOffset, ipHeaderLength, ipPayload, ipProtocol, ipSource, ipTotalLength, IPV4_HEADER,
+  PROTOCOL_ICMP,
+} from '../wire/ipv4.ts';
+import { read16 } from '../wire/bytes.ts';
+import { MALFORMED } from './events.ts';
+import type { Interface } from './interface.ts';
+import type { IpPacket } from './ip-input.ts';
+import type { SendFailure, SendOptions } from './ip-output.ts';
+import type { Kernel } from './kernel.ts';
+
+/** An error quotes as much as fits in 576 bytes (RFC 1812 §4.3.2.3). */
+const MAX_QUOTE = 576 - IPV4_HEADER - ICMP_HEADER;
+/** RFC 792 promises this much of the quoted packet's payload. */
+const MIN_QUOTED_PAYLOAD = 8;
+
+/** An ICMP error about a packet that this node sent. */
+export interface IcmpError {
+  readonly kind: IcmpErrorKind;
+  readonly from: Address;
+  /** With `fragmentation needed`. */
+  readonly mtu: number;
+  /** The packet that it is about. Its payload has at least the first eight bytes. */
+  readonly quoted: { source: Address; destination: Address; protocol: number; payload: Uint8Array };
+}
+
+/** What came back for an echo request: a reply, or an error. */
+export interface EchoAnswer {
+  readonly sequence: number;
+  readonly from: Address;
+  readonly error?: IcmpError;
+}
+
+export interface EchoSocket {
+  send(destination: Address, sequence: number, data: Uint8Array, options?: SendOptions): SendFailure | undefined;
+}
+
+/** Answers pings, reports errors to senders, and passes those that it receives to the transports. */
+export class Icmp {
+  readonly errors = new Signal<[IcmpError]>();
+  private readonly echoSockets = new Map<number, (answer: EchoAnswer) => void>();
+  private lastIdentifier = 0;
+
+  constructor(private readonly kernel: Kernel) {
+    kernel.ip.listen(kernel.scope, PROTOCOL_ICMP, (packet) => this.receive(packet));
+  }
+
+  /** Sends echo requests under an identifier of its own, until the scope closes. */
+  openEcho(scope: Scope, onAnswer: (answer: EchoAnswer) => void): EchoSocket {
+    const identifier = (this.lastIdentifier = (this.lastIdentifier + 1) & 0xffff);
+    this.echoSockets.set(identifier, onAnswer);
+    scope.onClose(() => this.echoSockets.delete(identifier));
+    return {
+      send: (destination, sequence, body, options) => {
+        const rest = identifier * 0x10000 + (sequence & 0xffff);
+        return this.send(destination, { type: ICMP_ECHO_REQUEST, code: 0, rest, body }, options);
+      },
+    };
+  }
+
+  /** Tells a packet's sender what became of it. It speaks from the interface that the packet came in by. */
+  sendError(about: Frame, kind: IcmpErrorKind, arrivedBy?: Interface, mtu = 0): void {
+    const { kernel } = this;
+    const { bytes } = about;
+    if (!deservesError(bytes)) return;
+    const body = bytes.subarray(ETHERNET_HEADER, ETHERNET_HEADER + Math.min(ipTotalLength(bytes), MAX_QUOTE));
+    const source = kernel.owns(ipDestination(bytes)) ? ipDestination(bytes) : arrivedBy?.address;
+    this.send(ipSource(bytes), { ...ICMP_ERRORS[kind], rest: mtu, body }, { source });
+  }
+
+  private send(destination: Address, message: IcmpMessage, options?: SendOptions): SendFailure | undefined {
+    return this.kernel.output.send(destination, PROTOCOL_ICMP, encodeIcmp(message), options);
+  }
+
+  private receive({ frame, iface, source, destination, payload }: IpPacket): void {
+    const result = decodeIcmp(payload);
+    if (!result.ok) return this.kernel.drop(frame, MALFORMED, { format: 'ICMP', fault: result.reason });
+    const message = result.value;
+    if (message.type === ICMP_ECHO_REQUEST) {
+      const own = this.kernel.owns(destination) ? destination : iface.address;
+      if (own !== UNSPECIFIED) this.send(source, { ...message, type: ICMP_ECHO_REPLY }, { source: own });
+    } else if (message.type === ICMP_ECHO_REPLY) {
+      this.echoSockets.get(message.rest >>> 16)?.({ sequence: message.rest & 0xffff, from: source });
+    } else {
+      this.receiveError(frame, source, message);
+    }
+  }
+
+  private receiveError(frame: Frame, from: Address, message: IcmpMessage): void {
+    const kind = icmpErrorKind(message);
+    if (!kind) return;
+    const { body } = message;
+    const headerLength = Math.max(ipHeaderLength(body, 0), IPV4_HEADER);
+    if (body.length < headerLength + MIN_QUOTED_PAYLOAD) {
+      return this.kernel.drop(frame, MALFORMED, { format: 'ICMP', fault: 'truncated' });
+    }
+    const quoted = {
+      source: ipSource(body, 0),
+      destination: ipDestination(body, 0),
+      protocol: ipProtocol(body, 0),
+      payload: body.subarray(headerLength),
+    };
+    const error: IcmpError = { kind, from, mtu: message.rest & 0xffff, quoted };
+    if (kind === 'fragmentation needed') this.kernel.output.learnPathMtu(quoted.destination, error.mtu);
+    if (quoted.protocol === PROTOCOL_ICMP) {
+      this.echoSockets.get(read16(quoted.payload, 4))?.({ sequence: read16(quoted.payload, 6), from, error });
+    }
+    this.errors.emit(error);
+  }
+}
+
+/** No error answers an error, a later fragment, or a packet that is not from one node to one (RFC 1122 §3.2.2). */
+function deservesError(bytes: Uint8Array): boolean {
+  const isSingleNode = (address: Address): boolean =>
+    address !== UNSPECIFIED && address !== BROADCAST && !isMulticast(address);
+  if (isGroupFrame(bytes) || ipFragmentOffset(bytes) > 0) return false;
+  if (!isSingleNode(ipSource(bytes)) || !isSingleNode(ipDestination(bytes))) return false;
+  return ipProtocol(bytes) !== PROTOCOL_ICMP || !isIcmpError(ipPayload(bytes)[0]);
+}

@@ -1,0 +1,153 @@
+import type { Frame } from '../net/frame.ts';
+import type { Scope } from '../sim/scope.ts';
+import { type Address, BROADCAST, isLocalhost, isMulticast, UNSPECIFIED } from '../wire/address.ts';
+import { isGroupFrame } from '../wire/ethernet.ts';
+import {
+  decrementTtl, ipDestination, ipDontFragment, ipIsFragment, ipPayload, ipProtocol, ipSource, ipTotalLength, ipTtl,
+  ipv4Fault, PROTOCOL_UDP,
+} from '../wire/ipv4.ts';
+import {
+  MALFORMED, NO_ROUTE, NOT_A_ROUTER, NOT_FORWARDABLE, TOO_BIG, TTL_EXPIRED, UNKNOWN_PROTOCOL,
+} from './events.ts';
+import { Reassembler } from './fragments.ts';
+import type { Interface } from './interface.ts';
+import type { Kernel } from './kernel.ts';
+
+/** A whole IP packet that is for this node. Its payload is a view of the frame: copy what you keep. */
+export interface IpPacket {
+  readonly frame: Frame;
+  readonly iface: Interface;
+  readonly source: Address;
+  readonly destination: Address;
+  readonly payload: Uint8Array;
+}
+
+/**
+ * Sees whole unicast packets at the points where Linux's netfilter does, and may rewrite them in place.
+ * A hook returns false when it has dropped the packet.
+ */
+export interface PacketFilter {
+  /** On arrival, before the node decides whether the packet is its own. */
+  prerouting?(frame: Frame, from: Interface): boolean;
+  input?(frame: Frame, from: Interface): boolean;
+  forward?(frame: Frame, from: Interface, to: Interface): boolean;
+  /** Just before it leaves. There is no `from` for the node's own packets. */
+  postrouting?(frame: Frame, to: Interface, from: Interface | undefined): boolean;
+}
+
+/** What IPv4 does with a packet that arrives: deliver it, forward it or drop it (RFC 1122 §3, RFC 1812 §5). */
+export class IpInput {
+  filters: readonly PacketFilter[] = [];
+  /** Is shown each multicast packet, member or not. The frame is shared: it forwards copies. */
+  multicastRouter: ((frame: Frame, from: Interface) => void) | undefined = undefined;
+  private readonly handlers = new Map<number, (packet: IpPacket) => void>();
+  private reassembler: Reassembler | undefined = undefined;
+
+  constructor(private readonly kernel: Kernel) {}
+
+  /** Receives the packets of an IP protocol until the scope closes. */
+  listen(scope: Scope, protocol: number, handler: (packet: IpPacket) => void): void {
+    if (this.handlers.has(protocol)) throw new Error(`IP protocol ${protocol} is already in use`);
+    this.handlers.set(protocol, handler);
+    scope.onClose(() => this.handlers.delete(protocol));
+  }
+
+  addFilter(scope: Scope, filter: PacketFilter): void {
+    this.filters = [...this.filters, filter];
+    scope.onClose(() => {
+      this.filters = this.filters.filter((other) => other !== filter);
+    });
+  }
+
+  receive(frame: Frame, iface: Interface): void {
+    const fault = ipv4Fault(frame.bytes);
+    if (fault) return this.kernel.drop(frame, MALFORMED, { format: 'IPv4', fault });
+    const destination = ipDestination(frame.bytes);
+    if (isMulticast(destination)) {
+      this.multicastRouter?.(frame, iface);
+      if (iface.isMemberOf(destination)) this.deliver(frame, iface);
+    } else if (destination === BROADCAST || iface.isSubnetBroadcast(destination)) {
+      this.deliver(frame, iface);
+    } else if (this.filters.length > 0) {
+      this.receiveFiltered(frame, iface);
+    } else if (this.isOwn(frame, iface)) {
+      this.deliver(frame, iface);
+    } else {
+      this.forward(frame, iface);
+    }
+  }
+
+  /** Hands a packet for this node to its protocol. */
+  deliver(fragment: Frame, iface: Interface): void {
+    const frame = this.whole(fragment);
+    if (!frame) return;
+    const { kernel } = this;
+    const { bytes } = frame;
+    const destination = ipDestination(bytes);
+    const handler = this.handlers.get(ipProtocol(bytes));
+    if (handler) {
+      if (kernel.network.delivered.heard) kernel.network.delivered.emit(frame, kernel.name);
+      handler({ frame, iface, source: ipSource(bytes), destination, payload: ipPayload(bytes) });
+    } else if (kernel.owns(destination)) {
+      kernel.drop(frame, UNKNOWN_PROTOCOL, ipProtocol(bytes));
+      kernel.icmp.sendError(frame, 'protocol unreachable');
+    }
+  }
+
+  private isOwn({ bytes }: Frame, iface: Interface): boolean {
+    const destination = ipDestination(bytes);
+    if (this.kernel.owns(destination)) return !isLocalhost(destination);
+    // A DHCP server may answer to the address that it is only now offering (RFC 2131 §4.1).
+    return iface.address === UNSPECIFIED && ipProtocol(bytes) === PROTOCOL_UDP;
+  }
+
+  /** Only the first fragment has ports, so filters are shown reassembled packets. */
+  private receiveFiltered(fragment: Frame, iface: Interface): void {
+    const frame = this.whole(isGroupFrame(fragment.bytes) ? fragment.copy() : fragment);
+    if (!frame || !this.filters.every((filter) => filter.prerouting?.(frame, iface) ?? true)) return;
+    if (!this.isOwn(frame, iface)) this.forward(frame, iface);
+    else if (this.filters.every((filter) => filter.input?.(frame, iface) ?? true)) this.deliver(frame, iface);
+  }
+
+  private whole(frame: Frame): Frame | undefined {
+    if (!ipIsFragment(frame.bytes)) return frame;
+    return (this.reassembler ??= new Reassembler(this.kernel)).add(frame);
+  }
+
+  private forward(frame: Frame, from: Interface): void {
+    const { kernel } = this;
+    const { bytes } = frame;
+    const destination = ipDestination(bytes);
+    if (!kernel.forwarding) return kernel.drop(frame, NOT_A_ROUTER, destination);
+    // RFC 1812 §5.3.4 and §5.3.7.
+    if (isGroupFrame(bytes) || isMartian(destination)) return kernel.drop(frame, NOT_FORWARDABLE, destination);
+    if (isMartian(ipSource(bytes))) return kernel.drop(frame, NOT_FORWARDABLE, ipSource(bytes));
+    const route = kernel.routes.active.lookup(destination);
+    if (!route) {
+      kernel.drop(frame, NO_ROUTE, destination);
+      return kernel.icmp.sendError(frame, 'network unreachable');
+    }
+    const hop = kernel.output.chooseHop(frame, route);
+    if (!hop) return;
+    const { iface } = hop;
+    if (ipTtl(bytes) <= 1) {
+      kernel.drop(frame, TTL_EXPIRED, undefined);
+      return kernel.icmp.sendError(frame, 'ttl exceeded', from);
+    }
+    // RFC 2644.
+    if (iface.isSubnetBroadcast(destination)) return kernel.drop(frame, NOT_FORWARDABLE, destination);
+    for (const filter of this.filters) if (filter.forward?.(frame, from, iface) === false) return;
+    if (ipTotalLength(bytes) > iface.mtu && ipDontFragment(bytes)) {
+      kernel.drop(frame, TOO_BIG, { size: ipTotalLength(bytes), mtu: iface.mtu, dev: iface.name });
+      return kernel.icmp.sendError(frame, 'fragmentation needed', from, iface.mtu);
+    }
+    decrementTtl(bytes);
+    for (const filter of this.filters) if (filter.postrouting?.(frame, iface, from) === false) return;
+    kernel.output.emit(frame, iface, hop.via === UNSPECIFIED ? destination : hop.via, iface.mtu);
+  }
+}
+
+/** An address that no packet from another link can have. */
+function isMartian(address: Address): boolean {
+  return address === UNSPECIFIED || isLocalhost(address) || isMulticast(address) || address === BROADCAST;
+}

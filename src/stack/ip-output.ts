@@ -1,0 +1,205 @@
+import type { Frame } from '../net/frame.ts';
+import { hashText, mix } from '../sim/hash.ts';
+import { MICROSECOND, MINUTE, type Nanos } from '../sim/time.ts';
+import { type Address, BROADCAST, isMulticast, UNSPECIFIED } from '../wire/address.ts';
+import { read32 } from '../wire/bytes.ts';
+import { BROADCAST_MAC, ETHERNET_HEADER, type Mac, multicastMac } from '../wire/ethernet.ts';
+import {
+  ipDestination, ipHeaderLength, ipIsFragment, ipProtocol, ipSource, ipTotalLength, IPV4_HEADER, MAX_IPV4_PACKET, MIN_MTU,
+  PROTOCOL_TCP, PROTOCOL_UDP, writeIpv4,
+} from '../wire/ipv4.ts';
+import { BLACKHOLE, NO_ROUTE, PATH_MTU_LEARNED, TOO_BIG } from './events.ts';
+import { fragment } from './fragments.ts';
+import type { Interface } from './interface.ts';
+import type { Kernel } from './kernel.ts';
+import type { NextHop, Route } from './routes.ts';
+
+export const DEFAULT_TTL = 64;
+/** Where the payload starts in a frame from `newPacket`. */
+export const PAYLOAD_OFFSET = ETHERNET_HEADER + IPV4_HEADER;
+/** RFC 1191 §6.3. */
+const PATH_MTU_LIFETIME: Nanos = 10 * MINUTE;
+/** Not zero, so that two programs that talk on one node still let time pass. */
+const LOOPBACK_DELAY: Nanos = 10 * MICROSECOND;
+
+export interface SendOptions {
+  /** By default, the address of the interface that it leaves by. */
+  readonly source?: Address;
+  /** Sends it out of this interface to a destination on that link, whatever the routes say. */
+  readonly iface?: Interface;
+  /** With `iface`: the neighbour's MAC address, for one that cannot answer ARP yet. */
+  readonly mac?: Mac;
+  /** 64 by default, and 1 for multicast. */
+  readonly ttl?: number;
+  readonly typeOfService?: number;
+  readonly dontFragment?: boolean;
+  /** IP options, such as ROUTER_ALERT. Only `send` takes them. */
+  readonly options?: Uint8Array;
+  /** Also delivers a multicast packet to this node, if it is a member. */
+  readonly loop?: boolean;
+}
+
+/** Why a packet did not leave its node. */
+export type SendFailure = 'no route' | 'too big' | 'filtered';
+
+const NO_OPTIONS: SendOptions = {};
+
+/** How IPv4 sends: the choice of source and next hop, the path's MTU, and fragmentation. */
+export class IpOutput {
+  private identification = 0;
+  /** Differs from node to node, or all routers would split their flows alike. */
+  private readonly flowSalt: number;
+  private readonly pathMtus = new Map<Address, { mtu: number; until: Nanos }>();
+
+  constructor(private readonly kernel: Kernel) {
+    this.flowSalt = hashText(kernel.name);
+  }
+
+  /** The interface that a packet would leave by; with equal-cost routes, the first. */
+  interfaceFor(destination: Address): Interface | undefined {
+    const { kernel } = this;
+    if (kernel.owns(destination)) return kernel.loopback;
+    if (isMulticast(destination) || destination === BROADCAST) return kernel.interfaces.find((iface) => iface.up);
+    return kernel.routes.active.lookup(destination)?.nextHops[0]?.iface;
+  }
+
+  /** UNSPECIFIED when there is no route. */
+  sourceFor(destination: Address, options = NO_OPTIONS): Address {
+    if (options.source !== undefined) return options.source;
+    const iface = options.iface ?? this.interfaceFor(destination);
+    return iface === this.kernel.loopback ? destination : (iface?.address ?? UNSPECIFIED);
+  }
+
+  pathMtu(destination: Address, iface = this.interfaceFor(destination)): number {
+    const own = iface?.mtu ?? MAX_IPV4_PACKET;
+    const learned = this.pathMtus.size > 0 ? this.pathMtus.get(destination) : undefined;
+    return learned && learned.until > this.kernel.sim.now ? Math.min(own, learned.mtu) : own;
+  }
+
+  learnPathMtu(destination: Address, mtu: number): void {
+    if (mtu < MIN_MTU || mtu >= this.pathMtu(destination)) return;
+    this.pathMtus.set(destination, { mtu, until: this.kernel.sim.now + PATH_MTU_LIFETIME });
+    this.kernel.emit(PATH_MTU_LEARNED, { destination, mtu });
+  }
+
+  send(destination: Address, protocol: number, payload: Uint8Array, options = NO_OPTIONS): SendFailure | undefined {
+    const frame = this.newPacket((options.options?.length ?? 0) + payload.length);
+    frame.bytes.set(payload, frame.bytes.length - payload.length);
+    return this.sendPacket(frame, this.sourceFor(destination, options), destination, protocol, options);
+  }
+
+  /** For a transport that writes straight into the frame, at PAYLOAD_OFFSET, and then calls `sendPacket`. */
+  newPacket(payloadLength: number): Frame {
+    return this.kernel.newFrame(PAYLOAD_OFFSET + payloadLength);
+  }
+
+  sendPacket(
+    frame: Frame,
+    source: Address,
+    destination: Address,
+    protocol: number,
+    options = NO_OPTIONS,
+  ): SendFailure | undefined {
+    const { kernel } = this;
+    if (frame.bytes.length > ETHERNET_HEADER + MAX_IPV4_PACKET) return 'too big';
+    this.identification = (this.identification + 1) & 0xffff;
+    writeIpv4(frame.bytes, {
+      source,
+      destination,
+      protocol,
+      ttl: options.ttl ?? (isMulticast(destination) ? 1 : DEFAULT_TTL),
+      identification: this.identification,
+      typeOfService: options.typeOfService ?? 0,
+      dontFragment: options.dontFragment ?? false,
+      options: options.options,
+    });
+    if (!options.iface && kernel.owns(destination)) {
+      this.loopBack(frame, kernel.loopback);
+      return undefined;
+    }
+    const hop = this.firstHop(frame, destination, options);
+    return hop ? this.leave(frame, hop, options) : 'no route';
+  }
+
+  /** The next hop for the packet's flow. A blackhole has none, and drops it. */
+  chooseHop(frame: Frame, route: Route): NextHop | undefined {
+    const { nextHops, protocol } = route;
+    const { network, name } = this.kernel;
+    if (nextHops.length === 0) {
+      this.kernel.drop(frame, BLACKHOLE, this.matchedPrefix(frame));
+      return undefined;
+    }
+    const hop = nextHops[nextHops.length === 1 ? 0 : this.flowHash(frame.bytes) % nextHops.length];
+    if (network.routed.heard) {
+      const prefix = this.matchedPrefix(frame);
+      network.routed.emit(frame, { node: name, prefix, protocol, via: hop.via, dev: hop.iface.name });
+    }
+    return hop;
+  }
+
+  /** Puts a finished packet on a link, in fragments if it must. `to` is a neighbour, a group or a broadcast. */
+  emit(frame: Frame, iface: Interface, to: Address, mtu: number, mac?: Mac): void {
+    if (ipTotalLength(frame.bytes) > mtu) {
+      for (const piece of fragment(frame, mtu)) this.emit(piece, iface, to, mtu, mac);
+    } else if (mac !== undefined) {
+      iface.transmit(frame, mac);
+    } else if (isMulticast(to)) {
+      iface.transmit(frame, multicastMac(to));
+    } else if (to === BROADCAST || iface.isSubnetBroadcast(to)) {
+      iface.transmit(frame, BROADCAST_MAC);
+    } else {
+      iface.arp.send(frame, to);
+    }
+  }
+
+  private firstHop(frame: Frame, destination: Address, options: SendOptions): NextHop | undefined {
+    const toGroup = isMulticast(destination) || destination === BROADCAST;
+    const iface = options.iface ?? (toGroup ? this.interfaceFor(destination) : undefined);
+    if (iface?.port) return { via: UNSPECIFIED, iface };
+    const route = toGroup ? undefined : this.kernel.routes.active.lookup(destination);
+    if (route) return this.chooseHop(frame, route);
+    this.kernel.drop(frame, NO_ROUTE, destination);
+    return undefined;
+  }
+
+  private leave(frame: Frame, { via, iface }: NextHop, options: SendOptions): SendFailure | undefined {
+    const { kernel } = this;
+    const destination = ipDestination(frame.bytes);
+    const size = ipTotalLength(frame.bytes);
+    const mtu = this.pathMtu(destination, iface);
+    if (size > mtu && options.dontFragment) {
+      kernel.drop(frame, TOO_BIG, { size, mtu, dev: iface.name });
+      return 'too big';
+    }
+    if (isMulticast(destination)) {
+      if (options.loop && iface.isMemberOf(destination)) this.loopBack(frame.copy(), iface);
+    } else if (destination !== BROADCAST) {
+      for (const filter of kernel.ip.filters) {
+        if (filter.postrouting?.(frame, iface, undefined) === false) return 'filtered';
+      }
+    }
+    this.emit(frame, iface, via === UNSPECIFIED ? destination : via, mtu, options.mac);
+    return undefined;
+  }
+
+  private loopBack(frame: Frame, iface: Interface): void {
+    const { ip, network, scope } = this.kernel;
+    scope.after('loopback', LOOPBACK_DELAY, () => {
+      network.cause = frame.id;
+      ip.deliver(frame, iface);
+      network.cause = 0;
+    });
+  }
+
+  private matchedPrefix(frame: Frame): number {
+    return this.kernel.routes.active.matches(ipDestination(frame.bytes))[0];
+  }
+
+  private flowHash(bytes: Uint8Array): number {
+    const protocol = ipProtocol(bytes);
+    // Only the first fragment has ports, and all must go one way.
+    const hasPorts = (protocol === PROTOCOL_TCP || protocol === PROTOCOL_UDP) && !ipIsFragment(bytes);
+    const ports = hasPorts ? read32(bytes, ETHERNET_HEADER + ipHeaderLength(bytes)) : 0;
+    return mix(mix(mix(this.flowSalt ^ ipSource(bytes)) ^ ipDestination(bytes)) ^ ports ^ protocol) >>> 2;
+  }
+}

@@ -1,0 +1,111 @@
+import { type Address, lengthOf, type Prefix, prefixOf } from '../wire/address.ts';
+
+const EMPTY = -1;
+const FIRST_CAPACITY = 8;
+
+/**
+ * A map from prefixes to values, with longest-prefix matching. It is a hash table with linear probing, at
+ * 16 bytes a slot, and a match tries each prefix length that is in use, longest first.
+ * It iterates in no useful order, and must not be changed meanwhile.
+ */
+export class PrefixMap<Value> {
+  size = 0;
+  private prefixes = new Float64Array(FIRST_CAPACITY).fill(EMPTY);
+  private values: (Value | undefined)[] = Array<undefined>(FIRST_CAPACITY).fill(undefined);
+  private readonly countByLength: number[] = Array<number>(33).fill(0);
+  private lengths: number[] = [];
+
+  get(prefix: Prefix): Value | undefined {
+    return this.values[this.slotOf(prefix)];
+  }
+
+  set(prefix: Prefix, value: Value): void {
+    const slot = this.slotOf(prefix);
+    this.values[slot] = value;
+    if (this.prefixes[slot] === prefix) return;
+    this.prefixes[slot] = prefix;
+    this.count(lengthOf(prefix), 1);
+    if (4 * this.size > 3 * this.prefixes.length) this.grow();
+  }
+
+  delete(prefix: Prefix): void {
+    const { prefixes, values } = this;
+    const mask = prefixes.length - 1;
+    let hole = this.slotOf(prefix);
+    if (prefixes[hole] === EMPTY) return;
+    // Entries that probed past the hole move back into it, so that no probe stops short of them.
+    for (let slot = (hole + 1) & mask; prefixes[slot] !== EMPTY; slot = (slot + 1) & mask) {
+      if (((slot - this.homeOf(prefixes[slot])) & mask) < ((slot - hole) & mask)) continue;
+      prefixes[hole] = prefixes[slot];
+      values[hole] = values[slot];
+      hole = slot;
+    }
+    prefixes[hole] = EMPTY;
+    values[hole] = undefined;
+    this.count(lengthOf(prefix), -1);
+  }
+
+  /** The value of the longest prefix that holds the address. */
+  lookup(address: Address): Value | undefined {
+    for (const length of this.lengths) {
+      const value = this.get(prefixOf(address, length));
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  }
+
+  /** Every prefix that holds the address, longest first. */
+  matches(address: Address): Prefix[] {
+    return this.lengths
+      .map((length) => prefixOf(address, length))
+      .filter((prefix) => this.get(prefix) !== undefined);
+  }
+
+  forEach(visit: (value: Value, prefix: Prefix) => void): void {
+    const { prefixes, values } = this;
+    for (let slot = 0; slot < prefixes.length; slot++) {
+      if (prefixes[slot] !== EMPTY) visit(values[slot] as Value, prefixes[slot]);
+    }
+  }
+
+  /** A copy of the entries, by address and then by length. */
+  sorted(): [Prefix, Value][] {
+    const entries: [Prefix, Value][] = [];
+    this.forEach((value, prefix) => entries.push([prefix, value]));
+    return entries.sort(([a], [b]) => a - b);
+  }
+
+  /** Fibonacci hashing. The capacity is mixed in, or copying one map to another would fill it in clumps. */
+  private homeOf(prefix: Prefix): number {
+    const capacity = this.prefixes.length;
+    const hash = Math.imul(((prefix / 64) | 0) + lengthOf(prefix) + capacity, 0x9e3779b1);
+    return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> (Math.clz32(capacity) + 1);
+  }
+
+  /** The slot that holds the prefix, or the empty one where it belongs. */
+  private slotOf(prefix: Prefix): number {
+    const { prefixes } = this;
+    let slot = this.homeOf(prefix);
+    while (prefixes[slot] !== prefix && prefixes[slot] !== EMPTY) slot = (slot + 1) & (prefixes.length - 1);
+    return slot;
+  }
+
+  private count(length: number, change: 1 | -1): void {
+    this.size += change;
+    const count = (this.countByLength[length] += change);
+    if (count === 0) this.lengths = this.lengths.filter((other) => other !== length);
+    else if (count === 1 && change === 1) this.lengths = [...this.lengths, length].sort((a, b) => b - a);
+  }
+
+  private grow(): void {
+    const { prefixes, values } = this;
+    this.prefixes = new Float64Array(2 * prefixes.length).fill(EMPTY);
+    this.values = Array<undefined>(2 * prefixes.length).fill(undefined);
+    for (let old = 0; old < prefixes.length; old++) {
+      if (prefixes[old] === EMPTY) continue;
+      const slot = this.slotOf(prefixes[old]);
+      this.prefixes[slot] = prefixes[old];
+      this.values[slot] = values[old];
+    }
+  }
+}

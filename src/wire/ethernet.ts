@@ -1,0 +1,64 @@
+import type { Address } from './address.ts';
+import { read16, read32, write16, write32 } from './bytes.ts';
+
+/** A MAC address, as a 48-bit integer. */
+export type Mac = number;
+
+export const BROADCAST_MAC: Mac = 0xffff_ffff_ffff;
+export const ETHERNET_HEADER = 14;
+export const ETHERTYPE_IPV4 = 0x0800;
+export const ETHERTYPE_ARP = 0x0806;
+
+const DESTINATION = 0;
+const SOURCE = 6;
+const ETHERTYPE = 12;
+
+export function readMac(bytes: Uint8Array, offset: number): Mac {
+  return read16(bytes, offset) * 2 ** 32 + read32(bytes, offset + 2);
+}
+
+export function writeMac(bytes: Uint8Array, offset: number, mac: Mac): void {
+  write16(bytes, offset, (mac / 2 ** 32) | 0);
+  write32(bytes, offset + 2, mac | 0);
+}
+
+export function destinationMac(frame: Uint8Array): Mac {
+  return readMac(frame, DESTINATION);
+}
+
+export function sourceMac(frame: Uint8Array): Mac {
+  return readMac(frame, SOURCE);
+}
+
+export function etherType(frame: Uint8Array): number {
+  return read16(frame, ETHERTYPE);
+}
+
+/** Whether the frame is for a group: broadcast or multicast. */
+export function isGroupFrame(frame: Uint8Array): boolean {
+  return (frame[DESTINATION] & 1) === 1;
+}
+
+export function writeEthernet(frame: Uint8Array, destination: Mac, source: Mac, type: number): void {
+  writeMac(frame, DESTINATION, destination);
+  writeMac(frame, SOURCE, source);
+  write16(frame, ETHERTYPE, type);
+}
+
+/** RFC 1112 §6.4. */
+export function multicastMac(group: Address): Mac {
+  return 0x0100_5e00_0000 + (group & 0x7fffff);
+}
+
+export function formatMac(mac: Mac): string {
+  return mac
+    .toString(16)
+    .padStart(12, '0')
+    .replace(/..(?!$)/g, '$&:');
+}
+
+/** Takes `02:00:00:00:00:01`, `02-00-00-00-00-01` and `0200.0000.0001`. */
+export function parseMac(text: string): Mac | undefined {
+  const wellFormed = /^(?:(?:[\da-f]{2}[:-]){5}[\da-f]{2}|(?:[\da-f]{4}\.){2}[\da-f]{4})$/i.test(text);
+  return wellFormed ? Number.parseInt(text.replace(/[:.-]/g, ''), 16) : undefined;
+}
