@@ -56,7 +56,10 @@ export class Lan extends Segment {
   }
 
   get queued(): number {
-    return [...this.toMember].reduce((sum, [port, channel]) => sum + port.outgoing.queued + channel.queued, 0);
+    return [...this.toMember].reduce(
+      (sum, [port, channel]) => sum + port.outgoing.queued + channel.queued,
+      0,
+    );
   }
 
   /** The addresses that have not aged out. */
@@ -71,7 +74,8 @@ export class Lan extends Segment {
   private switchFrame(frame: Frame, from: Port): void {
     this.learn(sourceMac(frame.bytes), from);
     if (isGroupFrame(frame.bytes)) {
-      for (const port of this.snooper?.(frame, from) ?? this.ports) if (port !== from) this.transmit(frame, port);
+      for (const port of this.snooper?.(frame, from) ?? this.ports)
+        if (port !== from) this.transmit(frame, port);
       return;
     }
     const known = this.learned.get(destinationMac(frame.bytes));

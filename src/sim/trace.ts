@@ -8,8 +8,11 @@ export interface EventType<Data = unknown> {
   /** The feature that it belongs to, such as `ospf`. */
   readonly topic: string;
   readonly name: string;
-  /** `detail` events are frequent: they go to listeners only, and are not kept for `show log`. */
-  readonly level: 'warning' | 'info' | 'detail';
+  /**
+   * A `failure`, such as a program that throws, fails the run.
+   * A `detail` is frequent: it goes to listeners only, and is not kept for `show log`.
+   */
+  readonly level: 'failure' | 'warning' | 'info' | 'detail';
   describe(data: Data): string;
 }
 
@@ -41,6 +44,7 @@ export const LOG_ENTRIES_PER_PLACE = 1000;
 /** The events of a run. Nodes write to it; only those who watch from outside read it. */
 export class Trace {
   readonly all = new Signal<[TraceEvent]>();
+  readonly failed = new Signal<[TraceEvent]>();
   private readonly byType = new Map<EventType, Signal<[TraceEvent]>>();
   private readonly logs = new Map<string, Fifo<TraceEvent>>();
   private sequence = 0;
@@ -65,6 +69,7 @@ export class Trace {
     if (type.level !== 'detail') this.keep(event);
     this.byType.get(type)?.emit(event);
     this.all.emit(event);
+    if (type.level === 'failure') this.failed.emit(event);
   }
 
   /** The latest events of one place, or of all, oldest first. */

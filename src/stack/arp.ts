@@ -180,7 +180,10 @@ export class Arp {
 
   private transmit(operation: number, sender: Address, target: Address, to: Mac, targetMac: Mac = 0): void {
     const frame = this.kernel.newFrame(ETHERNET_HEADER + ARP_LENGTH);
-    frame.bytes.set(encodeArp({ operation, senderMac: this.iface.mac, sender, targetMac, target }), ETHERNET_HEADER);
+    frame.bytes.set(
+      encodeArp({ operation, senderMac: this.iface.mac, sender, targetMac, target }),
+      ETHERNET_HEADER,
+    );
     this.iface.transmit(frame, to, ETHERTYPE_ARP);
   }
 }

@@ -11,7 +11,8 @@ export const CARRIER_CHANGED = eventsOf('link')<{ dev: string; up: boolean }>(
 );
 export const ADDRESS_CONFLICT = arp<{ address: Address; mac: Mac; dev: string }>(
   'conflict',
-  ({ address, mac, dev }) => `duplicate address: ${formatMac(mac)} on ${dev} also claims ${formatAddress(address)}`,
+  ({ address, mac, dev }) =>
+    `duplicate address: ${formatMac(mac)} on ${dev} also claims ${formatAddress(address)}`,
   'warning',
 );
 export const ARP_LEARNED = arp<{ address: Address; mac: Mac }>(
@@ -43,7 +44,10 @@ export const ARP_QUEUE_FULL = arp<Address>(
   (address) => `too many packets wait for an ARP answer from ${formatAddress(address)}`,
 );
 export const NO_ROUTE = ip<Address>('no-route', (destination) => `no route to ${formatAddress(destination)}`);
-export const BLACKHOLE = ip<Prefix>('blackhole', (prefix) => `the route ${formatPrefix(prefix)} is a blackhole`);
+export const BLACKHOLE = ip<Prefix>(
+  'blackhole',
+  (prefix) => `the route ${formatPrefix(prefix)} is a blackhole`,
+);
 export const TTL_EXPIRED = ip('ttl-expired', () => 'its TTL ran out');
 export const NOT_A_ROUTER = ip<Address>(
   'not-a-router',
@@ -58,7 +62,10 @@ export const TOO_BIG = ip<{ size: number; mtu: number; dev: string }>(
   ({ size, mtu, dev }) => `${size} bytes do not fit the MTU of ${mtu} via ${dev}, and may not be fragmented`,
 );
 export const REASSEMBLY_FAILED = ip<string>('reassembly', (cause) => `it could not be reassembled: ${cause}`);
-export const UNKNOWN_PROTOCOL = ip<number>('unknown-protocol', (protocol) => `nothing speaks IP protocol ${protocol}`);
+export const UNKNOWN_PROTOCOL = ip<number>(
+  'unknown-protocol',
+  (protocol) => `nothing speaks IP protocol ${protocol}`,
+);
 export const PORT_CLOSED = ip<{ protocol: 'UDP' | 'TCP'; port: number }>(
   'port-closed',
   ({ protocol, port }) => `nothing listens on ${protocol} port ${port}`,

@@ -5,8 +5,17 @@ import { type Nanos, SECOND } from '../sim/time.ts';
 import { concatenate } from '../wire/bytes.ts';
 import { ETHERNET_HEADER } from '../wire/ethernet.ts';
 import {
-  ipDestination, ipFragmentOffset, ipHeaderLength, ipIdentification, ipMoreFragments, ipPayload, ipProtocol, ipSource,
-  ipTotalLength, MAX_IPV4_PACKET, writeFragment,
+  ipDestination,
+  ipFragmentOffset,
+  ipHeaderLength,
+  ipIdentification,
+  ipMoreFragments,
+  ipPayload,
+  ipProtocol,
+  ipSource,
+  ipTotalLength,
+  MAX_IPV4_PACKET,
+  writeFragment,
 } from '../wire/ipv4.ts';
 import { REASSEMBLY_FAILED } from './events.ts';
 import type { Kernel } from './kernel.ts';
@@ -69,7 +78,8 @@ export class Reassembler {
     const overlaps = (before && endOf(before) > startOf(frame)) || (after && startOf(after) < endOf(frame));
     const last = pieces.at(-1)!;
     if (overlaps) this.giveUp(key, 'its fragments overlap');
-    else if (endOf(last) + ipHeaderLength(pieces[0].bytes) > MAX_IPV4_PACKET) this.giveUp(key, 'it is too long');
+    else if (endOf(last) + ipHeaderLength(pieces[0].bytes) > MAX_IPV4_PACKET)
+      this.giveUp(key, 'it is too long');
     else if (!ipMoreFragments(last.bytes) && packet.received === endOf(last)) return join(this.finish(key));
     return undefined;
   }

@@ -4,11 +4,26 @@ import { Signal } from '../sim/signal.ts';
 import { type Address, BROADCAST, isMulticast, UNSPECIFIED } from '../wire/address.ts';
 import { ETHERNET_HEADER, isGroupFrame } from '../wire/ethernet.ts';
 import {
-  decodeIcmp, encodeIcmp, ICMP_ECHO_REPLY, ICMP_ECHO_REQUEST, ICMP_ERRORS, ICMP_HEADER, type IcmpErrorKind, icmpErrorKind,
-  type IcmpMessage, isIcmpError,
+  decodeIcmp,
+  encodeIcmp,
+  ICMP_ECHO_REPLY,
+  ICMP_ECHO_REQUEST,
+  ICMP_ERRORS,
+  ICMP_HEADER,
+  type IcmpErrorKind,
+  icmpErrorKind,
+  type IcmpMessage,
+  isIcmpError,
 } from '../wire/icmp.ts';
 import {
-  ipDestination, ipFragmentOffset, ipHeaderLength, ipPayload, ipProtocol, ipSource, ipTotalLength, IPV4_HEADER,
+  ipDestination,
+  ipFragmentOffset,
+  ipHeaderLength,
+  ipPayload,
+  ipProtocol,
+  ipSource,
+  ipTotalLength,
+  IPV4_HEADER,
   PROTOCOL_ICMP,
 } from '../wire/ipv4.ts';
 import { read16 } from '../wire/bytes.ts';
@@ -41,7 +56,12 @@ export interface EchoAnswer {
 }
 
 export interface EchoSocket {
-  send(destination: Address, sequence: number, data: Uint8Array, options?: SendOptions): SendFailure | undefined;
+  send(
+    destination: Address,
+    sequence: number,
+    data: Uint8Array,
+    options?: SendOptions,
+  ): SendFailure | undefined;
 }
 
 /** Answers pings, reports errors to senders, and passes those that it receives to the transports. */

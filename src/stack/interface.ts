@@ -1,7 +1,15 @@
 import type { Frame } from '../net/frame.ts';
 import type { Driver, Port } from '../net/port.ts';
 import type { Scope } from '../sim/scope.ts';
-import { type Address, ALL_HOSTS, contains, lastAddressOf, type Prefix, prefixOf, UNSPECIFIED } from '../wire/address.ts';
+import {
+  type Address,
+  ALL_HOSTS,
+  contains,
+  lastAddressOf,
+  type Prefix,
+  prefixOf,
+  UNSPECIFIED,
+} from '../wire/address.ts';
 import { ETHERTYPE_ARP, ETHERTYPE_IPV4, etherType, type Mac, writeEthernet } from '../wire/ethernet.ts';
 import { MAX_IPV4_PACKET } from '../wire/ipv4.ts';
 import { Arp } from './arp.ts';

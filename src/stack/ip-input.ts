@@ -3,11 +3,26 @@ import type { Scope } from '../sim/scope.ts';
 import { type Address, BROADCAST, isLocalhost, isMulticast, UNSPECIFIED } from '../wire/address.ts';
 import { isGroupFrame } from '../wire/ethernet.ts';
 import {
-  decrementTtl, ipDestination, ipDontFragment, ipIsFragment, ipPayload, ipProtocol, ipSource, ipTotalLength, ipTtl,
-  ipv4Fault, PROTOCOL_UDP,
+  decrementTtl,
+  ipDestination,
+  ipDontFragment,
+  ipIsFragment,
+  ipPayload,
+  ipProtocol,
+  ipSource,
+  ipTotalLength,
+  ipTtl,
+  ipv4Fault,
+  PROTOCOL_UDP,
 } from '../wire/ipv4.ts';
 import {
-  MALFORMED, NO_ROUTE, NOT_A_ROUTER, NOT_FORWARDABLE, TOO_BIG, TTL_EXPIRED, UNKNOWN_PROTOCOL,
+  MALFORMED,
+  NO_ROUTE,
+  NOT_A_ROUTER,
+  NOT_FORWARDABLE,
+  TOO_BIG,
+  TTL_EXPIRED,
+  UNKNOWN_PROTOCOL,
 } from './events.ts';
 import { Reassembler } from './fragments.ts';
 import type { Interface } from './interface.ts';
@@ -120,7 +135,8 @@ export class IpInput {
     const destination = ipDestination(bytes);
     if (!kernel.forwarding) return kernel.drop(frame, NOT_A_ROUTER, destination);
     // RFC 1812 §5.3.4 and §5.3.7.
-    if (isGroupFrame(bytes) || isMartian(destination)) return kernel.drop(frame, NOT_FORWARDABLE, destination);
+    if (isGroupFrame(bytes) || isMartian(destination))
+      return kernel.drop(frame, NOT_FORWARDABLE, destination);
     if (isMartian(ipSource(bytes))) return kernel.drop(frame, NOT_FORWARDABLE, ipSource(bytes));
     const route = kernel.routes.active.lookup(destination);
     if (!route) {

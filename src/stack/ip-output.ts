@@ -5,8 +5,18 @@ import { type Address, BROADCAST, isMulticast, UNSPECIFIED } from '../wire/addre
 import { read32 } from '../wire/bytes.ts';
 import { BROADCAST_MAC, ETHERNET_HEADER, type Mac, multicastMac } from '../wire/ethernet.ts';
 import {
-  ipDestination, ipHeaderLength, ipIsFragment, ipProtocol, ipSource, ipTotalLength, IPV4_HEADER, MAX_IPV4_PACKET, MIN_MTU,
-  PROTOCOL_TCP, PROTOCOL_UDP, writeIpv4,
+  ipDestination,
+  ipHeaderLength,
+  ipIsFragment,
+  ipProtocol,
+  ipSource,
+  ipTotalLength,
+  IPV4_HEADER,
+  MAX_IPV4_PACKET,
+  MIN_MTU,
+  PROTOCOL_TCP,
+  PROTOCOL_UDP,
+  writeIpv4,
 } from '../wire/ipv4.ts';
 import { BLACKHOLE, NO_ROUTE, PATH_MTU_LEARNED, TOO_BIG } from './events.ts';
 import { fragment } from './fragments.ts';
@@ -59,7 +69,8 @@ export class IpOutput {
   interfaceFor(destination: Address): Interface | undefined {
     const { kernel } = this;
     if (kernel.owns(destination)) return kernel.loopback;
-    if (isMulticast(destination) || destination === BROADCAST) return kernel.interfaces.find((iface) => iface.up);
+    if (isMulticast(destination) || destination === BROADCAST)
+      return kernel.interfaces.find((iface) => iface.up);
     return kernel.routes.active.lookup(destination)?.nextHops[0]?.iface;
   }
 
@@ -82,7 +93,12 @@ export class IpOutput {
     this.kernel.emit(PATH_MTU_LEARNED, { destination, mtu });
   }
 
-  send(destination: Address, protocol: number, payload: Uint8Array, options = NO_OPTIONS): SendFailure | undefined {
+  send(
+    destination: Address,
+    protocol: number,
+    payload: Uint8Array,
+    options = NO_OPTIONS,
+  ): SendFailure | undefined {
     const frame = this.newPacket((options.options?.length ?? 0) + payload.length);
     frame.bytes.set(payload, frame.bytes.length - payload.length);
     return this.sendPacket(frame, this.sourceFor(destination, options), destination, protocol, options);

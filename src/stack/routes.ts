@@ -4,7 +4,15 @@ import type { Interface } from './interface.ts';
 import { PrefixMap } from './prefix-map.ts';
 
 /** Administrative distance: of two routes to one prefix, the lower wins. */
-export const DISTANCE = { connected: 0, static: 1, dhcp: 2, ebgp: 20, ospf: 110, program: 120, ibgp: 200 } as const;
+export const DISTANCE = {
+  connected: 0,
+  static: 1,
+  dhcp: 2,
+  ebgp: 20,
+  ospf: 110,
+  program: 120,
+  ibgp: 200,
+} as const;
 
 export interface NextHop {
   /** An address on the interface's link, or UNSPECIFIED when the destination itself is. */
@@ -64,7 +72,8 @@ export class RoutingTable {
   set(prefix: Prefix, route: Route): void {
     const current = this.active.get(prefix);
     const standby = this.standby.get(prefix);
-    if (!standby && (!current || current.protocol === route.protocol)) return this.use(prefix, route, current);
+    if (!standby && (!current || current.protocol === route.protocol))
+      return this.use(prefix, route, current);
     this.choose(prefix, [...this.rivals(prefix, route.protocol), route]);
   }
 
@@ -94,7 +103,9 @@ export class RoutingTable {
     for (const prefix of this.active.matches(address)) {
       const route = this.active.get(prefix)!;
       if (prefix === DEFAULT_PREFIX || usable?.(prefix, route) === false) continue;
-      const nextHops = route.nextHops.map((hop) => (hop.via === UNSPECIFIED ? { ...hop, via: address } : hop));
+      const nextHops = route.nextHops.map((hop) =>
+        hop.via === UNSPECIFIED ? { ...hop, via: address } : hop,
+      );
       return nextHops.length > 0 ? { prefix, route, nextHops } : undefined;
     }
     return undefined;
@@ -114,7 +125,8 @@ export class RoutingTable {
   }
 
   private use(prefix: Prefix, route: Route | undefined, before: Route | undefined): void {
-    if (route === before || (route && before?.protocol === route.protocol && sameRoute(route, before))) return;
+    if (route === before || (route && before?.protocol === route.protocol && sameRoute(route, before)))
+      return;
     if (route) this.active.set(prefix, route);
     else this.active.delete(prefix);
     if (this.changed.heard) this.changed.emit(prefix, route, before);

@@ -29,7 +29,8 @@ export class StaticRoutes {
   }
 
   configure(config: StaticConfig): void {
-    for (const prefix of this.config.keys()) if (!config.has(prefix)) this.kernel.routes.remove(prefix, 'static');
+    for (const prefix of this.config.keys())
+      if (!config.has(prefix)) this.kernel.routes.remove(prefix, 'static');
     this.config = config;
     this.install();
   }
@@ -37,7 +38,9 @@ export class StaticRoutes {
   private install(): void {
     const { kernel } = this;
     const addresses = new Set([...this.config.values()].flat());
-    this.distant = [...addresses].filter((address) => !kernel.interfaces.some((iface) => iface.onLink(address)));
+    this.distant = [...addresses].filter(
+      (address) => !kernel.interfaces.some((iface) => iface.onLink(address)),
+    );
     for (const [prefix, configured] of this.config) {
       const nextHops = distinctNextHops(this.nextHopsOf([prefix]));
       if (configured.length > 0 && nextHops.length === 0) kernel.routes.remove(prefix, 'static');
@@ -56,7 +59,8 @@ export class StaticRoutes {
     if (kernel.owns(via)) return [];
     const attached = kernel.interfaces.filter((iface) => iface.onLink(via));
     if (attached.length > 0) return attached.filter((iface) => iface.up).map((iface) => ({ via, iface }));
-    const usable = (prefix: Prefix, route: Route): boolean => route.protocol !== 'static' || !trail.includes(prefix);
+    const usable = (prefix: Prefix, route: Route): boolean =>
+      route.protocol !== 'static' || !trail.includes(prefix);
     const found = kernel.routes.resolve(via, usable);
     if (found?.route.protocol !== 'static') return found?.nextHops ?? [];
     // Going by the configuration, not by what is installed, stops two routes from holding each other up.

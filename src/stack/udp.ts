@@ -41,7 +41,12 @@ export class UdpSocket {
     readonly binding: UdpBinding,
   ) {}
 
-  send(destination: Address, port: number, payload: Uint8Array, options?: SendOptions): SendFailure | undefined {
+  send(
+    destination: Address,
+    port: number,
+    payload: Uint8Array,
+    options?: SendOptions,
+  ): SendFailure | undefined {
     const { output } = this.kernel;
     const source = output.sourceFor(destination, options);
     const frame = output.newPacket(UDP_HEADER + payload.length);

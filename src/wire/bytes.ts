@@ -1,5 +1,7 @@
 /** What every decoder returns: bad bytes give a reason, never an exception. */
-export type Decoded<T, Reason extends string = string> = { ok: true; value: T } | { ok: false; reason: Reason };
+export type Decoded<T, Reason extends string = string> =
+  | { ok: true; value: T }
+  | { ok: false; reason: Reason };
 
 export function decoded<T>(value: T): { ok: true; value: T } {
   return { ok: true, value };
@@ -18,7 +20,9 @@ export function read16(bytes: Uint8Array, offset: number): number {
 }
 
 export function read32(bytes: Uint8Array, offset: number): number {
-  return ((bytes[offset] << 24) | (bytes[offset + 1] << 16) | (bytes[offset + 2] << 8) | bytes[offset + 3]) >>> 0;
+  return (
+    ((bytes[offset] << 24) | (bytes[offset + 1] << 16) | (bytes[offset + 2] << 8) | bytes[offset + 3]) >>> 0
+  );
 }
 
 export function write16(bytes: Uint8Array, offset: number, value: number): void {

@@ -22,7 +22,12 @@ export function checksum(bytes: Uint8Array, start = 0, end = bytes.length, initi
 }
 
 /** RFC 768, RFC 9293 §3.1. */
-export function pseudoHeaderSum(source: Address, destination: Address, protocol: number, length: number): number {
+export function pseudoHeaderSum(
+  source: Address,
+  destination: Address,
+  protocol: number,
+  length: number,
+): number {
   return source + destination + protocol + length;
 }
 

@@ -1,0 +1,89 @@
+import type { Scope } from '../sim/scope.ts';
+import type { Kernel } from '../stack/kernel.ts';
+import type { Address } from '../wire/address.ts';
+import type { Field } from './fields.ts';
+import type { LiveNode, World } from './world.ts';
+
+/** A step could not do its work. Its message is for the user. */
+export class StepError extends Error {}
+
+/** A command's arguments, by their names in its usage: `TARGET`, `-c`, `@SERVER`, `+tcp`, `down|up`. */
+export interface Arguments {
+  has(name: string): boolean;
+  /** An argument that the usage requires. */
+  text(name: string): string;
+  optional(name: string): string | undefined;
+  /** The words of `NAME...`, or the values of a repeated option. */
+  list(name: string): string[];
+  /** The argument, read by a field; one that does not fit is a StepError. */
+  read<Value>(name: string, field: Field<Value>): Value | undefined;
+}
+
+export interface LabContext {
+  readonly world: World;
+  readonly args: Arguments;
+  /** Closes when the command ends. Its timers, sockets and sleeps belong here. */
+  readonly scope: Scope;
+}
+
+/** A crash of the node closes the scope, and fails the step. */
+export interface NodeContext extends LabContext {
+  readonly node: LiveNode;
+  readonly kernel: Kernel;
+  /** The address of a node's name, a DNS name or a dotted address. */
+  readonly resolve: (target: string) => Promise<Address>;
+}
+
+export interface CommandSpec<Context, Result> {
+  /**
+   * Its grammar, which also serves for help and completion. Lower-case words are keywords, `a|b` a choice of
+   * them, `NAME` a value and `NAME...` one or more; `[...]` is optional. Options go anywhere after the first
+   * word: `[-u]`, `[-c N]`, `[--seed N]`, `[+tcp]`, `[@SERVER]`.
+   *
+   * One that starts with `show` only looks: it is synchronous, and changes nothing.
+   */
+  readonly usage: string;
+  readonly summary: string;
+  /** Returns plain data, which feeds the text, `--json`, `expect`, the grader and the dashboard. */
+  run(context: Context): Result | Promise<Result>;
+  /** The result as text, where a plain table would not do. */
+  format?(result: Result): string;
+  /** Why the result falls short, such as a checker's verdict. It fails a step that has no `expect`. */
+  shortfall?(result: Result): string | undefined;
+}
+
+export interface LabCommand<Result = unknown> extends CommandSpec<LabContext, Result> {
+  readonly on: 'lab';
+}
+
+export interface NodeCommand<Result = unknown> extends CommandSpec<NodeContext, Result> {
+  readonly on: 'node';
+  /** Why the node cannot run it, as in "does not run OSPF". A glob skips such nodes, as does the dashboard. */
+  unavailable?(node: LiveNode): string | undefined;
+}
+
+export type Command = LabCommand | NodeCommand;
+
+export function labCommand<Result>(spec: Omit<LabCommand<Result>, 'on'>): LabCommand<Result> {
+  return { on: 'lab', ...spec };
+}
+
+export function nodeCommand<Result>(spec: Omit<NodeCommand<Result>, 'on'>): NodeCommand<Result> {
+  return { on: 'node', ...spec };
+}
+
+/** What one step gave on one node. Its enumerable keys are a line of `run --json`. */
+export interface StepResult {
+  /** When it ended, in virtual seconds. */
+  readonly time: number;
+  /** Null for a lab command. */
+  readonly node: string | null;
+  /** As it was written, without the node. */
+  readonly command: string;
+  readonly ok: boolean;
+  readonly result: unknown;
+  /** Why it is not ok. */
+  readonly error?: string;
+  /** The result, as text that is safe to print. */
+  text(): string;
+}

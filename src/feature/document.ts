@@ -1,0 +1,49 @@
+/** A YAML file as plain data. It is never changed in place: aliases share their objects. */
+export type Mapping = Readonly<Record<string, unknown>>;
+
+/** Where a value is in a document: keys, and indexes into lists. */
+export type Path = readonly (string | number)[];
+
+/** An object lists keys that look like numbers first, so the file's order is kept beside it. */
+const keyOrders = new WeakMap<Mapping, readonly string[]>();
+
+export function isMapping(value: unknown): value is Mapping {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A mapping that remembers the order of its entries. Of two with one key, the later value counts. */
+export function mappingOf(entries: Iterable<readonly [string, unknown]>): Mapping {
+  const ordered = new Map(entries);
+  const mapping = Object.fromEntries(ordered);
+  keyOrders.set(mapping, [...ordered.keys()]);
+  return mapping;
+}
+
+export function entriesOf(mapping: Mapping): [string, unknown][] {
+  return (keyOrders.get(mapping) ?? Object.keys(mapping)).map((key) => [key, mapping[key]]);
+}
+
+export function valueAt(root: unknown, path: Path): unknown {
+  let value = root;
+  for (const key of path) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as Mapping)[key];
+  }
+  return value;
+}
+
+/** A copy with the value at `path` replaced, or for `undefined` removed. Missing mappings are made. */
+export function withValue<Root>(root: Root, path: Path, value: unknown): Root {
+  if (path.length === 0) return value as Root;
+  const [key, ...rest] = path;
+  const before = valueAt(root, [key]);
+  if (before === undefined && value === undefined) return root;
+  const after = withValue(before, rest, value);
+  if (Array.isArray(root) && typeof key === 'number') {
+    return root.toSpliced(key, 1, ...(after === undefined ? [] : [after])) as Root;
+  }
+  const entries = new Map(isMapping(root) ? entriesOf(root) : []);
+  if (after === undefined) entries.delete(String(key));
+  else entries.set(String(key), after);
+  return mappingOf(entries) as Root;
+}

@@ -1,0 +1,94 @@
+import type { Machine } from '../host/machine.ts';
+import type { Drop, RouteChoice } from '../net/network.ts';
+import type { Segment } from '../net/segment.ts';
+import type { Scope } from '../sim/scope.ts';
+import type { Nanos } from '../sim/time.ts';
+import type { Kernel } from '../stack/kernel.ts';
+import type { Address } from '../wire/address.ts';
+import type { Command } from './command.ts';
+import type { NodePlan, Plan, Report, SegmentPlan } from './plan.ts';
+import type { Setting } from './setting.ts';
+import type { Observer, World } from './world.ts';
+
+/** All that a daemon is given: its own node, and nothing of any other. */
+export interface DaemonContext {
+  readonly kernel: Kernel;
+  readonly machine: Machine;
+  /** Closes when the node crashes or the daemon is configured away. */
+  readonly scope: Scope;
+}
+
+/** A protocol as it runs on one node. */
+export interface Daemon<Config = unknown> {
+  /** Takes a changed configuration. Without this, the daemon is stopped and started anew. */
+  reconfigure?(config: Config): void;
+  /** Says goodbye to its peers before it is configured away. A crash gives it no such chance. */
+  stop?(): void;
+  /**
+   * For `wait converged`: what may still change, in words. `since` is when the lab was last disturbed; a
+   * neighbour that has not been heard since then may have gone silent, and one never heard may yet speak.
+   */
+  pending?(since: Nanos): string | undefined;
+}
+
+/** What runs on nodes: how each one is configured, and how it starts. */
+export interface Protocol<Config = unknown, Running extends Daemon<Config> = Daemon<Config>> {
+  /** A node's configuration, or undefined if it does not run this. Plain data: `set` compares old and new. */
+  configure(node: NodePlan, plan: Plan): Config | undefined;
+  /** At each boot, when the interfaces have their fixed addresses but perhaps no carrier yet. */
+  start(context: DaemonContext, config: Config): Running;
+}
+
+/** Where and how a `why` probe was lost. */
+export interface Loss {
+  readonly leg: 'request' | 'reply';
+  /** Of the packet, as it was when it was lost. */
+  readonly source: Address;
+  readonly destination: Address;
+  /** The routes that it had taken on this leg. */
+  readonly hops: readonly RouteChoice[];
+  readonly drop: Drop;
+}
+
+/** How a node or a segment is shown in an overlay. */
+export interface Mark {
+  readonly label?: string;
+  /** Marks with the same group get the same colour. */
+  readonly group?: string;
+  /** Shown, but not in use: a pruned branch. */
+  readonly inactive?: boolean;
+}
+
+export interface Marks {
+  readonly nodes?: ReadonlyMap<string, Mark>;
+  readonly segments?: ReadonlyMap<string, Mark>;
+}
+
+/** A layer over the dashboard's map. It only looks. */
+export interface Overlay {
+  readonly name: string;
+  /** What it asks the user for, such as `prefix`. */
+  readonly argument?: string;
+  applies(world: World): boolean;
+  /** `node` is the selected one. Throws a StepError for an argument that makes no sense. */
+  marks(world: World, node: string, argument: string): Marks;
+}
+
+/** A protocol, a tool or an app. Adding one is a folder, and a line in `lab/features.ts`. */
+export interface Feature {
+  readonly name: string;
+  readonly settings?: readonly Setting[];
+  /** Finds the errors and likely mistakes that a schema cannot. */
+  check?(plan: Plan, report: Report): void;
+  readonly protocols?: readonly Protocol[];
+  /** Sets up what a switch itself does. It is called again, with a new scope, after each `set`. */
+  equip?(segment: Segment, plan: SegmentPlan, scope: Scope): void;
+  readonly commands?: readonly Command[];
+  /** Those that must see the run from its first event. */
+  readonly observers?: readonly Observer<unknown>[];
+  /** Looks up a name that is no node's. Rejects with a ResolveError. */
+  resolve?(context: DaemonContext, name: string): Promise<Address>;
+  /** For `why`: the causes behind a loss that this feature can see, as sentences. */
+  explain?(loss: Loss, world: World): string[];
+  readonly overlays?: readonly Overlay[];
+}

@@ -1,0 +1,216 @@
+// The schemas that settings and command arguments are made of. They take values as people type them.
+import * as z from 'zod';
+import { END_OF_TIME, formatDuration, type Nanos } from '../sim/time.ts';
+import { nearest, noSuch } from '../text/words.ts';
+import {
+  type Address,
+  formatPrefix,
+  networkOf,
+  parseAddress,
+  parseCidr,
+  type Prefix,
+  prefixOf,
+} from '../wire/address.ts';
+import { type Mac, parseMac } from '../wire/ethernet.ts';
+import { entriesOf, isMapping } from './document.ts';
+import { parseBandwidth, parseByteCount, parseDuration, parseNumber, parseRatio } from './units.ts';
+
+export type Field<Value> = z.ZodType<Value>;
+
+/** What a field's parser returns when it can say more than "expected ...". */
+export class Refusal {
+  constructor(readonly message: string) {}
+}
+
+/** A scalar, read from its text. `editor` is its part of the JSON Schema. */
+export function scalar<Value>(
+  expected: string,
+  parse: (text: string) => Value | Refusal | undefined,
+  editor: Record<string, unknown> = { type: ['string', 'number'] },
+): Field<Value> {
+  const read = (input: unknown): Value | Refusal => {
+    if (input === undefined || input === null) return new Refusal(`missing; expected ${expected}`);
+    if (typeof input === 'object') {
+      return new Refusal(`expected ${expected}, not a ${Array.isArray(input) ? 'list' : 'map'}`);
+    }
+    const written = `${input as string | number | boolean}`;
+    return parse(written) ?? new Refusal(`expected ${expected}, not \`${written}\``);
+  };
+  return z
+    .transform((input, context) => {
+      const value = read(input);
+      if (!(value instanceof Refusal)) return value;
+      context.issues.push({ code: 'custom', message: value.message, input });
+      return z.NEVER;
+    })
+    .meta(editor);
+}
+
+function within(value: number | undefined, min: number, max: number): number | undefined {
+  return value !== undefined && value >= min && value <= max ? value : undefined;
+}
+
+export function text(): Field<string> {
+  return scalar('text', (written) => written, { type: ['string', 'number', 'boolean'] });
+}
+
+const TRUTH = new Map([
+  ['true', true],
+  ['yes', true],
+  ['on', true],
+  ['false', false],
+  ['no', false],
+  ['off', false],
+]);
+
+export function boolean(): Field<boolean> {
+  return scalar('true or false', (written) => TRUTH.get(written.toLowerCase()), { type: 'boolean' });
+}
+
+export function number(min: number, max: number): Field<number> {
+  const editor = { type: 'number', minimum: min, maximum: max };
+  return scalar(
+    `a number from ${min} to ${max}`,
+    (written) => within(parseNumber(written), min, max),
+    editor,
+  );
+}
+
+export function integer(min: number, max: number): Field<number> {
+  const parse = (written: string): number | undefined => {
+    const value = within(parseNumber(written), min, max);
+    return Number.isInteger(value) ? value : undefined;
+  };
+  return scalar(`a whole number from ${min} to ${max}`, parse, {
+    type: 'integer',
+    minimum: min,
+    maximum: max,
+  });
+}
+
+export function port(): Field<number> {
+  return integer(1, 65_535);
+}
+
+export function duration(min: Nanos = 0, max: Nanos = END_OF_TIME): Field<Nanos> {
+  return scalar('a time with its unit, such as 10ms or 5s', (written) => {
+    const value = parseDuration(written);
+    if (value === undefined || (value >= min && value <= max)) return value;
+    const bound = value < min ? `least ${formatDuration(min)}` : `most ${formatDuration(max)}`;
+    return new Refusal(`expected at ${bound}, not \`${written}\``);
+  });
+}
+
+/** In bits a second. */
+export function bandwidth(): Field<number> {
+  return scalar('a rate with its unit, such as 100Mbps', (written) =>
+    within(parseBandwidth(written), 1, 1e15),
+  );
+}
+
+export function byteCount(min: number, max: number): Field<number> {
+  return scalar(`from ${min} to ${max} bytes`, (written) => within(parseByteCount(written), min, max));
+}
+
+export function probability(): Field<number> {
+  return scalar('a probability, such as 1% or 0.01', (written) => within(parseRatio(written), 0, 1));
+}
+
+export function address(): Field<Address> {
+  return scalar('an IPv4 address, such as 10.0.1.1', (written) => parseAddress(written.trim()));
+}
+
+export function prefix(): Field<Prefix> {
+  return scalar('a prefix, such as 10.0.1.0/24', (written) => {
+    const cidr = parseCidr(written.trim());
+    if (!cidr) return undefined;
+    const value = prefixOf(cidr.address, cidr.length);
+    if (networkOf(value) === cidr.address) return value;
+    return new Refusal(`\`${written}\` has host bits set; did you mean \`${formatPrefix(value)}\`?`);
+  });
+}
+
+export function mac(): Field<Mac> {
+  return scalar('a MAC address, such as 02:00:00:00:00:01', parseMac);
+}
+
+/** One of a few words, in any letter case, and with or without its hyphens. */
+export function oneOf<const Word extends string>(words: readonly Word[]): Field<Word> {
+  const expected = `one of ${words.join(', ')}`;
+  const bare = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, '');
+  const parse = (written: string): Word | Refusal | undefined => {
+    const word = words.find((each) => bare(each) === bare(written));
+    const guess = word ? undefined : nearest(written, words);
+    return guess ? new Refusal(`expected ${expected}, not \`${written}\`; did you mean \`${guess}\`?`) : word;
+  };
+  return scalar(expected, parse, { enum: words });
+}
+
+/** The names that the file being checked declares. */
+export interface DeclaredNames {
+  readonly node: ReadonlySet<string>;
+  readonly segment: ReadonlySet<string>;
+}
+
+let declared: DeclaredNames | undefined;
+
+/** Runs a synchronous parse in which `nodeName` and `segmentName` know what exists. */
+export function withDeclaredNames<Result>(names: DeclaredNames, parse: () => Result): Result {
+  declared = names;
+  try {
+    return parse();
+  } finally {
+    declared = undefined;
+  }
+}
+
+function reference(kind: keyof DeclaredNames): Field<string> {
+  return scalar(`a ${kind}'s name`, (written) => {
+    const name = written.normalize();
+    const names = declared?.[kind];
+    return !names || names.has(name) ? name : new Refusal(noSuch(kind, name, names));
+  });
+}
+
+export function nodeName(): Field<string> {
+  return reference('node');
+}
+
+export function segmentName(): Field<string> {
+  return reference('segment');
+}
+
+/** A map with these keys and no others. Left empty, it is `{}`. */
+export function section<Shape extends z.ZodRawShape>(shape: Shape): Field<z.output<z.ZodObject<Shape>>> {
+  return z.preprocess((input) => (input === null ? {} : input), z.strictObject(shape));
+}
+
+/** A section that may also be `true`, for all its defaults, or `false`. */
+export function switchable<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): Field<z.output<z.ZodObject<Shape>> | false> {
+  const expand = (input: unknown): unknown => {
+    const truth = typeof input === 'string' ? (TRUTH.get(input.toLowerCase()) ?? input) : input;
+    return truth === true || truth === null ? {} : truth;
+  };
+  const off = z.literal(false).meta({ const: undefined, type: 'boolean' });
+  return z.preprocess(expand, z.union([z.strictObject(shape), off]));
+}
+
+/** A list. One item may be written without its brackets. */
+export function listOf<Item>(item: Field<Item>): Field<Item[]> {
+  const wrap = (input: unknown): unknown => {
+    if (input === null) return [];
+    return input === undefined || Array.isArray(input) ? input : [input];
+  };
+  return z.preprocess(wrap, z.array(item));
+}
+
+/** A map whose keys the user chooses, in the file's order. */
+export function mapOf<Key, Value>(key: Field<Key>, value: Field<Value>): Field<Map<Key, Value>> {
+  const toMap = (input: unknown): unknown => {
+    if (input === null) return new Map();
+    return isMapping(input) ? new Map(entriesOf(input)) : input;
+  };
+  return z.preprocess(toMap, z.map(key, value));
+}

@@ -1,0 +1,99 @@
+// A topology once it is validated and fully addressed. Features read it to configure nodes; daemons never do.
+import type { ClockSettings } from '../host/clock.ts';
+import type { Medium } from '../net/channel.ts';
+import type { Nanos } from '../sim/time.ts';
+import type { Problem } from '../text/problem.ts';
+import type { Address, Prefix } from '../wire/address.ts';
+import type { Mac } from '../wire/ethernet.ts';
+import type { Mapping, Path } from './document.ts';
+
+/** A part of the file that features can put keys in. */
+export interface Configurable {
+  /** Where it is in the document. */
+  readonly path: Path;
+  /** Its validated keys. Read them through a `Setting`. */
+  readonly settings: Mapping;
+}
+
+export interface NodePlan extends Configurable {
+  readonly name: string;
+  readonly kind: 'router' | 'host';
+  readonly loopback: Address | undefined;
+  /** A host's default gateway, as written or as chosen. It is also among `routes`. */
+  readonly gateway: Address | undefined;
+  /** Static routes, each with its next hops; none makes a blackhole. */
+  readonly routes: ReadonlyMap<Prefix, readonly Address[]>;
+  readonly clock: ClockSettings;
+  /** In the file's order. */
+  readonly interfaces: readonly InterfacePlan[];
+}
+
+/** A member of a segment. The interface has the segment's name. */
+export interface InterfacePlan extends Configurable {
+  readonly node: NodePlan;
+  readonly segment: SegmentPlan;
+  /** Undefined when it is left to DHCP. */
+  readonly address: Address | undefined;
+  /** Its own mask, which may differ from the subnet's. */
+  readonly length: number;
+  readonly mac: Mac;
+  readonly mtu: number;
+}
+
+export interface SegmentPlan extends Configurable {
+  readonly name: string;
+  /** `B-A` for the link `A-B`. */
+  readonly alias: string | undefined;
+  readonly kind: 'lan' | 'link';
+  readonly subnet: Prefix;
+  readonly medium: Medium;
+  readonly mtu: number;
+  readonly members: readonly InterfacePlan[];
+}
+
+/** One step of a script. */
+export interface StepPlan {
+  /** As it would be typed: `wait 60s`, `core: show route`. */
+  readonly line: string;
+  readonly expect?: unknown;
+  readonly within?: Nanos;
+  /** Where it is in the document, if it came from one. */
+  readonly path?: Path;
+}
+
+/** The files that a topology names, such as zones and programs. */
+export interface PlanFiles {
+  /** The real path of a file named relative to the topology. Throws an InputError if it may not be read. */
+  resolve(name: string): string;
+  /** Its text, read once. Throws an InputError. */
+  read(name: string): string;
+  /** If set, the folder that no path may leave, even by a symbolic link. */
+  readonly root: string | undefined;
+}
+
+export interface Plan extends Configurable {
+  readonly name: string;
+  readonly seed: number;
+  /** The file's name, as messages give it. */
+  readonly file: string;
+  readonly files: PlanFiles;
+  readonly document: Mapping;
+  readonly nodes: ReadonlyMap<string, NodePlan>;
+  /** By name. Aliases are not keys. */
+  readonly segments: ReadonlyMap<string, SegmentPlan>;
+  readonly script: readonly StepPlan[];
+  readonly warnings: readonly Problem[];
+}
+
+/** Collects what a feature finds wrong with a plan. A path gives the line and the column. */
+export interface Report {
+  error(path: Path, message: string): void;
+  /** A likely mistake: `validate` prints it, and `run` runs. */
+  warn(path: Path, message: string): void;
+  /** A problem in another file, such as a zone. */
+  add(problem: Problem): void;
+}
+
+export function findSegment(plan: Plan, name: string): SegmentPlan | undefined {
+  return plan.segments.get(name) ?? [...plan.segments.values()].find((segment) => segment.alias === name);
+}

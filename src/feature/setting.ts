@@ -1,0 +1,45 @@
+import { type Path, valueAt } from './document.ts';
+import type { Field } from './fields.ts';
+import type { Configurable } from './plan.ts';
+
+/**
+ * Where a key may be written. `node` is any router or host, `service` is under a node's `services`, `member`
+ * is a node's entry in a segment, and `system` is under the top level's `systems`, for what spans hosts.
+ */
+export type Place = 'top' | 'system' | 'node' | 'router' | 'host' | 'service' | 'segment' | 'member';
+
+/** A key that a feature adds to the topology format. */
+export interface Setting<Value = unknown> {
+  readonly place: Place;
+  readonly key: string;
+  /** One line, which editors show. */
+  readonly summary: string;
+  /** A function, so that only the schemas that a file uses are ever built. */
+  readonly schema: () => Field<Value>;
+  /** Its validated value in the plan, a node, a segment or an interface, if it is written there. */
+  of(owner: Configurable): Value | undefined;
+  /** For a report: the path to it, or to something inside it. */
+  pathIn(owner: Configurable, ...inside: Path): Path;
+}
+
+export type ValueOf<Key> = Key extends Setting<infer Value> ? Value : never;
+
+const SECTIONS: Partial<Record<Place, string>> = { service: 'services', system: 'systems' };
+
+export function setting<Value>(
+  place: Place,
+  key: string,
+  summary: string,
+  schema: () => Field<Value>,
+): Setting<Value> {
+  const section = SECTIONS[place];
+  const path = section ? [section, key] : [key];
+  return {
+    place,
+    key,
+    summary,
+    schema,
+    of: (owner) => valueAt(owner.settings, path) as Value | undefined,
+    pathIn: (owner, ...inside) => [...owner.path, ...path, ...inside],
+  };
+}

@@ -1,0 +1,51 @@
+import type { Machine } from '../host/machine.ts';
+import type { Network } from '../net/network.ts';
+import type { Segment } from '../net/segment.ts';
+import type { Scope } from '../sim/scope.ts';
+import type { Simulator } from '../sim/simulator.ts';
+import type { Kernel } from '../stack/kernel.ts';
+import type { Address } from '../wire/address.ts';
+import type { StepResult } from './command.ts';
+import type { Daemon, Feature, Protocol } from './feature.ts';
+import type { Mapping } from './document.ts';
+import type { NodePlan, Plan } from './plan.ts';
+
+export interface LiveNode {
+  readonly name: string;
+  readonly plan: NodePlan;
+  readonly machine: Machine;
+  /** Undefined while it is crashed. */
+  readonly kernel: Kernel | undefined;
+  /** The protocol's daemon, if it is running here. */
+  daemon<Running extends Daemon>(protocol: Protocol<unknown, Running>): Running | undefined;
+}
+
+/** Something that watches a whole run from outside, such as a checker. Each lab makes its own. */
+export type Observer<State> = (world: World) => State;
+
+/** All of a running lab. Commands, `why`, checks and the dashboard see it; daemons and programs never do. */
+export interface World {
+  readonly sim: Simulator;
+  readonly network: Network;
+  /** The running configuration. */
+  readonly plan: Plan;
+  readonly features: readonly Feature[];
+  /** Open for as long as the lab lives. */
+  readonly scope: Scope;
+  readonly nodes: ReadonlyMap<string, LiveNode>;
+  readonly segments: ReadonlyMap<string, Segment>;
+  /** Throws a StepError, with a suggestion. */
+  node(name: string): LiveNode;
+  /** By name or alias. Throws a StepError, with a suggestion. */
+  segment(name: string): Segment;
+  /** The first node that has the address, or would have it if it were up. */
+  ownerOf(address: Address): LiveNode | undefined;
+  /** The observer's state, which is made on first use, or at the start if a feature lists it. */
+  observed<State>(observer: Observer<State>): State;
+  /** Runs a step as part of another. Its results are neither printed nor counted. */
+  perform(line: string): Promise<StepResult[]>;
+  /** Changes the running configuration. If the new document has errors, it rejects and nothing changes. */
+  edit(change: (document: Mapping) => Mapping): Promise<void>;
+  /** Runs steps in a fresh lab made from another document, while this one's time stands still. */
+  experiment(document: Mapping, lines: readonly string[]): Promise<StepResult[]>;
+}

@@ -1,0 +1,55 @@
+import type { Simulator } from '../sim/simulator.ts';
+import type { Kernel } from '../stack/kernel.ts';
+import type { Address } from '../wire/address.ts';
+import { type ClockSettings, LocalClock } from './clock.ts';
+
+/** A name has no address. Its message is for the user. */
+export class ResolveError extends Error {}
+
+/** How a node finds addresses. */
+export interface NameService {
+  /** Answers at once for an address in dotted form and for a node's name, as a hosts file would. */
+  known(name: string): Address | undefined;
+  /** Asks DNS when the name is not known. Rejects with a ResolveError. */
+  resolve(name: string): Promise<Address>;
+}
+
+/** What programs run on, and what of a node outlasts a crash. */
+export class Machine {
+  readonly clock: LocalClock;
+  /** Undefined while the node is down. */
+  kernel: Kernel | undefined = undefined;
+  paused = false;
+
+  constructor(
+    readonly sim: Simulator,
+    readonly name: string,
+    clock: ClockSettings,
+    readonly names: NameService,
+  ) {
+    this.clock = new LocalClock(sim, clock);
+  }
+
+  boot(kernel: Kernel): void {
+    this.kernel = kernel;
+  }
+
+  crash(): void {
+    this.kernel?.powerOff();
+    this.kernel = undefined;
+    this.paused = false;
+  }
+
+  /** Crashes, and erases the disk. */
+  wipe(): void {
+    this.crash();
+  }
+
+  pause(): void {
+    this.paused = true;
+  }
+
+  resume(): void {
+    this.paused = false;
+  }
+}
