@@ -1,0 +1,58 @@
+// Layers as people read them. All text that leaves here is safe to print.
+import { printableLine } from '../../text/printable.ts';
+import { formatCell } from '../../text/table.ts';
+import { DATA, type Layer } from './dissect.ts';
+import type { Field } from './layer.ts';
+
+/** A frame's row in a packet list. */
+export interface FrameSummary {
+  readonly source: string;
+  readonly destination: string;
+  readonly protocol: string;
+  readonly info: string;
+}
+
+/** Every field of these trees, each parent before its children. */
+export function flattenFields(fields: readonly Field[]): Field[] {
+  return fields.flatMap((field) => [field, ...flattenFields(field.children ?? [])]);
+}
+
+function valueOf(layers: readonly Layer[], name: string): string | undefined {
+  for (const layer of layers) {
+    const found = layer.fields.find((field) => field.name === name);
+    if (found) return String(found.value);
+  }
+  return undefined;
+}
+
+export function summariseFrame(layers: readonly Layer[]): FrameSummary {
+  const own = layers.filter((layer) => !layer.quoted && layer.protocol !== DATA);
+  const { protocol } = own[own.length - 1];
+  const messages = own.filter((layer) => layer.protocol === protocol).map((layer) => layer.summary);
+  const faults = layers.filter((layer) => layer.fault).map((layer) => `[${layer.protocol}: ${layer.fault}]`);
+  return {
+    source: valueOf(own, 'ip.src') ?? valueOf(own, 'eth.src') ?? '-',
+    destination: valueOf(own, 'ip.dst') ?? valueOf(own, 'eth.dst') ?? '-',
+    protocol,
+    info: printableLine([messages.filter(Boolean).join('; '), ...faults].join(' ').trim()),
+  };
+}
+
+/** `UDP: 49152 > 53, 29 bytes` */
+export function describeLayer({ protocol, summary, fault, quoted }: Layer): string {
+  const said = [summary, fault && `[${fault}]`].filter(Boolean).join(' ');
+  return printableLine(`${protocol}${quoted ? ' (quoted)' : ''}: ${said}`);
+}
+
+/** `Time to live: 64` */
+export function describeField({ label, value, display }: Field): string {
+  const shown = display ?? (typeof value === 'number' ? String(value) : value);
+  return printableLine(shown === undefined ? label : `${label}: ${formatCell(shown)}`);
+}
+
+/** The whole tree, a line for each layer and field. */
+export function describeLayers(layers: readonly Layer[]): string[] {
+  const lines = (fields: readonly Field[], margin: string): string[] =>
+    fields.flatMap((field) => [margin + describeField(field), ...lines(field.children ?? [], `${margin}  `)]);
+  return layers.flatMap((layer) => [describeLayer(layer), ...lines(layer.fields, '  ')]);
+}
