@@ -150,6 +150,8 @@ export function oneOf<const Word extends string>(words: readonly Word[]): Field<
 export interface DeclaredNames {
   readonly node: ReadonlySet<string>;
   readonly segment: ReadonlySet<string>;
+  /** The link `a-b`, by its other name `b-a`. */
+  readonly aliases?: ReadonlyMap<string, string>;
 }
 
 let declared: DeclaredNames | undefined;
@@ -164,9 +166,10 @@ export function withDeclaredNames<Result>(names: DeclaredNames, parse: () => Res
   }
 }
 
-function reference(kind: keyof DeclaredNames): Field<string> {
+function reference(kind: 'node' | 'segment'): Field<string> {
   return scalar(`a ${kind}'s name`, (written) => {
-    const name = written.normalize();
+    const alias = kind === 'segment' ? declared?.aliases?.get(written.normalize()) : undefined;
+    const name = alias ?? written.normalize();
     const names = declared?.[kind];
     return !names || names.has(name) ? name : new Refusal(noSuch(kind, name, names));
   });

@@ -1,20 +1,48 @@
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import type { Mapping } from '../feature/document.ts';
-import type { Feature } from '../feature/feature.ts';
-import type { Plan, StepPlan } from '../feature/plan.ts';
+import type { Plan } from '../feature/plan.ts';
+import { readText } from '../text/files.ts';
+import { InputError } from '../text/problem.ts';
+import { noSuch } from '../text/words.ts';
+import { bundledPath, bundledTopologies } from './bundled.ts';
+import { planFiles } from './files.ts';
+import { Findings } from './findings.ts';
+import { MAX_FILE_BYTES } from './limits.ts';
+import { buildPlan, type PlanOptions } from './plan.ts';
+import { parseYaml } from './yaml.ts';
 
-export interface LoadOptions {
-  readonly features: readonly Feature[];
-  /** What is wrong with a step of the script, if anything. */
-  readonly checkStep?: (step: StepPlan, nodes: ReadonlySet<string>) => string | undefined;
+export interface LoadOptions extends PlanOptions {
   /** A folder that the files which the topology names may not leave. */
   readonly root?: string;
 }
 
+/** The path of a topology. A file wins over a bundled topology of the same name. */
+export function findTopology(fileOrName: string): string {
+  if (!/^[\w-]{1,100}$/.test(fileOrName) || statSync(fileOrName, { throwIfNoEntry: false })?.isFile())
+    return fileOrName;
+  const bundled = bundledTopologies();
+  if (bundled.includes(fileOrName)) return bundledPath(fileOrName);
+  const files = ['.yaml', '.yml'].map((extension) => fileOrName + extension);
+  const beside = files.find((file) => statSync(file, { throwIfNoEntry: false }));
+  if (beside !== undefined) return beside;
+  throw new InputError(noSuch('file or bundled topology', fileOrName, bundled));
+}
+
 /** Reads a topology file, or a bundled topology by its name. Throws an InputError that has every problem. */
-export declare function loadPlan(fileOrName: string, options: LoadOptions): Plan;
+export function loadPlan(fileOrName: string, options: LoadOptions): Plan {
+  const file = findTopology(fileOrName);
+  return parsePlan(readText(file, MAX_FILE_BYTES), file, options);
+}
 
 /** The same from text. `file` names it in messages, and other files are found from its folder. */
-export declare function parsePlan(text: string, file: string, options: LoadOptions): Plan;
+export function parsePlan(text: string, file: string, options: LoadOptions): Plan {
+  const source = parseYaml(text, file);
+  const files = planFiles(resolve(dirname(file)), options.root);
+  return buildPlan(source.data, file, files, options, new Findings(file, source));
+}
 
 /** The plan of a changed document. Its problems have no line, since the document is in no file. */
-export declare function replan(plan: Plan, document: Mapping, options: LoadOptions): Plan;
+export function replan(plan: Plan, document: Mapping, options: LoadOptions): Plan {
+  return buildPlan(document, plan.file, plan.files, options, new Findings(plan.file));
+}

@@ -1,0 +1,40 @@
+import { realpathSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import type { PlanFiles } from '../feature/plan.ts';
+import { describeFileError, readText } from '../text/files.ts';
+import { InputError } from '../text/problem.ts';
+import { MAX_FILE_BYTES } from './limits.ts';
+
+function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** The files that a topology in `folder` names. */
+export function planFiles(folder: string, root: string | undefined): PlanFiles {
+  const texts = new Map<string, string>();
+  const locate = (name: string): string => {
+    const refuse = (message: string): never => {
+      throw new InputError([{ severity: 'error', file: name, message }]);
+    };
+    const outside = 'it is outside the folder that this topology may read';
+    const path = resolve(folder, name.replaceAll('\\', '/'));
+    // Checked before the disk is asked, so that the message does not tell what exists outside.
+    if (root !== undefined && !isInside(root, path) && !isInside(realpathSync(root), path)) refuse(outside);
+    let real: string;
+    try {
+      real = realpathSync(path);
+    } catch (error) {
+      return refuse(describeFileError(error));
+    }
+    return root === undefined || isInside(realpathSync(root), real) ? real : refuse(outside);
+  };
+  return {
+    root,
+    resolve: locate,
+    read(name) {
+      if (!texts.has(name)) texts.set(name, readText(locate(name), MAX_FILE_BYTES));
+      return texts.get(name)!;
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import { type Path, valueAt } from '../feature/document.ts';
+
+/** Where an entry's key and value start in the text. */
+export interface Spot {
+  readonly key: number;
+  readonly value: number;
+}
+
+/** Where each value of a document was written. */
+export class Positions {
+  private readonly spots = new Map<unknown, ReadonlyMap<string | number, Spot>>();
+  private lineStarts: number[] | undefined;
+
+  constructor(private readonly text: string) {}
+
+  record(collection: object, spots: ReadonlyMap<string | number, Spot>): void {
+    this.spots.set(collection, spots);
+  }
+
+  spotIn(collection: unknown, key: string | number): Spot | undefined {
+    return this.spots.get(collection)?.get(Array.isArray(collection) ? key : String(key));
+  }
+
+  /** A scalar's own offset, or the offset of a collection's key. A path is followed as far as it exists. */
+  offsetOf(root: unknown, path: Path, atKey: boolean): number {
+    let offset = 0;
+    let value = root;
+    for (const [depth, key] of path.entries()) {
+      const spot = this.spotIn(value, key);
+      // A list of one item may be written without its brackets.
+      if (!spot && key === 0) continue;
+      if (!spot) break;
+      value = valueAt(value, [key]);
+      const useKey = typeof value === 'object' || (atKey && depth === path.length - 1);
+      const found = useKey ? spot.key : spot.value;
+      if (found >= 0) offset = found;
+    }
+    return offset;
+  }
+
+  lineAndColumn(offset: number): { line: number; column: number } {
+    this.lineStarts ??= [
+      0,
+      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
+    ];
+    let low = 0;
+    let high = this.lineStarts.length - 1;
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (this.lineStarts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - this.lineStarts[low] + 1 };
+  }
+}

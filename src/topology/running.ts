@@ -1,0 +1,90 @@
+// The running configuration: a document that can be edited without renumbering anything.
+import { COLLECTION_STYLE, CORE_SCHEMA, dump, type Node, realMapTag, visit } from 'js-yaml';
+import { entriesOf, isMapping, type Mapping, mappingOf, valueAt } from '../feature/document.ts';
+import type { Configurable, InterfacePlan, Plan, SegmentPlan } from '../feature/plan.ts';
+import { formatAddress, formatPrefix, lengthOf } from '../wire/address.ts';
+
+/** What is written for a part of the plan, after `first` and without the keys in it. */
+function withWritten(
+  first: [string, unknown][],
+  plan: Plan,
+  part: Configurable,
+  last: [string, unknown][] = [],
+): Mapping {
+  const written = valueAt(plan.document, part.path);
+  const fixed = new Set([...first, ...last].map(([key]) => key));
+  const others = isMapping(written) ? entriesOf(written).filter(([key]) => !fixed.has(key)) : [];
+  return mappingOf([...first, ...others, ...last]);
+}
+
+function pinnedAddress({ address, length, segment }: InterfacePlan): string {
+  if (address === undefined) return 'dhcp';
+  return formatAddress(address) + (length === lengthOf(segment.subnet) ? '' : `/${length}`);
+}
+
+function pinnedSegment(plan: Plan, segment: SegmentPlan): Mapping {
+  const members = mappingOf(
+    segment.members.map((member) => [
+      member.node.name,
+      withWritten([['ip', pinnedAddress(member)]], plan, member),
+    ]),
+  );
+  const first: [string, unknown][] = [['subnet', formatPrefix(segment.subnet)]];
+  if (segment.kind === 'link') first.unshift(['name', segment.name]);
+  return withWritten(first, plan, segment, [['members', members]]);
+}
+
+/** The same network, with every automatic subnet, address and link name written out, and all in long form. */
+export function pinnedDocument(plan: Plan): Mapping {
+  const nodes = (kind: string): Mapping =>
+    mappingOf(
+      [...plan.nodes.values()]
+        .filter((node) => node.kind === kind)
+        .map((node) => [node.name, withWritten([], plan, node)]),
+    );
+  const segments = (kind: string): SegmentPlan[] =>
+    [...plan.segments.values()].filter((segment) => segment.kind === kind);
+  const pinned = new Map<string, unknown>([
+    ['routers', nodes('router')],
+    ['hosts', nodes('host')],
+    ['lans', mappingOf(segments('lan').map((lan) => [lan.name, pinnedSegment(plan, lan)]))],
+    ['links', segments('link').map((link) => pinnedSegment(plan, link))],
+  ]);
+  return mappingOf(entriesOf(plan.document).map(([key, value]) => [key, pinned.get(key) ?? value]));
+}
+
+function withMaps(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withMaps);
+  if (!isMapping(value)) return value;
+  const entries = entriesOf(value).filter(([, inner]) => inner !== undefined);
+  return new Map(entries.map(([key, inner]) => [key, withMaps(inner)]));
+}
+
+/** The longest list or map that is written on one line. */
+const FLOW_WIDTH = 90;
+
+function flowWidth(node: Node): number {
+  if (node.kind === 'alias') return Infinity;
+  if (node.kind === 'scalar') return node.value.includes('\n') ? Infinity : node.value.length + 2;
+  let width = 4;
+  for (const item of node.items) {
+    width += 'kind' in item ? flowWidth(item) : flowWidth(item.key) + flowWidth(item.value);
+    if (width > FLOW_WIDTH) break;
+  }
+  return width;
+}
+
+/** A document as YAML, with its keys in order. */
+export function toYaml(document: Mapping): string {
+  return dump(withMaps(document), {
+    schema: CORE_SCHEMA.withTags(realMapTag),
+    noRefs: true,
+    lineWidth: -1,
+    flowBracketPadding: true,
+    transform: (documents) =>
+      visit(documents, (node, { depth }) => {
+        const isCollection = node.kind === 'mapping' || node.kind === 'sequence';
+        if (isCollection && depth >= 2 && flowWidth(node) <= FLOW_WIDTH) node.style = COLLECTION_STYLE.FLOW;
+      }),
+  });
+}

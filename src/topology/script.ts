@@ -1,0 +1,50 @@
+import { entriesOf, isMapping, type Path } from '../feature/document.ts';
+import { duration } from '../feature/fields.ts';
+import type { StepPlan } from '../feature/plan.ts';
+import { nearest } from '../text/words.ts';
+import type { Findings } from './findings.ts';
+import { describeValue, readField, unknownKey } from './issues.ts';
+
+const STEP_KEYS = ['expect', 'within'];
+
+function readStep(item: unknown, path: Path, findings: Findings): StepPlan | undefined {
+  if (typeof item === 'string') return { line: item.trim(), path };
+  if (!isMapping(item)) {
+    findings.error(
+      path,
+      `expected a step, such as \`wait 10s\` or \`r1: show route\`, not ${describeValue(item)}`,
+    );
+    return undefined;
+  }
+  const [command, ...extras] = entriesOf(item).filter(([key]) => !STEP_KEYS.includes(key));
+  for (const [key] of extras) {
+    const message = nearest(key, STEP_KEYS)
+      ? unknownKey(key, STEP_KEYS)
+      : `a step has one command, with \`expect\` and \`within\`; start \`${key}\` with its own \`- \``;
+    findings.keyError([...path, key], message);
+  }
+  if (!command) {
+    findings.error(path, 'this step has no command; `expect` and `within` go under their step, with no `- `');
+    return undefined;
+  }
+  const [node, words] = command;
+  if (typeof words !== 'string') {
+    findings.error([...path, node], `expected a command after \`${node}:\`, not ${describeValue(words)}`);
+    return undefined;
+  }
+  const within =
+    item.within === undefined ? undefined : readField(duration(), item.within, [...path, 'within'], findings);
+  return {
+    line: node === 'run' ? words.trim() : `${node}: ${words.trim()}`,
+    ...(item.expect !== undefined && { expect: item.expect }),
+    ...(within !== undefined && { within }),
+    path,
+  };
+}
+
+/** The steps of a `script`. Those that cannot be read are reported and left out. */
+export function readScript(script: unknown, path: Path, findings: Findings): StepPlan[] {
+  if (script === undefined || script === null) return [];
+  const items: unknown[] = Array.isArray(script) ? script : [script];
+  return items.flatMap((item, index) => readStep(item, [...path, index], findings) ?? []);
+}

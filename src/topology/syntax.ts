@@ -1,0 +1,23 @@
+// YAML's own messages name a rule of its grammar. These name what the writer did.
+
+const SLIPS: readonly (readonly [RegExp, string])[] = [
+  [/(?<=^ *)\t/, 'this line is indented with a tab; YAML needs spaces'],
+  [/[\u00a0\u2007\u202f\u3000]/, 'this is a no-break or wide space; type a plain space'],
+  [/(?<=^ *(?:- +)?)\*[^\s:]*:\s/, 'a glob that starts with `*` needs quotes, as in `"*": show route`'],
+  [/[“”‘’]/, 'this is a curly quote; type a straight one'],
+  [/^(?:<{7}|={7}|>{7})/, 'this is a conflict marker left by a merge'],
+];
+
+export function explainSyntaxError(
+  text: string,
+  offset: number,
+  reason: string,
+): { offset: number; message: string } {
+  const start = text.slice(0, offset).lastIndexOf('\n') + 1;
+  const line = /.{0,1000}/y.exec(text.slice(start))![0];
+  for (const [pattern, message] of SLIPS) {
+    const match = pattern.exec(line);
+    if (match) return { offset: start + match.index, message };
+  }
+  return { offset, message: reason };
+}
