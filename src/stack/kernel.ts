@@ -13,6 +13,7 @@ import { IpInput } from './ip-input.ts';
 import { IpOutput } from './ip-output.ts';
 import { DISTANCE, RoutingTable } from './routes.ts';
 import { StaticRoutes } from './static-routes.ts';
+import { Tcp } from './tcp/tcp.ts';
 import { Udp } from './udp.ts';
 
 export interface KernelOptions {
@@ -44,6 +45,7 @@ export class Kernel {
   readonly output: IpOutput;
   readonly icmp: Icmp;
   readonly udp: Udp;
+  readonly tcp: Tcp;
   /** The resolver's settings, as in resolv.conf. */
   nameServers: readonly Address[] = [];
   searchDomain: string | undefined = undefined;
@@ -67,6 +69,7 @@ export class Kernel {
     this.output = new IpOutput(this);
     this.icmp = new Icmp(this);
     this.udp = new Udp(this);
+    this.tcp = new Tcp(this);
     for (const iface of this.interfaces) iface.port!.attach(iface);
   }
 

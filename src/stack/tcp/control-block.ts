@@ -1,0 +1,289 @@
+import type { Timer } from '../../sim/scope.ts';
+import { MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
+import { NO_BYTES } from '../../wire/bytes.ts';
+import type { IcmpErrorKind } from '../../wire/icmp.ts';
+import { ACK, FIN, RST, sequenceLength, SYN, type TcpSegment } from '../../wire/tcp.ts';
+import type { Flow } from '../flow-table.ts';
+import type { SendFailure, SendOptions } from '../ip-output.ts';
+import type { Kernel } from '../kernel.ts';
+import { TCP_FAILED, TCP_RESET_SENT, TCP_STATE } from './events.ts';
+import { MAX_WINDOW_FIELD, Receiver, WINDOW_SCALE } from './receiver.ts';
+import { type Outlet, pathMss, Sender } from './sender.ts';
+
+/** RFC 9293 §3.3.2. LISTEN is a `TcpListener`. */
+// prettier-ignore
+export type TcpState =
+  | 'SYN-SENT' | 'SYN-RECEIVED' | 'ESTABLISHED' | 'FIN-WAIT-1' | 'FIN-WAIT-2' | 'CLOSE-WAIT' | 'CLOSING'
+  | 'LAST-ACK' | 'TIME-WAIT' | 'CLOSED';
+
+type Transitions = Partial<Record<TcpState, TcpState>>;
+
+// The closing half of RFC 9293's figure 5.
+const ON_CLOSE: Transitions = { ESTABLISHED: 'FIN-WAIT-1', 'CLOSE-WAIT': 'LAST-ACK' };
+const ON_FIN: Transitions = { ESTABLISHED: 'CLOSE-WAIT', 'FIN-WAIT-1': 'CLOSING', 'FIN-WAIT-2': 'TIME-WAIT' };
+const ON_ACK_OF_FIN: Transitions = { 'FIN-WAIT-1': 'FIN-WAIT-2', CLOSING: 'TIME-WAIT', 'LAST-ACK': 'CLOSED' };
+
+// Linux's values.
+const ACK_DELAY: Nanos = 40 * MILLISECOND;
+const TIME_WAIT: Nanos = 60 * SECOND;
+const MIN_MSS = 48;
+/** RFC 9293 §3.7.1. */
+const DEFAULT_MSS = 536;
+/** RFC 7323 §2.3. */
+const MAX_WINDOW_SCALE = 14;
+
+export interface Keepalive {
+  /** How long the peer may be silent before the first probe. */
+  readonly idle: Nanos;
+  readonly interval: Nanos;
+  readonly probes: number;
+}
+
+export interface TcpOptions {
+  readonly ttl?: number;
+  /** Holds small writes back while data is in flight. Off by default. */
+  readonly nagle?: boolean;
+  readonly keepalive?: Keepalive;
+}
+
+/** One connection's state machine (RFC 9293 §3.10). It calls no application: `TcpConnection` does. */
+export class ControlBlock implements Outlet {
+  state: TcpState = 'CLOSED';
+  /** Why it closed, unless that was in good order. */
+  error: string | undefined = undefined;
+  readonly sender: Sender;
+  readonly receiver = new Receiver();
+  private readonly sendOptions: SendOptions;
+  private readonly keepalive: Keepalive | undefined;
+  private peerScale = 0;
+  private ackNow = false;
+  private readonly delayedAck: Timer;
+  /** Ends TIME-WAIT; before that, it sends keepalives. */
+  private silence: Timer | undefined = undefined;
+  private keepalivesSent = 0;
+  /** The last ICMP error, which explains a timeout. */
+  private softError: string | undefined = undefined;
+
+  constructor(
+    private readonly kernel: Kernel,
+    readonly flow: Flow,
+    initialSequence: number,
+    options: TcpOptions,
+    private readonly onClosed: () => void,
+  ) {
+    this.sender = new Sender(kernel, this, initialSequence);
+    this.sender.nagle = options.nagle ?? false;
+    this.keepalive = options.keepalive;
+    this.sendOptions = { ttl: options.ttl, dontFragment: true };
+    this.delayedAck = kernel.scope.timer('tcp delayed ack', () => this.sendAck());
+  }
+
+  /** Whether the handshake was completed, now or earlier. */
+  get opened(): boolean {
+    return this.sender.oldest > 0;
+  }
+
+  connect(): void {
+    this.enter('SYN-SENT');
+    const failure = this.sender.sendSyn();
+    if (failure) this.fail(failure === 'no route' ? 'network unreachable' : 'administratively prohibited');
+  }
+
+  /** Answers a SYN. */
+  answer(syn: TcpSegment): void {
+    this.takeSyn(syn);
+    this.enter('SYN-RECEIVED');
+    this.sender.sendSyn();
+  }
+
+  close(): void {
+    this.sender.ending = true;
+    this.follow(ON_CLOSE);
+  }
+
+  /** RFC 9293 §3.10.5. */
+  abort(): void {
+    if (this.state === 'CLOSED') return;
+    if (this.state !== 'SYN-SENT' && this.state !== 'TIME-WAIT' && this.kernel.scope.open) {
+      this.flush();
+      this.transmit(this.sender.sent, RST | ACK, NO_BYTES);
+      this.kernel.emit(TCP_RESET_SENT, this.flow);
+    }
+    if (this.state !== 'TIME-WAIT') this.error = 'aborted';
+    this.enter('CLOSED');
+  }
+
+  /** Sends the data that may go, and an ACK if one is due and no data carried it. */
+  flush(): void {
+    if (this.state === 'CLOSED') return;
+    if (this.opened) this.sender.flush();
+    if (this.ackNow) this.sendAck();
+  }
+
+  /** The application has read what had piled up. */
+  windowOpened(): void {
+    if (this.opened && this.receiver.owesUpdate(this.sender.congestion.mss)) this.ackNow = true;
+  }
+
+  /** RFC 9293 §3.10.7.4, with the challenge ACKs of RFC 5961. Call `flush` afterwards. */
+  receive(segment: TcpSegment): void {
+    if (this.state === 'SYN-SENT') return this.receiveInSynSent(segment);
+    const { receiver } = this;
+    const { flags } = segment;
+    const start = receiver.positionOf(segment.sequence);
+    if (flags & RST) return this.receiveReset(start);
+    if (flags & SYN && start === 0 && this.state === 'SYN-RECEIVED') {
+      // The same SYN again: our answer was lost, or with an ACK, both ends opened at once.
+      if (flags & ACK) this.receiveAck(segment, start);
+      else this.sender.sendSyn();
+    } else if (flags & SYN || !receiver.accepts(start, sequenceLength(segment))) {
+      this.ackNow = true;
+      if (flags & FIN && this.state === 'TIME-WAIT') this.restartSilence(TIME_WAIT);
+    } else if (flags & ACK && this.receiveAck(segment, start)) {
+      this.receiveText(segment, start);
+    }
+  }
+
+  /** RFC 9293 §3.9.2.2. As in Linux, an error ends only a handshake: a route may come back (RFC 5461). */
+  receiveIcmp(kind: IcmpErrorKind, sequence: number): void {
+    const { sender } = this;
+    const position = sender.positionOf(sequence);
+    // RFC 5927 §4.1.
+    if (position < sender.oldest || position >= sender.sent) return;
+    if (kind === 'fragmentation needed') sender.pathShrank();
+    else if (this.opened) this.softError = kind;
+    else this.fail(kind === 'port unreachable' ? 'connection refused' : kind);
+  }
+
+  giveUp(): void {
+    this.fail(this.softError ? `connection timed out (${this.softError})` : 'connection timed out');
+  }
+
+  transmit(position: number, flags: number, payload: Uint8Array): SendFailure | undefined {
+    const { kernel, flow, receiver, sender } = this;
+    const isFirst = this.state === 'SYN-SENT';
+    const isSyn = (flags & SYN) !== 0;
+    this.ackNow = false;
+    this.delayedAck.stop();
+    const segment: TcpSegment = {
+      sourcePort: flow.sourcePort,
+      destinationPort: flow.destinationPort,
+      sequence: (sender.initial + position) >>> 0,
+      acknowledgment: isFirst ? 0 : (receiver.initial + receiver.next) >>> 0,
+      flags: isFirst ? flags : flags | ACK,
+      window: isSyn ? MAX_WINDOW_FIELD : receiver.advertise(sender.congestion.mss),
+      mss: isSyn ? pathMss(kernel, flow) : undefined,
+      windowScale: isSyn && (isFirst || receiver.scale > 0) ? WINDOW_SCALE : undefined,
+      payload,
+    };
+    const failure = kernel.tcp.send(flow, segment, this.sendOptions);
+    if (failure === 'no route') this.softError = 'network unreachable';
+    return failure;
+  }
+
+  /** RFC 9293 §3.10.7.3. */
+  private receiveInSynSent(segment: TcpSegment): void {
+    const { flags } = segment;
+    if (flags & ACK && this.sender.positionOf(segment.acknowledgment) !== 1) {
+      this.kernel.tcp.refuse(this.flow, segment);
+    } else if (flags & RST) {
+      if (flags & ACK) this.fail('connection refused');
+    } else if (flags & SYN && flags & ACK) {
+      this.takeSyn(segment);
+      this.receiveAck(segment, 0);
+      this.ackNow = true;
+    } else if (flags & SYN) {
+      this.answer(segment);
+    }
+  }
+
+  private takeSyn({ sequence, mss = DEFAULT_MSS, windowScale }: TcpSegment): void {
+    this.receiver.initial = sequence;
+    this.sender.limitSegments(Math.max(mss, MIN_MSS));
+    if (windowScale === undefined) return;
+    this.peerScale = Math.min(windowScale, MAX_WINDOW_SCALE);
+    this.receiver.scale = WINDOW_SCALE;
+  }
+
+  private receiveReset(start: number): void {
+    // A reset does not cut TIME-WAIT short (RFC 1337).
+    if (this.state === 'TIME-WAIT') return;
+    if (start === this.receiver.next) this.fail(this.opened ? 'connection reset' : 'connection refused');
+    else if (this.receiver.accepts(start, 0)) this.ackNow = true;
+  }
+
+  /** Returns whether the rest of the segment counts. */
+  private receiveAck(segment: TcpSegment, start: number): boolean {
+    const { sender, opened } = this;
+    const ack = sender.positionOf(segment.acknowledgment);
+    if (!opened && ack !== 1) {
+      this.kernel.tcp.refuse(this.flow, segment);
+      return false;
+    }
+    if (ack > sender.sent) {
+      this.ackNow = true;
+      return false;
+    }
+    // The window in a SYN is never scaled (RFC 7323 §2.2).
+    const window = segment.flags & SYN ? segment.window : segment.window << this.peerScale;
+    if (ack >= sender.oldest) sender.acknowledge(ack, window, start, sequenceLength(segment) === 0);
+    this.softError = undefined;
+    this.keepalivesSent = 0;
+    if (this.keepalive && this.state !== 'TIME-WAIT') this.restartSilence(this.keepalive.idle);
+    if (!opened) this.enter('ESTABLISHED');
+    if (!opened && sender.ending) this.follow(ON_CLOSE);
+    if (sender.finAcknowledged) this.follow(ON_ACK_OF_FIN);
+    return true;
+  }
+
+  private receiveText({ flags, payload }: TcpSegment, start: number): void {
+    const { receiver } = this;
+    const fin = (flags & FIN) !== 0;
+    if ((payload.length === 0 && !fin) || receiver.finished) return;
+    // Every second segment is acknowledged at once, as is any that is out of order (RFC 5681 §4.2).
+    if (receiver.add(start, payload, fin) && !this.delayedAck.running) this.delayedAck.restart(ACK_DELAY);
+    else this.ackNow = true;
+    if (receiver.finished) this.follow(ON_FIN);
+  }
+
+  private sendAck(): void {
+    this.transmit(this.sender.sent, ACK, NO_BYTES);
+  }
+
+  private restartSilence(delay: Nanos): void {
+    (this.silence ??= this.kernel.scope.timer('tcp silence', () => this.endSilence())).restart(delay);
+  }
+
+  /** RFC 9293 §3.8.4. While data is in flight, its retransmissions are probes enough. */
+  private endSilence(): void {
+    const { keepalive, sender } = this;
+    if (!keepalive || this.state === 'TIME-WAIT') return this.enter('CLOSED');
+    if (sender.oldest === sender.sent && sender.unsent === 0) {
+      if (this.keepalivesSent++ === keepalive.probes) return this.giveUp();
+      sender.probe();
+    }
+    this.restartSilence(keepalive.interval);
+  }
+
+  private fail(error: string): void {
+    this.error = error;
+    this.kernel.emit(TCP_FAILED, { flow: this.flow, error });
+    this.enter('CLOSED');
+  }
+
+  private follow(transitions: Transitions): void {
+    const state = transitions[this.state];
+    if (state) this.enter(state);
+  }
+
+  private enter(state: TcpState): void {
+    this.state = state;
+    this.kernel.emit(TCP_STATE, { flow: this.flow, state });
+    if (state === 'TIME-WAIT') this.restartSilence(TIME_WAIT);
+    if (state !== 'CLOSED') return;
+    this.sender.stop();
+    this.delayedAck.stop();
+    this.silence?.stop();
+    this.onClosed();
+  }
+}
