@@ -46,6 +46,8 @@ export interface World {
   perform(line: string): Promise<StepResult[]>;
   /** Changes the running configuration. If the new document has errors, it rejects and nothing changes. */
   edit(change: (document: Mapping) => Mapping): Promise<void>;
+  /** Writes a real file for the user. Throws a StepError rather than replace another, unless told to. */
+  writeFile(name: string, content: string, overwrite?: boolean): void;
   /** Runs steps in a fresh lab made from another document, while this one's time stands still. */
   experiment(document: Mapping, lines: readonly string[]): Promise<StepResult[]>;
 }

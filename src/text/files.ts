@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from './problem.ts';
 import { messageOf } from './words.ts';
@@ -36,5 +36,15 @@ export function readText(file: string, maxBytes: number): string {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     return refuse(file, 'the file is not UTF-8 text; save it as UTF-8');
+  }
+}
+
+/** Writes a file, but never over another unless told to. Throws an InputError. */
+export function writeNewFile(file: string, content: string | Uint8Array, overwrite = false): void {
+  try {
+    writeFileSync(file, content, { flag: overwrite ? 'w' : 'wx' });
+  } catch (error) {
+    const exists = (error as NodeJS.ErrnoException).code === 'EEXIST';
+    refuse(file, exists ? 'the file exists; choose another name, or add --force' : describeFileError(error));
   }
 }

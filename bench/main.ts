@@ -1,0 +1,20 @@
+// `npm run bench` runs every benchmark; `npm run bench -- NAME...` only some. Each file exports `bench`.
+import { formatTable } from '../src/text/table.ts';
+import { messageOf, noSuch } from '../src/text/words.ts';
+import type { Bench } from './measure.ts';
+
+const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
+  startup: () => import('./startup.ts'),
+};
+
+const wanted = process.argv.slice(2);
+for (const name of wanted.length > 0 ? wanted : Object.keys(BENCHES)) {
+  try {
+    if (!Object.hasOwn(BENCHES, name)) throw new Error(noSuch('benchmark', name, Object.keys(BENCHES)));
+    const { bench } = await BENCHES[name]();
+    console.log(`\n${name}\n${formatTable(await bench())}`);
+  } catch (error) {
+    console.error(`\n${name} FAILED: ${messageOf(error)}`);
+    process.exitCode = 1;
+  }
+}

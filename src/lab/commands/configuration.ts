@@ -1,0 +1,167 @@
+import { load } from 'js-yaml';
+import {
+  labCommand,
+  type LabContext,
+  nodeCommand,
+  type NodeContext,
+  StepError,
+} from '../../feature/command.ts';
+import { type Mapping, mappingOf, type Path, valueAt, withValue } from '../../feature/document.ts';
+import type { Feature } from '../../feature/feature.ts';
+import type { Plan } from '../../feature/plan.ts';
+import type { World } from '../../feature/world.ts';
+import { eventsOf } from '../../sim/trace.ts';
+import { noSuch } from '../../text/words.ts';
+import { pinnedDocument, toYaml } from '../../topology/running.ts';
+
+const CONFIGURED = eventsOf('config')<string>('changed', (change) => change);
+
+/** A word of a command as the file would have it. It stays text unless its value prints back the same. */
+function valueOf(word: string): unknown {
+  if (/^[[{]/.test(word)) {
+    try {
+      return load(word);
+    } catch (error) {
+      throw new StepError(`\`${word}\` is not valid YAML: ${(error as { reason: string }).reason}`);
+    }
+  }
+  if (word === 'true' || word === 'false') return word === 'true';
+  return String(Number(word)) === word ? Number(word) : word;
+}
+
+/** Where a node's keys lead. After `interface NAME`, they are those of its entry in that segment. */
+function pathOf(world: World, node: string, keys: readonly string[]): Path {
+  const { path, interfaces } = world.plan.nodes.get(node)!;
+  if (keys[0] !== 'interface') return descend(world.plan.document, path, keys);
+  const [, name = '', ...inside] = keys;
+  const member = interfaces.find(({ segment }) => segment.name === name || segment.alias === name);
+  if (!member)
+    throw new StepError(
+      noSuch(
+        'interface',
+        name,
+        interfaces.map(({ segment }) => segment.name),
+      ),
+    );
+  if (inside.length === 0) throw new StepError('name one of its keys, as in `interface office ip 10.0.1.9`');
+  return descend(world.plan.document, member.path, inside);
+}
+
+/** In a list, a key is an index. */
+function descend(document: Mapping, start: Path, keys: readonly string[]): Path {
+  const path = [...start];
+  for (const key of keys) {
+    const here = valueAt(document, path);
+    if (Array.isArray(here) && !(/^\d+$/.test(key) && Number(key) <= here.length)) {
+      throw new StepError(
+        `\`${path.at(-1)}\` is a list; give an index from 0 to ${here.length}, or set it whole`,
+      );
+    }
+    path.push(Array.isArray(here) ? Number(key) : key);
+  }
+  return path;
+}
+
+async function set({ world, node, args }: NodeContext): Promise<void> {
+  const keys = args.list('KEY');
+  const value = valueOf(args.text('VALUE'));
+  await world.edit((document) => withValue(document, pathOf(world, node.name, keys), value));
+  world.sim.trace.emit(node.name, CONFIGURED, `set ${keys.join(' ')} ${args.text('VALUE')}`);
+}
+
+async function unset({ world, node, args }: NodeContext): Promise<void> {
+  const keys = args.list('KEY');
+  await world.edit((document) => {
+    const path = pathOf(world, node.name, keys);
+    if (valueAt(document, path) === undefined)
+      throw new StepError(`\`${keys.join(' ')}\` is not set on ${node.name}`);
+    return withValue(document, path, undefined);
+  });
+  world.sim.trace.emit(node.name, CONFIGURED, `unset ${keys.join(' ')}`);
+}
+
+async function setLink({ world, args }: LabContext): Promise<void> {
+  const { name } = world.segment(args.text('NAME'));
+  const written = args.list('KEY=VALUE').join(' ');
+  // A value may have a space in it, as in `delay=20 ms`.
+  const changes = written
+    .replace(/\s*=\s*/g, '=')
+    .split(/\s+(?=[^\s=]+=)/)
+    .map((change) => {
+      const [, key, value] = /^([^\s=]+)=(.+)$/.exec(change) ?? [];
+      if (!key) throw new StepError(`expected KEY=VALUE, as in \`loss=10%\`, not \`${change}\``);
+      return { keys: key.split('.'), value: valueOf(value) };
+    });
+  await world.edit((document) => {
+    const { path } = world.plan.segments.get(name)!;
+    return changes.reduce(
+      (edited, { keys, value }) => withValue(edited, [...path, ...keys], value),
+      document,
+    );
+  });
+  world.sim.trace.emit(name, CONFIGURED, `set ${written}`);
+}
+
+const runningDocuments = new WeakMap<Plan, Mapping>();
+
+/** The network as it now is, with every address written out, and no script. */
+function runningDocument({ plan }: World): Mapping {
+  const document = runningDocuments.get(plan) ?? withValue(pinnedDocument(plan), ['script'], undefined);
+  runningDocuments.set(plan, document);
+  return document;
+}
+
+function nodeConfiguration({ world, node }: NodeContext): Mapping {
+  const document = runningDocument(world);
+  const interfaces = node.plan.interfaces.map(
+    ({ segment }) => [segment.name, valueAt(document, [...segment.path, 'members', node.name])] as const,
+  );
+  return withValue(
+    (valueAt(document, node.plan.path) ?? {}) as Mapping,
+    ['interface'],
+    mappingOf(interfaces),
+  );
+}
+
+export const configuration: Feature = {
+  name: 'configuration',
+  commands: [
+    nodeCommand({
+      usage: 'set KEY... VALUE',
+      summary: "change the running configuration, by the file's own keys",
+      run: set,
+    }),
+    nodeCommand({
+      usage: 'unset KEY...',
+      summary: 'remove a key from the running configuration',
+      run: unset,
+    }),
+    labCommand({
+      usage: 'link NAME set KEY=VALUE...',
+      summary: "change a segment's properties",
+      run: setLink,
+    }),
+    nodeCommand({
+      usage: 'show config',
+      summary: "the node's running configuration",
+      run: nodeConfiguration,
+      format: (config) => toYaml(config).trimEnd(),
+    }),
+    labCommand({
+      usage: 'show config',
+      summary: 'the running configuration, as a topology',
+      run: ({ world }) => runningDocument(world),
+      format: (config) => toYaml(config).trimEnd(),
+    }),
+    labCommand({
+      usage: 'save FILE [--force]',
+      summary: 'write the running configuration as a topology',
+      run({ world, args }) {
+        const file = args.text('FILE');
+        world.writeFile(file, toYaml(runningDocument(world)), args.has('--force'));
+        return { file };
+      },
+      format: ({ file }) => `saved ${file}`,
+    }),
+  ],
+};

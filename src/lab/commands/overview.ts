@@ -1,0 +1,117 @@
+// What only the lab can show: the whole topology, its switches, and the drops and events of every place.
+import { type Command, labCommand, nodeCommand, StepError } from '../../feature/command.ts';
+import type { Feature } from '../../feature/feature.ts';
+import type { NodePlan } from '../../feature/plan.ts';
+import { formatBandwidth } from '../../feature/units.ts';
+import type { World } from '../../feature/world.ts';
+import { Lan } from '../../net/lan.ts';
+import type { DropTally } from '../../net/network.ts';
+import type { Segment } from '../../net/segment.ts';
+import { formatDuration, SECOND } from '../../sim/time.ts';
+import { describeEvent, type TraceEvent } from '../../sim/trace.ts';
+import { formatPrefix } from '../../wire/address.ts';
+import { formatMac } from '../../wire/ethernet.ts';
+
+function topology(world: World): object {
+  const nodes = [...world.nodes.values()].map(({ name, plan, kernel, machine }) => ({
+    name,
+    kind: plan.kind,
+    state: kernel ? (machine.paused ? 'paused' : 'up') : 'crashed',
+    segments: plan.interfaces.map(({ segment }) => segment.name),
+  }));
+  const segments = [...world.plan.segments.values()].map(({ name, kind, subnet, medium, members }) => ({
+    name,
+    kind,
+    state: world.segment(name).up ? 'up' : 'down',
+    subnet: formatPrefix(subnet),
+    delay: formatDuration(medium.delay),
+    bandwidth: formatBandwidth(medium.bandwidth),
+    loss: medium.loss || undefined,
+    members: members.map(({ node }) => node.name),
+  }));
+  return { nodes, segments };
+}
+
+function macRows(world: World, segments: Iterable<Segment>): object[] {
+  return [...segments]
+    .filter((segment) => segment instanceof Lan)
+    .flatMap((lan) =>
+      lan.macTable().map(([mac, { port, seenAt }]) => ({
+        lan: lan.name,
+        mac: formatMac(mac),
+        port: port.node,
+        age: (world.sim.now - seenAt) / SECOND,
+      })),
+    );
+}
+
+function segmentsOf(world: World, node: NodePlan): Segment[] {
+  return node.interfaces.map(({ segment }) => world.segment(segment.name));
+}
+
+function dropRow({ place, reason, count, time, data }: DropTally): object {
+  return { place, reason: reason.name, count, time: time / SECOND, latest: reason.describe(data) };
+}
+
+function logRows(events: readonly TraceEvent[], topic: string | undefined): object[] {
+  return events
+    .filter(({ type }) => topic === undefined || type.topic === topic.toLowerCase())
+    .map((event) => ({
+      time: event.time / SECOND,
+      place: event.place,
+      topic: event.type.topic,
+      event: event.type.name,
+      message: describeEvent(event),
+    }));
+}
+
+const topologyCommand = {
+  usage: 'show topology',
+  summary: 'every node and segment, and its state',
+  run: ({ world }: { world: World }): object => topology(world),
+};
+
+const commands: Command[] = [
+  labCommand(topologyCommand),
+  nodeCommand(topologyCommand),
+  labCommand({
+    usage: 'show mac [LAN]',
+    summary: 'the addresses that switches have learned',
+    run({ world, args }) {
+      if (!args.has('LAN')) return macRows(world, world.segments.values());
+      const segment = world.segment(args.text('LAN'));
+      if (!(segment instanceof Lan)) throw new StepError(`${segment.name} is a link, and has no switch`);
+      return macRows(world, [segment]);
+    },
+  }),
+  nodeCommand({
+    usage: 'show mac',
+    summary: "the addresses that the switches of the node's LANs have learned",
+    run: ({ world, node }) => macRows(world, segmentsOf(world, node.plan)),
+  }),
+  labCommand({
+    usage: 'show drops',
+    summary: 'the frames dropped anywhere, by place and reason',
+    run: ({ world }) => world.network.drops().map(dropRow),
+  }),
+  nodeCommand({
+    usage: 'show drops',
+    summary: 'the frames dropped at the node and on its segments, by reason',
+    run({ world, node }) {
+      const places = new Set([node, ...segmentsOf(world, node.plan)].map(({ name }) => name));
+      return [...places].flatMap((place) => world.network.drops(place)).map(dropRow);
+    },
+  }),
+  labCommand({
+    usage: 'show log [TOPIC]',
+    summary: 'the latest events of every node and segment',
+    run: ({ world, args }) => logRows(world.sim.trace.log(), args.optional('TOPIC')),
+  }),
+  nodeCommand({
+    usage: 'show log [TOPIC]',
+    summary: "the node's latest events",
+    run: ({ world, node, args }) => logRows(world.sim.trace.log(node.name), args.optional('TOPIC')),
+  }),
+];
+
+export const overview: Feature = { name: 'overview', commands };

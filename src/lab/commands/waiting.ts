@@ -1,0 +1,63 @@
+import { labCommand, type LabContext, StepError } from '../../feature/command.ts';
+import type { Feature } from '../../feature/feature.ts';
+import { duration } from '../../feature/fields.ts';
+import { END_OF_TIME, formatDuration, HOUR, MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
+import type { LabNode } from '../node.ts';
+import { emulationOf } from './own.ts';
+
+const POLL_INTERVAL: Nanos = 100 * MILLISECOND;
+const GIVE_UP_AFTER: Nanos = HOUR;
+const MOST_NAMED = 5;
+
+function stillChanging(nodes: readonly LabNode[], since: Nanos): string {
+  const busy = nodes.flatMap((node) => {
+    const work = node.pending(since);
+    return work === undefined ? [] : `${node.name}: ${work}`;
+  });
+  const more = busy.length > MOST_NAMED ? [`and ${busy.length - MOST_NAMED} more nodes`] : [];
+  return [...busy.slice(0, MOST_NAMED), ...more].join('; ');
+}
+
+async function waitConverged({ world, scope }: LabContext): Promise<{ seconds: number }> {
+  const { sim, steps } = emulationOf(world);
+  const nodes = [...emulationOf(world).nodes.values()];
+  const start = sim.now;
+  const isBusy = (node: LabNode | undefined): boolean => node?.pending(steps.disturbedAt) !== undefined;
+  // The node that was busy last time mostly still is, which spares asking all the others.
+  for (let busy = nodes.find(isBusy); busy; busy = isBusy(busy) ? busy : nodes.find(isBusy)) {
+    if (sim.now - start >= GIVE_UP_AFTER) {
+      throw new StepError(`not converged after a virtual hour: ${stillChanging(nodes, steps.disturbedAt)}`);
+    }
+    await scope.sleep(POLL_INTERVAL);
+  }
+  return { seconds: (sim.now - start) / SECOND };
+}
+
+export const waiting: Feature = {
+  name: 'time',
+  commands: [
+    labCommand({
+      usage: 'wait DURATION...',
+      summary: 'advance virtual time',
+      async run({ world, args, scope }) {
+        const parsed = duration().safeParse(args.list('DURATION').join(' '));
+        if (!parsed.success)
+          throw new StepError(`${parsed.error.issues[0].message}; or \`converged\` or \`jobs\``);
+        if (world.sim.now + parsed.data > END_OF_TIME)
+          throw new StepError('a run lasts at most 100 virtual days');
+        await scope.sleep(parsed.data);
+      },
+    }),
+    labCommand({
+      usage: 'wait converged',
+      summary: 'advance until addresses and routes have nothing left to change',
+      run: waitConverged,
+      format: ({ seconds }) => `converged after ${formatDuration(seconds * SECOND)}`,
+    }),
+    labCommand({
+      usage: 'wait jobs',
+      summary: 'advance until the background steps have ended',
+      run: ({ world }) => emulationOf(world).steps.jobsEnded(),
+    }),
+  ],
+};

@@ -1,0 +1,28 @@
+// The registry: every protocol, tool and app. Daemons start in this order.
+import type { Feature } from '../feature/feature.ts';
+import { inspection } from '../tools/inspection.ts';
+import { ping } from '../tools/ping.ts';
+import { traceroute } from '../tools/traceroute.ts';
+import { configuration } from './commands/configuration.ts';
+import { faults } from './commands/faults.ts';
+import { help } from './commands/help.ts';
+import { overview } from './commands/overview.ts';
+import { waiting } from './commands/waiting.ts';
+
+export const FEATURES: readonly Feature[] = [
+  // The lab itself
+  waiting,
+  faults,
+  configuration,
+  overview,
+  help,
+
+  // Tools
+  inspection,
+  ping,
+  traceroute,
+
+  // Protocols
+
+  // Apps
+];

@@ -1,0 +1,169 @@
+import type { StepResult } from '../feature/command.ts';
+import type { Feature } from '../feature/feature.ts';
+import type { Plan, StepPlan } from '../feature/plan.ts';
+import type { World } from '../feature/world.ts';
+import type { RunOptions } from '../sim/simulator.ts';
+import { SECOND } from '../sim/time.ts';
+import { describeEvent } from '../sim/trace.ts';
+import { messageOf } from '../text/words.ts';
+import { loadPlan, type LoadOptions, parsePlan } from '../topology/load.ts';
+import { Emulation } from './emulation.ts';
+import { FEATURES } from './features.ts';
+import { namedNodes, parseStep } from './language/parse.ts';
+
+/** A line of the command language, or one with `expect` and `within`. */
+export type Step = string | StepPlan;
+
+export interface LabOptions {
+  /** Takes the place of the file's seed. */
+  readonly seed?: number;
+  /** Features of your own, beside the built-in ones. */
+  readonly features?: readonly Feature[];
+  /** A folder that the files which the topology names may not leave. */
+  readonly root?: string;
+  /** False makes steps such as `save` write nothing. */
+  readonly writeFiles?: boolean;
+  /** Called before any node has power, to listen from the first frame on. */
+  readonly watch?: (world: World) => void;
+}
+
+/** Something that fails a run although no step asked about it, such as a program that throws. */
+export interface Failure {
+  /** In virtual seconds. */
+  readonly time: number;
+  readonly node: string;
+  readonly message: string;
+}
+
+export interface Stats {
+  readonly events: number;
+  readonly frames: number;
+  readonly virtualSeconds: number;
+}
+
+/** How topologies are loaded for a lab: with its features, and with each step of the script checked. */
+export function loadOptions(
+  options: LabOptions = {},
+): Required<Pick<LoadOptions, 'checkStep'>> & LoadOptions {
+  const features = [...FEATURES, ...(options.features ?? [])];
+  const commands = features.flatMap((feature) => feature.commands ?? []);
+  const checkStep = (step: StepPlan, nodes: ReadonlySet<string>): string | undefined => {
+    try {
+      const { target } = parseStep(step.line, commands).line;
+      if (target !== undefined) namedNodes(target, nodes);
+      return undefined;
+    } catch (error) {
+      return messageOf(error);
+    }
+  };
+  return { features, checkStep, root: options.root };
+}
+
+function planOf(step: Step): StepPlan {
+  return typeof step === 'string' ? { line: step } : step;
+}
+
+/** A running topology, and the steps that drive it. */
+export class Lab {
+  readonly failures: Failure[] = [];
+  private readonly emulation: Emulation;
+  private readonly script: readonly StepPlan[];
+  private turn: Promise<unknown> = Promise.resolve();
+
+  /** From a file, or a bundled topology's name. Throws an InputError that has every problem. */
+  static load(fileOrName: string, options: LabOptions = {}): Lab {
+    return new Lab(loadPlan(fileOrName, loadOptions(options)), options);
+  }
+
+  /** From YAML text. Other files are found from the folder of `file`. */
+  static parse(yaml: string, options: LabOptions & { readonly file?: string } = {}): Lab {
+    return new Lab(parsePlan(yaml, options.file ?? 'topology.yaml', loadOptions(options)), options);
+  }
+
+  constructor(plan: Plan, options: LabOptions = {}) {
+    this.script = plan.script;
+    this.emulation = new Emulation(plan, { ...options, features: loadOptions(options).features });
+    this.onFailure((failure) => this.failures.push(failure));
+    options.watch?.(this.emulation);
+    this.emulation.boot();
+  }
+
+  /** The nodes, the segments, the clock and the trace. */
+  get world(): World {
+    return this.emulation;
+  }
+
+  get stats(): Stats {
+    const { sim, network } = this.emulation;
+    return { events: sim.events, frames: network.frames, virtualSeconds: sim.now / SECOND };
+  }
+
+  /** Runs steps one after another, advancing virtual time. A step gives one result for each of its nodes. */
+  run(...steps: Step[]): Promise<StepResult[]> {
+    return this.inTurn(async () => {
+      const results: StepResult[][] = [];
+      for (const step of steps) results.push(await this.emulation.steps.drive(this.start(step)));
+      return results.flat();
+    });
+  }
+
+  /** Runs the file's script, or these steps, and waits for the background jobs. */
+  runScript(steps?: readonly Step[]): Promise<StepResult[]> {
+    return this.inTurn(() => this.emulation.steps.drive(this.startScript(steps)));
+  }
+
+  /** Runs one step and returns its result, or throws if it is not ok. */
+  async result<Result = unknown>(step: Step): Promise<Result> {
+    const results = await this.run(step);
+    const failed = results.find(({ ok }) => !ok);
+    if (failed) throw new Error(`${planOf(step).line}: ${failed.error}`);
+    return results[0]?.result as Result;
+  }
+
+  /** Runs a `show` command now. It takes no time and leaves no mark on the run. Throws if it cannot be parsed. */
+  look(line: string): StepResult[] {
+    return this.emulation.steps.look(line);
+  }
+
+  /** Begins a step, for a caller that moves time itself with `advance`. */
+  start(step: Step): Promise<StepResult[]> {
+    return this.emulation.steps.start(planOf(step));
+  }
+
+  /** As `start`, for a whole script. */
+  startScript(steps: readonly Step[] = this.script): Promise<StepResult[]> {
+    return this.emulation.steps.script(steps.map(planOf));
+  }
+
+  advance(options: RunOptions): Promise<void> {
+    return this.inTurn(() => this.emulation.sim.run(options));
+  }
+
+  /** Fails the steps that are running, in the background too. */
+  interrupt(): void {
+    this.emulation.steps.interrupt();
+  }
+
+  /** Hears of each result as its step ends, also in the background. */
+  onResult(listener: (result: StepResult, step: StepPlan) => void): void {
+    this.emulation.steps.finished.on(this.emulation.scope, listener);
+  }
+
+  onFailure(listener: (failure: Failure) => void): void {
+    const { sim, scope } = this.emulation;
+    sim.trace.failed.on(scope, (event) => {
+      listener({ time: event.time / SECOND, node: event.place, message: describeEvent(event) });
+    });
+  }
+
+  close(): void {
+    this.emulation.close();
+  }
+
+  /** Time has one driver, so calls that overlap take turns. */
+  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.turn.then(work);
+    this.turn = Promise.allSettled([result]);
+    return result;
+  }
+}

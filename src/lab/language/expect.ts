@@ -1,0 +1,94 @@
+import { entriesOf, isMapping, type Mapping, valueAt } from '../../feature/document.ts';
+
+const COMPARISON = /(<=|>=|==|!=|<|>|=)\s*(-?[\d.]+(?:e[+-]?\d+)?)/g;
+const LONGEST_QUOTE = 200;
+
+const COMPARE: Record<string, (actual: number, bound: number) => boolean> = {
+  '<': (actual, bound) => actual < bound,
+  '<=': (actual, bound) => actual <= bound,
+  '>': (actual, bound) => actual > bound,
+  '>=': (actual, bound) => actual >= bound,
+  '=': (actual, bound) => actual === bound,
+  '==': (actual, bound) => actual === bound,
+  '!=': (actual, bound) => actual !== bound,
+};
+
+function quote(value: unknown): string {
+  const text = JSON.stringify(value) ?? 'nothing';
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}...` : text;
+}
+
+function isScalar(value: unknown): value is string | number | boolean {
+  return ['string', 'number', 'boolean'].includes(typeof value);
+}
+
+function scalarFits(expected: unknown, actual: unknown): boolean {
+  if (!isScalar(expected)) return actual === null || actual === undefined;
+  if (!isScalar(actual)) return false;
+  // YAML makes a number of `body: 42` and of a node called 7, where the result has text.
+  if (String(expected) === String(actual)) return true;
+  if (typeof expected !== 'string' || typeof actual !== 'number') return false;
+  const comparisons = [...expected.matchAll(COMPARISON)];
+  if (comparisons.length === 0 || !/^[\s,]*$/.test(expected.replace(COMPARISON, ''))) return false;
+  return comparisons.every(([, operator, bound]) => COMPARE[operator](actual, Number(bound)));
+}
+
+function differs(where: string, expected: string, actual: unknown): string {
+  return `${where && `${where}: `}expected ${expected}, got ${quote(actual)}`;
+}
+
+function missingItem(expected: unknown, actual: readonly unknown[], where: string): string | undefined {
+  if (actual.some((item) => mismatch(expected, item) === undefined)) return undefined;
+  // The item that shares the first key, such as a route's prefix, is the one that the writer had in mind.
+  const [first] = isMapping(expected) ? entriesOf(expected) : [];
+  const namesake =
+    first && actual.find((item) => mismatch(first[1], valueAt(item, [first[0]])) === undefined);
+  return differs(where, `an item like ${quote(expected)}`, namesake ?? actual);
+}
+
+/** The keys that test a value itself, unless it has a key of that name. */
+const OPERATORS: Record<string, (operand: unknown, actual: unknown, where: string) => string | undefined> = {
+  not: (operand, actual, where) =>
+    mismatch(operand, actual) === undefined ? differs(where, `not ${quote(operand)}`, actual) : undefined,
+  contains: (operand, actual, where) => {
+    const holds = (text: unknown): boolean => typeof text === 'string' && text.includes(String(operand));
+    return [actual].flat().some(holds) ? undefined : differs(where, `text with ${quote(operand)}`, actual);
+  },
+  length: (operand, actual, where) =>
+    mismatch(operand, (actual as { length?: number } | undefined)?.length, `${where && `${where}.`}length`),
+};
+
+function mappingMismatch(expected: Mapping, actual: unknown, where: string): string | undefined {
+  const isOperator = (key: string): boolean =>
+    Object.hasOwn(OPERATORS, key) && !(isMapping(actual) && Object.hasOwn(actual, key));
+  const entries = entriesOf(expected);
+  const fields = entries.filter(([key]) => !isOperator(key));
+  const faults = entries
+    .filter(([key]) => isOperator(key))
+    .map(([key, operand]) => OPERATORS[key](operand, actual, where));
+  if (isMapping(actual)) {
+    faults.push(
+      ...fields.map(([key, value]) =>
+        mismatch(value, valueAt(actual, [key]), where ? `${where}.${key}` : key),
+      ),
+    );
+  } else if (fields.length > 0) {
+    const item = Object.fromEntries(fields);
+    faults.push(
+      Array.isArray(actual) ? missingItem(item, actual, where) : differs(where, quote(item), actual),
+    );
+  }
+  return faults.find(Boolean);
+}
+
+/** How a result falls short of an `expect`, or undefined if it holds. */
+export function mismatch(expected: unknown, actual: unknown, where = ''): string | undefined {
+  if (isMapping(expected)) return mappingMismatch(expected, actual, where);
+  if (Array.isArray(expected)) {
+    if (!Array.isArray(actual)) return differs(where, 'a list', actual);
+    if (expected.length === 0 && actual.length > 0) return differs(where, 'an empty list', actual);
+    return expected.map((item) => missingItem(item, actual, where)).find(Boolean);
+  }
+  if (Array.isArray(actual)) return missingItem(expected, actual, where);
+  return scalarFits(expected, actual) ? undefined : differs(where, quote(expected), actual);
+}

@@ -1,0 +1,85 @@
+import { type Arguments, type Command, StepError } from '../../feature/command.ts';
+import type { Field } from '../../feature/fields.ts';
+import { nearest, noSuch } from '../../text/words.ts';
+import { grammarOf, nameOf } from './grammar.ts';
+import { byFit, type Match, matchCommand } from './match.ts';
+import { isGlob, type Line, matchNames, splitLine } from './words.ts';
+
+/** A line that names one command, with arguments that fit its usage. */
+export interface Invocation {
+  readonly line: Line;
+  readonly command: Command;
+  readonly args: Arguments;
+}
+
+function argumentsOf(values: ReadonlyMap<string, string[]>): Arguments {
+  const optional = (name: string): string | undefined => values.get(name)?.at(-1);
+  return {
+    optional,
+    has: (name) => values.has(name),
+    text: (name) => optional(name)!,
+    list: (name) => values.get(name) ?? [],
+    read<Value>(name: string, field: Field<Value>): Value | undefined {
+      if (!values.has(name)) return undefined;
+      const result = field.safeParse(optional(name));
+      if (!result.success) throw new StepError(`${name}: ${result.error.issues[0].message}`);
+      return result.data;
+    },
+  };
+}
+
+function matchesOn(on: Command['on'], line: Line, commands: readonly Command[]): Match[] {
+  return commands
+    .filter((command) => command.on === on)
+    .flatMap((command) => matchCommand(command, line.words) ?? [])
+    .sort(byFit);
+}
+
+function unknownCommand(line: Line, commands: readonly Command[]): string {
+  const words = line.words.map(({ text }) => text);
+  const namesake = commands.filter((command) => grammarOf(command).slots[0].name === words[0]);
+  if (namesake.length > 0 && namesake.length <= 6) {
+    return `cannot understand \`${line.command}\`; usage: ${namesake.map(({ usage }) => usage).join(', or ')}`;
+  }
+  const names = commands.map(nameOf);
+  const guess = [3, 2, 1].map((count) => nearest(words.slice(0, count).join(' '), names)).find(Boolean);
+  const advice = guess ? `did you mean \`${guess}\`?` : '`help` lists them';
+  return `no command \`${line.command}\`; ${advice}`;
+}
+
+function choose(line: Line, commands: readonly Command[]): Match {
+  if (line.words.length === 0) throw new StepError('the command is missing');
+  const onLab = line.target === undefined;
+  const matches = matchesOn(onLab ? 'lab' : 'node', line, commands);
+  const best = matches.filter((match) => byFit(match, matches[0]) === 0);
+  if (best.length === 1 && best[0].fault === undefined) return best[0];
+
+  const [elsewhere] = matchesOn(onLab ? 'node' : 'lab', line, commands);
+  if (elsewhere && elsewhere.fault === undefined && !best.some((match) => match.fault === undefined)) {
+    const advice = onLab
+      ? `runs on a node; write \`NODE: ${line.command}\``
+      : 'is a lab command; leave out the node';
+    throw new StepError(`\`${nameOf(elsewhere.command)}\` ${advice}`);
+  }
+  if (best.length === 0) throw new StepError(unknownCommand(line, commands));
+  if (best.length === 1) throw new StepError(`${best[0].fault}; usage: ${best[0].command.usage}`);
+  throw new StepError(
+    `\`${line.command}\` could be: ${best.map(({ command }) => command.usage).join(', or ')}`,
+  );
+}
+
+/** Throws a StepError that says what to write. */
+export function parseStep(text: string, commands: readonly Command[]): Invocation {
+  const line = splitLine(text);
+  const { command, values } = choose(line, commands);
+  return { line, command, args: argumentsOf(values) };
+}
+
+/** The nodes that a name, a glob or a list of them stands for. Throws a StepError if it stands for none. */
+export function namedNodes(target: string, nodes: Pick<ReadonlySet<string>, 'has' | 'keys'>): string[] {
+  const unknown = target.split(',').find((name) => !isGlob(name) && !nodes.has(name));
+  if (unknown !== undefined) throw new StepError(noSuch('node', unknown, nodes.keys()));
+  const names = isGlob(target) ? matchNames(target, nodes.keys()) : [target];
+  if (names.length === 0) throw new StepError(`no node matches \`${target}\``);
+  return names;
+}

@@ -1,0 +1,86 @@
+import { StepError } from '../../feature/command.ts';
+
+export interface Word {
+  readonly text: string;
+  /** A quoted word is never an option. */
+  readonly quoted: boolean;
+}
+
+/** A step's line, taken apart. */
+export interface Line {
+  /** A node's name or a glob; undefined for a lab command. */
+  readonly target: string | undefined;
+  /** As it was written, without the target. */
+  readonly command: string;
+  readonly words: readonly Word[];
+  readonly background: boolean;
+}
+
+export const MAX_LINE_LENGTH = 1_000_000;
+
+const TARGET = /^\s*(["']?)([^\s:"']+)\1\s*:/;
+
+/** Where the `[...]` or `{...}` that opens at `start` ends. */
+function endOfBrackets(text: string, start: number): number {
+  let depth = 0;
+  for (let index = start; index < text.length; index++) {
+    if ('[{'.includes(text[index])) depth++;
+    if (']}'.includes(text[index]) && --depth === 0) return index + 1;
+  }
+  throw new StepError(`a \`${text[start]}\` is never closed`);
+}
+
+/** Splits at spaces, but keeps quoted text and YAML's `[...]` and `{...}` whole. */
+export function splitWords(text: string): Word[] {
+  const words: Word[] = [];
+  const next = /\S+/g;
+  for (let match = next.exec(text); match; match = next.exec(text)) {
+    const start = match.index;
+    const quoted = `"'`.includes(text[start]);
+    if (quoted) next.lastIndex = text.indexOf(text[start], start + 1) + 1;
+    else if ('[{'.includes(text[start])) next.lastIndex = endOfBrackets(text, start);
+    if (next.lastIndex === 0) throw new StepError(`a ${text[start]} is never closed`);
+    const whole = text.slice(start, next.lastIndex);
+    words.push({ text: quoted ? whole.slice(1, -1) : whole.normalize(), quoted });
+  }
+  return words;
+}
+
+export function splitLine(line: string): Line {
+  if (line.length > MAX_LINE_LENGTH) throw new StepError(`a step has at most ${MAX_LINE_LENGTH} characters`);
+  const match = TARGET.exec(line);
+  const command = line.slice(match?.[0].length).trim();
+  const background = command.endsWith('&');
+  const words = splitWords(background ? command.slice(0, -1) : command);
+  return { target: match?.[2].normalize(), command, words, background };
+}
+
+export function isGlob(pattern: string): boolean {
+  return /[*?,]/.test(pattern);
+}
+
+/** `*` stands for any text and `?` for one character. Time is bounded by the product of the lengths. */
+function fitsWildcards(pattern: readonly string[], name: readonly string[]): boolean {
+  let [inPattern, inName, afterStar, starTook] = [0, 0, -1, 0];
+  while (inName < name.length) {
+    if (pattern[inPattern] === '*') {
+      afterStar = ++inPattern;
+      starTook = inName;
+    } else if (pattern[inPattern] === '?' || pattern[inPattern] === name[inName]) {
+      inPattern++;
+      inName++;
+    } else if (afterStar >= 0) {
+      inPattern = afterStar;
+      inName = ++starTook;
+    } else {
+      return false;
+    }
+  }
+  return pattern.slice(inPattern).every((character) => character === '*');
+}
+
+/** The names that fit a glob, or one of several joined by commas, in their own order. */
+export function matchNames(glob: string, names: Iterable<string>): string[] {
+  const patterns = glob.split(',').map((pattern) => Array.from(pattern));
+  return [...names].filter((name) => patterns.some((pattern) => fitsWildcards(pattern, Array.from(name))));
+}

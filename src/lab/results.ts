@@ -1,0 +1,44 @@
+import type { Command, StepResult } from '../feature/command.ts';
+import { isMapping } from '../feature/document.ts';
+import type { StepPlan } from '../feature/plan.ts';
+import { type Nanos, SECOND } from '../sim/time.ts';
+import { printable } from '../text/printable.ts';
+import { formatValue } from '../text/table.ts';
+import { mismatch } from './language/expect.ts';
+
+/** What came of running a command once: a result, or why it could not run. */
+export interface Outcome {
+  readonly time: Nanos;
+  readonly node: string | null;
+  readonly command?: Command;
+  readonly result?: unknown;
+  readonly error?: string;
+}
+
+/** A step that fails is ok only if it expects that, with `expect: { error: TEXT }`. */
+function faultOf({ command, result, error }: Outcome, expected: unknown): string | undefined {
+  if (error === undefined)
+    return expected === undefined ? command?.shortfall?.(result) : mismatch(expected, result);
+  const text = isMapping(expected) ? expected.error : undefined;
+  if (text === undefined) return error;
+  return mismatch(typeof text === 'string' ? { contains: text } : text, error, 'error');
+}
+
+export function judge(outcome: Outcome, written: string, step: Pick<StepPlan, 'expect'>): StepResult {
+  const { node, command, result, error } = outcome;
+  const fault = faultOf(outcome, step.expect);
+  const failedAsExpected = error !== undefined && fault === undefined;
+  const line = {
+    time: outcome.time / SECOND,
+    node,
+    command: written,
+    ok: fault === undefined,
+    result: failedAsExpected ? { error } : (result ?? null),
+    ...(fault !== undefined && { error: fault }),
+  };
+  const text = (): string => {
+    if (error !== undefined) return failedAsExpected ? printable(`failed, as expected: ${error}`) : '';
+    return printable(command?.format ? command.format(result) : formatValue(result));
+  };
+  return Object.defineProperty(line, 'text', { value: text }) as StepResult;
+}

@@ -1,0 +1,203 @@
+import {
+  type Command,
+  type NodeCommand,
+  type NodeContext,
+  StepError,
+  type StepResult,
+} from '../feature/command.ts';
+import type { StepPlan } from '../feature/plan.ts';
+import type { LiveNode, World } from '../feature/world.ts';
+import type { Scope } from '../sim/scope.ts';
+import { Signal } from '../sim/signal.ts';
+import { MILLISECOND, type Nanos, SECOND } from '../sim/time.ts';
+import { messageOf } from '../text/words.ts';
+import { nameOf, onlyLooks } from './language/grammar.ts';
+import { type Invocation, namedNodes, parseStep } from './language/parse.ts';
+import { isGlob } from './language/words.ts';
+import { judge, type Outcome } from './results.ts';
+
+/** `within` tries about this often, but at most every 10 ms and at least every second. */
+const TRIES_WITHIN = 100;
+
+function allOk(results: readonly StepResult[]): boolean {
+  return results.every(({ ok }) => ok);
+}
+
+/** Runs steps on virtual time: parses them, spreads them over nodes, judges them and keeps the background jobs. */
+export class StepRunner {
+  readonly commands: readonly Command[];
+  /** A step that the user gave has ended on a node. */
+  readonly finished = new Signal<[StepResult, StepPlan]>();
+  /** When a command last did more than look or wait. */
+  disturbedAt: Nanos = 0;
+  private readonly jobs = new Set<Promise<unknown>>();
+  /** Owns the commands that are running. */
+  private running: Scope;
+
+  constructor(private readonly world: World) {
+    this.commands = world.features.flatMap((feature) => feature.commands ?? []);
+    this.running = world.scope.child();
+  }
+
+  /** Advances virtual time until the work is done. Only one caller drives at a time. */
+  async drive<Result>(work: Promise<Result>): Promise<Result> {
+    let done = false;
+    const settled = (): void => void (done = true);
+    work.then(settled, settled);
+    for (;;) {
+      await this.world.sim.run({ done: () => done });
+      if (done) return work;
+      // No event is left, so whatever still waits would wait for ever.
+      this.interrupt();
+    }
+  }
+
+  /** Fails every command that is running, in the background too. */
+  interrupt(): void {
+    const interrupted = this.running;
+    this.running = this.world.scope.child();
+    interrupted.close();
+  }
+
+  /** Runs steps one after another, then waits for their jobs. Returns all results, as they came. */
+  async script(steps: readonly StepPlan[]): Promise<StepResult[]> {
+    const results: StepResult[] = [];
+    const scope = this.world.scope.child();
+    this.finished.on(scope, (result) => results.push(result));
+    for (const step of steps) await this.start(step);
+    await this.jobsEnded();
+    scope.close();
+    return results;
+  }
+
+  /** Begins one of the user's steps. One in the background resolves at once, with no results. */
+  async start(step: StepPlan): Promise<StepResult[]> {
+    // What the step before has set off at this instant comes first.
+    await this.world.scope.sleep(0);
+    const work = this.perform(step).then((results) => {
+      for (const result of results) this.finished.emit(result, step);
+      return results;
+    });
+    if (!step.line.trimEnd().endsWith('&')) return work;
+    const job = work.finally(() => this.jobs.delete(job));
+    this.jobs.add(job);
+    return [];
+  }
+
+  async jobsEnded(): Promise<void> {
+    while (this.jobs.size > 0) await Promise.all(this.jobs);
+  }
+
+  /** Runs a step to its end, and tells no one. */
+  async perform(step: StepPlan): Promise<StepResult[]> {
+    const { sim, scope } = this.world;
+    const within = step.within ?? 0;
+    const deadline = sim.now + within;
+    const pause = Math.min(SECOND, Math.max(10 * MILLISECOND, within / TRIES_WITHIN));
+    for (;;) {
+      const results = await this.attempt(step);
+      if (allOk(results) || sim.now >= deadline) return results;
+      await scope.sleep(Math.min(pause, deadline - sim.now));
+    }
+  }
+
+  /** Runs a `show` command at once, and leaves no mark on the run. */
+  look(line: string): StepResult[] {
+    const invocation = parseStep(line, this.commands);
+    const { command, args } = invocation;
+    if (!onlyLooks(command)) throw new StepError(`\`${nameOf(command)}\` does more than look`);
+    const { world } = this;
+    const scope = world.scope.child();
+    const results = this.nodesOf(invocation).map((node) => {
+      const outcome = { time: world.sim.now, node: node?.name ?? null, command };
+      try {
+        const context = { world, args, scope };
+        return {
+          ...outcome,
+          result: command.on === 'lab' ? command.run(context) : runOn(node!, command, context),
+        };
+      } catch (error) {
+        return { ...outcome, error: messageOf(error) };
+      }
+    });
+    scope.close();
+    return results.map((outcome) => judge(outcome, invocation.line.command, {}));
+  }
+
+  private async attempt(step: StepPlan): Promise<StepResult[]> {
+    let written = step.line.trim();
+    let outcomes: Outcome[];
+    let target: string | undefined;
+    try {
+      const invocation = parseStep(step.line, this.commands);
+      ({ command: written, target } = invocation.line);
+      outcomes = await Promise.all(this.nodesOf(invocation).map((node) => this.execute(invocation, node)));
+    } catch (error) {
+      outcomes = [{ time: this.world.sim.now, node: target ?? null, error: messageOf(error) }];
+    }
+    return outcomes.map((outcome) => judge(outcome, written, step));
+  }
+
+  /** A glob skips the nodes that cannot run the command. A lab command runs once, on no node. */
+  private nodesOf({ line: { target }, command }: Invocation): (LiveNode | undefined)[] {
+    if (command.on === 'lab' || target === undefined) return [undefined];
+    const named = namedNodes(target, this.world.nodes).map((name) => this.world.node(name));
+    if (!isGlob(target)) return named;
+    const able = named.filter((node) => obstacle(node, command) === undefined);
+    if (able.length === 0)
+      throw new StepError(`no node of \`${target}\` can run it: ${obstacle(named[0], command)}`);
+    return able;
+  }
+
+  private async execute({ command, args }: Invocation, node: LiveNode | undefined): Promise<Outcome> {
+    const { world } = this;
+    const disturbs = !onlyLooks(command) && !command.usage.startsWith('wait');
+    const scope = this.running.child();
+    const release = node?.kernel?.scope.onClose(() => scope.close());
+    const ended = (fields: Partial<Outcome>): Outcome => ({
+      time: world.sim.now,
+      node: node?.name ?? null,
+      command,
+      ...fields,
+    });
+    if (disturbs) this.disturbedAt = world.sim.now;
+    try {
+      const context = { world, args, scope };
+      const work = command.on === 'lab' ? command.run(context) : runOn(node!, command, context);
+      return ended({
+        result: await (work instanceof Promise ? Promise.race([work, cutShort(scope, node)]) : work),
+      });
+    } catch (error) {
+      return ended({ error: messageOf(error) });
+    } finally {
+      release?.();
+      scope.close();
+    }
+  }
+}
+
+function obstacle(node: LiveNode, command: NodeCommand): string | undefined {
+  const reason = node.kernel ? command.unavailable?.(node) : 'has crashed';
+  return reason && `${node.name} ${reason}`;
+}
+
+function runOn(
+  node: LiveNode,
+  command: NodeCommand,
+  context: Pick<NodeContext, 'world' | 'args' | 'scope'>,
+): unknown {
+  const reason = obstacle(node, command);
+  if (reason !== undefined) throw new StepError(reason);
+  const resolve: NodeContext['resolve'] = (target) => node.machine.names.resolve(target);
+  return command.run({ ...context, node, kernel: node.kernel!, resolve });
+}
+
+function cutShort(scope: Scope, node: LiveNode | undefined): Promise<never> {
+  const kernel = node?.kernel;
+  return new Promise((_, reject) => {
+    scope.onClose(() => {
+      scope.sim.yieldToPromises();
+      reject(new StepError(kernel?.scope.open === false ? `${kernel.name} crashed` : 'it was cut short'));
+    });
+  });
+}

@@ -1,0 +1,110 @@
+import { nodeCommand, type NodeContext, StepError } from '../feature/command.ts';
+import type { Feature } from '../feature/feature.ts';
+import { SECOND } from '../sim/time.ts';
+import type { Interface } from '../stack/interface.ts';
+import type { Route } from '../stack/routes.ts';
+import { formatTable } from '../text/table.ts';
+import {
+  formatAddress,
+  formatPrefix,
+  parseCidr,
+  type Prefix,
+  prefixOf,
+  UNSPECIFIED,
+} from '../wire/address.ts';
+import { formatMac } from '../wire/ethernet.ts';
+
+export interface RouteRow {
+  prefix: string;
+  protocol: string;
+  metric: number;
+  kind: string | undefined;
+  nextHops: { via: string | undefined; dev: string }[];
+}
+
+function routeRow(prefix: Prefix, { protocol, metric, kind, nextHops }: Route): RouteRow {
+  return {
+    prefix: formatPrefix(prefix),
+    protocol,
+    metric,
+    kind,
+    nextHops: nextHops.map(({ via, iface }) => ({
+      via: via === UNSPECIFIED ? undefined : formatAddress(via),
+      dev: iface.name,
+    })),
+  };
+}
+
+function showRoute({ kernel, node, args }: NodeContext): RouteRow[] {
+  const { active } = kernel.routes;
+  const routes = active.sorted().filter(([, route]) => !route.discard);
+  const rows = (wanted: (prefix: Prefix, route: Route) => boolean): RouteRow[] =>
+    routes.filter((entry) => wanted(...entry)).map((entry) => routeRow(...entry));
+  const target = args.optional('TARGET');
+  if (target === undefined) return rows(() => true);
+  const address = node.machine.names.known(target);
+  if (address !== undefined) {
+    const [longest] = active.matches(address);
+    return rows((prefix) => prefix === longest);
+  }
+  const cidr = parseCidr(target);
+  if (cidr) return rows((prefix) => prefix === prefixOf(cidr.address, cidr.length));
+  if (/^(connected|static|dhcp|ospf|bgp|program)$/.test(target))
+    return rows((_, route) => route.protocol === target);
+  throw new StepError(`\`${target}\` is not a node, an address, a prefix or a protocol`);
+}
+
+function interfaceRow({ name, address, length, up, port }: Interface): object {
+  return {
+    name,
+    state: up ? 'up' : 'down',
+    address: address === UNSPECIFIED ? null : `${formatAddress(address)}/${length}`,
+    mac: port && formatMac(port.mac),
+    mtu: port?.mtu,
+    sent: port?.sentFrames,
+    received: port?.receivedFrames,
+    sentBytes: port?.sentBytes,
+    receivedBytes: port?.receivedBytes,
+  };
+}
+
+/** The tables of a node's kernel. */
+export const inspection: Feature = {
+  name: 'kernel',
+  commands: [
+    nodeCommand({
+      usage: 'show interfaces',
+      summary: 'addresses, state and counters',
+      run: ({ kernel: { loopback, interfaces } }) =>
+        [...(loopback.address === UNSPECIFIED ? [] : [loopback]), ...interfaces].map(interfaceRow),
+    }),
+    nodeCommand({
+      usage: 'show route [TARGET]',
+      summary: 'the routes in use: all, or those for an address, a prefix or a protocol',
+      run: showRoute,
+      format: (rows) =>
+        formatTable(rows.map((row) => (row.nextHops.length > 0 ? row : { ...row, nextHops: 'blackhole' }))),
+    }),
+    nodeCommand({
+      usage: 'show arp',
+      summary: 'the ARP cache',
+      run: ({ kernel }) =>
+        kernel.interfaces.flatMap(({ name, arp }) =>
+          arp.entries().map(({ address, mac, state, age }) => ({
+            address: formatAddress(address),
+            mac: mac === undefined ? null : formatMac(mac),
+            dev: name,
+            state,
+            age: mac === undefined ? null : age / SECOND,
+          })),
+        ),
+    }),
+    nodeCommand({
+      usage: 'clear arp',
+      summary: 'empty the ARP cache',
+      run({ kernel }) {
+        for (const iface of kernel.interfaces) iface.arp.flush();
+      },
+    }),
+  ],
+};

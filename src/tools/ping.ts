@@ -1,0 +1,182 @@
+import { labCommand, type LabContext, nodeCommand, type NodeContext, StepError } from '../feature/command.ts';
+import type { Feature } from '../feature/feature.ts';
+import { byteCount, integer, oneOf, scalar, type Field } from '../feature/fields.ts';
+import { parseDuration, parseNumber } from '../feature/units.ts';
+import type { LiveNode } from '../feature/world.ts';
+import type { Scope } from '../sim/scope.ts';
+import { DAY, MICROSECOND, MILLISECOND, type Nanos, SECOND } from '../sim/time.ts';
+import type { SendOptions } from '../stack/ip-output.ts';
+import { formatColumns } from '../text/table.ts';
+import { formatAddress } from '../wire/address.ts';
+import { ICMP_HEADER } from '../wire/icmp.ts';
+import { IPV4_HEADER, MAX_IPV4_PACKET } from '../wire/ipv4.ts';
+import { DEFAULT_ECHO_SIZE, type EchoOutcome, isReply, Prober } from './echo.ts';
+
+const DEFAULT_COUNT = 4;
+const MAX_COUNT = 1_000_000;
+/** Long enough for ARP to give up, and for its verdict to come back. */
+export const ECHO_TIMEOUT: Nanos = 5 * SECOND;
+const MAX_PINGALL_NODES = 1024;
+const PINGALL_ATTEMPTS = 2;
+/** How many of one node's probes are out at once, so that they do not overflow a queue by themselves. */
+const PINGALL_WINDOW = 8;
+
+export interface PingResult {
+  sent: number;
+  received: number;
+  /** In milliseconds. */
+  rtts: number[];
+  /** One for each request that met an error, such as `ttl exceeded from 10.0.1.1`. */
+  errors: string[];
+}
+
+export function echoSize(): Field<number> {
+  return byteCount(0, MAX_IPV4_PACKET - IPV4_HEADER - ICMP_HEADER);
+}
+
+/** As real ping takes it, a number of seconds; or with a unit. */
+export function seconds(): Field<Nanos> {
+  return scalar('seconds, from 0.000001 to a day', (written) => {
+    const value = parseDuration(parseNumber(written) === undefined ? written : `${written}s`);
+    return value !== undefined && value >= MICROSECOND && value <= DAY ? value : undefined;
+  });
+}
+
+/** `-I`: one of the node's interfaces, or one of its addresses. */
+export function sourceOption({ args, kernel, node }: NodeContext): SendOptions {
+  const name = args.optional('-I');
+  if (name === undefined) return {};
+  const source = kernel.interface(name)?.address ?? node.machine.names.known(name);
+  if (!source || !kernel.owns(source))
+    throw new StepError(`\`${name}\` is no interface or address of ${node.name}`);
+  return { source };
+}
+
+function errorOf(outcome: EchoOutcome): string[] {
+  if (outcome.kind === 'unsent') return [outcome.failure];
+  const error = outcome.kind === 'answered' ? outcome.answer.error : undefined;
+  if (!error) return [];
+  const mtu = error.kind === 'fragmentation needed' ? ` (mtu ${error.mtu})` : '';
+  return [`${error.kind}${mtu} from ${formatAddress(error.from)}`];
+}
+
+async function runPing(context: NodeContext): Promise<PingResult> {
+  const { args, kernel, scope } = context;
+  const count = args.read('-c', integer(1, MAX_COUNT)) ?? DEFAULT_COUNT;
+  const interval = args.read('-i', seconds()) ?? SECOND;
+  const timeout = args.read('-W', seconds()) ?? ECHO_TIMEOUT;
+  const prober = new Prober(kernel, scope, args.read('-s', echoSize()) ?? DEFAULT_ECHO_SIZE);
+  const options: SendOptions = {
+    ...sourceOption(context),
+    ttl: args.read('-t', integer(1, 255)),
+    dontFragment: args.read('-M', oneOf(['do', 'dont'])) === 'do',
+  };
+  const destination = await context.resolve(args.text('TARGET'));
+  const probes: Promise<EchoOutcome>[] = [];
+  for (let sent = 0; sent < count; sent++) {
+    if (sent > 0) await scope.sleep(interval);
+    probes.push(prober.probe(destination, timeout, options));
+  }
+  const outcomes = await Promise.all(probes);
+  const rtts = outcomes.filter(isReply).map(({ rtt }) => rtt / MILLISECOND);
+  return { sent: count, received: rtts.length, rtts, errors: outcomes.flatMap(errorOf) };
+}
+
+function formatPing({ sent, received, rtts, errors }: PingResult): string {
+  const sorted = rtts.toSorted((a, b) => a - b);
+  const mean = rtts.reduce((sum, rtt) => sum + rtt, 0) / received;
+  const spread = [sorted[0], mean, sorted.at(-1)].map((rtt) => rtt?.toFixed(3)).join('/');
+  const loss = Number((100 * (1 - received / sent)).toFixed(1));
+  const summary = `${sent} sent, ${received} received, ${loss}% lost${received > 0 ? `; round trip min/avg/max ${spread} ms` : ''}`;
+  return [...new Set(errors), summary].join('\n');
+}
+
+export interface PingAllResult {
+  /** How many ordered pairs were tried, and how many answered. */
+  sent: number;
+  received: number;
+  /** For each node, whether each other one answered. */
+  matrix: Record<string, Record<string, boolean>>;
+  nodes: string[];
+  unreachable: { from: string; to: string }[];
+}
+
+/** The targets that answer the node. */
+async function reachedFrom(node: LiveNode, targets: readonly LiveNode[], owner: Scope): Promise<Set<string>> {
+  const reached = new Set<string>();
+  if (!node.kernel) return reached;
+  const prober = new Prober(node.kernel, owner);
+  const remaining = targets.filter((target) => target !== node).values();
+  const work = async (): Promise<void> => {
+    for (const { name } of remaining) {
+      const address = node.machine.names.known(name);
+      for (
+        let attempt = 0;
+        address !== undefined && attempt < PINGALL_ATTEMPTS && !reached.has(name);
+        attempt++
+      ) {
+        if (isReply(await prober.probe(address, ECHO_TIMEOUT))) reached.add(name);
+      }
+    }
+  };
+  // Nodes start at different moments, or their ARP broadcasts would collide in every queue.
+  await owner.sleep(node.kernel.random('pingall').integer(0, targets.length * MILLISECOND));
+  await Promise.all(Array.from({ length: PINGALL_WINDOW }, work));
+  return reached;
+}
+
+async function pingAll({ world, args, scope }: LabContext): Promise<PingAllResult> {
+  const all = [...world.nodes.values()];
+  const hosts = all.filter(({ plan }) => plan.kind === 'host');
+  const byDefault = hosts.length > 1 && !args.has('--all') ? hosts : all;
+  const nodes = args.has('NODE')
+    ? [...new Set(args.list('NODE').map((name) => world.node(name)))]
+    : byDefault;
+  if (nodes.length > MAX_PINGALL_NODES)
+    throw new StepError(`pingall takes at most ${MAX_PINGALL_NODES} nodes; name some`);
+  const reached = await Promise.all(nodes.map((node) => reachedFrom(node, nodes, scope)));
+  const names = nodes.map(({ name }) => name);
+  const rows = names.map((from, row) => ({
+    from,
+    others: names.filter((to) => to !== from),
+    answered: reached[row],
+  }));
+  return {
+    sent: names.length * (names.length - 1),
+    received: reached.reduce((sum, { size }) => sum + size, 0),
+    nodes: names,
+    matrix: Object.fromEntries(
+      rows.map(({ from, others, answered }) => [
+        from,
+        Object.fromEntries(others.map((to) => [to, answered.has(to)])),
+      ]),
+    ),
+    unreachable: rows.flatMap(({ from, others, answered }) =>
+      others.filter((to) => !answered.has(to)).map((to) => ({ from, to })),
+    ),
+  };
+}
+
+function formatPingAll({ sent, received, nodes, matrix }: PingAllResult): string {
+  const cell = (from: string, to: string): string => (from === to ? '.' : matrix[from][to] ? 'ok' : 'FAIL');
+  const rows = nodes.map((from) => [from, ...nodes.map((to) => cell(from, to))]);
+  return `${formatColumns([['from \\ to', ...nodes], ...rows])}\n${received} of ${sent} pairs answered`;
+}
+
+export const ping: Feature = {
+  name: 'ping',
+  commands: [
+    nodeCommand({
+      usage: 'ping [-c N] [-s BYTES] [-t TTL] [-i SECONDS] [-W SECONDS] [-I SOURCE] [-M do|dont] TARGET',
+      summary: 'send ICMP echo requests',
+      run: runPing,
+      format: formatPing,
+    }),
+    labCommand({
+      usage: 'pingall [--all] [NODE...]',
+      summary: 'ping between all hosts, all nodes or the named ones, as a matrix',
+      run: pingAll,
+      format: formatPingAll,
+    }),
+  ],
+};

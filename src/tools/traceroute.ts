@@ -1,0 +1,70 @@
+import { nodeCommand, type NodeContext } from '../feature/command.ts';
+import type { Feature } from '../feature/feature.ts';
+import { integer } from '../feature/fields.ts';
+import { MILLISECOND } from '../sim/time.ts';
+import { formatColumns } from '../text/table.ts';
+import { formatAddress } from '../wire/address.ts';
+import { type EchoOutcome, Prober } from './echo.ts';
+import { ECHO_TIMEOUT, sourceOption } from './ping.ts';
+
+const DEFAULT_MAX_HOPS = 64;
+const PROBES_PER_HOP = 3;
+/** After this many silent hops in a row, nothing beyond is likely to answer. */
+const MAX_SILENT_HOPS = 10;
+
+export interface TracerouteResult {
+  /** Null for a hop that did not answer. */
+  hops: (string | null)[];
+  reached: boolean;
+  /** For each hop: the node that has its address, and the round trip in milliseconds. */
+  nodes: (string | null)[];
+  rtts: (number | null)[];
+  /** The error that ended it. */
+  error?: string;
+}
+
+/** All probes are of one flow, so with equal-cost routes they show one real path, not a mixture. */
+async function trace(context: NodeContext): Promise<TracerouteResult> {
+  const { args, kernel, scope, world } = context;
+  const maxHops = args.read('-m', integer(1, 255)) ?? DEFAULT_MAX_HOPS;
+  const destination = await context.resolve(args.text('TARGET'));
+  const prober = new Prober(kernel, scope);
+  const result: TracerouteResult = { hops: [], reached: false, nodes: [], rtts: [] };
+  for (let ttl = 1, silent = 0; ttl <= maxHops && silent < MAX_SILENT_HOPS; ttl++) {
+    let outcome: EchoOutcome = { kind: 'timeout' };
+    for (let probe = 0; probe < PROBES_PER_HOP && outcome.kind === 'timeout'; probe++) {
+      outcome = await prober.probe(destination, ECHO_TIMEOUT, { ...sourceOption(context), ttl });
+    }
+    if (outcome.kind === 'unsent') return { ...result, error: outcome.failure };
+    const { answer, rtt } = outcome.kind === 'answered' ? outcome : {};
+    result.hops.push(answer ? formatAddress(answer.from) : null);
+    result.nodes.push((answer && world.ownerOf(answer.from)?.name) ?? null);
+    result.rtts.push(rtt === undefined ? null : rtt / MILLISECOND);
+    silent = answer ? 0 : silent + 1;
+    if (answer && answer.error?.kind !== 'ttl exceeded') {
+      return { ...result, reached: !answer.error, error: answer.error?.kind };
+    }
+  }
+  return result;
+}
+
+function format({ hops, reached, nodes, rtts, error }: TracerouteResult): string {
+  const rows = hops.map((hop, index) =>
+    hop === null ? [index + 1, '*'] : [index + 1, hop, nodes[index] ?? '', `${rtts[index]?.toFixed(3)} ms`],
+  );
+  return [formatColumns(rows), reached ? '' : `not reached${error ? `: ${error}` : ''}`]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export const traceroute: Feature = {
+  name: 'traceroute',
+  commands: [
+    nodeCommand({
+      usage: 'traceroute [-m HOPS] [-I SOURCE] TARGET',
+      summary: 'list the routers on the way, by echo requests with a rising TTL',
+      run: trace,
+      format,
+    }),
+  ],
+};

@@ -1,0 +1,34 @@
+# Two offices joined by two routers: the smallest network in which routing matters.
+name: hello
+
+routers:
+  west:
+    routes: { 10.0.2.0/24: 10.0.0.2 }
+  east:
+    routes: { 10.0.1.0/24: 10.0.0.1 }
+
+hosts:
+  alice:
+  bob:
+
+lans:
+  home:
+    subnet: 10.0.1.0/24
+    members: { west: 10.0.1.1, alice: 10.0.1.10 }
+  work:
+    subnet: 10.0.2.0/24
+    members: { east: 10.0.2.1, bob: 10.0.2.10 }
+
+links:
+  - members: { west: 10.0.0.1, east: 10.0.0.2 }
+    subnet: 10.0.0.0/30
+    delay: 10ms
+
+script:
+  # The first ping is the slowest: each hop has to ask for the next one's MAC address.
+  - alice: ping -c 3 bob
+    expect: { received: 3 }
+  - alice: show arp
+    expect: [{ address: 10.0.1.1, state: reachable }]
+  - alice: traceroute bob
+    expect: { hops: [10.0.1.1, 10.0.0.2, 10.0.2.10], reached: true }
