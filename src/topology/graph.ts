@@ -13,7 +13,12 @@ export type Edge = {
 
 export type NetworkGraph = MultiUndirectedGraph<Vertex, Edge>;
 
-/** A LAN's key in the graph. A node's is its name, which has no colon. */
+/** A node's key in the graph: its name, unless graphology's plain objects already have that key. */
+export function nodeKey(name: string): string {
+  return name in Object.prototype ? `node:${name}` : name;
+}
+
+/** A LAN's key in the graph. No name holds a colon. */
 export function lanKey(name: string): string {
   return `lan:${name}`;
 }
@@ -21,16 +26,19 @@ export function lanKey(name: string): string {
 /** Nodes and LANs are vertices. A link is an edge, and so is each member's cable to its LAN. */
 export function graphOf(plan: Plan): NetworkGraph {
   const graph: NetworkGraph = new MultiUndirectedGraph();
-  for (const node of plan.nodes.values()) graph.addNode(node.name, { kind: node.kind, node });
+  for (const node of plan.nodes.values()) graph.addNode(nodeKey(node.name), { kind: node.kind, node });
   for (const segment of plan.segments.values()) {
     const { name, members } = segment;
     if (segment.kind === 'link') {
-      graph.addEdgeWithKey(name, members[0].node.name, members[1].node.name, { segment, members });
+      graph.addEdgeWithKey(name, nodeKey(members[0].node.name), nodeKey(members[1].node.name), {
+        segment,
+        members,
+      });
       continue;
     }
     graph.addNode(lanKey(name), { kind: 'lan', segment });
     for (const member of members) {
-      graph.addEdgeWithKey(`${name}:${member.node.name}`, member.node.name, lanKey(name), {
+      graph.addEdgeWithKey(`${name}:${member.node.name}`, nodeKey(member.node.name), lanKey(name), {
         segment,
         members: [member],
       });

@@ -8,6 +8,7 @@ import { InputError } from '../text/problem.ts';
 import { type NodeDraft, planSegments, type SegmentDraft } from './addressing.ts';
 import type { Findings } from './findings.ts';
 import { describeValue } from './issues.ts';
+import { warnOfMistakes } from './mistakes.ts';
 import { type NodeOutline, outlineNodes, outlineSegments, type SegmentOutline } from './outline.ts';
 import { SettingsReader } from './reader.ts';
 import { planRoutes } from './routing.ts';
@@ -141,5 +142,6 @@ export function buildPlan(
     }
   }
   if (findings.errorCount > 0) findings.stop();
+  warnOfMistakes(plan, findings);
   return Object.assign(plan, { warnings: findings.warnings() });
 }

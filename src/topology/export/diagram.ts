@@ -1,0 +1,70 @@
+// The network as a picture: Mermaid for pages, DOT for Graphviz.
+import type { InterfacePlan, Plan } from '../../feature/plan.ts';
+import { formatDuration } from '../../sim/time.ts';
+import { printableLine } from '../../text/printable.ts';
+import { formatAddress, formatPrefix } from '../../wire/address.ts';
+import { type Edge, graphOf, type Vertex } from '../graph.ts';
+import { CORE } from '../settings.ts';
+
+interface Diagram {
+  readonly shapes: readonly { key: string; kind: Vertex['kind']; lines: string[] }[];
+  readonly wires: readonly { from: string; to: string; lines: string[] }[];
+}
+
+function vertexLines(vertex: Vertex): string[] {
+  if (vertex.kind === 'lan') return [vertex.segment.name, formatPrefix(vertex.segment.subnet)];
+  const { name, loopback } = vertex.node;
+  return loopback === undefined ? [name] : [name, formatAddress(loopback)];
+}
+
+function addressOf({ address }: InterfacePlan): string {
+  return address === undefined ? 'dhcp' : formatAddress(address);
+}
+
+function edgeLines({ segment, members }: Edge): string[] {
+  if (segment.kind === 'lan') return [addressOf(members[0])];
+  const delay = CORE.delay.of(segment);
+  return [formatPrefix(segment.subnet), ...(delay === undefined ? [] : [formatDuration(delay)])];
+}
+
+function diagramOf(plan: Plan): Diagram {
+  const graph = graphOf(plan);
+  return {
+    shapes: graph.mapNodes((key, vertex) => ({ key, kind: vertex.kind, lines: vertexLines(vertex) })),
+    wires: graph.mapEdges((_, edge, from, to) => ({ from, to, lines: edgeLines(edge) })),
+  };
+}
+
+const MERMAID_BRACKETS = { router: ['([', '])'], host: ['[', ']'], lan: ['{{', '}}'] };
+
+export function toMermaid(plan: Plan): string {
+  const { shapes, wires } = diagramOf(plan);
+  // Names may be Mermaid's own words, such as `end`, so they appear only in labels.
+  const ids = new Map(shapes.map(({ key }, index) => [key, `n${index + 1}`]));
+  const escape = (text: string): string =>
+    text.replace(/[^\p{L}\p{M}\p{N}./_-]/gu, (character) => `#${character.codePointAt(0)};`);
+  const label = (lines: string[]): string => `"${lines.map(escape).join('<br>')}"`;
+  return [
+    'graph LR',
+    ...shapes.map(({ key, kind, lines }) => `  ${ids.get(key)}${MERMAID_BRACKETS[kind].join(label(lines))}`),
+    ...wires.map(({ from, to, lines }) => `  ${ids.get(from)} ---|${label(lines)}| ${ids.get(to)}`),
+    '',
+  ].join('\n');
+}
+
+const DOT_SHAPES = { router: 'ellipse', host: 'box', lan: 'hexagon' };
+
+export function toDot(plan: Plan): string {
+  const { shapes, wires } = diagramOf(plan);
+  const quoted = (...lines: string[]): string =>
+    `"${lines.map((line) => printableLine(line).replace(/["\\]/g, '\\$&')).join('\\n')}"`;
+  return [
+    `graph ${quoted(plan.name)} {`,
+    ...shapes.map(
+      ({ key, kind, lines }) => `  ${quoted(key)} [shape=${DOT_SHAPES[kind]}, label=${quoted(...lines)}];`,
+    ),
+    ...wires.map(({ from, to, lines }) => `  ${quoted(from)} -- ${quoted(to)} [label=${quoted(...lines)}];`),
+    '}',
+    '',
+  ].join('\n');
+}
