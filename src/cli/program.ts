@@ -1,11 +1,21 @@
 // The command line's registry. Each subcommand has a file; what only it needs, it loads with `await import`.
 import { Command } from 'commander';
 import { VERSION } from '../text/version.ts';
+import { addExport } from './export.ts';
+import { addGenerate } from './generate.ts';
+import { addImport } from './import.ts';
 import { addRun } from './run.ts';
+import { addSchema } from './schema.ts';
+import { addValidate } from './validate.ts';
 
 // oxfmt-ignore
 const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addRun,
+  addValidate,
+  addSchema,
+  addImport,
+  addGenerate,
+  addExport,
 ];
 
 export function createProgram(): Command {

@@ -211,9 +211,19 @@ export function listOf<Item>(item: Field<Item>): Field<Item[]> {
 
 /** A map whose keys the user chooses, in the file's order. */
 export function mapOf<Key, Value>(key: Field<Key>, value: Field<Value>): Field<Map<Key, Value>> {
-  const toMap = (input: unknown): unknown => {
-    if (input === null) return new Map();
-    return isMapping(input) ? new Map(entriesOf(input)) : input;
+  const toMap = (input: unknown, context: z.core.$RefinementCtx): unknown => {
+    if (!isMapping(input)) return input === null ? new Map() : input;
+    // One key may have two spellings, as area `1` and `0.0.0.1`, and the later would silently win.
+    const spellings = new Map<Key | undefined, string>();
+    for (const [written] of entriesOf(input)) {
+      const meant = key.safeParse(written).data;
+      const earlier = meant === undefined ? undefined : spellings.get(meant);
+      spellings.set(meant, written);
+      if (earlier === undefined) continue;
+      const message = `\`${written}\` is already written, as \`${earlier}\``;
+      context.issues.push({ code: 'custom', message, input: written, path: [written] });
+    }
+    return new Map(entriesOf(input));
   };
   return z.preprocess(toMap, z.map(key, value));
 }

@@ -44,7 +44,9 @@ function scaleOf(prefix: string, base: number): number {
 export function parseBandwidth(text: string): number | undefined {
   const quantity = splitQuantity(text);
   const match = /^([kmgt]?)(?:(b|bits?|bytes?)(?:ps|\/s|\/sec)?)?$/i.exec(quantity?.unit ?? '');
-  if (!quantity?.unit || !match) return undefined;
+  if (!quantity || !match) return undefined;
+  // `100MB` could be meant as bits or as bytes.
+  if (!quantity.unit || quantity.unit.endsWith('B')) return undefined;
   const inBytes = /B\/s|Bps|[Bb]yte/.test(quantity.unit);
   return quantity.amount * scaleOf(match[1], 1000) * (inBytes ? 8 : 1);
 }

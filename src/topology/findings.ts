@@ -3,6 +3,7 @@ import type { Report } from '../feature/plan.ts';
 import { InputError, type Problem } from '../text/problem.ts';
 import { counted } from '../text/words.ts';
 import { MAX_PROBLEMS } from './limits.ts';
+import { withTypingHint } from './syntax.ts';
 import type { YamlFile } from './yaml.ts';
 
 function inFileOrder(problems: Iterable<Problem>, file: string): Problem[] {
@@ -33,12 +34,12 @@ export class Findings implements Report {
   }
 
   error(path: Path, message: string): void {
-    this.add({ severity: 'error', message, ...this.place(path, false) });
+    this.add({ severity: 'error', message: withTypingHint(message), ...this.place(path, false) });
   }
 
   /** An error in the path's last key itself, not in its value. */
   keyError(path: Path, message: string): void {
-    this.add({ severity: 'error', message, ...this.place(path, true) });
+    this.add({ severity: 'error', message: withTypingHint(message), ...this.place(path, true) });
   }
 
   warn(path: Path, message: string): void {

@@ -11,12 +11,11 @@ export function nameFault(name: string): string | undefined {
   if (parseAddress(name) !== undefined) return `\`${name}\` is an address, so it cannot be a name`;
   const character = FORBIDDEN.exec(name)?.[0];
   if (character === undefined) return undefined;
-  if (/[“”]/.test(character)) return `\`${name}\` has a curly quote; type a straight one`;
   if (character === ':')
     return `a name cannot hold \`:\`; in \`${name}\`, is a space missing after the colon?`;
   if (character === ' ') return `a name cannot hold a space; try \`${name.replaceAll(' ', '-')}\``;
   const code = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-  return `a name cannot hold ${/[!-~]/.test(character) ? `\`${character}\`` : `the character U+${code}`}, as \`${name}\` does`;
+  return `a name cannot hold ${/[!-~“”]/.test(character) ? `\`${character}\`` : `the character U+${code}`}, as \`${name}\` does`;
 }
 
 /** Any text made into a name. */

@@ -1,5 +1,5 @@
 // The running configuration: a document that can be edited without renumbering anything.
-import { COLLECTION_STYLE, CORE_SCHEMA, dump, type Node, realMapTag, visit } from 'js-yaml';
+import { COLLECTION_STYLE, CORE_SCHEMA, type Document, dump, type Node, realMapTag } from 'js-yaml';
 import { entriesOf, isMapping, type Mapping, mappingOf, valueAt } from '../feature/document.ts';
 import type { Configurable, InterfacePlan, Plan, SegmentPlan } from '../feature/plan.ts';
 import { formatAddress, formatPrefix, lengthOf } from '../wire/address.ts';
@@ -74,17 +74,38 @@ function flowWidth(node: Node): number {
   return width;
 }
 
+function shorten(node: Node): void {
+  if (node.kind !== 'mapping' && node.kind !== 'sequence') return;
+  if (flowWidth(node) <= FLOW_WIDTH) node.style = COLLECTION_STYLE.FLOW;
+  else shortenInside(node);
+}
+
+function childrenOf(node: Node): Node[] {
+  if (node.kind === 'mapping') return node.items.map(({ value }) => value);
+  return node.kind === 'sequence' ? node.items : [];
+}
+
+function shortenInside(node: Node): void {
+  for (const child of childrenOf(node)) shorten(child);
+}
+
+/** Each node and segment goes on one line if it fits. A step keeps the form in which it is typed. */
+function layOut([{ contents }]: Document[]): void {
+  if (contents?.kind !== 'mapping') return;
+  for (const { key, value } of contents.items) {
+    const isScript = key.kind === 'scalar' && key.value === 'script';
+    for (const item of isScript ? childrenOf(value) : [value]) shortenInside(item);
+  }
+}
+
 /** A document as YAML, with its keys in order. */
 export function toYaml(document: Mapping): string {
+  const schema = CORE_SCHEMA.withTags(realMapTag);
   return dump(withMaps(document), {
-    schema: CORE_SCHEMA.withTags(realMapTag),
+    schema,
     noRefs: true,
     lineWidth: -1,
     flowBracketPadding: true,
-    transform: (documents) =>
-      visit(documents, (node, { depth }) => {
-        const isCollection = node.kind === 'mapping' || node.kind === 'sequence';
-        if (isCollection && depth >= 2 && flowWidth(node) <= FLOW_WIDTH) node.style = COLLECTION_STYLE.FLOW;
-      }),
+    transform: layOut,
   });
 }

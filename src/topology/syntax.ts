@@ -21,3 +21,10 @@ export function explainSyntaxError(
   }
   return { offset, message: reason };
 }
+
+/** Word processors and web pages leave characters that YAML takes for text, and that look like syntax. */
+export function withTypingHint(message: string): string {
+  if (/[“”‘’]/.test(message)) return `${message} (curly quotes are only text to YAML; type straight ones)`;
+  if (/`[^`]*[\u00a0\u2007\u202f\u3000]/.test(message)) return `${message} (it has a no-break or wide space)`;
+  return message;
+}

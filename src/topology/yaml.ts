@@ -65,9 +65,15 @@ function keysIn(text: string, events: readonly Event[]): Set<string> {
   return keys;
 }
 
+type Role = 'key' | 'name';
+
+/** Deeper than a link's keys, as in an `expect`, `name: null` means nothing, not the name null. */
+const LINK_DEPTH = 3;
+
 class Composer {
   readonly faults: { offset: number; message: string }[] = [];
   private next = 0;
+  private depth = 0;
   private readonly anchors = new Map<string, { value: unknown; size: number }>();
   /** How many values there are so far with aliases written out, and how many of them came by alias. */
   private size = 0;
@@ -98,7 +104,7 @@ class Composer {
     return YAMLException.throwAt(this.text, Math.max(offset, 0), message);
   }
 
-  private value(asText = false): unknown {
+  private value(role?: Role): unknown {
     const event = this.events[this.next++];
     if (event.type === EVENT_ID.ALIAS) return this.alias(event);
     if (event.type === EVENT_ID.DOCUMENT || event.type === EVENT_ID.POP) return null;
@@ -110,9 +116,8 @@ class Composer {
       );
     }
     const sizeBefore = this.size++;
-    let value: unknown;
-    if (event.type === EVENT_ID.SCALAR) value = this.scalar(event, tag === '!!str', asText);
-    else value = event.type === EVENT_ID.SEQUENCE ? this.sequence() : this.mapping();
+    const value =
+      event.type === EVENT_ID.SCALAR ? this.scalar(event, tag === '!!str', role) : this.collection(event);
     if (event.anchorStart >= 0) {
       this.anchors.set(this.text.slice(event.anchorStart, event.anchorEnd), {
         value,
@@ -134,16 +139,24 @@ class Composer {
     return anchor.value;
   }
 
-  private scalar(event: ScalarEvent, taggedAsText: boolean, asText: boolean): unknown {
+  private scalar(event: ScalarEvent, taggedAsText: boolean, role: Role | undefined): unknown {
     const source = getScalarValue(this.text, event);
     if (event.style !== SCALAR_STYLE.PLAIN || taggedAsText) return source;
     if (source === '') return null;
-    if (asText) return source;
+    if (role === 'key') return source;
     const { value } = CORE_SCHEMA.resolveImplicitScalarTag(source);
     if (value !== null && `${value as string | number | boolean}` === source) return value;
+    if (role === 'name' && (value !== null || this.depth <= LINK_DEPTH)) return source;
     // As a number `007` would lose its zeros, so it stays text where it may be a name.
     this.keys ??= keysIn(this.text, this.events);
     return this.keys.has(source) ? source : value;
+  }
+
+  private collection(event: Event): unknown {
+    this.depth++;
+    const value = event.type === EVENT_ID.SEQUENCE ? this.sequence() : this.mapping();
+    this.depth--;
+    return value;
   }
 
   private atEnd(): boolean {
@@ -172,7 +185,7 @@ class Composer {
       const keyOffset = offsetOf(this.events[this.next]);
       const key = this.key(keyOffset);
       const spot = { key: keyOffset, value: offsetOf(this.events[this.next]) };
-      const value = this.value(key === 'name');
+      const value = this.value(key === 'name' ? key : undefined);
       if (key === '<<') {
         this.merge(value, spot.value, entries, spots);
       } else if (written.has(key)) {
@@ -190,7 +203,7 @@ class Composer {
   }
 
   private key(offset: number): string {
-    const key = this.value(true) ?? '';
+    const key = this.value('key') ?? '';
     if (typeof key === 'object') this.fail(offset, 'a key must be a word, not a list or a map');
     return `${key as string | number | boolean}`.normalize();
   }
