@@ -1,0 +1,39 @@
+import type { Nanos } from '../../sim/time.ts';
+import type { Outcome, Request, Value } from '../history.ts';
+
+/** One line of a history, in any format. */
+export type HistoryEvent = { readonly client: string; readonly time?: Nanos } & (
+  | { readonly type: 'invoke'; readonly request: Request }
+  | {
+      readonly type: Outcome;
+      readonly result?: Value | readonly Value[];
+      /** What the line says of the request, where the format repeats it. */
+      readonly echo?: Partial<Request>;
+    }
+);
+
+/** What is wrong with one line. The reader adds the file and the line's number. */
+export class BadLine extends Error {}
+
+export function isValue(value: unknown): value is Value {
+  return value === null || typeof value === 'string' || Number.isFinite(value);
+}
+
+export function valueOf(field: string, value: unknown): Value {
+  if (value === undefined) throw new BadLine(`\`${field}\` is missing`);
+  if (!isValue(value)) throw new BadLine(`\`${field}\` must be text, a number or null`);
+  if (Number.isInteger(value) && !Number.isSafeInteger(value)) {
+    throw new BadLine(`\`${field}\` is too large to compare exactly; write it as text`);
+  }
+  return value;
+}
+
+export function nameOf(field: string, value: unknown): string {
+  if (valueOf(field, value) === null) throw new BadLine(`\`${field}\` must be text or a number`);
+  return String(value);
+}
+
+export function oneOf<Word extends string>(field: string, value: unknown, words: readonly Word[]): Word {
+  if (!words.includes(value as Word)) throw new BadLine(`\`${field}\` must be one of ${words.join(', ')}`);
+  return value as Word;
+}
