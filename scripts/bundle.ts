@@ -5,6 +5,7 @@ import { build as esbuild } from 'esbuild';
 const ENTRIES: Record<string, string> = {
   cli: 'src/cli/main.ts',
   index: 'src/lab/index.ts',
+  'seed-worker': 'src/lab/chaos/worker.ts',
   host: 'src/host/index.ts',
 };
 

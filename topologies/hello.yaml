@@ -32,3 +32,9 @@ script:
     expect: [{ address: 10.0.1.1, state: reachable }]
   - alice: traceroute bob
     expect: { hops: [10.0.1.1, 10.0.0.2, 10.0.2.10], reached: true }
+  - alice: why bob
+    expect: { reached: true, path: alice west east bob }
+  # Take away the way back, and ask again.
+  - east: unset routes 10.0.1.0/24
+  - alice: why bob
+    expect: { lost: { leg: reply, at: east, reason: no-route } }

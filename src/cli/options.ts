@@ -18,3 +18,20 @@ export const readSeed = readBy(() => integer(0, Number.MAX_SAFE_INTEGER));
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+/** One part of a job that is spread over machines. */
+export interface Shard {
+  /** From 1. */
+  readonly index: number;
+  readonly count: number;
+}
+
+export function readShard(text: string): Shard {
+  const [index, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).slice(1).map(Number);
+  if (!(index >= 1 && index <= count)) throw new InvalidArgumentError('expected i/n, from 1/n to n/n');
+  return { index, count };
+}
+
+export function inShard(position: number, shard: Shard | undefined): boolean {
+  return !shard || position % shard.count === shard.index - 1;
+}

@@ -1,18 +1,27 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { integer } from '../feature/fields.ts';
 import type { Plan, StepPlan } from '../feature/plan.ts';
 import { Lab, loadOptions } from '../lab/lab.ts';
 import { InputError, type Problem } from '../text/problem.ts';
 import { counted } from '../text/words.ts';
 import { loadPlan } from '../topology/load.ts';
-import { collect, FILE_HELP, readSeed } from './options.ts';
+import { captureTo } from './capture.ts';
+import { collect, FILE_HELP, readBy, readSeed, readShard, type Shard } from './options.ts';
 import { EXIT, formatFailure, formatResult, print, printError, printJson, styled } from './output.ts';
 import { Progress } from './progress.ts';
+import { runSeeds } from './seeds.ts';
+
+const MAX_SEEDS = 10_000_000;
 
 export interface RunOptions {
   command?: string[];
   json?: boolean;
   seed?: number;
   stats?: boolean;
+  pcap?: string;
+  seeds?: number;
+  shard?: Shard;
+  save?: string;
 }
 
 /** The steps given with -c, checked as a script's would be; or else the script. */
@@ -36,9 +45,9 @@ function printStats(lab: Lab, wallSeconds: number, json: boolean): void {
 }
 
 async function runOnce(plan: Plan, steps: readonly StepPlan[], options: RunOptions): Promise<number> {
-  const { json = false } = options;
+  const { json = false, seed, pcap } = options;
   const started = performance.now();
-  const lab = new Lab(plan, { seed: options.seed });
+  const lab = new Lab(plan, { seed, watch: (world) => pcap && captureTo(pcap, world) });
   const progress = new Progress(
     () => `${lab.stats.virtualSeconds.toFixed(1)} virtual seconds, ${lab.stats.frames} frames`,
   );
@@ -63,6 +72,16 @@ async function runOnce(plan: Plan, steps: readonly StepPlan[], options: RunOptio
   return failed > 0 ? EXIT.fellShort : EXIT.ok;
 }
 
+function run(file: string, options: RunOptions): Promise<number> {
+  const { command: lines, json = false, seeds: count, shard, save } = options;
+  if (count === undefined && (shard || save)) throw new InputError('--shard and --save go with --seeds');
+  const plan = loadPlan(file, loadOptions());
+  const steps = stepsOf(plan, lines);
+  if (steps.length === 0) printError(`${plan.file} has no script; give steps with -c, or try \`hoplab shell\``);
+  if (count === undefined) return runOnce(plan, steps, options);
+  return runSeeds({ file, lines, first: options.seed ?? plan.seed, count, shard, json, save });
+}
+
 export function addRun(program: Command): void {
   program
     .command('run')
@@ -72,11 +91,15 @@ export function addRun(program: Command): void {
     .option('--json', 'print a line of JSON for each step and node')
     .option('--seed <n>', "take the place of the file's seed", readSeed)
     .option('--stats', 'end with the counts of events and frames, and the time taken')
+    .option('--pcap <file>', 'write every frame to a pcapng file')
+    .addOption(
+      new Option('--seeds <n>', 'run this many seeds on all cores, and shrink each failure')
+        .argParser(readBy(() => integer(1, MAX_SEEDS)))
+        .conflicts(['pcap', 'stats']),
+    )
+    .option('--shard <i/n>', 'with --seeds: run only this part of them', readShard)
+    .option('--save <folder>', 'with --seeds: write a topology that replays each failure')
     .action(async (file: string, options: RunOptions) => {
-      const plan = loadPlan(file, loadOptions());
-      const steps = stepsOf(plan, options.command);
-      if (steps.length === 0)
-        printError(`${plan.file} has no script; give steps with -c, or try \`hoplab shell\``);
-      process.exitCode = await runOnce(plan, steps, options);
+      process.exitCode = await run(file, options);
     });
 }

@@ -67,6 +67,8 @@ export interface PlanFiles {
   resolve(name: string): string;
   /** Its text, read once. Throws an InputError. */
   read(name: string): string;
+  /** The names that have been resolved, as they were written. */
+  readonly named: ReadonlySet<string>;
   /** If set, the folder that no path may leave, even by a symbolic link. */
   readonly root: string | undefined;
 }

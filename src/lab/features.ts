@@ -3,6 +3,8 @@ import type { Feature } from '../feature/feature.ts';
 import { inspection } from '../tools/inspection.ts';
 import { ping } from '../tools/ping.ts';
 import { traceroute } from '../tools/traceroute.ts';
+import { chaos } from './chaos/command.ts';
+import { why } from './why/command.ts';
 import { configuration } from './commands/configuration.ts';
 import { faults } from './commands/faults.ts';
 import { help } from './commands/help.ts';
@@ -16,6 +18,8 @@ export const FEATURES: readonly Feature[] = [
   configuration,
   overview,
   help,
+  why,
+  chaos,
 
   // Tools
   inspection,

@@ -30,6 +30,8 @@ export class StepRunner {
   readonly finished = new Signal<[StepResult, StepPlan]>();
   /** When a command last did more than look or wait. */
   disturbedAt: Nanos = 0;
+  /** The nodes on which a command is running, once for each. */
+  readonly busy: string[] = [];
   private readonly jobs = new Set<Promise<unknown>>();
   /** Owns the commands that are running. */
   private running: Scope;
@@ -161,6 +163,7 @@ export class StepRunner {
       ...fields,
     });
     if (disturbs) this.disturbedAt = world.sim.now;
+    if (node) this.busy.push(node.name);
     try {
       const context = { world, args, scope };
       const work = command.on === 'lab' ? command.run(context) : runOn(node!, command, context);
@@ -170,6 +173,7 @@ export class StepRunner {
     } catch (error) {
       return ended({ error: messageOf(error) });
     } finally {
+      if (node) this.busy.splice(this.busy.lastIndexOf(node.name), 1);
       release?.();
       scope.close();
     }

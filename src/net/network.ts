@@ -48,14 +48,15 @@ export class Network {
   frames = 0;
   /** The packet that a node is handling now, which is the parent of any that it makes; else 0. */
   cause = 0;
-  private lastId = 0;
+  /** The ID that the next new packet will get. */
+  nextId = 1;
   private readonly tallies = new Map<string, Map<DropReason, DropTally>>();
 
   constructor(readonly sim: Simulator) {}
 
   /** A zeroed frame for a new packet. */
   newFrame(origin: string, length: number): Frame {
-    return new Frame(allocate(length), ++this.lastId, this.cause, origin);
+    return new Frame(allocate(length), this.nextId++, this.cause, origin);
   }
 
   drop<Data>(place: string, frame: Frame, reason: DropReason<Data>, data: Data): void {

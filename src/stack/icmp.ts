@@ -94,7 +94,10 @@ export class Icmp {
     if (!deservesError(bytes)) return;
     const body = bytes.subarray(ETHERNET_HEADER, ETHERNET_HEADER + Math.min(ipTotalLength(bytes), MAX_QUOTE));
     const source = kernel.owns(ipDestination(bytes)) ? ipDestination(bytes) : arrivedBy?.address;
+    const { cause } = kernel.network;
+    kernel.network.cause = about.id;
     this.send(ipSource(bytes), { ...ICMP_ERRORS[kind], rest: mtu, body }, { source });
+    kernel.network.cause = cause;
   }
 
   private send(destination: Address, message: IcmpMessage, options?: SendOptions): SendFailure | undefined {

@@ -13,6 +13,7 @@ function isInside(folder: string, path: string): boolean {
 /** The files that a topology in `folder` names. */
 export function planFiles(folder: string, root: string | undefined): PlanFiles {
   const texts = new Map<string, string>();
+  const named = new Set<string>();
   const locate = (name: string): string => {
     const refuse = (message: string): never => {
       throw new InputError([{ severity: 'error', file: name, message }]);
@@ -27,10 +28,12 @@ export function planFiles(folder: string, root: string | undefined): PlanFiles {
     } catch (error) {
       return refuse(describeFileError(error));
     }
+    named.add(name);
     return root === undefined || isInside(realpathSync(root), real) ? real : refuse(outside);
   };
   return {
     root,
+    named,
     resolve: locate,
     read(name) {
       if (!texts.has(name)) texts.set(name, readText(locate(name), MAX_FILE_BYTES));

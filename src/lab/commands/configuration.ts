@@ -13,6 +13,7 @@ import type { World } from '../../feature/world.ts';
 import { eventsOf } from '../../sim/trace.ts';
 import { noSuch } from '../../text/words.ts';
 import { pinnedDocument, toYaml } from '../../topology/running.ts';
+import { relocated } from '../saved.ts';
 
 const CONFIGURED = eventsOf('config')<string>('changed', (change) => change);
 
@@ -158,7 +159,7 @@ export const configuration: Feature = {
       summary: 'write the running configuration as a topology',
       run({ world, args }) {
         const file = args.text('FILE');
-        world.writeFile(file, toYaml(runningDocument(world)), args.has('--force'));
+        world.writeFile(file, toYaml(relocated(runningDocument(world), world.plan, file)), args.has('--force'));
         return { file };
       },
       format: ({ file }) => `saved ${file}`,

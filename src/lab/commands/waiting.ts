@@ -3,7 +3,7 @@ import type { Feature } from '../../feature/feature.ts';
 import { duration } from '../../feature/fields.ts';
 import { END_OF_TIME, formatDuration, HOUR, MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
 import type { LabNode } from '../node.ts';
-import { emulationOf } from './own.ts';
+import { emulationOf, performOrFail } from './own.ts';
 
 const POLL_INTERVAL: Nanos = 100 * MILLISECOND;
 const GIVE_UP_AFTER: Nanos = HOUR;
@@ -53,6 +53,14 @@ export const waiting: Feature = {
       summary: 'advance until addresses and routes have nothing left to change',
       run: waitConverged,
       format: ({ seconds }) => `converged after ${formatDuration(seconds * SECOND)}`,
+    }),
+    labCommand({
+      usage: 'after DURATION STEP...',
+      summary: 'wait, then run a step; with `&` it schedules one',
+      async run({ world, args, scope }) {
+        await scope.sleep(args.read('DURATION', duration())!);
+        return performOrFail(world, args.list('STEP').join(' '));
+      },
     }),
     labCommand({
       usage: 'wait jobs',

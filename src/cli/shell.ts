@@ -1,0 +1,81 @@
+import type { Command } from 'commander';
+import { Lab } from '../lab/lab.ts';
+import { complete } from '../lab/language/complete.ts';
+import { SECOND } from '../sim/time.ts';
+import { printableLine } from '../text/printable.ts';
+import { counted } from '../text/words.ts';
+import { captureTo } from './capture.ts';
+import { FILE_HELP, readSeed } from './options.ts';
+import { EXIT, formatAnswer, formatFailure, formatResult, print, printProblems } from './output.ts';
+
+const HISTORY_LINES = 1000;
+
+interface ShellOptions {
+  seed?: number;
+  pcap?: string;
+}
+
+/** At a terminal, a step's answer stands under its prompt; from a pipe, each step is named as `run` does. */
+function printResults(lab: Lab, interactive: boolean): void {
+  lab.onResult((result, { line }) => {
+    const underPrompt = interactive && !/^[^\s:]*[*?,][^\s:]*:|&\s*$/.test(line.trim());
+    const text = underPrompt ? formatAnswer(result) : formatResult(result);
+    if (text !== '') print(text);
+    if (!result.ok && !interactive) process.exitCode = EXIT.fellShort;
+  });
+  lab.onFailure((failure) => {
+    print(formatFailure(failure));
+    if (!interactive) process.exitCode = EXIT.fellShort;
+  });
+}
+
+async function runShell(file: string, { seed, pcap }: ShellOptions): Promise<void> {
+  const { createInterface } = await import('node:readline');
+  const lab = Lab.load(file, { seed, watch: (world) => pcap && captureTo(pcap, world) });
+  const { world } = lab;
+  const { name, nodes, warnings } = world.plan;
+  const interactive = process.stdin.isTTY;
+  const input = createInterface({
+    input: process.stdin,
+    output: interactive ? process.stdout : undefined,
+    historySize: HISTORY_LINES,
+    completer: (line: string) => {
+      const [words, unfinished] = complete(line, world);
+      return [words.length === 1 ? [`${words[0]} `] : words, unfinished];
+    },
+  });
+  let busy = false;
+  const prompt = (): void => {
+    input.setPrompt(`${printableLine(name)} ${(world.sim.now / SECOND).toFixed(3)}s> `);
+    if (interactive) input.prompt();
+  };
+  // Ctrl-C ends the running step, or else clears the line.
+  input.on('SIGINT', () => (busy ? lab.interrupt() : input.write(null, { ctrl: true, name: 'u' })));
+
+  printResults(lab, interactive);
+  if (interactive) {
+    printProblems(warnings);
+    print(`${counted(nodes.size, 'node')}. \`help\` lists the commands, Tab completes them, and \`exit\` leaves.`);
+  }
+  prompt();
+  for await (const typed of input) {
+    const line = typed.trim();
+    if (line === 'exit' || line === 'quit') break;
+    busy = true;
+    if (line !== '' && !line.startsWith('#')) await lab.run(line === '?' ? 'help' : line);
+    busy = false;
+    prompt();
+  }
+  input.close();
+  if (!interactive) await lab.runScript([]);
+}
+
+export function addShell(program: Command): void {
+  program
+    .command('shell')
+    .description('type steps into a running topology')
+    .argument('<file>', FILE_HELP)
+    .option('--seed <n>', "take the place of the file's seed", readSeed)
+    .option('--pcap <file>', 'write every frame to a pcapng file')
+    .action(runShell);
+}

@@ -1,0 +1,24 @@
+import { dirname, relative, sep } from 'node:path';
+import { entriesOf, isMapping, type Mapping, mappingOf, valueAt } from '../feature/document.ts';
+import type { Plan, StepPlan } from '../feature/plan.ts';
+import { splitLine } from './language/words.ts';
+
+/** The document for a file in another place: the zones and programs that it names are still found. */
+export function relocated(document: Mapping, { files }: Plan, file: string): Mapping {
+  const move = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(move);
+    if (isMapping(value)) return mappingOf(entriesOf(value).map(([key, inner]) => [key, move(inner)]));
+    if (typeof value !== 'string' || !files.named.has(value)) return value;
+    return relative(dirname(file), files.resolve(value)).replaceAll(sep, '/');
+  };
+  return move(document) as Mapping;
+}
+
+/** Steps as the items of a `script`. Those that came from the plan's file are as they were written there. */
+export function scriptItems(steps: readonly StepPlan[], plan: Plan): unknown[] {
+  return steps.map((step) => {
+    if (step.path) return valueAt(plan.document, step.path);
+    const { target, command } = splitLine(step.line);
+    return target === undefined ? command : { [target]: command };
+  });
+}

@@ -1,0 +1,151 @@
+import { nodeCommand, type NodeContext } from '../../feature/command.ts';
+import type { Feature, Loss } from '../../feature/feature.ts';
+import { port } from '../../feature/fields.ts';
+import { ResolveError } from '../../host/machine.ts';
+import { BAD_FCS, OVER_MTU, QUEUE_FULL, RANDOM_LOSS } from '../../net/drops.ts';
+import type { DropReason } from '../../net/network.ts';
+import type { Scope } from '../../sim/scope.ts';
+import { eventsOf } from '../../sim/trace.ts';
+import { MALFORMED, TOO_BIG } from '../../stack/events.ts';
+import { DEFAULT_ECHO_SIZE } from '../../tools/echo.ts';
+import { echoSize, sourceOption } from '../../tools/ping.ts';
+import { type Address, formatAddress, UNSPECIFIED } from '../../wire/address.ts';
+import { NO_BYTES } from '../../wire/bytes.ts';
+import { ICMP_HEADER } from '../../wire/icmp.ts';
+import { IPV4_HEADER } from '../../wire/ipv4.ts';
+import { causesOf } from './causes.ts';
+import { follow, type Leg, type Trip, UNANSWERED } from './follow.ts';
+import { dataOf } from './loss.ts';
+import { formatWhy, hopsOf, type WhyResult } from './report.ts';
+
+const ECHO_OVERHEAD = IPV4_HEADER + ICMP_HEADER;
+/** Losses that say nothing of a packet's size, and how often a full-size probe is sent again after one. */
+const BY_CHANCE: readonly DropReason[] = [RANDOM_LOSS, QUEUE_FULL, BAD_FCS, MALFORMED];
+const MTU_PROBES = 8;
+
+const NO_ADDRESS = eventsOf('why')('no-address', () => 'it has no address');
+
+function echo(context: NodeContext, destination: Address, size: number): Promise<Trip> {
+  const options = { ...sourceOption(context), dontFragment: true };
+  return follow(context.world.network, context.scope, (scope) => {
+    context.kernel.icmp.openEcho(scope, () => {}).send(destination, 1, new Uint8Array(size), options);
+  });
+}
+
+function firstProbe(context: NodeContext, destination: Address): Promise<Trip> {
+  const { args, kernel, world } = context;
+  const [tcp, udp] = ['--tcp', '--udp'].map((option) => args.read(option, port()));
+  const toPort = (scope: Scope): void => {
+    if (tcp) kernel.tcp.connect(scope, { address: destination, port: tcp, ...sourceOption(context) });
+    else kernel.udp.bind(scope, {}).send(destination, udp!, NO_BYTES, sourceOption(context));
+  };
+  if (tcp || udp) return follow(world.network, context.scope, toPort);
+  return echo(context, destination, args.read('-s', echoSize()) ?? DEFAULT_ECHO_SIZE);
+}
+
+function lossOf({ request, reply }: Trip, expectsReply: boolean): Loss | undefined {
+  if (request.drop) return { ...request, leg: 'request', drop: request.drop };
+  if (reply?.drop) return { ...reply, leg: 'reply', drop: reply.drop };
+  if (reply || !expectsReply) return undefined;
+  return { ...request, leg: 'request', drop: { place: request.deliveredTo!, reason: UNANSWERED, data: undefined } };
+}
+
+function describeDrop({ drop }: Pick<Leg, 'drop'>, { world }: NodeContext): string {
+  const { place, reason, data } = drop!;
+  return `dropped ${world.nodes.has(place) ? 'at' : 'on'} ${place}: ${reason.describe(data)}`;
+}
+
+/** A packet that is too big, and whose sender is never told so. */
+function blackHole(trip: Trip, { drop }: Loss, context: NodeContext): string[] {
+  const { name } = context.node;
+  const unheard = dataOf(drop, OVER_MTU);
+  if (unheard) {
+    const { members } = context.world.plan.segments.get(unheard.segment)!;
+    const larger = members.filter(({ mtu }) => mtu > unheard.mtu).map(({ node, mtu }) => `${node.name} has ${mtu}`);
+    const mismatch = `on ${unheard.segment}, ${drop.place} has an MTU of ${unheard.mtu} but ${larger.slice(0, 3).join(', ')}`;
+    return [`MTU black hole: ${mismatch}, so large packets vanish and no ICMP error tells their sender`];
+  }
+  if (drop.reason !== TOO_BIG || drop.place === name || trip.error?.deliveredTo === name) return [];
+  const fate = trip.error?.drop ? `was ${describeDrop(trip.error, context)}` : 'never came';
+  return [`MTU black hole: the ICMP error that would tell ${name} to send smaller packets ${fate}`];
+}
+
+function resultOf(trip: Trip, context: NodeContext, destination: Address): WhyResult {
+  const { node, world, args } = context;
+  const request = hopsOf(trip.request);
+  const legs = { request, reply: hopsOf(trip.reply), path: request.map((hop) => hop.node).join(' ') };
+  const loss = lossOf(trip, !args.has('--udp'));
+  if (loss) {
+    return {
+      reached: false,
+      ...legs,
+      lost: { leg: loss.leg, at: loss.drop.place, reason: loss.drop.reason.name },
+      verdict: `the ${loss.leg} was ${describeDrop(loss, context)}`,
+      causes: [...blackHole(trip, loss, context), ...causesOf(loss, world)],
+    };
+  }
+  const meant = world.nodes.get(args.text('TARGET'));
+  const impostor = meant && meant.name !== trip.request.deliveredTo && meant.plan.loopback === undefined;
+  const stray = impostor ? trip.request : trip.reply;
+  if (stray && (impostor || stray.deliveredTo !== node.name)) {
+    const [leg, owner] = impostor ? ['request', meant.name] : ['reply', node.name];
+    const cause = `duplicate address: ${stray.deliveredTo} also has ${formatAddress(stray.destination)}`;
+    return { reached: false, ...legs, verdict: `the ${leg} went to ${stray.deliveredTo}, not to ${owner}`, causes: [cause] };
+  }
+  const back = trip.reply ? ', and the reply comes back' : '';
+  const verdict = `${node.name} reaches ${trip.request.deliveredTo} (${formatAddress(destination)})${back}`;
+  return { reached: true, ...legs, verdict, causes: [] };
+}
+
+/** Small packets get through; this finds whether full-size ones do, as path MTU discovery would. */
+async function withPathMtu(small: WhyResult, context: NodeContext, destination: Address): Promise<WhyResult> {
+  const { output } = context.kernel;
+  for (let probe = 0; probe < MTU_PROBES; probe++) {
+    const pathMtu = output.pathMtu(destination);
+    const trip = await echo(context, destination, pathMtu - ECHO_OVERHEAD);
+    const loss = lossOf(trip, true);
+    if (!loss) return { ...small, pathMtu };
+    if (output.pathMtu(destination) < pathMtu || BY_CHANCE.includes(loss.drop.reason)) continue;
+    const large = resultOf(trip, context, destination);
+    return { ...large, verdict: `small packets get through, but at ${pathMtu} bytes ${large.verdict}` };
+  }
+  return small;
+}
+
+/** With no address to send from or to, there is no probe to follow. */
+function notSent(verdict: string, context: NodeContext, suspects: readonly string[]): WhyResult {
+  const { world } = context;
+  const unaddressed = suspects.filter((name) => world.nodes.get(name)?.kernel?.interfaces.some(({ address }) => !address));
+  const causes = unaddressed.flatMap((place) => {
+    const drop = { place, reason: NO_ADDRESS, data: undefined };
+    return causesOf({ leg: 'request', source: UNSPECIFIED, destination: UNSPECIFIED, hops: [], drop }, world);
+  });
+  return { reached: false, request: [], reply: [], path: '', verdict, causes };
+}
+
+async function explain(context: NodeContext): Promise<WhyResult> {
+  const { args, kernel, node } = context;
+  const target = args.text('TARGET');
+  let destination: Address;
+  try {
+    destination = await context.resolve(target);
+  } catch (error) {
+    if (!(error instanceof ResolveError)) throw error;
+    return notSent(`nothing was sent: ${error.message}`, context, [node.name, target]);
+  }
+  const result = resultOf(await firstProbe(context, destination), context, destination);
+  const plainProbe = !['-s', '--tcp', '--udp'].some((option) => args.has(option)) && !kernel.owns(destination);
+  return result.reached && plainProbe ? withPathMtu(result, context, destination) : result;
+}
+
+export const why: Feature = {
+  name: 'why',
+  commands: [
+    nodeCommand({
+      usage: 'why [-s BYTES] [-I SOURCE] [--tcp PORT] [--udp PORT] TARGET',
+      summary: 'follow a real probe there and back, and say where and why it was lost',
+      run: explain,
+      format: formatWhy,
+    }),
+  ],
+};

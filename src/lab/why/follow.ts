@@ -1,0 +1,111 @@
+import type { Frame } from '../../net/frame.ts';
+import type { Drop, Network, RouteChoice } from '../../net/network.ts';
+import type { Scope } from '../../sim/scope.ts';
+import { MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
+import { eventsOf } from '../../sim/trace.ts';
+import { type Address, UNSPECIFIED } from '../../wire/address.ts';
+import { destinationMac, ETHERTYPE_ARP, etherType, formatMac, type Mac } from '../../wire/ethernet.ts';
+import { isIcmpError } from '../../wire/icmp.ts';
+import { ipDestination, ipPayload, ipProtocol, ipSource, PROTOCOL_ICMP } from '../../wire/ipv4.ts';
+
+const PATIENCE: Nanos = 20 * SECOND;
+const LOOK_EVERY: Nanos = MILLISECOND;
+
+const event = eventsOf('why');
+const UNCLAIMED = event<Mac>('unclaimed', (mac) => `no node took in the frame for ${formatMac(mac)}`);
+export const UNANSWERED = event('unanswered', () => 'it was taken in, and not answered');
+
+/** What became of one packet. */
+export interface Leg {
+  readonly hops: RouteChoice[];
+  /** As the packet last had them; NAT changes them on the way. */
+  source: Address;
+  destination: Address;
+  deliveredTo?: string;
+  drop?: Drop;
+  /** Where it was last put on a wire, and for whom. */
+  lastSent?: { segment: string; to: Mac };
+}
+
+/** A probe, the reply to it, and the ICMP error about it. */
+export interface Trip {
+  readonly request: Leg;
+  reply?: Leg;
+  error?: Leg;
+}
+
+function newLeg(): Leg {
+  return { hops: [], source: UNSPECIFIED, destination: UNSPECIFIED };
+}
+
+function isUnderWay(leg: Leg | undefined): leg is Leg {
+  return leg !== undefined && leg.drop === undefined && leg.deliveredTo === undefined;
+}
+
+function reportsError({ bytes }: Frame): boolean {
+  return ipProtocol(bytes) === PROTOCOL_ICMP && isIcmpError(ipPayload(bytes)[0]);
+}
+
+/** Sorts frames into the legs of a trip, by the labels that they carry. */
+class Tracker {
+  readonly trip: Trip = { request: newLeg() };
+  private readonly legs = new Map<number, Leg>();
+  private requestId: number | undefined;
+
+  constructor(network: Network, scope: Scope) {
+    network.routed.on(scope, (frame, choice) => {
+      const leg = this.legOf(frame);
+      // The fragments and duplicates of a packet pass a router one after another.
+      if (isUnderWay(leg) && leg.hops.at(-1)?.node !== choice.node) leg.hops.push(choice);
+    });
+    network.sent.on(scope, (frame, port) => {
+      const leg = this.legOf(frame);
+      if (leg) leg.lastSent = { segment: port.segment.name, to: destinationMac(frame.bytes) };
+    });
+    network.delivered.on(scope, (frame, node) => {
+      const leg = this.legOf(frame);
+      if (leg) Object.assign(leg, { deliveredTo: node, drop: undefined });
+    });
+    network.dropped.on(scope, (frame, drop) => {
+      const leg = this.legOf(frame);
+      if (leg && (leg.deliveredTo === undefined || leg.deliveredTo === drop.place)) leg.drop ??= drop;
+    });
+  }
+
+  /** Call this just before the probe is sent. */
+  expect(id: number): void {
+    this.requestId = id;
+    this.legs.set(id, this.trip.request);
+  }
+
+  private legOf(frame: Frame): Leg | undefined {
+    const { trip, legs } = this;
+    if (!legs.has(frame.id) && frame.parent === this.requestId && etherType(frame.bytes) !== ETHERTYPE_ARP) {
+      const role = reportsError(frame) ? 'error' : 'reply';
+      if (!trip[role]) legs.set(frame.id, (trip[role] = newLeg()));
+    }
+    const leg = legs.get(frame.id);
+    if (leg && !frame.corrupted && isUnderWay(leg)) {
+      leg.source = ipSource(frame.bytes);
+      leg.destination = ipDestination(frame.bytes);
+    }
+    return leg;
+  }
+}
+
+/** Sends a real packet, and watches it and its answers until each has arrived or is lost. */
+export async function follow(network: Network, owner: Scope, send: (scope: Scope) => void): Promise<Trip> {
+  const scope = owner.child();
+  const tracker = new Tracker(network, scope);
+  const { trip } = tracker;
+  tracker.expect(network.nextId);
+  send(scope);
+  const giveUpAt = scope.sim.now + PATIENCE;
+  const underWay = (): Leg[] => [trip.request, trip.reply, trip.error].filter(isUnderWay);
+  while (underWay().length > 0 && scope.sim.now < giveUpAt) await scope.sleep(LOOK_EVERY);
+  for (const leg of underWay()) {
+    leg.drop = { place: leg.lastSent?.segment ?? 'its sender', reason: UNCLAIMED, data: leg.lastSent?.to ?? 0 };
+  }
+  scope.close();
+  return trip;
+}

@@ -1,0 +1,13 @@
+import type { Loss } from '../../feature/feature.ts';
+import type { LiveNode, World } from '../../feature/world.ts';
+import type { Drop, DropReason } from '../../net/network.ts';
+
+/** The details of a drop, if it was for this reason. */
+export function dataOf<Data>(drop: Drop, reason: DropReason<Data>): Data | undefined {
+  return drop.reason === reason ? (drop.data as Data) : undefined;
+}
+
+/** The nodes that handled the lost packet, each once. */
+export function nodesOnTheWay({ hops, drop }: Loss, world: World): LiveNode[] {
+  return [...new Set([...hops.map(({ node }) => node), drop.place])].flatMap((name) => world.nodes.get(name) ?? []);
+}

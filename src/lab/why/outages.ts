@@ -1,0 +1,88 @@
+// Causes in the network's state: dead links, crashed nodes and neighbours that cannot answer.
+import { bidirectional } from 'graphology-shortest-path/unweighted.js';
+import type { Loss } from '../../feature/feature.ts';
+import type { SegmentPlan } from '../../feature/plan.ts';
+import type { World } from '../../feature/world.ts';
+import { LINK_DOWN } from '../../net/drops.ts';
+import { BLACKHOLE, NO_ARP_ANSWER, NO_ROUTE, TTL_EXPIRED } from '../../stack/events.ts';
+import { graphOf } from '../../topology/graph.ts';
+import { contains, formatAddress, formatPrefix, lengthOf, UNSPECIFIED } from '../../wire/address.ts';
+import { dataOf, nodesOnTheWay } from './loss.ts';
+
+/** Why nothing can cross the segment, if that is so. */
+function outageOf(segment: SegmentPlan, world: World): string | undefined {
+  const kind = segment.kind === 'lan' ? 'LAN' : 'link';
+  if (!world.segment(segment.name).up) return `the ${kind} ${segment.name} is down`;
+  if (segment.medium.loss === 1) return `the ${kind} ${segment.name} loses every frame`;
+  const crashed = segment.members.find(({ node }) => !world.node(node.name).kernel);
+  return crashed && kind === 'link' ? `the link ${segment.name} is down, since ${crashed.node.name} has crashed` : undefined;
+}
+
+/** The routes that the nodes on the way would have used, had their segments been up. */
+function withdrawnRoutes(loss: Loss, world: World): string[] {
+  return nodesOnTheWay(loss, world).flatMap(({ plan, kernel }) => {
+    const used = loss.hops.find(({ node }) => node === plan.name);
+    return plan.interfaces.flatMap(({ segment }, index) => {
+      if (kernel?.interfaces[index].up !== false) return [];
+      const through = [...plan.routes].filter(([, nextHops]) => nextHops.some((via) => contains(segment.subnet, via)));
+      const missed = [segment.subnet, ...through.map(([prefix]) => prefix)].find(
+        (prefix) => contains(prefix, loss.destination) && (!used || lengthOf(prefix) > lengthOf(used.prefix)),
+      );
+      return missed === undefined ? [] : `${outageOf(segment, world)}, and ${plan.name}'s route to ${formatPrefix(missed)} went with it`;
+    });
+  });
+}
+
+/** If no working way is left between the two nodes: what is broken on the shortest one. */
+function severedPath(from: string, to: string, world: World): string[] {
+  const whole = graphOf(world.plan);
+  const working = whole.copy();
+  whole.forEachEdge((edge, { segment }) => outageOf(segment, world) && working.dropEdge(edge));
+  for (const { name, plan, kernel } of world.nodes.values()) {
+    if (name !== from && name !== to && (plan.kind === 'host' || !kernel)) working.dropNode(name);
+  }
+  if (bidirectional(working, from, to)) return [];
+  const shortest = bidirectional(whole, from, to);
+  if (!shortest) return [`no chain of links and LANs joins ${from} to ${to}`];
+  const outages = shortest.slice(1).map((vertex, index) => {
+    if (world.nodes.has(vertex) && !world.node(vertex).kernel) return `${vertex} has crashed`;
+    return outageOf(whole.getEdgeAttribute(whole.edges(shortest[index], vertex)[0], 'segment'), world);
+  });
+  const outage = outages.find(Boolean);
+  return outage ? [`${outage}, and there is no other way from ${from} to ${to}`] : [];
+}
+
+export function deadLinks(loss: Loss, world: World): string[] {
+  const { drop, destination } = loss;
+  const down = dataOf(drop, LINK_DOWN);
+  if (down !== undefined) return [outageOf(world.plan.segments.get(down)!, world) ?? `${down} went down under it`];
+  if (![NO_ROUTE, BLACKHOLE, TTL_EXPIRED].some((reason) => reason === drop.reason)) return [];
+  const withdrawn = withdrawnRoutes(loss, world);
+  const owner = world.ownerOf(destination);
+  if (withdrawn.length > 0 || !owner) return withdrawn;
+  if (!owner.kernel) return [`${owner.name} has crashed`];
+  const home = owner.plan.interfaces.find(({ address }) => address === destination)?.segment;
+  const outage = home && outageOf(home, world);
+  return outage ? [`${formatAddress(destination)} is on ${home.name}, and ${outage}`] : severedPath(drop.place, owner.name, world);
+}
+
+export function silentNeighbor({ drop, hops }: Loss, world: World): string[] {
+  const unanswered = dataOf(drop, NO_ARP_ANSWER);
+  if (!unanswered) return [];
+  const address = formatAddress(unanswered.address);
+  const segment = world.plan.segments.get(unanswered.dev)!;
+  const owner = world.ownerOf(unanswered.address);
+  const port = world.segment(segment.name).ports.find(({ node }) => node === owner?.name);
+  if (!owner || !port) {
+    if (hops.at(-1)?.via !== UNSPECIFIED) return [];
+    return [owner ? `${address} is ${owner.name}, which is not on ${segment.name}` : `no node has the address ${address}`];
+  }
+  if (!owner.kernel) return [`${owner.name}, which has ${address}, has crashed`];
+  const asker = port.segment.ports.find(({ node }) => node === drop.place);
+  if (port.blocked?.has(drop.place) || asker?.blocked?.has(owner.name)) {
+    return [`a partition separates ${drop.place} from ${owner.name}`];
+  }
+  const { loss } = segment.medium;
+  if (loss > 0) return [outageOf(segment, world) ?? `${segment.name} loses ${Number((loss * 100).toFixed(4))}% of its frames`];
+  return [`${address} belongs to ${owner.name}, but not on ${segment.name}`];
+}

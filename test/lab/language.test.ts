@@ -1,0 +1,105 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { StepError } from '../../src/feature/command.ts';
+import { FEATURES } from '../../src/lab/features.ts';
+import { complete } from '../../src/lab/language/complete.ts';
+import { mismatch } from '../../src/lab/language/expect.ts';
+import { grammarOf } from '../../src/lab/language/grammar.ts';
+import { parseStep } from '../../src/lab/language/parse.ts';
+import { matchNames } from '../../src/lab/language/words.ts';
+import { labOf } from '../support/lab.ts';
+import { chain } from '../support/networks.ts';
+import { seeded } from '../support/seeds.ts';
+
+const commands = FEATURES.flatMap((feature) => feature.commands ?? []);
+
+test.each([
+  ['r1: sh ip route', 'show route'],
+  ['r1:SHOW  Route', 'show route'],
+  ['wait conv', 'wait converged'],
+  ['wait 10 s', 'wait DURATION'],
+  ['link a-b dow', 'link NAME down|up'],
+  ['"*": ping -c3 bob &', 'ping'],
+])('`%s` is %s', (line, usage) => {
+  expect(parseStep(line, commands).command.usage).toContain(usage);
+});
+
+test('every command is reached by its own usage', () => {
+  for (const command of commands) {
+    const { slots, options } = grammarOf(command);
+    const words = slots.filter(({ optional }) => !optional).map(({ keywords }) => keywords[0] ?? '0');
+    const required = options.filter(({ optional }) => !optional).map(({ name }) => `${name} 0`);
+    const line = `${command.on === 'node' ? 'a: ' : ''}${[...words, ...required].join(' ')}`;
+    expect(parseStep(line, commands).command.usage).toBe(command.usage);
+  }
+});
+
+test.each([
+  ['a: pnig b', /did you mean `ping`/],
+  ['a: show ruote', /did you mean `show route`/],
+  ['ping b', /runs on a node/],
+  ['a: wait 1s', /is a lab command/],
+  ['a: ping', /TARGET is missing; usage: ping/],
+  ['a: ping -x b', /no option `-x`/],
+  ['a: ping b -c', /-c needs a value/],
+  ['a: ping b c', /`c` is not expected/],
+  ['node a res', /could be restart or resume/],
+  ['link a-b dwon', /usage: link NAME down\|up/],
+  ['a: set x "y', /never closed/],
+])('`%s` is refused', (line, message) => {
+  expect(() => parseStep(line, commands)).toThrow(message);
+});
+
+test('no line makes the parser throw anything but a StepError', () => {
+  const word = fc.oneof(fc.constantFrom(...commands.flatMap(({ usage }) => usage.split(' '))), fc.string(), fc.constant('a:'));
+  const property = fc.property(fc.array(word), (words) => {
+    try {
+      parseStep(words.join(' '), commands);
+    } catch (error) {
+      expect(error).toBeInstanceOf(StepError);
+    }
+  });
+  fc.assert(property, seeded(300));
+});
+
+test('globs agree with regular expressions', () => {
+  const text = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), maxLength: 7 });
+  const property = fc.property(text('a', 'b', '*', '?'), text('a', 'b'), (glob, name) => {
+    const pattern = new RegExp(`^${glob.replaceAll('*', '.*').replaceAll('?', '.')}$`);
+    expect(matchNames(glob, [name]).length > 0).toBe(pattern.test(name));
+  });
+  fc.assert(property, seeded(1000));
+});
+
+test.each([
+  [{ a: 1 }, { a: 1, b: 2 }, true],
+  [{ a: 1 }, { b: 1 }, false],
+  [{ a: '>= 3' }, { a: 3 }, true],
+  [{ a: '> 1 < 3' }, { a: 3 }, false],
+  [{ a: '>= 3' }, { a: null }, false],
+  [{ a: 42 }, { a: '42' }, true],
+  [{ a: null }, {}, true],
+  [[1, 3], [3, 2, 1], true],
+  [[1, 4], [3, 2, 1], false],
+  [[], [1], false],
+  [{ not: [{ a: 1 }] }, [{ a: 2 }, { a: 1 }], false],
+  [{ not: { a: 1 } }, [{ a: 2 }, { a: 1 }], false],
+  [{ not: { a: 3 } }, [{ a: 2 }], true],
+  [{ contains: 'ell' }, 'hello', true],
+  [{ length: '< 2' }, [1, 2], false],
+  [{ length: 5 }, { length: 5 }, true],
+  [{ constructor: 1 }, {}, false],
+])('expect %j against %j holds: %s', (expected, actual, holds) => {
+  expect(mismatch(expected, actual) === undefined).toBe(holds);
+});
+
+test('completion offers nodes, keywords, segments and options', () => {
+  const { world } = labOf(chain());
+  const offered = (line: string) => complete(line, world)[0];
+  expect(offered('ali')).toEqual(['alice:']);
+  expect(offered('alice: show ro')).toContain('route');
+  expect(offered('link ho')).toEqual(['home']);
+  expect(offered('link home ')).toEqual(['down', 'set', 'up']);
+  expect(offered('alice: ping -c 3 b')).toEqual(['bob']);
+  expect(offered('alice: why --t')).toEqual(['--tcp']);
+});

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { ETHERTYPE_IPV4, etherType } from '../../src/wire/ethernet.ts';
+import { labOf, runOk } from '../support/lab.ts';
+import { chain, pair } from '../support/networks.ts';
+
+async function warmPair(link: object) {
+  const lab = labOf(pair(link));
+  await runOk(lab, ['wait converged', 'a: ping -c 1 b']);
+  return lab;
+}
+
+test('a round trip is twice the delay and twice the time to serialise', async () => {
+  const lab = await warmPair({ delay: '10ms', bandwidth: '1Mbps' });
+  // 958 + 8 + 20 + 14 = 1,000 bytes take 8 ms.
+  expect((await lab.result<any>('a: ping -c 1 -s 958 b')).rtts).toEqual([36]);
+});
+
+test('a burst fills the queue, and the rest is dropped at its tail', async () => {
+  const lab = await warmPair({ bandwidth: '1Mbps', queue: 5 });
+  const { rtts } = await lab.result<any>('a: ping -c 20 -i 0.000001 -s 958 b');
+  expect(rtts.map(Math.round)).toEqual([18, 26, 34, 42, 50, 58]);
+  await runOk(lab, [{ line: 'show drops', expect: [{ reason: 'queue-full', count: 14 }] }]);
+});
+
+test.each(['loss', 'corrupt'])('%s of 10%% each way lets 81%% of pings through', async (key) => {
+  const lab = await warmPair({});
+  await runOk(lab, [`link a-b set ${key}=10%`]);
+  const { received } = await lab.result<any>('a: ping -c 2000 -i 0.001 b');
+  expect(Math.abs(received - 1620)).toBeLessThan(70);
+});
+
+test('duplicates arrive twice, and jitter keeps within its bounds', async () => {
+  const lab = await warmPair({ delay: '10ms', jitter: '4ms', duplicate: '100%' });
+  const { rtts, received } = await lab.result<any>('a: ping -c 200 -i 0.001 b');
+  expect(received).toBe(200);
+  expect([Math.min(...rtts) >= 12, Math.max(...rtts) <= 28.01, new Set(rtts).size > 100]).toEqual([true, true, true]);
+  await runOk(lab, ['wait 1s', { line: 'b: show interfaces', expect: [{ received: '>= 400' }] }]);
+});
+
+test('a cut loses the frames in flight', async () => {
+  const lab = await warmPair({ delay: '100ms' });
+  const results = await runOk(lab, ['a: ping -c 1 b &', 'wait 50ms', 'link b-a down', 'link a-b up']);
+  expect(results.at(-1)?.result).toMatchObject({ received: 0 });
+});
+
+test('a switch learns, ages out and then floods', async () => {
+  const lab = labOf(chain());
+  await runOk(lab, ['wait converged', 'alice: ping -c 1 r1', { line: 'show mac home', expect: { length: 3 } }]);
+  await runOk(lab, ['wait 301s', { line: 'show mac home', expect: [] }]);
+  await runOk(lab, [{ line: 'alice: ping -c 1 r1', expect: { received: 1 } }, { line: 'show mac home', expect: { length: 2 } }]);
+});
+
+test("an unrelated link moves none of another's losses", async () => {
+  const lossesIn = async (topology: object) => {
+    const lab = labOf(topology);
+    const lost: number[] = [];
+    lab.world.network.dropped.on(lab.world.scope, (frame, { place }) => {
+      if (place === 'a-b' && etherType(frame.bytes) === ETHERTYPE_IPV4) lost.push(lab.world.sim.now);
+    });
+    await runOk(lab, ['wait 1s', '*: ping -c 50 b']);
+    return lost;
+  };
+  const small = pair({ loss: '20%' });
+  const larger = { hosts: { ...small.hosts, c: {}, d: {} }, links: [...small.links, { members: ['c', 'd'], loss: '50%' }] };
+  const losses = await lossesIn(small);
+  expect(losses.length).toBeGreaterThan(5);
+  expect(await lossesIn(larger)).toEqual(losses);
+});

@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { PrefixMap } from '../../src/stack/prefix-map.ts';
+import { RoutingTable } from '../../src/stack/routes.ts';
+import { prefixOf } from '../../src/wire/address.ts';
+import { labOf, runOk } from '../support/lab.ts';
+import { seeded } from '../support/seeds.ts';
+
+test('the longest-prefix table agrees with a linear scan', () => {
+  // Few bits vary, so that prefixes nest and repeat.
+  const address = fc.nat(2 ** 31 - 1).map((bits) => ((bits * 2 + (bits & 1)) & 0xc1018103) >>> 0);
+  const change = fc.record({ address, length: fc.nat(32), remove: fc.boolean() });
+  const bitsOf = (value: number, length = 32) => value.toString(2).padStart(32, '0').slice(0, length);
+  const changes = fc.array(change, { maxLength: 300, size: 'max' });
+  const property = fc.property(changes, fc.array(address, { minLength: 20 }), (all, questions) => {
+    const table = new PrefixMap<string>();
+    const model = new Set<string>();
+    for (const { address: network, length, remove } of all) {
+      const bits = bitsOf(network, length);
+      if (remove) table.delete(prefixOf(network, length));
+      else table.set(prefixOf(network, length), bits);
+      model[remove ? 'delete' : 'add'](bits);
+    }
+    expect(table.size).toBe(model.size);
+    for (const question of questions) {
+      const matching = [...model].filter((bits) => bitsOf(question).startsWith(bits));
+      expect(table.lookup(question)).toBe(matching.sort((a, b) => b.length - a.length)[0]);
+    }
+  });
+  fc.assert(property, seeded(100));
+});
+
+test('the nearest protocol is used, and the next takes over when it leaves', () => {
+  const table = new RoutingTable();
+  const prefix = prefixOf(0x0a000000, 8);
+  const used: (string | undefined)[] = [];
+  for (const [protocol, distance] of [['ospf', 110], ['static', 1], ['bgp', 200]] as const) {
+    table.set(prefix, { protocol, distance, metric: 0, nextHops: [] });
+  }
+  for (const protocol of ['static', 'ospf', 'bgp']) {
+    used.push(table.active.get(prefix)?.protocol);
+    table.remove(prefix, protocol);
+  }
+  expect([...used, table.active.size]).toEqual(['static', 'ospf', 'bgp', 0]);
+});
+
+test('static next hops resolve recursively, but not through a default route or each other', async () => {
+  const lab = labOf(`
+routers:
+  a:
+    routes:
+      1.0.0.0/8: 2.0.0.1
+      2.0.0.0/8: 10.0.0.2
+      0.0.0.0/0: 10.0.0.2
+      3.0.0.0/8: 9.9.9.9
+      4.0.0.0/8: 5.0.0.1
+      5.0.0.0/8: 4.0.0.1
+  b:
+links: [{ subnet: 10.0.0.0/30, members: [a, b] }]`);
+  const statics = async () => (await lab.result<any[]>('a: show route static')).map(({ prefix }) => prefix);
+  await runOk(lab, ['wait converged', { line: 'a: show route 1.2.3.4', expect: [{ nextHops: [{ via: '10.0.0.2' }] }] }]);
+  expect(await statics()).toEqual(['0.0.0.0/0', '1.0.0.0/8', '2.0.0.0/8']);
+  await runOk(lab, ['link a-b down', 'wait converged']);
+  expect(await statics()).toEqual([]);
+});
