@@ -26,7 +26,8 @@ function openCapture(file: string): number {
   if (fstatSync(descriptor).size === 0) return descriptor;
   const magic = Buffer.alloc(4);
   readSync(descriptor, magic, 0, magic.length, 0);
-  if (!CAPTURE_MAGICS.includes(magic.toString('hex'))) throw refuse(file, 'the file exists, and is not a capture');
+  if (!CAPTURE_MAGICS.includes(magic.toString('hex')))
+    throw refuse(file, 'the file exists, and is not a capture');
   ftruncateSync(descriptor);
   return descriptor;
 }

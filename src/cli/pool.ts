@@ -6,11 +6,19 @@ import { packagePath } from '../text/package.ts';
 const AHEAD_PER_THREAD = 16;
 
 /** Runs tasks on all cores, in the worker `dist/NAME.js`. Their outcomes come in the tasks' order. */
-export async function* onAllCores<Task, Outcome>(worker: string, tasks: Iterable<Task>): AsyncGenerator<Outcome> {
+export async function* onAllCores<Task, Outcome>(
+  worker: string,
+  tasks: Iterable<Task>,
+): AsyncGenerator<Outcome> {
   const { Piscina } = await import('piscina');
   const threads = availableParallelism();
   const filename = pathToFileURL(packagePath('dist', `${worker}.js`)).href;
-  const pool = new Piscina<Task, Outcome>({ filename, minThreads: 1, maxThreads: threads, idleTimeout: 60_000 });
+  const pool = new Piscina<Task, Outcome>({
+    filename,
+    minThreads: 1,
+    maxThreads: threads,
+    idleTimeout: 60_000,
+  });
   const running: Promise<Outcome>[] = [];
   try {
     for (const task of tasks) {

@@ -5,25 +5,19 @@ import { addExport } from './export.ts';
 import { addGenerate } from './generate.ts';
 import { addImport } from './import.ts';
 import { addRun } from './run.ts';
-<<<<<<< HEAD
 import { addSchema } from './schema.ts';
 import { addValidate } from './validate.ts';
-=======
 import { addShell } from './shell.ts';
->>>>>>> 326a3ad (Test and document the simulator, the stack and the command language)
 
 // oxfmt-ignore
 const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addRun,
-<<<<<<< HEAD
   addValidate,
   addSchema,
   addImport,
   addGenerate,
   addExport,
-=======
   addShell,
->>>>>>> 326a3ad (Test and document the simulator, the stack and the command language)
 ];
 
 export function createProgram(): Command {

@@ -77,7 +77,8 @@ function run(file: string, options: RunOptions): Promise<number> {
   if (count === undefined && (shard || save)) throw new InputError('--shard and --save go with --seeds');
   const plan = loadPlan(file, loadOptions());
   const steps = stepsOf(plan, lines);
-  if (steps.length === 0) printError(`${plan.file} has no script; give steps with -c, or try \`hoplab shell\``);
+  if (steps.length === 0)
+    printError(`${plan.file} has no script; give steps with -c, or try \`hoplab shell\``);
   if (count === undefined) return runOnce(plan, steps, options);
   return runSeeds({ file, lines, first: options.seed ?? plan.seed, count, shard, json, save });
 }

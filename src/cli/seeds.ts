@@ -29,7 +29,8 @@ function fileFor(seed: number, { save = '.' }: Sweep): string {
 function* tasksOf(sweep: Sweep): Generator<SeedTask> {
   const { file, lines, first, count, shard } = sweep;
   for (let index = 0; index < count; index++) {
-    if (inShard(index, shard)) yield { file, lines, seed: first + index, saveAs: fileFor(first + index, sweep) };
+    if (inShard(index, shard))
+      yield { file, lines, seed: first + index, saveAs: fileFor(first + index, sweep) };
   }
 }
 

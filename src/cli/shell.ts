@@ -55,7 +55,9 @@ async function runShell(file: string, { seed, pcap }: ShellOptions): Promise<voi
   printResults(lab, interactive);
   if (interactive) {
     printProblems(warnings);
-    print(`${counted(nodes.size, 'node')}. \`help\` lists the commands, Tab completes them, and \`exit\` leaves.`);
+    print(
+      `${counted(nodes.size, 'node')}. \`help\` lists the commands, Tab completes them, and \`exit\` leaves.`,
+    );
   }
   prompt();
   for await (const typed of input) {

@@ -51,7 +51,11 @@ test.each([
 });
 
 test('no line makes the parser throw anything but a StepError', () => {
-  const word = fc.oneof(fc.constantFrom(...commands.flatMap(({ usage }) => usage.split(' '))), fc.string(), fc.constant('a:'));
+  const word = fc.oneof(
+    fc.constantFrom(...commands.flatMap(({ usage }) => usage.split(' '))),
+    fc.string(),
+    fc.constant('a:'),
+  );
   const property = fc.property(fc.array(word), (words) => {
     try {
       parseStep(words.join(' '), commands);

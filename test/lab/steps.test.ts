@@ -7,25 +7,48 @@ import { folderWith, labOf, runOk } from '../support/lab.ts';
 import { chain } from '../support/networks.ts';
 import { seeds } from '../support/seeds.ts';
 
-const pings = (from: string, to: string, received: number) => ({ line: `${from}: ping -c 1 ${to}`, expect: { received } });
+const pings = (from: string, to: string, received: number) => ({
+  line: `${from}: ping -c 1 ${to}`,
+  expect: { received },
+});
 
 test('a background step reports when it ends, and the script waits for it', async () => {
   const results = await runOk(labOf(chain()), ['alice: ping -c 3 bob &', 'wait 1s']);
-  expect(results.map(({ command, time }) => [command, Math.floor(time)])).toEqual([['wait 1s', 1], ['ping -c 3 bob &', 2]]);
+  expect(results.map(({ command, time }) => [command, Math.floor(time)])).toEqual([
+    ['wait 1s', 1],
+    ['ping -c 3 bob &', 2],
+  ]);
 });
 
 test('within retries until the expectation holds, or its time is up', async () => {
   const lab = labOf(chain());
   const step = { line: 'r1: show route', expect: [{ prefix: '10.0.2.0/24' }] };
-  const results = await lab.runScript(['link r1-r2 down', 'after 5s link r1-r2 up &', { ...step, within: 2 * SECOND }, { ...step, within: 60 * SECOND }]);
+  const results = await lab.runScript([
+    'link r1-r2 down',
+    'after 5s link r1-r2 up &',
+    { ...step, within: 2 * SECOND },
+    { ...step, within: 60 * SECOND },
+  ]);
   const shows = results.filter(({ node }) => node === 'r1');
-  expect(shows.map(({ ok, time }) => [ok, Math.floor(time)])).toEqual([[false, 2], [true, 5]]);
+  expect(shows.map(({ ok, time }) => [ok, Math.floor(time)])).toEqual([
+    [false, 2],
+    [true, 5],
+  ]);
 });
 
 test('a crash fails the running command; a glob skips the node; a restart brings it back', async () => {
   const lab = labOf(chain());
-  const results = await lab.runScript(['alice: ping -c 9 bob &', 'wait 1s', 'node alice crash', 'alice: show arp', '*: show arp']);
-  expect(results.filter(({ ok }) => !ok).map(({ error }) => error)).toEqual(['alice crashed', 'alice has crashed']);
+  const results = await lab.runScript([
+    'alice: ping -c 9 bob &',
+    'wait 1s',
+    'node alice crash',
+    'alice: show arp',
+    '*: show arp',
+  ]);
+  expect(results.filter(({ ok }) => !ok).map(({ error }) => error)).toEqual([
+    'alice crashed',
+    'alice has crashed',
+  ]);
   expect(results.slice(-4).map(({ node }) => node)).toEqual(['r1', 'r2', 'carol', 'bob']);
   await runOk(lab, ['node alice restart', { line: 'alice: show arp', expect: [] }, pings('alice', 'bob', 1)]);
 });
@@ -33,10 +56,18 @@ test('a crash fails the running command; a glob skips the node; a restart brings
 test('partitions cut both ways or one, spare other nodes, and heal', async () => {
   const drops = (node: string, expected: unknown) => ({ line: `${node}: show drops`, expect: expected });
   await runOk(labOf(chain()), [
-    'partition alice -> bob', pings('alice', 'bob', 0), pings('carol', 'bob', 1), pings('bob', 'alice', 0),
-    drops('bob', [{ reason: 'partition', count: 2 }]), drops('alice', []),
-    'partition alice bob,carol', pings('bob', 'alice', 0), drops('alice', [{ reason: 'partition' }]), pings('bob', 'carol', 1),
-    'heal', pings('alice', 'bob', 1),
+    'partition alice -> bob',
+    pings('alice', 'bob', 0),
+    pings('carol', 'bob', 1),
+    pings('bob', 'alice', 0),
+    drops('bob', [{ reason: 'partition', count: 2 }]),
+    drops('alice', []),
+    'partition alice bob,carol',
+    pings('bob', 'alice', 0),
+    drops('alice', [{ reason: 'partition' }]),
+    pings('bob', 'carol', 1),
+    'heal',
+    pings('alice', 'bob', 1),
   ]);
 });
 
@@ -56,11 +87,14 @@ test('what save writes comes up as the same network, and overwrites nothing', as
   const folder = folderWith({ 'taken.yaml': 'mine' });
   const lab = labOf(chain());
   await runOk(lab, [
-    'r1: set routes 8.0.0.0/8 [10.0.0.2, 10.0.1.11]', 'link r2-r1 set delay=20 ms loss=1%', `save "${join(folder, 'new.yaml')}"`,
+    'r1: set routes 8.0.0.0/8 [10.0.0.2, 10.0.1.11]',
+    'link r2-r1 set delay=20 ms loss=1%',
+    `save "${join(folder, 'new.yaml')}"`,
     { line: `save "${join(folder, 'taken.yaml')}"`, expect: { error: 'exists' } },
   ]);
   const again = Lab.load(join(folder, 'new.yaml'));
-  for (const line of ['show config', 'r1: show route']) expect(await again.result(line)).toEqual(await lab.result(line));
+  for (const line of ['show config', 'r1: show route'])
+    expect(await again.result(line)).toEqual(await lab.result(line));
   expect(readFileSync(join(folder, 'taken.yaml'), 'utf8')).toBe('mine');
 });
 
@@ -86,7 +120,9 @@ test('chaos repairs all that it breaks', async () => {
     const { faults } = await lab.result<any>('chaos 60s --every 2s');
     for (const { inject } of faults) kinds.add(/down|loss|partition|crash|pause|jump/.exec(inject)![0]);
     await runOk(lab, ['wait converged', { line: 'pingall', expect: { received: 6 } }]);
-    expect([...lab.world.nodes.values()].some(({ machine }) => machine.paused || machine.clock.error !== 0)).toBe(false);
+    expect(
+      [...lab.world.nodes.values()].some(({ machine }) => machine.paused || machine.clock.error !== 0),
+    ).toBe(false);
   }
   expect(kinds.size).toBe(6);
 });
@@ -94,12 +130,22 @@ test('chaos repairs all that it breaks', async () => {
 test('a failing seed is shrunk to the one fault that matters, and replays', async () => {
   const { plan } = labOf(chain()).world;
   const check = { line: 'r1: show route', expect: [{ prefix: '10.0.2.0/24' }] };
-  const steps = [{ line: 'show topology' }, { line: 'chaos 60s --faults links --every 1s &' }, { line: 'wait 30s' }, check, { line: 'pingall' }];
+  const steps = [
+    { line: 'show topology' },
+    { line: 'chaos 60s --faults links --every 1s &' },
+    { line: 'wait 30s' },
+    check,
+    { line: 'pingall' },
+  ];
   const failures = [];
   for (const seed of seeds(8, 8)) failures.push({ seed, failure: await trySeed(plan, steps, { seed }) });
   const { seed, failure } = failures.find((each) => each.failure)!;
   expect(failure!.script.map(({ line }) => line.replace(/\d+ms/, 'T'))).toEqual([
-    'after T link r1-r2 down &', 'after T link r1-r2 up &', 'wait T &', 'wait 30s', 'r1: show route',
+    'after T link r1-r2 down &',
+    'after T link r1-r2 up &',
+    'wait T &',
+    'wait 30s',
+    'r1: show route',
   ]);
   expect((await labOf(chain(), { seed }).runScript(failure!.script)).some(({ ok }) => !ok)).toBe(true);
 });

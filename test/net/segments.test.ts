@@ -33,7 +33,11 @@ test('duplicates arrive twice, and jitter keeps within its bounds', async () => 
   const lab = await warmPair({ delay: '10ms', jitter: '4ms', duplicate: '100%' });
   const { rtts, received } = await lab.result<any>('a: ping -c 200 -i 0.001 b');
   expect(received).toBe(200);
-  expect([Math.min(...rtts) >= 12, Math.max(...rtts) <= 28.01, new Set(rtts).size > 100]).toEqual([true, true, true]);
+  expect([Math.min(...rtts) >= 12, Math.max(...rtts) <= 28.01, new Set(rtts).size > 100]).toEqual([
+    true,
+    true,
+    true,
+  ]);
   await runOk(lab, ['wait 1s', { line: 'b: show interfaces', expect: [{ received: '>= 400' }] }]);
 });
 
@@ -45,9 +49,16 @@ test('a cut loses the frames in flight', async () => {
 
 test('a switch learns, ages out and then floods', async () => {
   const lab = labOf(chain());
-  await runOk(lab, ['wait converged', 'alice: ping -c 1 r1', { line: 'show mac home', expect: { length: 3 } }]);
+  await runOk(lab, [
+    'wait converged',
+    'alice: ping -c 1 r1',
+    { line: 'show mac home', expect: { length: 3 } },
+  ]);
   await runOk(lab, ['wait 301s', { line: 'show mac home', expect: [] }]);
-  await runOk(lab, [{ line: 'alice: ping -c 1 r1', expect: { received: 1 } }, { line: 'show mac home', expect: { length: 2 } }]);
+  await runOk(lab, [
+    { line: 'alice: ping -c 1 r1', expect: { received: 1 } },
+    { line: 'show mac home', expect: { length: 2 } },
+  ]);
 });
 
 test("an unrelated link moves none of another's losses", async () => {
@@ -61,7 +72,10 @@ test("an unrelated link moves none of another's losses", async () => {
     return lost;
   };
   const small = pair({ loss: '20%' });
-  const larger = { hosts: { ...small.hosts, c: {}, d: {} }, links: [...small.links, { members: ['c', 'd'], loss: '50%' }] };
+  const larger = {
+    hosts: { ...small.hosts, c: {}, d: {} },
+    links: [...small.links, { members: ['c', 'd'], loss: '50%' }],
+  };
   const losses = await lossesIn(small);
   expect(losses.length).toBeGreaterThan(5);
   expect(await lossesIn(larger)).toEqual(losses);

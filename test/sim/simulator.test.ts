@@ -27,15 +27,18 @@ test('the queue gives tasks by time, then by when they were last scheduled', () 
 });
 
 test('a Fifo behaves as an array does', () => {
-  const property = fc.property(fc.array(fc.option(fc.nat(), { freq: 3 }), { size: 'medium' }), (operations) => {
-    const fifo = new Fifo<number>();
-    const model: number[] = [];
-    for (const item of operations) {
-      if (item === null) expect(fifo.shift()).toBe(model.shift());
-      else for (const queue of [fifo, model]) queue.push(item);
-    }
-    expect([...fifo]).toEqual(model);
-  });
+  const property = fc.property(
+    fc.array(fc.option(fc.nat(), { freq: 3 }), { size: 'medium' }),
+    (operations) => {
+      const fifo = new Fifo<number>();
+      const model: number[] = [];
+      for (const item of operations) {
+        if (item === null) expect(fifo.shift()).toBe(model.shift());
+        else for (const queue of [fifo, model]) queue.push(item);
+      }
+      expect([...fifo]).toEqual(model);
+    },
+  );
   fc.assert(property, seeded(100));
 });
 
@@ -73,6 +76,8 @@ test('a random stream depends on the seed and its name alone, and is even', () =
   const draw = (seed: number, name: string) => new Simulator(seed).random(name).uint32();
   expect(draw(1, 'a')).toBe(draw(1, 'a'));
   expect(new Set([draw(1, 'a'), draw(2, 'a'), draw(1, 'b')]).size).toBe(3);
-  const heads = Array.from({ length: 10_000 }, (_, seed) => draw(seed, 'a')).filter((value) => value < 2 ** 31);
+  const heads = Array.from({ length: 10_000 }, (_, seed) => draw(seed, 'a')).filter(
+    (value) => value < 2 ** 31,
+  );
   expect(Math.abs(heads.length - 5000)).toBeLessThan(200);
 });

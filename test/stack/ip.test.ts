@@ -10,15 +10,23 @@ const BOB = parseAddress('10.0.2.10')!;
 test('an ARP entry goes stale, is confirmed when used, and expires when not', async () => {
   const state = (expected: unknown) => ({ line: 'alice: show arp', expect: expected });
   await runOk(labOf(chain()), [
-    'wait converged', 'alice: ping -c 1 carol', state([{ address: '10.0.1.11', state: 'reachable' }]),
-    'wait 31s', state([{ state: 'stale' }]),
-    'alice: ping -c 1 carol', state([{ state: 'reachable' }]),
-    'wait 301s', state([]),
+    'wait converged',
+    'alice: ping -c 1 carol',
+    state([{ address: '10.0.1.11', state: 'reachable' }]),
+    'wait 31s',
+    state([{ state: 'stale' }]),
+    'alice: ping -c 1 carol',
+    state([{ state: 'reachable' }]),
+    'wait 301s',
+    state([]),
   ]);
 });
 
 test('unanswered ARP gives host unreachable after three tries, from the node that asked', async () => {
-  const [local, remote] = await runOk(labOf(chain()), ['alice: ping -c 1 10.0.1.99', 'alice: ping -c 1 10.0.2.99']);
+  const [local, remote] = await runOk(labOf(chain()), [
+    'alice: ping -c 1 10.0.1.99',
+    'alice: ping -c 1 10.0.2.99',
+  ]);
   expect(local.time).toBeCloseTo(3, 2);
   expect(local.result).toMatchObject({ received: 0, errors: ['host unreachable from 10.0.1.10'] });
   expect(remote.result).toMatchObject({ errors: ['host unreachable from 10.0.0.2'] });
@@ -26,15 +34,21 @@ test('unanswered ARP gives host unreachable after three tries, from the node tha
 
 test('a gratuitous ARP updates caches, and a duplicate address is logged at both owners', async () => {
   await runOk(labOf(chain()), [
-    'alice: ping -c 1 carol', 'carol: set interface home mac 02:aa:00:00:00:01', 'wait converged',
+    'alice: ping -c 1 carol',
+    'carol: set interface home mac 02:aa:00:00:00:01',
+    'wait converged',
     { line: 'alice: show arp', expect: [{ mac: '02:aa:00:00:00:01' }] },
-    'carol: set interface home ip 10.0.1.10', 'wait 1s',
+    'carol: set interface home ip 10.0.1.10',
+    'wait 1s',
     { line: 'alice,carol: show log arp', expect: [{ message: { contains: 'duplicate address' } }] },
   ]);
 });
 
 test('routers report a spent TTL, a missing route and a packet that may not be fragmented', async () => {
-  const failing = (options: string, error: string) => ({ line: `alice: ping -c 1 ${options}`, expect: { received: 0, errors: [error] } });
+  const failing = (options: string, error: string) => ({
+    line: `alice: ping -c 1 ${options}`,
+    expect: { received: 0, errors: [error] },
+  });
   await runOk(labOf(chain({ link: { mtu: 1000 } })), [
     failing('-t 2 bob', 'ttl exceeded from 10.0.0.2'),
     failing('8.8.8.8', 'network unreachable from 10.0.1.1'),
@@ -50,11 +64,18 @@ test('routers report a spent TTL, a missing route and a packet that may not be f
 
 test('datagrams of any size survive refragmentation, reordering and duplication', async () => {
   const property = fc.asyncProperty(fc.integer({ min: 200, max: 1500 }), fc.nat(9000), async (mtu, size) => {
-    const lab = labOf(chain({ link: { mtu, delay: '5ms', jitter: '4ms', duplicate: '20%' } }), { seed: size });
+    const lab = labOf(chain({ link: { mtu, delay: '5ms', jitter: '4ms', duplicate: '20%' } }), {
+      seed: size,
+    });
     const { world } = lab;
     const payload = Uint8Array.from({ length: size }, (_, index) => index % 251);
     const received: Buffer[] = [];
-    world.node('bob').kernel!.udp.bind(world.scope, { port: 9, receive: (datagram) => received.push(Buffer.from(datagram.payload)) });
+    world
+      .node('bob')
+      .kernel!.udp.bind(world.scope, {
+        port: 9,
+        receive: (datagram) => received.push(Buffer.from(datagram.payload)),
+      });
     world.node('alice').kernel!.udp.bind(world.scope, {}).send(BOB, 9, payload);
     await lab.run('wait 1s');
     expect(received.length).toBeGreaterThan(0);
@@ -66,7 +87,9 @@ test('datagrams of any size survive refragmentation, reordering and duplication'
 test('a closed UDP port is reported to the socket that sent to it', async () => {
   const lab = labOf(chain());
   const errors: unknown[] = [];
-  const socket = lab.world.node('alice').kernel!.udp.bind(lab.world.scope, { error: ({ kind }, port) => errors.push([kind, port]) });
+  const socket = lab.world
+    .node('alice')
+    .kernel!.udp.bind(lab.world.scope, { error: ({ kind }, port) => errors.push([kind, port]) });
   socket.send(BOB, 9, new Uint8Array(1));
   await lab.run('wait 1s');
   expect(errors).toEqual([['port unreachable', 9]]);

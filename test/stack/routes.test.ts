@@ -34,7 +34,11 @@ test('the nearest protocol is used, and the next takes over when it leaves', () 
   const table = new RoutingTable();
   const prefix = prefixOf(0x0a000000, 8);
   const used: (string | undefined)[] = [];
-  for (const [protocol, distance] of [['ospf', 110], ['static', 1], ['bgp', 200]] as const) {
+  for (const [protocol, distance] of [
+    ['ospf', 110],
+    ['static', 1],
+    ['bgp', 200],
+  ] as const) {
     table.set(prefix, { protocol, distance, metric: 0, nextHops: [] });
   }
   for (const protocol of ['static', 'ospf', 'bgp']) {
@@ -58,7 +62,10 @@ routers:
   b:
 links: [{ subnet: 10.0.0.0/30, members: [a, b] }]`);
   const statics = async () => (await lab.result<any[]>('a: show route static')).map(({ prefix }) => prefix);
-  await runOk(lab, ['wait converged', { line: 'a: show route 1.2.3.4', expect: [{ nextHops: [{ via: '10.0.0.2' }] }] }]);
+  await runOk(lab, [
+    'wait converged',
+    { line: 'a: show route 1.2.3.4', expect: [{ nextHops: [{ via: '10.0.0.2' }] }] },
+  ]);
   expect(await statics()).toEqual(['0.0.0.0/0', '1.0.0.0/8', '2.0.0.0/8']);
   await runOk(lab, ['link a-b down', 'wait converged']);
   expect(await statics()).toEqual([]);

@@ -7,7 +7,11 @@ export function chain({ alice = {}, r1 = {}, r2 = {}, link = {}, home = {} }: Re
     },
     hosts: { alice, carol: {}, bob: {} },
     lans: {
-      home: { subnet: '10.0.1.0/24', members: { r1: '10.0.1.1', alice: '10.0.1.10', carol: '10.0.1.11' }, ...home },
+      home: {
+        subnet: '10.0.1.0/24',
+        members: { r1: '10.0.1.1', alice: '10.0.1.10', carol: '10.0.1.11' },
+        ...home,
+      },
       work: { subnet: '10.0.2.0/24', members: { r2: '10.0.2.1', bob: '10.0.2.10' } },
     },
     links: [{ subnet: '10.0.0.0/30', members: { r1: '10.0.0.1', r2: '10.0.0.2' }, ...link }],

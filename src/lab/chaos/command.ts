@@ -7,7 +7,14 @@ import { formatColumns } from '../../text/table.ts';
 import { emulationOf, performOrFail } from '../commands/own.ts';
 import { namedNodes } from '../language/parse.ts';
 import { isGlob, matchNames } from '../language/words.ts';
-import { type ChaosOptions, type Fault, FAULT_KINDS, type FaultKind, scheduleFaults, timeline } from './schedule.ts';
+import {
+  type ChaosOptions,
+  type Fault,
+  FAULT_KINDS,
+  type FaultKind,
+  scheduleFaults,
+  timeline,
+} from './schedule.ts';
 
 const MAX_FAULTS = 100_000;
 
@@ -39,15 +46,19 @@ function segmentsOf({ world, args }: LabContext): SegmentPlan[] {
 function nodesOf({ world, args }: LabContext): string[] {
   const { nodes, steps } = emulationOf(world);
   const named = args.optional('--nodes');
-  const names = named ? namedNodes(named, nodes) : [...nodes.keys()].filter((name) => !steps.busy.includes(name));
+  const names = named
+    ? namedNodes(named, nodes)
+    : [...nodes.keys()].filter((name) => !steps.busy.includes(name));
   return names.filter((name) => world.node(name).kernel);
 }
 
 function optionsOf(context: LabContext): ChaosOptions {
   const { args } = context;
   const length = Math.round(args.read('DURATION', duration(10 * MILLISECOND, DAY))! / MILLISECOND);
-  const every = args.read('--every', duration(MILLISECOND, DAY)) ?? Math.min(5 * SECOND, (length * MILLISECOND) / 5);
-  if ((length * MILLISECOND) / every > MAX_FAULTS) throw new StepError(`that would be more than ${MAX_FAULTS} faults`);
+  const every =
+    args.read('--every', duration(MILLISECOND, DAY)) ?? Math.min(5 * SECOND, (length * MILLISECOND) / 5);
+  if ((length * MILLISECOND) / every > MAX_FAULTS)
+    throw new StepError(`that would be more than ${MAX_FAULTS} faults`);
   return {
     kinds: kindsOf(context),
     nodes: nodesOf(context),
@@ -64,7 +75,9 @@ async function runChaos(context: LabContext): Promise<ChaosResult> {
   const random = world.sim.random(`chaos/${world.sim.now}/${options.kinds.join()}/${options.nodes.join()}`);
   const faults = scheduleFaults(random, options);
   // Each step has a timer of its own from the start, exactly as the `after` steps that replay it do.
-  const steps = timeline(faults).map(({ at, line }) => scope.sleep(at * MILLISECOND).then(() => performOrFail(world, line)));
+  const steps = timeline(faults).map(({ at, line }) =>
+    scope.sleep(at * MILLISECOND).then(() => performOrFail(world, line)),
+  );
   await Promise.all([...steps, scope.sleep(options.length * MILLISECOND)]);
   return { length: options.length, faults };
 }
@@ -73,7 +86,8 @@ export const chaosCommand = labCommand({
   usage: 'chaos DURATION [--faults KINDS] [--nodes NAMES] [--links NAMES] [--every DURATION] [--max N]',
   summary: `inject seeded faults for a time, and repair them all: ${FAULT_KINDS.join(',')}`,
   run: runChaos,
-  format: ({ faults }) => formatColumns(timeline(faults).map(({ at, line }) => [`+${(at / 1000).toFixed(3)}s`, line])),
+  format: ({ faults }) =>
+    formatColumns(timeline(faults).map(({ at, line }) => [`+${(at / 1000).toFixed(3)}s`, line])),
 });
 
 export const chaos: Feature = { name: 'chaos', commands: [chaosCommand] };

@@ -43,13 +43,21 @@ const DRAWS: Record<FaultKind, Draw> = {
     const { name, medium } = random.pick(segments);
     const subject = `link ${name}`;
     const percent = random.pick([5, 20, 50, 100]);
-    return { subject, inject: `${subject} set loss=${percent}%`, repair: `${subject} set loss=${medium.loss}` };
+    return {
+      subject,
+      inject: `${subject} set loss=${percent}%`,
+      repair: `${subject} set loss=${medium.loss}`,
+    };
   },
   partitions(random, { nodes }) {
     const order = random.shuffled(nodes);
     const cut = random.integer(1, order.length - 1);
     const groups = [order.slice(0, cut), order.slice(cut)].map((group) => group.join(','));
-    return { subject: 'partition', inject: `partition ${groups.join(random.chance(1 / 3) ? ' -> ' : ' ')}`, repair: 'heal' };
+    return {
+      subject: 'partition',
+      inject: `partition ${groups.join(random.chance(1 / 3) ? ' -> ' : ' ')}`,
+      repair: 'heal',
+    };
   },
   crashes: onNode('crash', 'restart'),
   pauses: onNode('pause', 'resume'),
@@ -72,7 +80,11 @@ export function scheduleFaults(random: Random, options: ChaosOptions): Fault[] {
     .flatMap((kind) => Array<FaultKind>(random.integer(1, 4)).fill(kind));
   const faults: Fault[] = [];
   let inForce: { subject: string; until: number }[] = [];
-  for (let at = random.integer(1, every); mix.length > 0 && at < length - 1; at += random.integer(1, 2 * every)) {
+  for (
+    let at = random.integer(1, every);
+    mix.length > 0 && at < length - 1;
+    at += random.integer(1, 2 * every)
+  ) {
     const { subject, inject, repair } = DRAWS[random.pick(mix)](random, options);
     inForce = inForce.filter(({ until }) => until >= at);
     if (inForce.length >= most || inForce.some((fault) => fault.subject === subject)) continue;
@@ -86,6 +98,9 @@ export function scheduleFaults(random: Random, options: ChaosOptions): Fault[] {
 /** The faults and repairs, in the order in which they happen. */
 export function timeline(faults: readonly Fault[]): { at: number; line: string }[] {
   return faults
-    .flatMap(({ at, inject, until, repair }) => [{ at, line: inject }, { at: until, line: repair }])
+    .flatMap(({ at, inject, until, repair }) => [
+      { at, line: inject },
+      { at: until, line: repair },
+    ])
     .sort((a, b) => a.at - b.at);
 }

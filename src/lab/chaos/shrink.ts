@@ -44,10 +44,13 @@ async function trial(plan: Plan, steps: readonly StepPlan[], options: LabOptions
 }
 
 /** The items that are left once every run of them that `stillFails` can do without is gone. */
-async function minimise<Item>(items: readonly Item[], stillFails: (kept: readonly Item[]) => Promise<boolean>): Promise<readonly Item[]> {
+async function minimise<Item>(
+  items: readonly Item[],
+  stillFails: (kept: readonly Item[]) => Promise<boolean>,
+): Promise<readonly Item[]> {
   let kept = items;
   for (let size = kept.length; size >= 1; size = size === 1 ? 0 : Math.ceil(size / 2)) {
-    for (let start = 0; start < kept.length; ) {
+    for (let start = 0; start < kept.length;) {
       const fewer = kept.toSpliced(start, size);
       if (await stillFails(fewer)) kept = fewer;
       else start += size;
@@ -58,12 +61,20 @@ async function minimise<Item>(items: readonly Item[], stillFails: (kept: readonl
 
 /** A chaos step, as plain steps that inject only some of its faults. */
 function spelledOut(step: StepPlan, { length, faults }: ChaosResult, kept: readonly Fault[]): StepPlan[] {
-  const steps = timeline(faults.filter((fault) => kept.includes(fault))).map(({ at, line }) => `after ${at}ms ${line} &`);
-  return [...steps, `wait ${length}ms${step.line.trimEnd().endsWith('&') ? ' &' : ''}`].map((line) => ({ line }));
+  const steps = timeline(faults.filter((fault) => kept.includes(fault))).map(
+    ({ at, line }) => `after ${at}ms ${line} &`,
+  );
+  return [...steps, `wait ${length}ms${step.line.trimEnd().endsWith('&') ? ' &' : ''}`].map((line) => ({
+    line,
+  }));
 }
 
 /** Undefined if the seed passes. Every script that it returns has been seen to fail. */
-export async function trySeed(plan: Plan, steps: readonly StepPlan[], options: LabOptions): Promise<SeedFailure | undefined> {
+export async function trySeed(
+  plan: Plan,
+  steps: readonly StepPlan[],
+  options: LabOptions,
+): Promise<SeedFailure | undefined> {
   const { failure, results } = await trial(plan, steps, options);
   if (!failure) return undefined;
   let best: SeedFailure = { error: failure.error, script: steps };
@@ -78,11 +89,15 @@ export async function trySeed(plan: Plan, steps: readonly StepPlan[], options: L
   const commands = loadOptions(options).features.flatMap((feature) => feature.commands ?? []);
   const commandOf = (step: StepPlan): (typeof commands)[number] => parseStep(step.line, commands).command;
   if (failure.step) await stillFails(steps.slice(0, steps.indexOf(failure.step) + 1));
-  await stillFails(best.script.filter((step) => step === failure.step || step.within || !onlyLooks(commandOf(step))));
+  await stillFails(
+    best.script.filter((step) => step === failure.step || step.within || !onlyLooks(commandOf(step))),
+  );
 
   const { script } = best;
   const chaosOf = (step: StepPlan): ChaosResult | undefined =>
-    commandOf(step) === chaosCommand && results.get(step)?.ok ? (results.get(step)!.result as ChaosResult) : undefined;
+    commandOf(step) === chaosCommand && results.get(step)?.ok
+      ? (results.get(step)!.result as ChaosResult)
+      : undefined;
   const withFaults = (kept: readonly Fault[]): StepPlan[] =>
     script.flatMap((step) => {
       const chaos = chaosOf(step);

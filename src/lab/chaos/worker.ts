@@ -32,6 +32,10 @@ export default async function runSeed({ file, lines, seed, saveAs }: SeedTask): 
   const failure = await trySeed(plan, lines?.map((line) => ({ line })) ?? plan.script, { seed });
   if (!failure) return { seed, ok: true };
   const script = scriptItems(failure.script, plan);
-  const document = withValue(withValue(relocated(plan.document, plan, saveAs), ['seed'], seed), ['script'], script);
+  const document = withValue(
+    withValue(relocated(plan.document, plan, saveAs), ['seed'], seed),
+    ['script'],
+    script,
+  );
   return { seed, ok: false, error: failure.error, script, topology: toYaml(document) };
 }

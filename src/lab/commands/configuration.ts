@@ -159,7 +159,11 @@ export const configuration: Feature = {
       summary: 'write the running configuration as a topology',
       run({ world, args }) {
         const file = args.text('FILE');
-        world.writeFile(file, toYaml(relocated(runningDocument(world), world.plan, file)), args.has('--force'));
+        world.writeFile(
+          file,
+          toYaml(relocated(runningDocument(world), world.plan, file)),
+          args.has('--force'),
+        );
         return { file };
       },
       format: ({ file }) => `saved ${file}`,

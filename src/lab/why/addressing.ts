@@ -3,7 +3,16 @@ import type { Loss } from '../../feature/feature.ts';
 import type { InterfacePlan, NodePlan } from '../../feature/plan.ts';
 import type { World } from '../../feature/world.ts';
 import { NO_ARP_ANSWER, NO_ROUTE, NOT_A_ROUTER } from '../../stack/events.ts';
-import { type Address, contains, DEFAULT_PREFIX, formatAddress, formatPrefix, lengthOf, prefixOf, UNSPECIFIED } from '../../wire/address.ts';
+import {
+  type Address,
+  contains,
+  DEFAULT_PREFIX,
+  formatAddress,
+  formatPrefix,
+  lengthOf,
+  prefixOf,
+  UNSPECIFIED,
+} from '../../wire/address.ts';
 import { dataOf, nodesOnTheWay } from './loss.ts';
 
 function believesOnLink({ address, length }: InterfacePlan, other: Address): boolean {
@@ -35,7 +44,9 @@ function routersBeside(node: NodePlan): string {
     .flatMap(({ segment }) => segment.members)
     .filter((member) => member.node.kind === 'router' && member.node !== node && member.address !== undefined)
     .map((member) => `${member.node.name} (${formatAddress(member.address!)})`);
-  return routers.length > 0 ? `the router beside it is ${routers.join(' or ')}` : 'no router shares a segment with it';
+  return routers.length > 0
+    ? `the router beside it is ${routers.join(' or ')}`
+    : 'no router shares a segment with it';
 }
 
 /** Words for a route that points at the wrong neighbour. */
@@ -53,7 +64,8 @@ function unusableNextHops(node: NodePlan, destination: Address): string[] {
   return [...routes]
     .flatMap(([prefix, nextHops]) => (contains(prefix, destination) ? nextHops : []))
     .flatMap((via) => {
-      if (interfaces.some(({ address }) => address === via)) return misdirected(node, via, 'is its own address');
+      if (interfaces.some(({ address }) => address === via))
+        return misdirected(node, via, 'is its own address');
       if (interfaces.some(({ segment }) => contains(segment.subnet, via))) return [];
       return misdirected(node, via, 'is on none of its segments');
     });
@@ -65,7 +77,8 @@ export function wrongNextHops(loss: Loss, world: World): string[] {
   if (drop.reason === NO_ROUTE) return unusableNextHops(world.node(drop.place).plan, destination);
   if (!last || last.via === UNSPECIFIED) return [];
   const sender = world.node(last.node).plan;
-  if (drop.reason === NOT_A_ROUTER) return [misdirected(sender, last.via, `is the host ${drop.place}, not a router`)];
+  if (drop.reason === NOT_A_ROUTER)
+    return [misdirected(sender, last.via, `is the host ${drop.place}, not a router`)];
   const unanswered = dataOf(drop, NO_ARP_ANSWER);
   const owner = world.ownerOf(last.via);
   if (!unanswered || owner?.plan.interfaces.some(({ segment }) => segment.name === last.dev)) return [];
@@ -77,7 +90,9 @@ export function duplicateAddresses(loss: Loss, world: World): string[] {
   return [...world.plan.segments.values()].flatMap(({ name, members }) =>
     [...wanted].flatMap((address) => {
       const owners = members.filter((member) => member.address === address).map(({ node }) => node.name);
-      return owners.length > 1 ? `duplicate address: ${owners.join(' and ')} each have ${formatAddress(address)} on ${name}` : [];
+      return owners.length > 1
+        ? `duplicate address: ${owners.join(' and ')} each have ${formatAddress(address)} on ${name}`
+        : [];
     }),
   );
 }

@@ -14,16 +14,25 @@ function loop({ drop, hops }: Loss): string[] {
   if (drop.reason !== TTL_EXPIRED) return [];
   const end = firstRepeat(hops);
   if (end < 0) return [`the path is longer than its TTL allows: ${hops.length} hops`];
-  const circle = hops.slice(hops.findIndex(({ node }) => node === hops[end].node), end);
-  const routes = circle.map(({ node, prefix, via }) => `${node} sends ${formatPrefix(prefix)} to ${formatAddress(via)}`);
-  return [`routing loop: ${[...circle, hops[end]].map(({ node }) => node).join(' -> ')} (${routes.join('; ')})`];
+  const circle = hops.slice(
+    hops.findIndex(({ node }) => node === hops[end].node),
+    end,
+  );
+  const routes = circle.map(
+    ({ node, prefix, via }) => `${node} sends ${formatPrefix(prefix)} to ${formatAddress(via)}`,
+  );
+  return [
+    `routing loop: ${[...circle, hops[end]].map(({ node }) => node).join(' -> ')} (${routes.join('; ')})`,
+  ];
 }
 
 function missingRoute({ leg, drop, destination }: Loss, world: World): string[] {
   if (drop.reason !== NO_ROUTE) return [];
   const owner = world.ownerOf(destination);
   if (!owner) return [`no node has the address ${formatAddress(destination)}`];
-  return leg === 'reply' ? [`no return route: the request arrived, but ${drop.place} has no route back to ${owner.name}`] : [];
+  return leg === 'reply'
+    ? [`no return route: the request arrived, but ${drop.place} has no route back to ${owner.name}`]
+    : [];
 }
 
 const CAUSES = [wrongMasks, wrongNextHops, duplicateAddresses, silentNeighbor, deadLinks, loop, missingRoute];
@@ -31,5 +40,7 @@ const CAUSES = [wrongMasks, wrongNextHops, duplicateAddresses, silentNeighbor, d
 /** What lies behind a loss: first what any network can have wrong, then what each feature can see. */
 export function causesOf(loss: Loss, world: World): string[] {
   const general = CAUSES.flatMap((find) => find(loss, world));
-  return [...new Set([...general, ...world.features.flatMap((feature) => feature.explain?.(loss, world) ?? [])])];
+  return [
+    ...new Set([...general, ...world.features.flatMap((feature) => feature.explain?.(loss, world) ?? [])]),
+  ];
 }

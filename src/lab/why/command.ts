@@ -47,7 +47,11 @@ function lossOf({ request, reply }: Trip, expectsReply: boolean): Loss | undefin
   if (request.drop) return { ...request, leg: 'request', drop: request.drop };
   if (reply?.drop) return { ...reply, leg: 'reply', drop: reply.drop };
   if (reply || !expectsReply) return undefined;
-  return { ...request, leg: 'request', drop: { place: request.deliveredTo!, reason: UNANSWERED, data: undefined } };
+  return {
+    ...request,
+    leg: 'request',
+    drop: { place: request.deliveredTo!, reason: UNANSWERED, data: undefined },
+  };
 }
 
 function describeDrop({ drop }: Pick<Leg, 'drop'>, { world }: NodeContext): string {
@@ -61,7 +65,9 @@ function blackHole(trip: Trip, { drop }: Loss, context: NodeContext): string[] {
   const unheard = dataOf(drop, OVER_MTU);
   if (unheard) {
     const { members } = context.world.plan.segments.get(unheard.segment)!;
-    const larger = members.filter(({ mtu }) => mtu > unheard.mtu).map(({ node, mtu }) => `${node.name} has ${mtu}`);
+    const larger = members
+      .filter(({ mtu }) => mtu > unheard.mtu)
+      .map(({ node, mtu }) => `${node.name} has ${mtu}`);
     const mismatch = `on ${unheard.segment}, ${drop.place} has an MTU of ${unheard.mtu} but ${larger.slice(0, 3).join(', ')}`;
     return [`MTU black hole: ${mismatch}, so large packets vanish and no ICMP error tells their sender`];
   }
@@ -90,7 +96,12 @@ function resultOf(trip: Trip, context: NodeContext, destination: Address): WhyRe
   if (stray && (impostor || stray.deliveredTo !== node.name)) {
     const [leg, owner] = impostor ? ['request', meant.name] : ['reply', node.name];
     const cause = `duplicate address: ${stray.deliveredTo} also has ${formatAddress(stray.destination)}`;
-    return { reached: false, ...legs, verdict: `the ${leg} went to ${stray.deliveredTo}, not to ${owner}`, causes: [cause] };
+    return {
+      reached: false,
+      ...legs,
+      verdict: `the ${leg} went to ${stray.deliveredTo}, not to ${owner}`,
+      causes: [cause],
+    };
   }
   const back = trip.reply ? ', and the reply comes back' : '';
   const verdict = `${node.name} reaches ${trip.request.deliveredTo} (${formatAddress(destination)})${back}`;
@@ -115,7 +126,9 @@ async function withPathMtu(small: WhyResult, context: NodeContext, destination: 
 /** With no address to send from or to, there is no probe to follow. */
 function notSent(verdict: string, context: NodeContext, suspects: readonly string[]): WhyResult {
   const { world } = context;
-  const unaddressed = suspects.filter((name) => world.nodes.get(name)?.kernel?.interfaces.some(({ address }) => !address));
+  const unaddressed = suspects.filter((name) =>
+    world.nodes.get(name)?.kernel?.interfaces.some(({ address }) => !address),
+  );
   const causes = unaddressed.flatMap((place) => {
     const drop = { place, reason: NO_ADDRESS, data: undefined };
     return causesOf({ leg: 'request', source: UNSPECIFIED, destination: UNSPECIFIED, hops: [], drop }, world);
@@ -134,7 +147,8 @@ async function explain(context: NodeContext): Promise<WhyResult> {
     return notSent(`nothing was sent: ${error.message}`, context, [node.name, target]);
   }
   const result = resultOf(await firstProbe(context, destination), context, destination);
-  const plainProbe = !['-s', '--tcp', '--udp'].some((option) => args.has(option)) && !kernel.owns(destination);
+  const plainProbe =
+    !['-s', '--tcp', '--udp'].some((option) => args.has(option)) && !kernel.owns(destination);
   return result.reached && plainProbe ? withPathMtu(result, context, destination) : result;
 }
 

@@ -104,7 +104,11 @@ export async function follow(network: Network, owner: Scope, send: (scope: Scope
   const underWay = (): Leg[] => [trip.request, trip.reply, trip.error].filter(isUnderWay);
   while (underWay().length > 0 && scope.sim.now < giveUpAt) await scope.sleep(LOOK_EVERY);
   for (const leg of underWay()) {
-    leg.drop = { place: leg.lastSent?.segment ?? 'its sender', reason: UNCLAIMED, data: leg.lastSent?.to ?? 0 };
+    leg.drop = {
+      place: leg.lastSent?.segment ?? 'its sender',
+      reason: UNCLAIMED,
+      data: leg.lastSent?.to ?? 0,
+    };
   }
   scope.close();
   return trip;

@@ -9,5 +9,7 @@ export function dataOf<Data>(drop: Drop, reason: DropReason<Data>): Data | undef
 
 /** The nodes that handled the lost packet, each once. */
 export function nodesOnTheWay({ hops, drop }: Loss, world: World): LiveNode[] {
-  return [...new Set([...hops.map(({ node }) => node), drop.place])].flatMap((name) => world.nodes.get(name) ?? []);
+  return [...new Set([...hops.map(({ node }) => node), drop.place])].flatMap(
+    (name) => world.nodes.get(name) ?? [],
+  );
 }

@@ -15,7 +15,9 @@ function outageOf(segment: SegmentPlan, world: World): string | undefined {
   if (!world.segment(segment.name).up) return `the ${kind} ${segment.name} is down`;
   if (segment.medium.loss === 1) return `the ${kind} ${segment.name} loses every frame`;
   const crashed = segment.members.find(({ node }) => !world.node(node.name).kernel);
-  return crashed && kind === 'link' ? `the link ${segment.name} is down, since ${crashed.node.name} has crashed` : undefined;
+  return crashed && kind === 'link'
+    ? `the link ${segment.name} is down, since ${crashed.node.name} has crashed`
+    : undefined;
 }
 
 /** The routes that the nodes on the way would have used, had their segments been up. */
@@ -24,11 +26,15 @@ function withdrawnRoutes(loss: Loss, world: World): string[] {
     const used = loss.hops.find(({ node }) => node === plan.name);
     return plan.interfaces.flatMap(({ segment }, index) => {
       if (kernel?.interfaces[index].up !== false) return [];
-      const through = [...plan.routes].filter(([, nextHops]) => nextHops.some((via) => contains(segment.subnet, via)));
+      const through = [...plan.routes].filter(([, nextHops]) =>
+        nextHops.some((via) => contains(segment.subnet, via)),
+      );
       const missed = [segment.subnet, ...through.map(([prefix]) => prefix)].find(
         (prefix) => contains(prefix, loss.destination) && (!used || lengthOf(prefix) > lengthOf(used.prefix)),
       );
-      return missed === undefined ? [] : `${outageOf(segment, world)}, and ${plan.name}'s route to ${formatPrefix(missed)} went with it`;
+      return missed === undefined
+        ? []
+        : `${outageOf(segment, world)}, and ${plan.name}'s route to ${formatPrefix(missed)} went with it`;
     });
   });
 }
@@ -55,7 +61,8 @@ function severedPath(from: string, to: string, world: World): string[] {
 export function deadLinks(loss: Loss, world: World): string[] {
   const { drop, destination } = loss;
   const down = dataOf(drop, LINK_DOWN);
-  if (down !== undefined) return [outageOf(world.plan.segments.get(down)!, world) ?? `${down} went down under it`];
+  if (down !== undefined)
+    return [outageOf(world.plan.segments.get(down)!, world) ?? `${down} went down under it`];
   if (![NO_ROUTE, BLACKHOLE, TTL_EXPIRED].some((reason) => reason === drop.reason)) return [];
   const withdrawn = withdrawnRoutes(loss, world);
   const owner = world.ownerOf(destination);
@@ -63,7 +70,9 @@ export function deadLinks(loss: Loss, world: World): string[] {
   if (!owner.kernel) return [`${owner.name} has crashed`];
   const home = owner.plan.interfaces.find(({ address }) => address === destination)?.segment;
   const outage = home && outageOf(home, world);
-  return outage ? [`${formatAddress(destination)} is on ${home.name}, and ${outage}`] : severedPath(drop.place, owner.name, world);
+  return outage
+    ? [`${formatAddress(destination)} is on ${home.name}, and ${outage}`]
+    : severedPath(drop.place, owner.name, world);
 }
 
 export function silentNeighbor({ drop, hops }: Loss, world: World): string[] {
@@ -75,7 +84,11 @@ export function silentNeighbor({ drop, hops }: Loss, world: World): string[] {
   const port = world.segment(segment.name).ports.find(({ node }) => node === owner?.name);
   if (!owner || !port) {
     if (hops.at(-1)?.via !== UNSPECIFIED) return [];
-    return [owner ? `${address} is ${owner.name}, which is not on ${segment.name}` : `no node has the address ${address}`];
+    return [
+      owner
+        ? `${address} is ${owner.name}, which is not on ${segment.name}`
+        : `no node has the address ${address}`,
+    ];
   }
   if (!owner.kernel) return [`${owner.name}, which has ${address}, has crashed`];
   const asker = port.segment.ports.find(({ node }) => node === drop.place);
@@ -83,6 +96,9 @@ export function silentNeighbor({ drop, hops }: Loss, world: World): string[] {
     return [`a partition separates ${drop.place} from ${owner.name}`];
   }
   const { loss } = segment.medium;
-  if (loss > 0) return [outageOf(segment, world) ?? `${segment.name} loses ${Number((loss * 100).toFixed(4))}% of its frames`];
+  if (loss > 0)
+    return [
+      outageOf(segment, world) ?? `${segment.name} loses ${Number((loss * 100).toFixed(4))}% of its frames`,
+    ];
   return [`${address} belongs to ${owner.name}, but not on ${segment.name}`];
 }

@@ -29,19 +29,23 @@ export interface WhyResult {
 export function hopsOf(leg: Leg | undefined): WhyHop[] {
   if (!leg) return [];
   const repeat = leg.drop ? firstRepeat(leg.hops) : -1;
-  const routed = leg.hops.slice(0, repeat < 0 ? undefined : repeat + 1).map(({ node, prefix, protocol, via, dev }) => ({
-    node,
-    route: formatPrefix(prefix),
-    protocol,
-    via: via === UNSPECIFIED ? undefined : formatAddress(via),
-    dev,
-  }));
+  const routed = leg.hops
+    .slice(0, repeat < 0 ? undefined : repeat + 1)
+    .map(({ node, prefix, protocol, via, dev }) => ({
+      node,
+      route: formatPrefix(prefix),
+      protocol,
+      via: via === UNSPECIFIED ? undefined : formatAddress(via),
+      dev,
+    }));
   return leg.deliveredTo === undefined ? routed : [...routed, { node: leg.deliveredTo }];
 }
 
 function formatLeg(title: string, hops: readonly WhyHop[]): string[] {
   const rows = hops.map(({ node, route, protocol, via, dev }) =>
-    route === undefined ? [node, 'arrived'] : [node, route, protocol, `${via ? `via ${via} ` : ''}dev ${dev}`],
+    route === undefined
+      ? [node, 'arrived']
+      : [node, route, protocol, `${via ? `via ${via} ` : ''}dev ${dev}`],
   );
   return rows.length === 0 ? [] : [title, indent(formatColumns(rows))];
 }
