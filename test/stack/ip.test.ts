@@ -70,12 +70,10 @@ test('datagrams of any size survive refragmentation, reordering and duplication'
     const { world } = lab;
     const payload = Uint8Array.from({ length: size }, (_, index) => index % 251);
     const received: Buffer[] = [];
-    world
-      .node('bob')
-      .kernel!.udp.bind(world.scope, {
-        port: 9,
-        receive: (datagram) => received.push(Buffer.from(datagram.payload)),
-      });
+    world.node('bob').kernel!.udp.bind(world.scope, {
+      port: 9,
+      receive: (datagram) => received.push(Buffer.from(datagram.payload)),
+    });
     world.node('alice').kernel!.udp.bind(world.scope, {}).send(BOB, 9, payload);
     await lab.run('wait 1s');
     expect(received.length).toBeGreaterThan(0);
