@@ -52,16 +52,21 @@ function choose(line: Line, commands: readonly Command[]): Match {
   const onLab = line.target === undefined;
   const matches = matchesOn(onLab ? 'lab' : 'node', line, commands);
   const best = matches.filter((match) => byFit(match, matches[0]) === 0);
-  if (best.length === 1 && best[0].fault === undefined) return best[0];
-
   const [elsewhere] = matchesOn(onLab ? 'node' : 'lab', line, commands);
-  if (elsewhere && elsewhere.fault === undefined && !best.some((match) => match.fault === undefined)) {
+  // `ping b` lacks its node; it is not short for `pingall b`.
+  if (
+    elsewhere &&
+    (best.length === 0 ||
+      elsewhere.fits[0] > best[0].fits[0] ||
+      (best[0].fault && byFit(elsewhere, best[0]) < 0))
+  ) {
     const advice = onLab
       ? `runs on a node; write \`NODE: ${line.command}\``
       : 'is a lab command; leave out the node';
     throw new StepError(`\`${nameOf(elsewhere.command)}\` ${advice}`);
   }
   if (best.length === 0) throw new StepError(unknownCommand(line, commands));
+  if (best.length === 1 && best[0].fault === undefined) return best[0];
   if (best.length === 1) throw new StepError(`${best[0].fault}; usage: ${best[0].command.usage}`);
   throw new StepError(
     `\`${line.command}\` could be: ${best.map(({ command }) => command.usage).join(', or ')}`,
