@@ -53,7 +53,7 @@ export interface PacketFilter {
 /** What IPv4 does with a packet that arrives: deliver it, forward it or drop it (RFC 1122 §3, RFC 1812 §5). */
 export class IpInput {
   filters: readonly PacketFilter[] = [];
-  /** Is shown each multicast packet, member or not. The frame is shared: it forwards copies. */
+  /** Is shown each multicast packet that comes or is sent. The frame is shared: it forwards copies. */
   multicastRouter: ((frame: Frame, from: Interface) => void) | undefined = undefined;
   private readonly handlers = new Map<number, (packet: IpPacket) => void>();
   private reassembler: Reassembler | undefined = undefined;

@@ -195,6 +195,8 @@ export class IpOutput {
       }
     }
     this.emit(frame, iface, via === UNSPECIFIED ? destination : via, mtu, options.mac);
+    // A multicast router also routes its own packets, and hears its own reports.
+    if (isMulticast(destination)) kernel.ip.multicastRouter?.(frame, iface);
     return undefined;
   }
 
