@@ -4,6 +4,7 @@ import { VERSION } from '../text/version.ts';
 import { addExport } from './export.ts';
 import { addGenerate } from './generate.ts';
 import { addImport } from './import.ts';
+import { addDecode } from './decode.ts';
 import { addRun } from './run.ts';
 import { addSchema } from './schema.ts';
 import { addValidate } from './validate.ts';
@@ -18,6 +19,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addGenerate,
   addExport,
   addShell,
+  addDecode,
 ];
 
 export function createProgram(): Command {

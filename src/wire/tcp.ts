@@ -86,7 +86,11 @@ export function decodeTcp(
 ): Decoded<TcpSegment, 'truncated' | 'bad-length' | 'bad-checksum' | 'bad-option'> {
   if (bytes.length < TCP_HEADER) return malformed('truncated');
   const pseudoHeader = pseudoHeaderSum(source, destination, PROTOCOL_TCP, bytes.length);
-  if (checksum(bytes, 0, bytes.length, pseudoHeader) !== 0) return malformed('bad-checksum');
+  return checksum(bytes, 0, bytes.length, pseudoHeader) === 0 ? readTcp(bytes) : malformed('bad-checksum');
+}
+
+/** Decodes a segment whatever its checksum, for showing a damaged one. */
+export function readTcp(bytes: Uint8Array): Decoded<TcpSegment, 'bad-length' | 'bad-option'> {
   const headerLength = (bytes[TCP_FIELD.dataOffset] >>> 4) * 4;
   if (headerLength < TCP_HEADER || headerLength > bytes.length) return malformed('bad-length');
   const segment: TcpSegment = {

@@ -1,9 +1,13 @@
 import { ETHERTYPE_ARP, ETHERTYPE_IPV4 } from '../ethernet.ts';
-import { PROTOCOL_ICMP, PROTOCOL_UDP } from '../ipv4.ts';
+import { PROTOCOL_ICMP, PROTOCOL_IGMP, PROTOCOL_PIM, PROTOCOL_TCP, PROTOCOL_UDP } from '../ipv4.ts';
 import { dissectArp } from './arp.ts';
+import { dissectHttp } from './http.ts';
 import { dissectIcmp } from './icmp.ts';
+import { dissectIgmp } from './igmp.ts';
 import { dissectIpv4 } from './ipv4.ts';
 import type { Dissector, DissectorKey } from './layer.ts';
+import { dissectPim } from './pim.ts';
+import { dissectTcp } from './tcp.ts';
 import { dissectUdp } from './udp.ts';
 
 /** By EtherType, IP protocol or port, as in `'udp 53'`. Plain `'tcp'` is tried on any port, last. */
@@ -11,5 +15,9 @@ export const DISSECTORS: Readonly<Partial<Record<DissectorKey, Dissector>>> = {
   [`ethertype ${ETHERTYPE_ARP}`]: dissectArp,
   [`ethertype ${ETHERTYPE_IPV4}`]: dissectIpv4,
   [`ip ${PROTOCOL_ICMP}`]: dissectIcmp,
+  [`ip ${PROTOCOL_IGMP}`]: dissectIgmp,
+  [`ip ${PROTOCOL_PIM}`]: dissectPim,
+  [`ip ${PROTOCOL_TCP}`]: dissectTcp,
+  tcp: dissectHttp,
   [`ip ${PROTOCOL_UDP}`]: dissectUdp,
 };

@@ -1,0 +1,151 @@
+import { formatAddress } from '../address.ts';
+import { read16 } from '../bytes.ts';
+import { decodePim } from '../pim/decode.ts';
+import {
+  findOption,
+  formatFlow,
+  type GroupSources,
+  HELLO_OPTION,
+  type HelloOption,
+  type JoinPrune,
+  PIM_FIELD,
+  PIM_TYPE,
+  PIM_VERSION,
+  type PimMessage,
+  type RouteClaim,
+} from '../pim/messages.ts';
+import {
+  addressField,
+  branch,
+  bytesField,
+  type Dissection,
+  type Field,
+  field,
+  hexField,
+  namedField,
+  refused,
+} from './layer.ts';
+
+const TYPES: Readonly<Record<number, string>> = {
+  [PIM_TYPE.hello]: 'hello',
+  [PIM_TYPE.joinPrune]: 'join/prune',
+  [PIM_TYPE.assert]: 'assert',
+  [PIM_TYPE.graft]: 'graft',
+  [PIM_TYPE.graftAck]: 'graft ack',
+  [PIM_TYPE.stateRefresh]: 'state refresh',
+};
+
+const OPTIONS = {
+  [HELLO_OPTION.holdTime]: 'hold time',
+  [HELLO_OPTION.lanPruneDelay]: 'LAN prune delay',
+  [HELLO_OPTION.drPriority]: 'DR priority',
+  [HELLO_OPTION.generationId]: 'generation ID',
+  [HELLO_OPTION.stateRefresh]: 'state refresh capable',
+};
+
+function optionValues(option: HelloOption): Field[] {
+  switch (option.type) {
+    case 'holdTime':
+      return [field('pim.holdtime', 'Hold time (s)', option.seconds)];
+    case 'lanPruneDelay':
+      return [
+        field('pim.propagation_delay', 'Propagation delay (ms)', option.propagationDelay),
+        field('pim.override_interval', 'Override interval (ms)', option.overrideInterval),
+      ];
+    case 'drPriority':
+      return [field('pim.dr_priority', 'Priority', option.priority)];
+    case 'generationId':
+      return [field('pim.generation_id', 'Generation ID', option.id)];
+    case 'stateRefresh':
+      return [field('pim.state_refresh_interval', 'Interval (s)', option.seconds)];
+    case 'unknown':
+      return [bytesField('pim.optionvalue', 'Value', option.value)];
+  }
+}
+
+function optionField(option: HelloOption): Field {
+  const code = option.type === 'unknown' ? option.code : HELLO_OPTION[option.type];
+  return { ...namedField('pim.optiontype', 'Option', code, OPTIONS), children: optionValues(option) };
+}
+
+/** tshark has the name `pim.group` twice for each group; here it stands once, so it goes without. */
+function groupLabel(group: number): string {
+  return `Group: ${formatAddress(group)}`;
+}
+
+function groupBranch({ group, joins, prunes }: GroupSources): Field {
+  return branch(groupLabel(group), [
+    field('pim.numjoins', 'Joins', joins.length),
+    ...joins.map((source) => addressField('pim.join_ip', 'Join', source)),
+    field('pim.numprunes', 'Prunes', prunes.length),
+    ...prunes.map((source) => addressField('pim.prune_ip', 'Prune', source)),
+  ]);
+}
+
+function claimFields({ group, source, preference, metric }: RouteClaim): Field[] {
+  return [
+    { label: groupLabel(group) },
+    { label: 'Source', value: formatAddress(source) },
+    field('pim.metric_pref', 'Metric preference', preference),
+    field('pim.metric', 'Metric', metric),
+  ];
+}
+
+function fieldsOf(message: PimMessage): Field[] {
+  switch (message.type) {
+    case 'hello':
+      return message.options.map(optionField);
+    case 'assert':
+      return claimFields(message);
+    case 'stateRefresh':
+      return [
+        ...claimFields(message),
+        addressField('pim.originator', 'Originator', message.originator),
+        field('pim.ttl', 'TTL', message.ttl),
+        field('pim.prune_indicator', 'Prune indicator', message.pruned),
+        field('pim.prune_now', 'Prune now', message.pruneNow),
+        field('pim.assert_override', 'Assert override', message.assertOverride),
+        field('pim.interval', 'Interval (s)', message.interval),
+      ];
+    default:
+      return [
+        addressField('pim.upstream_neighbor', 'Upstream neighbor', message.upstreamNeighbor),
+        field('pim.numgroups', 'Groups', message.groups.length),
+        field('pim.holdtime', 'Hold time (s)', message.holdTime),
+        ...message.groups.map(groupBranch),
+      ];
+  }
+}
+
+function describeRequests({ type, groups, upstreamNeighbor }: JoinPrune): string {
+  const join = type === 'joinPrune' ? 'join' : TYPES[PIM_TYPE[type]];
+  const requests = groups.flatMap(({ group, joins, prunes }) => [
+    ...joins.map((source) => `${join} ${formatFlow(source, group)}`),
+    ...prunes.map((source) => `prune ${formatFlow(source, group)}`),
+  ]);
+  return `${requests.join(', ')} to ${formatAddress(upstreamNeighbor)}`;
+}
+
+function summarise(message: PimMessage): string {
+  if (message.type === 'hello') return `hello, hold time ${findOption(message, 'holdTime')?.seconds ?? '?'}s`;
+  if (message.type !== 'assert' && message.type !== 'stateRefresh') return describeRequests(message);
+  const { type, source, group, preference, metric } = message;
+  const pruned = message.type === 'stateRefresh' && message.pruned ? ', pruned' : '';
+  return `${TYPES[PIM_TYPE[type]]} ${formatFlow(source, group)}, metric ${preference}/${metric}${pruned}`;
+}
+
+export function dissectPim(bytes: Uint8Array): Dissection {
+  const result = decodePim(bytes);
+  if (!result.ok) return refused('PIM', result.reason);
+  const message = result.value;
+  return {
+    protocol: 'PIM',
+    summary: summarise(message),
+    fields: [
+      field('pim.version', 'Version', PIM_VERSION),
+      namedField('pim.type', 'Type', PIM_TYPE[message.type], TYPES),
+      hexField('pim.cksum', 'Checksum', read16(bytes, PIM_FIELD.checksum), 4),
+      ...fieldsOf(message),
+    ],
+  };
+}

@@ -1,0 +1,88 @@
+// The messages of PIM Dense Mode (RFC 3973 §4.7).
+import { type Address, formatAddress } from '../address.ts';
+
+export const ALL_PIM_ROUTERS: Address = 0xe000000d;
+
+export const PIM_VERSION = 2;
+export const PIM_HEADER = 4;
+export const PIM_FIELD = { versionAndType: 0, checksum: 2 } as const;
+export const PIM_TYPE = { hello: 0, joinPrune: 3, assert: 5, graft: 6, graftAck: 7, stateRefresh: 9 } as const;
+
+export const HELLO_OPTION = { holdTime: 1, lanPruneDelay: 2, drPriority: 19, generationId: 20, stateRefresh: 21 } as const;
+
+/** How an encoded address starts: the IPv4 family, in its native encoding. */
+export const NATIVE_IPV4 = 0x0100;
+export const REFRESH_FLAG = { pruned: 0x80, pruneNow: 0x40, assertOverride: 0x20 } as const;
+
+/** A hold time that never runs out. */
+export const FOREVER = 0xffff;
+
+export type HelloOption =
+  | { type: 'holdTime'; seconds: number }
+  /** Both in milliseconds. */
+  | { type: 'lanPruneDelay'; propagationDelay: number; overrideInterval: number }
+  | { type: 'drPriority'; priority: number }
+  | { type: 'generationId'; id: number }
+  | { type: 'stateRefresh'; seconds: number }
+  | { type: 'unknown'; code: number; value: Uint8Array };
+
+export interface Hello {
+  type: 'hello';
+  options: HelloOption[];
+}
+
+export interface GroupSources {
+  group: Address;
+  joins: Address[];
+  prunes: Address[];
+}
+
+/** Grafts and their acknowledgements have the same form, with the sources as joins. */
+export interface JoinPrune {
+  type: 'joinPrune' | 'graft' | 'graftAck';
+  upstreamNeighbor: Address;
+  /** In seconds. */
+  holdTime: number;
+  groups: GroupSources[];
+}
+
+/** How good the sender's unicast route to a source is. */
+export interface RouteClaim {
+  group: Address;
+  source: Address;
+  /** The administrative distance, in 31 bits. */
+  preference: number;
+  metric: number;
+}
+
+export interface Assert extends RouteClaim {
+  type: 'assert';
+}
+
+export interface StateRefresh extends RouteClaim {
+  type: 'stateRefresh';
+  originator: Address;
+  /** Of the unicast route. */
+  maskLength: number;
+  ttl: number;
+  /** The sender has pruned the interface that it sends this on. */
+  pruned: boolean;
+  pruneNow: boolean;
+  assertOverride: boolean;
+  /** In seconds. */
+  interval: number;
+}
+
+export type PimMessage = Hello | JoinPrune | Assert | StateRefresh;
+
+export function findOption<Type extends HelloOption['type']>(
+  hello: Hello,
+  type: Type,
+): Extract<HelloOption, { type: Type }> | undefined {
+  return hello.options.find((option): option is Extract<HelloOption, { type: Type }> => option.type === type);
+}
+
+/** `(10.0.1.10, 239.1.1.1)`, as the RFC's (S,G). */
+export function formatFlow(source: Address, group: Address): string {
+  return `(${formatAddress(source)}, ${formatAddress(group)})`;
+}
