@@ -18,7 +18,14 @@ function formatFrame(frame: CapturedFrame, number: number, zero: bigint, options
   const summary = summariseFrame(layers);
   const time = Number(frame.time - zero) / 1e9;
   if (options.json) {
-    return printableJson({ number, time, interface: frame.interface, length: frame.length, ...summary, layers });
+    return printableJson({
+      number,
+      time,
+      interface: frame.interface,
+      length: frame.length,
+      ...summary,
+      layers,
+    });
   }
   const row = [
     String(number).padStart(5),
@@ -29,12 +36,17 @@ function formatFrame(frame: CapturedFrame, number: number, zero: bigint, options
     String(frame.length).padStart(4),
     summary.info,
   ].join('  ');
-  return options.verbose ? [row, ...describeLayers(layers).map((line) => `       ${line}`), ''].join('\n') : row;
+  return options.verbose
+    ? [row, ...describeLayers(layers).map((line) => `       ${line}`), ''].join('\n')
+    : row;
 }
 
 /** Waiting for each write lets a slow reader, a closed pipe and Ctrl-C have their say. */
 function flush(lines: string[]): Promise<unknown> {
-  const text = lines.splice(0).map((line) => `${line}\n`).join('');
+  const text = lines
+    .splice(0)
+    .map((line) => `${line}\n`)
+    .join('');
   return new Promise((resolve) => process.stdout.write(text, resolve));
 }
 

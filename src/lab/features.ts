@@ -1,5 +1,7 @@
 // The registry: every protocol, tool and app. Daemons start in this order.
 import type { Feature } from '../feature/feature.ts';
+import { igmp } from '../protocols/igmp/index.ts';
+import { pim } from '../protocols/pim/index.ts';
 import { inspection } from '../tools/inspection.ts';
 import { ping } from '../tools/ping.ts';
 import { traceroute } from '../tools/traceroute.ts';
@@ -27,6 +29,8 @@ export const FEATURES: readonly Feature[] = [
   traceroute,
 
   // Protocols
+  igmp,
+  pim,
 
   // Apps
 ];

@@ -1,11 +1,27 @@
 // IGMP: versions 1 and 2 (RFC 2236 §2), and version 3 (RFC 3376 §4).
 import type { Address } from './address.ts';
-import { allocate, concatenate, type Decoded, decoded, malformed, read16, read32, write16, write32 } from './bytes.ts';
+import {
+  allocate,
+  concatenate,
+  type Decoded,
+  decoded,
+  malformed,
+  read16,
+  read32,
+  write16,
+  write32,
+} from './bytes.ts';
 import { checksum } from './checksum.ts';
 
 export const ALL_ROUTERS: Address = 0xe0000002;
 
-export const IGMP_TYPE = { query: 0x11, reportV1: 0x12, reportV2: 0x16, leave: 0x17, reportV3: 0x22 } as const;
+export const IGMP_TYPE = {
+  query: 0x11,
+  reportV1: 0x12,
+  reportV2: 0x16,
+  leave: 0x17,
+  reportV3: 0x22,
+} as const;
 export const IGMP_FIELD = { type: 0, maxResponse: 1, checksum: 2, group: 4, recordCount: 6 } as const;
 const QUERY_FIELD = { flags: 8, interval: 9, sourceCount: 10, sources: 12 } as const;
 const RECORD_FIELD = { type: 0, auxiliaryWords: 1, sourceCount: 2, group: 4, sources: 8 } as const;
@@ -14,7 +30,14 @@ const SUPPRESS = 0x08;
 const ROBUSTNESS_BITS = 0x07;
 
 /** RFC 3376 §4.2.12. */
-export const RECORD_TYPE = { isInclude: 1, isExclude: 2, toInclude: 3, toExclude: 4, allow: 5, block: 6 } as const;
+export const RECORD_TYPE = {
+  isInclude: 1,
+  isExclude: 2,
+  toInclude: 3,
+  toExclude: 4,
+  allow: 5,
+  block: 6,
+} as const;
 
 export interface IgmpQuery {
   type: 'query';
@@ -97,22 +120,37 @@ function decodeQuery(bytes: Uint8Array, group: Address): Decoded<IgmpQuery, 'tru
   if (!sources) return malformed('truncated');
   const flags = bytes[QUERY_FIELD.flags];
   const intervalCode = bytes[QUERY_FIELD.interval];
-  query.v3 = { suppress: (flags & SUPPRESS) !== 0, robustness: flags & ROBUSTNESS_BITS, intervalCode, sources };
+  query.v3 = {
+    suppress: (flags & SUPPRESS) !== 0,
+    robustness: flags & ROBUSTNESS_BITS,
+    intervalCode,
+    sources,
+  };
   return decoded(query);
 }
 
 function decodeRecords(bytes: Uint8Array): Decoded<IgmpMessage, 'truncated'> {
   const records: GroupRecord[] = [];
-  for (let at = IGMP_HEADER; records.length < read16(bytes, IGMP_FIELD.recordCount); ) {
-    const sources = readSources(bytes, at + RECORD_FIELD.sources, read16(bytes, at + RECORD_FIELD.sourceCount));
+  for (let at = IGMP_HEADER; records.length < read16(bytes, IGMP_FIELD.recordCount);) {
+    const sources = readSources(
+      bytes,
+      at + RECORD_FIELD.sources,
+      read16(bytes, at + RECORD_FIELD.sourceCount),
+    );
     if (!sources) return malformed('truncated');
-    records.push({ type: bytes[at + RECORD_FIELD.type], group: read32(bytes, at + RECORD_FIELD.group), sources });
+    records.push({
+      type: bytes[at + RECORD_FIELD.type],
+      group: read32(bytes, at + RECORD_FIELD.group),
+      sources,
+    });
     at += RECORD_FIELD.sources + 4 * (sources.length + bytes[at + RECORD_FIELD.auxiliaryWords]);
   }
   return decoded({ type: 'reportV3', records });
 }
 
-export function decodeIgmp(bytes: Uint8Array): Decoded<IgmpMessage, 'truncated' | 'bad-checksum' | 'unknown-type'> {
+export function decodeIgmp(
+  bytes: Uint8Array,
+): Decoded<IgmpMessage, 'truncated' | 'bad-checksum' | 'unknown-type'> {
   if (bytes.length < IGMP_HEADER) return malformed('truncated');
   if (checksum(bytes) !== 0) return malformed('bad-checksum');
   const group = read32(bytes, IGMP_FIELD.group);

@@ -10,7 +10,16 @@ import {
   maxResponseOf,
   RECORD_TYPE,
 } from '../igmp.ts';
-import { addressField, branch, type Dissection, type Field, field, hexField, namedField, refused } from './layer.ts';
+import {
+  addressField,
+  branch,
+  type Dissection,
+  type Field,
+  field,
+  hexField,
+  namedField,
+  refused,
+} from './layer.ts';
 
 const TYPES: Readonly<Record<number, string>> = {
   [IGMP_TYPE.query]: 'query',

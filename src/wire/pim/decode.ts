@@ -63,10 +63,15 @@ class Fields {
 }
 
 function helloOption(code: number, value: Uint8Array): HelloOption {
-  if (code === HELLO_OPTION.holdTime && value.length === 2) return { type: 'holdTime', seconds: read16(value, 0) };
+  if (code === HELLO_OPTION.holdTime && value.length === 2)
+    return { type: 'holdTime', seconds: read16(value, 0) };
   switch (value.length === 4 ? code : undefined) {
     case HELLO_OPTION.lanPruneDelay:
-      return { type: 'lanPruneDelay', propagationDelay: read16(value, 0) & 0x7fff, overrideInterval: read16(value, 2) };
+      return {
+        type: 'lanPruneDelay',
+        propagationDelay: read16(value, 0) & 0x7fff,
+        overrideInterval: read16(value, 2),
+      };
     case HELLO_OPTION.drPriority:
       return { type: 'drPriority', priority: read32(value, 0) };
     case HELLO_OPTION.generationId:

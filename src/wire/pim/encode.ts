@@ -53,11 +53,20 @@ function optionValue(option: HelloOption): number[] {
 
 function helloOption(option: HelloOption): number[] {
   const value = optionValue(option);
-  return [...short(option.type === 'unknown' ? option.code : HELLO_OPTION[option.type]), ...short(value.length), ...value];
+  return [
+    ...short(option.type === 'unknown' ? option.code : HELLO_OPTION[option.type]),
+    ...short(value.length),
+    ...value,
+  ];
 }
 
 function groupSources({ group, joins, prunes }: GroupSources): number[] {
-  return [...masked(group), ...short(joins.length), ...short(prunes.length), ...[...joins, ...prunes].flatMap(masked)];
+  return [
+    ...masked(group),
+    ...short(joins.length),
+    ...short(prunes.length),
+    ...[...joins, ...prunes].flatMap(masked),
+  ];
 }
 
 /** §4.7.10. */
@@ -81,12 +90,23 @@ function bodyOf(message: PimMessage): number[] {
     case 'hello':
       return message.options.flatMap(helloOption);
     case 'assert':
-      return [masked(message.group), unicast(message.source), word(message.preference), word(message.metric)].flat();
+      return [
+        masked(message.group),
+        unicast(message.source),
+        word(message.preference),
+        word(message.metric),
+      ].flat();
     case 'stateRefresh':
       return stateRefresh(message);
     default: {
       const { upstreamNeighbor, groups, holdTime } = message;
-      return [...unicast(upstreamNeighbor), 0, groups.length, ...short(holdTime), ...groups.flatMap(groupSources)];
+      return [
+        ...unicast(upstreamNeighbor),
+        0,
+        groups.length,
+        ...short(holdTime),
+        ...groups.flatMap(groupSources),
+      ];
     }
   }
 }

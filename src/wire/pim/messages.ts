@@ -6,9 +6,22 @@ export const ALL_PIM_ROUTERS: Address = 0xe000000d;
 export const PIM_VERSION = 2;
 export const PIM_HEADER = 4;
 export const PIM_FIELD = { versionAndType: 0, checksum: 2 } as const;
-export const PIM_TYPE = { hello: 0, joinPrune: 3, assert: 5, graft: 6, graftAck: 7, stateRefresh: 9 } as const;
+export const PIM_TYPE = {
+  hello: 0,
+  joinPrune: 3,
+  assert: 5,
+  graft: 6,
+  graftAck: 7,
+  stateRefresh: 9,
+} as const;
 
-export const HELLO_OPTION = { holdTime: 1, lanPruneDelay: 2, drPriority: 19, generationId: 20, stateRefresh: 21 } as const;
+export const HELLO_OPTION = {
+  holdTime: 1,
+  lanPruneDelay: 2,
+  drPriority: 19,
+  generationId: 20,
+  stateRefresh: 21,
+} as const;
 
 /** How an encoded address starts: the IPv4 family, in its native encoding. */
 export const NATIVE_IPV4 = 0x0100;

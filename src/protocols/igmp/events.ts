@@ -1,0 +1,18 @@
+import { eventsOf } from '../../sim/trace.ts';
+import { type Address, formatAddress } from '../../wire/address.ts';
+
+const event = eventsOf('igmp');
+
+export const GROUP_ADDED = event<{ group: Address; dev: string; reporter: Address }>(
+  'group-added',
+  ({ group, dev, reporter }) => `${formatAddress(group)} has a member on ${dev}: ${formatAddress(reporter)}`,
+);
+export const GROUP_REMOVED = event<{ group: Address; dev: string; left: boolean }>(
+  'group-removed',
+  ({ group, dev, left }) =>
+    `${formatAddress(group)} has no member on ${dev}: ${left ? 'the last one left' : 'no report came in time'}`,
+);
+export const QUERIER_CHANGED = event<{ dev: string; querier: Address }>(
+  'querier',
+  ({ dev, querier }) => `the querier on ${dev} is ${formatAddress(querier)}`,
+);

@@ -1,0 +1,15 @@
+import type { Feature } from '../../feature/feature.ts';
+import { IGMP_COMMANDS } from './commands.ts';
+import { IGMP_HOST } from './host.ts';
+import { checkIgmp, IGMP_SEGMENT } from './settings.ts';
+import { equipSwitch } from './snooping.ts';
+
+/** Hosts and switches. The router's side runs as a part of PIM. */
+export const igmp: Feature = {
+  name: 'igmp',
+  settings: [IGMP_SEGMENT],
+  check: checkIgmp,
+  protocols: [IGMP_HOST],
+  equip: equipSwitch,
+  commands: IGMP_COMMANDS,
+};

@@ -1,0 +1,70 @@
+import { boolean, duration, type Field, Refusal, scalar, section } from '../../feature/fields.ts';
+import type { Plan, Report, SegmentPlan } from '../../feature/plan.ts';
+import { setting } from '../../feature/setting.ts';
+import { HOUR, MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
+import { type Address, isMulticast, parseAddress } from '../../wire/address.ts';
+
+/** The unit of the times in IGMP's messages. */
+export const TENTH: Nanos = 100 * MILLISECOND;
+/** How often a thing is said, so that one loss does no harm (RFC 2236 §8.1). */
+export const ROBUSTNESS = 2;
+
+export interface IgmpTimers {
+  readonly queryInterval: Nanos;
+  readonly maxResponse: Nanos;
+}
+
+export const IGMP_SEGMENT = setting(
+  'segment',
+  'igmp',
+  "IGMP's timers here, and whether the switch snoops",
+  () =>
+    section({
+      snooping: boolean().optional(),
+      queryInterval: duration(SECOND, HOUR).optional(),
+      maxResponse: duration(TENTH, 255 * TENTH).optional(),
+    }),
+);
+
+/** The defaults are those of RFC 2236 §8.2 and §8.3. */
+export function timersOf(segment: SegmentPlan): IgmpTimers {
+  const { queryInterval = 125 * SECOND, maxResponse } = IGMP_SEGMENT.of(segment) ?? {};
+  return { queryInterval, maxResponse: maxResponse ?? Math.min(10 * SECOND, queryInterval / 2) };
+}
+
+/** How long a group lasts without a report (§8.4). */
+export function membershipInterval({ queryInterval, maxResponse }: IgmpTimers): Nanos {
+  return ROBUSTNESS * queryInterval + maxResponse;
+}
+
+/** How long a querier is believed in without a query (§8.5). */
+export function querierInterval({ queryInterval, maxResponse }: IgmpTimers): Nanos {
+  return ROBUSTNESS * queryInterval + maxResponse / 2;
+}
+
+export function checkIgmp(plan: Plan, report: Report): void {
+  for (const segment of plan.segments.values()) {
+    const written = IGMP_SEGMENT.of(segment);
+    if (!written) continue;
+    const { queryInterval, maxResponse } = timersOf(segment);
+    if (maxResponse >= queryInterval) {
+      report.error(
+        IGMP_SEGMENT.pathIn(segment, 'maxResponse'),
+        '`maxResponse` must be shorter than `queryInterval`',
+      );
+    }
+    if (written.snooping && segment.kind === 'link') {
+      report.error(IGMP_SEGMENT.pathIn(segment, 'snooping'), 'a link has no switch to snoop; only a LAN has');
+    }
+  }
+}
+
+export function groupAddress(): Field<Address> {
+  return scalar('a multicast group, such as 239.1.1.1', (written) => {
+    const address = parseAddress(written.trim());
+    if (address === undefined || isMulticast(address)) return address;
+    return new Refusal(
+      `\`${written}\` is not a multicast group; those run from 224.0.0.0 to 239.255.255.255`,
+    );
+  });
+}

@@ -1,0 +1,63 @@
+import { StepError } from '../../feature/command.ts';
+import type { Mark, Overlay } from '../../feature/feature.ts';
+import { groupAddress } from '../igmp/settings.ts';
+import { PIM } from './router.ts';
+import { sourcesNamed, type Tree, type TreeBranch, treeOf } from './tree.ts';
+
+const MOST_NAMED = 8;
+
+function listed(names: readonly string[]): string {
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
+  return names.slice(0, MOST_NAMED).join(', ') + more;
+}
+
+/** Hangs drawings under a line. */
+function hang(line: string, children: readonly string[][]): string[] {
+  const hung = children.flatMap(([first, ...rest], index) => {
+    const last = index === children.length - 1;
+    return [(last ? '└─ ' : '├─ ') + first, ...rest.map((each) => (last ? '   ' : '│  ') + each)];
+  });
+  return [line, ...hung];
+}
+
+function drawBranch({ segment, state, members, routers }: TreeBranch): string[] {
+  const line = `[${segment}]${state === 'forwarding' ? '' : ` ✗ ${state}`}${members.length > 0 ? ` ● ${listed(members)}` : ''}`;
+  return hang(
+    line,
+    routers.map(({ name, branches }) => hang(name, branches.map(drawBranch))),
+  );
+}
+
+export function drawTree({ source, group, sender, root, unreached }: Tree): string {
+  const lines = hang(`${sender} (${source}) to ${group}`, [drawBranch(root)]);
+  return [...lines, ...(unreached.length > 0 ? [`not reached: ${listed(unreached)}`] : [])].join('\n');
+}
+
+export const TREE_OVERLAY: Overlay = {
+  name: 'multicast tree',
+  argument: 'group',
+  applies: (world) => [...world.nodes.values()].some((node) => node.daemon(PIM)),
+  /** Of the selected node if that is a source, and otherwise of all the group's sources together. */
+  marks(world, selected, argument) {
+    const parsed = groupAddress().safeParse(argument);
+    if (!parsed.success) throw new StepError(parsed.error.issues[0].message);
+    const all = sourcesNamed(world, parsed.data, undefined).flatMap(
+      (source) => treeOf(world, source, parsed.data) ?? [],
+    );
+    const own = all.filter(({ sender }) => sender === selected);
+    const trees = own.length > 0 ? own : all;
+    const marked = (names: (tree: Tree) => string[], mark: Mark): [string, Mark][] =>
+      trees.flatMap(names).map((name) => [name, mark]);
+    return {
+      segments: new Map([
+        ...marked(({ pruned }) => pruned, { label: 'pruned', group: 'pruned', inactive: true }),
+        ...marked(({ forwarding }) => forwarding, { group: 'tree' }),
+      ]),
+      nodes: new Map([
+        ...marked(({ reached }) => reached, { label: 'member', group: 'tree' }),
+        ...marked(({ unreached }) => unreached, { label: 'not reached', group: 'pruned' }),
+        ...marked(({ sender }) => [sender], { label: 'source', group: 'source' }),
+      ]),
+    };
+  },
+};

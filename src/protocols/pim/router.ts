@@ -1,0 +1,140 @@
+// PIM Dense Mode on one router (RFC 3973). A `Link` has the neighbours and members of an interface; a `Flow`
+// has the state of a source and a group, in the machines of upstream.ts, downstream.ts, assert.ts and refresh.ts.
+import { isDeepStrictEqual } from 'node:util';
+import type { Daemon, DaemonContext, Protocol } from '../../feature/feature.ts';
+import type { Frame } from '../../net/frame.ts';
+import type { Random } from '../../sim/random.ts';
+import type { Scope, Timer } from '../../sim/scope.ts';
+import type { Nanos } from '../../sim/time.ts';
+import { MALFORMED } from '../../stack/events.ts';
+import type { Interface } from '../../stack/interface.ts';
+import type { IpPacket } from '../../stack/ip-input.ts';
+import type { Kernel } from '../../stack/kernel.ts';
+import { type Address, UNSPECIFIED } from '../../wire/address.ts';
+import { isLinkLocalGroup } from '../../wire/igmp.ts';
+import { ipDestination, ipProtocol, ipSource, PROTOCOL_IGMP, PROTOCOL_PIM } from '../../wire/ipv4.ts';
+import { decodePim } from '../../wire/pim/decode.ts';
+import { formatFlow } from '../../wire/pim/messages.ts';
+import { NOT_A_NEIGHBOR, PIM_DISABLED } from './events.ts';
+import { FlowTable } from './flow-table.ts';
+import { forward } from './forward.ts';
+import { Link } from './link.ts';
+import { receiveAssert, receiveRefresh, receiveRequests } from './receive.ts';
+import { configurePim, type PimConfig } from './settings.ts';
+
+export class PimRouter implements Daemon<PimConfig> {
+  readonly kernel: Kernel;
+  readonly random: Random;
+  /** The interfaces that run PIM, and are up. */
+  readonly links = new Map<Interface, Link>();
+  readonly flows: FlowTable;
+  private readonly scope: Scope;
+  private readonly rerouting: Timer;
+
+  constructor(
+    { kernel, scope }: DaemonContext,
+    public config: PimConfig,
+  ) {
+    this.kernel = kernel;
+    this.scope = scope;
+    // The time tells this start from an earlier one of the same boot, so generation IDs differ.
+    this.random = kernel.random(`pim/${kernel.sim.now}`);
+    this.flows = new FlowTable(this, scope);
+    this.rerouting = scope.timer('pim reroute', () => this.reroute());
+    kernel.routes.changed.on(scope, () => this.rerouting.start(0));
+    kernel.interfaceChanged.on(scope, () => this.syncLinks());
+    kernel.ip.listen(scope, PROTOCOL_PIM, (packet) => this.receive(packet));
+    kernel.ip.multicastRouter = (frame, iface) => this.route(frame, iface);
+    scope.onClose(() => (kernel.ip.multicastRouter = undefined));
+    this.syncLinks();
+  }
+
+  reconfigure(config: PimConfig): void {
+    this.config = config;
+    this.syncLinks();
+    for (const link of this.links.values()) link.sayHelloSoon();
+  }
+
+  stop(): void {
+    for (const link of this.links.values()) link.sayGoodbye();
+  }
+
+  pending(since: Nanos): string | undefined {
+    for (const link of this.links.values()) {
+      const pending = link.pending(since);
+      if (pending) return pending;
+    }
+    const flow = this.flows.all().find((each) => each.pending);
+    return flow && `${formatFlow(flow.source, flow.group)} ${flow.pending}`;
+  }
+
+  neighborChanged(link: Link, address: Address): void {
+    for (const flow of this.flows.all()) {
+      const { downstream, election } = flow.branches.get(link)!;
+      if (election.winner?.address === address) election.reset();
+      if (flow.upstream.neighbor === address) flow.upstream.neighborRestarted();
+      // A router that has just come knows of no source, so it cannot graft; it must be flooded to.
+      if (link.neighbors.has(address)) downstream.restore('a new neighbor may want it');
+      flow.reroute();
+    }
+  }
+
+  membersChanged(group: Address): void {
+    for (const flow of this.flows.ofGroup(group)) flow.update();
+  }
+
+  private reroute(): void {
+    for (const flow of this.flows.all()) flow.reroute();
+  }
+
+  /** Opens and closes links, to match the configuration and the state of the interfaces. */
+  private syncLinks(): void {
+    const configured = new Map(this.config.interfaces.map(({ name, igmp }) => [name, igmp]));
+    for (const iface of this.kernel.interfaces) {
+      const igmp = iface.up && iface.address !== UNSPECIFIED ? configured.get(iface.name) : undefined;
+      const link = this.links.get(iface);
+      if (link?.address === iface.address && isDeepStrictEqual(link.igmpTimers, igmp)) continue;
+      link?.sayGoodbye();
+      link?.scope.close();
+      if (igmp) this.links.set(iface, new Link(this, this.scope.child(), iface, igmp));
+      else this.links.delete(iface);
+    }
+    this.reroute();
+  }
+
+  /** Is shown every multicast packet that arrives, or that the router itself sends. */
+  private route(frame: Frame, iface: Interface): void {
+    const { bytes } = frame;
+    const link = this.links.get(iface);
+    if (ipProtocol(bytes) === PROTOCOL_IGMP) return link?.igmp.receive(frame);
+    const source = ipSource(bytes);
+    const group = ipDestination(bytes);
+    if (isLinkLocalGroup(group) || source === UNSPECIFIED) return;
+    if (link) forward(frame, link, this.flows.open(source, group));
+    else this.kernel.drop(frame, PIM_DISABLED, iface.name);
+  }
+
+  private receive({ frame, iface, source: from, payload }: IpPacket): void {
+    const { kernel, flows } = this;
+    const link = this.links.get(iface);
+    if (!link) return kernel.drop(frame, PIM_DISABLED, iface.name);
+    const result = decodePim(payload);
+    if (!result.ok) return kernel.drop(frame, MALFORMED, { format: 'PIM', fault: result.reason });
+    const message = result.value;
+    if (message.type === 'hello') return link.hearHello(from, message);
+    if (!link.neighbors.has(from)) return kernel.drop(frame, NOT_A_NEIGHBOR, from);
+    if (message.type === 'assert') {
+      receiveAssert(flows.open(message.source, message.group), link, from, message);
+    } else if (message.type === 'stateRefresh') {
+      if (this.config.stateRefresh > 0)
+        receiveRefresh(flows.open(message.source, message.group), link, from, message);
+    } else {
+      receiveRequests(flows, link, from, message);
+    }
+  }
+}
+
+export const PIM: Protocol<PimConfig, PimRouter> = {
+  configure: configurePim,
+  start: (context, config) => new PimRouter(context, config),
+};

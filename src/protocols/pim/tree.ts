@@ -1,0 +1,109 @@
+// The tree of a group, put together from the state of every router.
+import { StepError } from '../../feature/command.ts';
+import type { LiveNode, World } from '../../feature/world.ts';
+import { type Address, formatAddress, parseAddress } from '../../wire/address.ts';
+import type { BranchStatus, Flow } from './flow.ts';
+import { PIM } from './router.ts';
+
+/** A segment as one node sends onto it, and all that lies beyond. */
+export interface TreeBranch {
+  segment: string;
+  state: BranchStatus;
+  members: string[];
+  routers: { name: string; branches: TreeBranch[] }[];
+}
+
+export interface Tree {
+  source: string;
+  group: string;
+  /** The node that has the source's address. */
+  sender: string;
+  /** The segments that carry the packets, and those that have been pruned. */
+  forwarding: string[];
+  pruned: string[];
+  /** The members that the packets reach, and those that they do not. */
+  reached: string[];
+  unreached: string[];
+  root: TreeBranch;
+}
+
+/** The sources of which some router has state. */
+export function sourcesOf(world: World, group: Address): Address[] {
+  const flows = [...world.nodes.values()].flatMap((node) => node.daemon(PIM)?.flows.ofGroup(group) ?? []);
+  return [...new Set(flows.map(({ source }) => source))].sort((a, b) => a - b);
+}
+
+/** The sources that a user means by a node's name or an address, or by none. */
+export function sourcesNamed(world: World, group: Address, name: string | undefined): Address[] {
+  const known = sourcesOf(world, group);
+  if (name === undefined) return known;
+  const address = parseAddress(name);
+  if (address !== undefined && !world.ownerOf(address))
+    throw new StepError(`no node has the address ${name}`);
+  if (address !== undefined) return [address];
+  const node = world.node(name);
+  const active = known.filter((source) => world.ownerOf(source) === node);
+  const first = node.kernel?.interfaces[0]?.address || node.plan.interfaces[0]?.address;
+  if (first === undefined) throw new StepError(`${node.name} has no address`);
+  return active.length > 0 ? active : [first];
+}
+
+/** The segment that the address is on. */
+export function segmentOf(node: LiveNode, address: Address): string | undefined {
+  const live = node.kernel?.interfaces.find((iface) => iface.address === address);
+  return live?.name ?? node.plan.interfaces.find((iface) => iface.address === address)?.segment.name;
+}
+
+export function nodesOn(world: World, segment: string): LiveNode[] {
+  return world
+    .segment(segment)
+    .ports.filter(({ carrier }) => carrier)
+    .map(({ node }) => world.node(node));
+}
+
+/** Undefined when no node has the source's address. */
+export function treeOf(world: World, source: Address, group: Address): Tree | undefined {
+  const sender = world.ownerOf(source);
+  const first = sender && segmentOf(sender, source);
+  if (!sender || first === undefined) return undefined;
+  const drawn = new Set<Flow>();
+  const forwarding = new Set<string>();
+  const pruned = new Set<string>();
+  const reached = new Set<string>();
+
+  const grow = (segment: string, state: BranchStatus, fed: boolean): TreeBranch => {
+    const branch: TreeBranch = { segment, state, members: [], routers: [] };
+    if (state === 'lost assert') return branch;
+    const carries = fed && state === 'forwarding';
+    if (carries) forwarding.add(segment);
+    else if (state !== 'no members') pruned.add(segment);
+    for (const node of nodesOn(world, segment)) {
+      if (node.kernel!.interface(segment)!.isMemberOf(group)) branch.members.push(node.name);
+      const flow = node.daemon(PIM)?.flows.find(source, group);
+      if (flow?.path?.link.name !== segment || drawn.has(flow)) continue;
+      drawn.add(flow);
+      const links = [...flow.branches.keys()].filter((link) => link.name !== segment);
+      branch.routers.push({
+        name: node.name,
+        branches: links.map((link) => grow(link.name, flow.statusOf(link), carries)),
+      });
+    }
+    if (carries) for (const member of branch.members) reached.add(member);
+    return branch;
+  };
+
+  const root = grow(first, 'forwarding', true);
+  const members = [...world.nodes.values()].filter(({ kernel }) =>
+    kernel?.interfaces.some((iface) => iface.isMemberOf(group)),
+  );
+  return {
+    source: formatAddress(source),
+    group: formatAddress(group),
+    sender: sender.name,
+    forwarding: [...forwarding],
+    pruned: [...pruned].filter((segment) => !forwarding.has(segment)),
+    reached: [...reached],
+    unreached: members.map(({ name }) => name).filter((name) => !reached.has(name)),
+    root,
+  };
+}

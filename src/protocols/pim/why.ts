@@ -1,0 +1,128 @@
+// `multicast why`: sends one real probe from a source, and says where and why it failed to reach a member.
+import { nodeCommand, type NodeContext, StepError } from '../../feature/command.ts';
+import type { World } from '../../feature/world.ts';
+import type { Drop } from '../../net/network.ts';
+import { type Nanos, SECOND } from '../../sim/time.ts';
+import { TTL_EXPIRED } from '../../stack/events.ts';
+import { DEFAULT_TTL } from '../../stack/ip-output.ts';
+import { type Address, formatAddress } from '../../wire/address.ts';
+import { NO_BYTES } from '../../wire/bytes.ts';
+import { isLinkLocalGroup } from '../../wire/igmp.ts';
+import { groupAddress } from '../igmp/settings.ts';
+import { snoopingTableOf } from '../igmp/snooping.ts';
+import { NO_RECEIVERS, WRONG_INTERFACE } from './events.ts';
+import { Walker } from './obstacles.ts';
+import { PIM } from './router.ts';
+import { nodesOn, segmentOf, sourcesNamed } from './tree.ts';
+
+const PROBE_TIMEOUT: Nanos = 2 * SECOND;
+/** Discard (RFC 863), so that no program takes the probe for its own. */
+const PROBE_PORT = 9;
+
+export interface Verdict {
+  source: string;
+  delivered: boolean;
+  /** The segments and routers on the way to the member, as far back as they could be followed. */
+  path: string[];
+  reason?: string;
+}
+
+/** The TTL that the source's own packets were last seen with. */
+function ttlInUse(world: World, segment: string, source: Address, group: Address): number {
+  const flows = nodesOn(world, segment).flatMap((node) => node.daemon(PIM)?.flows.find(source, group) ?? []);
+  return flows.find((flow) => flow.isFirstHop && flow.packets > 0)?.ttl ?? DEFAULT_TTL;
+}
+
+async function probe(
+  { world, node, scope }: NodeContext,
+  source: Address,
+  segment: string,
+  group: Address,
+): Promise<{ delivered: boolean; drops: Drop[]; ttl: number }> {
+  const { network } = world;
+  const kernel = world.ownerOf(source)!.kernel!;
+  const outcome = { delivered: false, drops: [] as Drop[], ttl: ttlInUse(world, segment, source, group) };
+  const watching = scope.child();
+  // Frames are numbered in turn, so the probe is the one after this.
+  const id = kernel.newFrame(0).id + 1;
+  network.delivered.on(watching, (frame, at) => (outcome.delivered ||= frame.id === id && at === node.name));
+  network.dropped.on(watching, (frame, drop) => frame.id === id && outcome.drops.push(drop));
+  const socket = kernel.udp.bind(watching, {});
+  socket.send(group, PROBE_PORT, NO_BYTES, {
+    iface: kernel.interface(segment),
+    ttl: outcome.ttl,
+    loop: true,
+  });
+  socket.close();
+  await watching.sleep(PROBE_TIMEOUT);
+  watching.close();
+  return outcome;
+}
+
+function describeDrop({ place, reason, data }: Drop, ttl: number): string {
+  const advice = reason === TTL_EXPIRED ? `; the source sends with a TTL of ${ttl}` : '';
+  return `dropped at ${place}: ${reason.describe(data)}${advice}`;
+}
+
+function filteredBySwitch({ world, node }: NodeContext, segment: string, group: Address): string | undefined {
+  const table = snoopingTableOf(world.segment(segment));
+  if (!table?.filtering || table.memberPorts(group).some((port) => port.node === node.name)) return undefined;
+  return `the switch of ${segment} has seen no IGMP report from ${node.name}`;
+}
+
+async function judge(context: NodeContext, source: Address, group: Address): Promise<Verdict> {
+  const { world, kernel } = context;
+  const failure = (reason: string, path: string[] = []): Verdict => ({
+    source: formatAddress(source),
+    delivered: false,
+    path,
+    reason,
+  });
+  const sender = world.ownerOf(source);
+  const first = sender && segmentOf(sender, source);
+  const iface = kernel.interfaces.find((each) => each.isMemberOf(group));
+  if (!iface) return failure(`${kernel.name} has not joined ${formatAddress(group)}`);
+  if (!iface.up) return failure(`${iface.name} is down`);
+  if (!sender || first === undefined) return failure(`no interface has the address ${formatAddress(source)}`);
+  if (!sender.kernel) return failure(`${sender.name} has crashed`);
+  if (!world.segment(first).up) return failure(`${first} is down`);
+  if (isLinkLocalGroup(group) && first !== iface.name)
+    return failure('no router forwards a group in 224.0.0.0/24');
+
+  const { delivered, drops, ttl } = await probe(context, source, first, group);
+  const { places, obstacle } = new Walker(world, source, group).walk(iface.name);
+  const path = places.toReversed();
+  if (delivered) return { source: formatAddress(source), delivered, path };
+  // Other copies are dropped as a matter of course, on other branches and where they meet.
+  const drop = drops.find(
+    ({ place, reason }) =>
+      reason !== WRONG_INTERFACE &&
+      reason !== NO_RECEIVERS &&
+      [sender.name, kernel.name, ...places].includes(place),
+  );
+  const dropped = drop && describeDrop(drop, ttl);
+  const unexplained = 'the tree is in place now, but the probe did not arrive in time; try again';
+  return failure(obstacle ?? dropped ?? filteredBySwitch(context, iface.name, group) ?? unexplained, path);
+}
+
+async function why(context: NodeContext): Promise<Verdict> {
+  const { world, args } = context;
+  const group = args.read('GROUP', groupAddress())!;
+  const sources = sourcesNamed(world, group, args.optional('SOURCE'));
+  if (sources.length === 1) return judge(context, sources[0], group);
+  const known =
+    sources.length === 0
+      ? 'no router knows a source'
+      : `the sources are ${sources.map(formatAddress).join(', ')}`;
+  throw new StepError(`${known}; name one, as in \`multicast why ${formatAddress(group)} SOURCE\``);
+}
+
+export const WHY_COMMAND = nodeCommand({
+  usage: 'multicast why GROUP [SOURCE]',
+  summary: "whether a source's packets to a group reach this node, and if not, why",
+  run: why,
+  format({ source, delivered, path, reason }) {
+    if (delivered) return `packets from ${source} arrive by ${path.join(' > ')}`;
+    return `packets from ${source} do not arrive: ${reason}`;
+  },
+});
