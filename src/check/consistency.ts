@@ -10,13 +10,10 @@ import { type ModelName, MODELS, REGISTER } from './model.ts';
 import { type Answer, Budget, DEFAULT_BUDGET, outOfBudget, type Verdict } from './verdict.ts';
 
 interface Level {
-  /** What it promises, in a line. */
-  readonly promise: string;
   judge(history: History, steps: number): Verdict<History>;
 }
 
 interface Property {
-  readonly promise: string;
   /** What a counterexample shows. */
   readonly fault: string;
   /** Whether it orders the operations of different clients by when they ran. */
@@ -31,7 +28,6 @@ const CAUSAL: Sight = { own: true, read: true, writersWrites: true, writersReads
 
 function level(property: Property): Level {
   return {
-    promise: property.promise,
     judge(history, steps) {
       const answer = property.holds(history, new Budget(steps));
       if (answer) return { verdict: 'valid' };
@@ -70,9 +66,8 @@ function isSequential(history: History, budget: Budget): Answer {
   return everyKey(canInterleave)(history, budget) === false ? false : undefined;
 }
 
-function weakLevel(sight: Sight, promise: string, fault: string): Level {
+function weakLevel(sight: Sight, fault: string): Level {
   return level({
-    promise,
     fault,
     holds(history, budget) {
       if (isPlainlyLinearizable(history, budget)) return true;
@@ -89,58 +84,39 @@ function weakLevel(sight: Sight, promise: string, fault: string): Level {
 
 export const LEVELS = {
   strict: level({
-    promise: 'a read returns the last write invoked before it',
     fault: 'a read does not return the last write invoked before it',
     realTime: true,
     holds: everyKey(isStrict),
   }),
   linearizable: level({
-    promise: 'each operation takes effect at one instant while it runs',
     fault: 'no order of these operations agrees with both their results and when they ran',
     realTime: true,
     holds: isLinearizable,
   }),
   sequential: level({
-    promise: "one order of all operations keeps each client's own",
     fault: "no order of these operations agrees with both their results and each client's own order",
     holds: isSequential,
   }),
   'causal-memory': weakLevel(
     { ...CAUSAL, applied: true },
-    'each client applies all writes to its copy, causes before effects',
     "no order of these writes that puts causes before effects explains one client's reads",
   ),
-  causal: weakLevel(
-    CAUSAL,
-    'a read reflects every write that causally precedes it',
-    'a read does not reflect the writes that causally precede it',
-  ),
+  causal: weakLevel(CAUSAL, 'a read does not reflect the writes that causally precede it'),
   fifo: weakLevel(
     { own: true, read: true, writersWrites: true, applied: true },
-    "each client applies every client's writes in the order they were made",
     "no order of these writes that keeps each writer's own explains one client's reads",
   ),
-  'monotonic-reads': weakLevel(
-    { read: true },
-    'a client never reads a value older than one it has read',
-    'a read does not reflect what its client had already read',
-  ),
+  'monotonic-reads': weakLevel({ read: true }, 'a read does not reflect what its client had already read'),
   'monotonic-writes': weakLevel(
     { writersWrites: true },
-    "whoever sees a write sees its writer's earlier writes",
     "a client's writes were not seen in the order it made them",
   ),
-  'read-your-writes': weakLevel(
-    { own: true },
-    'a client never reads a value older than one it has written',
-    "a read does not reflect its own client's earlier writes",
-  ),
+  'read-your-writes': weakLevel({ own: true }, "a read does not reflect its own client's earlier writes"),
   'writes-follow-reads': weakLevel(
     { writersReads: true },
-    'whoever sees a write sees what its writer had read',
     'a write was seen without, or before, what its writer had read',
   ),
-  eventual: { promise: 'once writing stops, all reads of a key agree', judge: judgeConvergence },
+  eventual: { judge: judgeConvergence },
 } satisfies Record<string, Level>;
 
 export type LevelName = keyof typeof LEVELS;

@@ -34,7 +34,7 @@ class Linearization<State, Op extends Span> implements Puzzle {
 
   moves(): number[] {
     const { model, operations } = this;
-    const moves: number[] = [];
+    let moves: number[] = [];
     let deadline = Infinity;
     for (let index = this.next[this.end]; index !== this.end; index = this.next[index]) {
       const operation = operations[index];
@@ -44,6 +44,8 @@ class Linearization<State, Op extends Span> implements Puzzle {
       deadline = Math.min(deadline, deadlineOf(operation));
       moves.push(index);
     }
+    const isWorthTrying = model.worthTrying?.(moves.map((index) => operations[index]));
+    if (isWorthTrying) moves = moves.filter((index) => isWorthTrying(operations[index]));
     moves.sort((a, b) => deadlineOf(operations[a]) - deadlineOf(operations[b]) || b - a);
     if (this.states.length > this.deepest.placed) this.deepest = { placed: this.states.length, stuck: moves };
     return moves;

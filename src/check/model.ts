@@ -1,4 +1,4 @@
-import { type History, type Operation, type Value, writtenBy } from './history.ts';
+import { hasAppends, type History, observedBy, type Operation, type Value, writtenBy } from './history.ts';
 
 /** What an object does when it is used by one client at a time. */
 export interface Model<State, Op> {
@@ -9,12 +9,29 @@ export interface Model<State, Op> {
   fingerprint?(state: State): string;
   /** Whether the operation changes no state at all. Optional; it makes the search much faster. */
   isReadOnly?(operation: Op): boolean;
+  /** Of the operations that may go next, a test for those worth trying. Optional, and only for speed. */
+  worthTrying?(candidates: readonly Op[]): (operation: Op) => boolean;
 }
 
 /** One key of a store. */
 export const REGISTER: Model<Value, Operation> = {
   initial: null,
   isReadOnly: (operation) => operation.kind === 'read',
+  worthTrying(candidates) {
+    if (hasAppends(candidates)) return () => true;
+    // An update that may never have happened is of use only just before something that finds its value.
+    const wanted = new Set<Value>();
+    for (const candidate of candidates) for (const value of observedBy(candidate)) wanted.add(value);
+    // Of several such writes of one value, any one will do.
+    const offered = new Set<Value>();
+    return (operation) => {
+      if (operation.outcome === 'ok') return true;
+      const value = writtenBy(operation);
+      if (!wanted.has(value) || offered.has(value)) return false;
+      if (operation.kind !== 'cas') offered.add(value);
+      return true;
+    };
+  },
   step(state, operation) {
     switch (operation.kind) {
       case 'read':

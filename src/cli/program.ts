@@ -1,6 +1,7 @@
 // The command line's registry. Each subcommand has a file; what only it needs, it loads with `await import`.
 import { Command } from 'commander';
 import { VERSION } from '../text/version.ts';
+import { addCheck } from './check.ts';
 import { addExport } from './export.ts';
 import { addGenerate } from './generate.ts';
 import { addImport } from './import.ts';
@@ -15,6 +16,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addRun,
   addValidate,
   addSchema,
+  addCheck,
   addImport,
   addGenerate,
   addExport,

@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Command } from 'commander';
+import { checkHistory, LEVEL_NAMES, type LevelName } from '../check/consistency.ts';
+import { type ModelName, MODELS } from '../check/model.ts';
+import { DEFAULT_BUDGET } from '../check/verdict.ts';
+import { integer, oneOf } from '../feature/fields.ts';
+import { MEBIBYTE, readBytes, writeNewFile } from '../text/files.ts';
+import { readBy } from './options.ts';
+import { EXIT, print, printJson } from './output.ts';
+
+interface Options {
+  readonly model: ModelName;
+  readonly consistency: LevelName;
+  readonly budget: number;
+  readonly html?: string;
+  readonly json?: boolean;
+}
+
+const STATUS = { valid: EXIT.ok, invalid: EXIT.fellShort, unknown: EXIT.unknown };
+const MAX_PAGE_BYTES = 256 * MEBIBYTE;
+
+async function check(file: string, options: Options): Promise<void> {
+  const { readHistory } = await import('../check/formats/read.ts');
+  const { formatJudgement } = await import('../check/show/terminal.ts');
+  const judgement = checkHistory(readHistory(file), options);
+  if (options.json) printJson(judgement);
+  else print(formatJudgement(judgement));
+  process.exitCode = STATUS[judgement.verdict];
+
+  const { html } = options;
+  if (html === undefined) return;
+  const { judgementPage, PAGE_START } = await import('../check/show/html.ts');
+  const isOurs = existsSync(html) && readBytes(html, MAX_PAGE_BYTES).indexOf(PAGE_START) === 0;
+  writeNewFile(html, judgementPage(judgement, basename(file)), isOurs);
+}
+
+export function addCheck(program: Command): void {
+  const models = Object.keys(MODELS) as ModelName[];
+  program
+    .command('check')
+    .description('judge the consistency of a recorded history')
+    .argument('<history>', "a file in hoplab's format, a Jepsen log or EDN maps")
+    .requiredOption(
+      '--model <name>',
+      models.join(', '),
+      readBy(() => oneOf(models)),
+    )
+    .option(
+      '--consistency <name>',
+      LEVEL_NAMES.join(', '),
+      readBy(() => oneOf(LEVEL_NAMES)),
+      'linearizable',
+    )
+    .option('--html <file>', 'also write the verdict and its timeline as a page')
+    .option(
+      '--budget <steps>',
+      'give up, with the verdict unknown, after this much search',
+      readBy(() => integer(1, Number.MAX_SAFE_INTEGER)),
+      DEFAULT_BUDGET,
+    )
+    .option('--json', 'print the verdict as JSON')
+    .action(check);
+}

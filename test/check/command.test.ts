@@ -1,0 +1,35 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+
+const folder = mkdtempSync(join(tmpdir(), 'hoplab-check-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const manual = readFileSync('docs/checkers.md', 'utf8');
+const example = /```json\n([^`]*)```/.exec(manual)![1];
+writeFileSync(join(folder, 'stale.jsonl'), example);
+
+function check(...args: string[]) {
+  const command = [resolve('bin/hoplab.js'), 'check', 'stale.jsonl', '--model', 'register', ...args];
+  return spawnSync(process.execPath, command, { cwd: folder, encoding: 'utf8' });
+}
+
+test("prints the manual's example, and writes its page", () => {
+  const { status, stdout } = check('--html', 'page.html');
+  expect(status).toBe(1);
+  expect(manual).toContain(`--model register\n${stdout}$`);
+  expect(readFileSync(join(folder, 'page.html'), 'utf8')).toContain('write x = 1');
+  expect(check('--html', 'page.html', '--consistency', 'causal').status).toBe(0);
+});
+
+test('exits with 3 when the budget runs out', () => {
+  const { status, stdout } = check('--consistency', 'sequential', '--budget', '1', '--json');
+  expect([status, JSON.parse(stdout).verdict]).toEqual([3, 'unknown']);
+});
+
+test('never writes a page over another file', () => {
+  expect(check('--html', 'stale.jsonl').status).toBe(2);
+  expect(readFileSync(join(folder, 'stale.jsonl'), 'utf8')).toBe(example);
+});
