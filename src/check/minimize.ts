@@ -83,9 +83,13 @@ export function minimize(
   }
 
   byKey(history).some(narrowTo);
+  // The earliest fault is the likeliest cause of the others, and has the least behind it.
+  for (let innocent = 0; suspects.length - innocent > 1;) {
+    const middle = (innocent + suspects.length) >> 1;
+    if (!narrowTo(suspects.slice(0, middle))) innocent = middle;
+  }
   for (let size = suspects.length; size > 1;) {
     size = Math.ceil(Math.min(size, suspects.length) / 2);
-    // Cutting from the end first leaves the earliest fault.
     for (let end = suspects.length; end > 0 && budget.spend(0); end -= size) {
       narrowTo(suspects.toSpliced(Math.max(0, end - size), Math.min(size, end)));
     }

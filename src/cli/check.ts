@@ -14,6 +14,7 @@ interface Options {
   readonly consistency: LevelName;
   readonly budget: number;
   readonly html?: string;
+  readonly force?: boolean;
   readonly json?: boolean;
 }
 
@@ -32,7 +33,7 @@ async function check(file: string, options: Options): Promise<void> {
   if (html === undefined) return;
   const { judgementPage, PAGE_START } = await import('../check/show/html.ts');
   const isOurs = existsSync(html) && readBytes(html, MAX_PAGE_BYTES).indexOf(PAGE_START) === 0;
-  writeNewFile(html, judgementPage(judgement, basename(file)), isOurs);
+  writeNewFile(html, judgementPage(judgement, basename(file)), isOurs || options.force);
 }
 
 export function addCheck(program: Command): void {
@@ -59,6 +60,7 @@ export function addCheck(program: Command): void {
       readBy(() => integer(1, Number.MAX_SAFE_INTEGER)),
       DEFAULT_BUDGET,
     )
+    .option('--force', 'let the page replace a file that check did not write')
     .option('--json', 'print the verdict as JSON')
     .action(check);
 }
