@@ -1,5 +1,6 @@
 // The registry: every protocol, tool and app. Daemons start in this order.
 import type { Feature } from '../feature/feature.ts';
+import { bgp } from '../protocols/bgp/index.ts';
 import { igmp } from '../protocols/igmp/index.ts';
 import { pim } from '../protocols/pim/index.ts';
 import { inspection } from '../tools/inspection.ts';
@@ -29,6 +30,7 @@ export const FEATURES: readonly Feature[] = [
   traceroute,
 
   // Protocols
+  bgp,
   igmp,
   pim,
 
