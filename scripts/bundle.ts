@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
-import { build as esbuild } from 'esbuild';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build as esbuild, type BuildOptions } from 'esbuild';
 
 /** Each becomes `dist/NAME.js`. A worker's file must be one of them. */
 const ENTRIES: Record<string, string> = {
-  cli: 'src/cli/main.ts',
   index: 'src/lab/index.ts',
   'seed-worker': 'src/lab/chaos/worker.ts',
   host: 'src/host/index.ts',
@@ -12,20 +13,50 @@ const ENTRIES: Record<string, string> = {
 /** These find files beside their own, so they cannot be bundled. */
 const EXTERNAL = ['blessed', 'esbuild', 'piscina', 'quickjs-emscripten-core', '@jitl/*'];
 
-/** Bundles the source into dist/: loading the packages one by one would take six times as long. */
-export async function build(): Promise<void> {
+const COMMON: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  external: EXTERNAL,
+  logLevel: 'warning',
+};
+
+async function buildLibrary(): Promise<void> {
   await esbuild({
+    ...COMMON,
     entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, file]) => existsSync(file))),
     outdir: 'dist',
-    bundle: true,
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    external: EXTERNAL,
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },
-    logLevel: 'warning',
   });
+}
+
+/** One function in one file, as bin/start.js expects. */
+async function buildCommandLine(): Promise<void> {
+  await esbuild({
+    ...COMMON,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli.cjs',
+    format: 'cjs',
+    minifyWhitespace: true,
+    lineLimit: 200,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__filename' },
+    banner: { js: "(function (require, __filename) { 'use strict';" },
+    footer: { js: '})' },
+  });
+  spawnSync(process.execPath, ['scripts/warm-cache.cjs', 'run', 'hello'], {
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
+}
+
+/** Bundles the source into dist/: loading the packages one by one would take six times as long. */
+export async function build(): Promise<void> {
+  const stale = existsSync('dist') ? readdirSync('dist').filter((name) => name !== 'types') : [];
+  for (const name of stale) rmSync(join('dist', name), { recursive: true });
+  await Promise.all([buildLibrary(), buildCommandLine()]);
 }
