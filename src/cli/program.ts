@@ -9,6 +9,7 @@ import { addDecode } from './decode.ts';
 import { addRun } from './run.ts';
 import { addSchema } from './schema.ts';
 import { addValidate } from './validate.ts';
+import { addServe } from './serve.ts';
 import { addShell } from './shell.ts';
 
 // oxfmt-ignore
@@ -21,6 +22,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addGenerate,
   addExport,
   addShell,
+  addServe,
   addDecode,
 ];
 
