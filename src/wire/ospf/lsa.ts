@@ -1,0 +1,183 @@
+// Link state advertisements (RFC 2328 §12, §A.4). An LSA is an immutable value without its age, so that the
+// thousand routers that hold one can share one object, which is checked and parsed once.
+import { type Address, formatAddress, lengthOfMask, type Prefix, prefixOf } from '../address.ts';
+import { allocate, type Decoded, decoded, malformed, read16, read32, write16, write32 } from '../bytes.ts';
+import { fletcher, fletcherHolds } from './fletcher.ts';
+import { decodeBody, encodeBody, type KnownBody, LS_TYPE, type LsaBody } from './lsa-body.ts';
+
+export const LSA_HEADER = 20;
+const FIELD = { age: 0, options: 2, type: 3, id: 4, router: 8, sequence: 12, checksum: 16, length: 18 } as const;
+
+/** What all instances of one LSA have in common (§12.1). */
+export interface LsaName {
+  readonly type: number;
+  readonly id: Address;
+  /** The advertising router. */
+  readonly router: Address;
+}
+
+export interface LsaHeader extends LsaName {
+  /** Its name, as a key for maps. */
+  readonly key: string;
+  readonly options: number;
+  /** Signed, so that a later one is greater. */
+  readonly sequence: number;
+  readonly checksum: number;
+  readonly length: number;
+}
+
+export interface Lsa extends LsaHeader {
+  /** All of it, with an age of 0. */
+  readonly bytes: Uint8Array;
+  readonly body: LsaBody;
+}
+
+/** An LSA or its header, as a packet carries it. */
+export interface Aged<Content extends LsaHeader = Lsa> {
+  readonly lsa: Content;
+  /** In seconds. */
+  readonly age: number;
+}
+
+/** What a router has to say, before it is given a sequence number. */
+export interface LsaDraft {
+  readonly type: number;
+  readonly id: Address;
+  readonly options: number;
+  readonly body: KnownBody;
+}
+
+export type LsaFault = 'truncated' | 'bad-length' | 'bad-checksum';
+
+export function keyOf({ type, id, router }: LsaName): string {
+  return [type, id, router].join(' ');
+}
+
+/** The LSAs that were seen lately, by a hash of their headers. Forgetting them costs only time. */
+const interned = new Map<number, Lsa>();
+const MAX_INTERNED = 100_000;
+
+function hashOfHeader(bytes: Uint8Array, at: number): number {
+  let hash = bytes[at + FIELD.type];
+  for (let offset = FIELD.id; offset < LSA_HEADER; offset += 4) {
+    hash = Math.imul(hash ^ (hash >>> 15) ^ read32(bytes, at + offset), 0x9e3779b1);
+  }
+  return hash >> 2;
+}
+
+/** The interned LSA whose first `length` bytes, but for the age, are those at `at`. */
+function recall(bytes: Uint8Array, at: number, length: number): Lsa | undefined {
+  const known = interned.get(hashOfHeader(bytes, at));
+  if (!known) return undefined;
+  const own = known.bytes;
+  for (let offset = FIELD.options; offset < length; offset++) {
+    if (own[offset] !== bytes[at + offset]) return undefined;
+  }
+  return known;
+}
+
+function parseHeader(bytes: Uint8Array, at: number): LsaHeader {
+  const type = bytes[at + FIELD.type];
+  const id = read32(bytes, at + FIELD.id);
+  const router = read32(bytes, at + FIELD.router);
+  return {
+    key: keyOf({ type, id, router }),
+    type,
+    id,
+    router,
+    options: bytes[at + FIELD.options],
+    sequence: read32(bytes, at + FIELD.sequence) | 0,
+    checksum: read16(bytes, at + FIELD.checksum),
+    length: lsaLength(bytes, at),
+  };
+}
+
+export function lsaAge(bytes: Uint8Array, at: number): number {
+  return read16(bytes, at + FIELD.age);
+}
+
+export function lsaLength(bytes: Uint8Array, at: number): number {
+  return read16(bytes, at + FIELD.length);
+}
+
+/** The caller has checked that a whole header is there. */
+export function decodeLsaHeader(bytes: Uint8Array, at: number): Aged<LsaHeader> {
+  return { lsa: recall(bytes, at, LSA_HEADER) ?? parseHeader(bytes, at), age: lsaAge(bytes, at) };
+}
+
+export function decodeLsa(packet: Uint8Array, at = 0): Decoded<Lsa, LsaFault> {
+  const length = lsaLength(packet, at);
+  if (at + Math.max(length, LSA_HEADER) > packet.length) return malformed('truncated');
+  if (length < LSA_HEADER) return malformed('bad-length');
+  const known = recall(packet, at, length);
+  if (known) return decoded(known);
+  const bytes = new Uint8Array(packet.subarray(at, at + length));
+  write16(bytes, FIELD.age, 0);
+  if (!fletcherHolds(bytes)) return malformed('bad-checksum');
+  const body = decodeBody(bytes[FIELD.type], bytes.subarray(LSA_HEADER));
+  if (!body) return malformed('bad-length');
+  const lsa = Object.assign(parseHeader(bytes, 0), { bytes, body });
+  if (interned.size === MAX_INTERNED) interned.clear();
+  interned.set(hashOfHeader(bytes, 0), lsa);
+  return decoded(lsa);
+}
+
+export function writeLsaHeader(bytes: Uint8Array, at: number, lsa: Omit<LsaHeader, 'key'>, age: number): void {
+  write16(bytes, at + FIELD.age, age);
+  bytes[at + FIELD.options] = lsa.options;
+  bytes[at + FIELD.type] = lsa.type;
+  write32(bytes, at + FIELD.id, lsa.id);
+  write32(bytes, at + FIELD.router, lsa.router);
+  write32(bytes, at + FIELD.sequence, lsa.sequence);
+  write16(bytes, at + FIELD.checksum, lsa.checksum);
+  write16(bytes, at + FIELD.length, lsa.length);
+}
+
+export function writeLsa(bytes: Uint8Array, at: number, { lsa, age }: Aged): void {
+  bytes.set(lsa.bytes, at);
+  write16(bytes, at + FIELD.age, age);
+}
+
+export function encodeLsa({ type, id, options, body }: LsaDraft, router: Address, sequence: number): Lsa {
+  const content = encodeBody(body);
+  const length = LSA_HEADER + content.length;
+  const bytes = allocate(length);
+  writeLsaHeader(bytes, 0, { type, id, router, options, sequence, checksum: 0, length }, 0);
+  bytes.set(content, LSA_HEADER);
+  write16(bytes, FIELD.checksum, fletcher(bytes, FIELD.checksum));
+  const lsa = decodeLsa(bytes);
+  if (!lsa.ok) throw new RangeError(`an LSA cannot be ${length} bytes long`);
+  return lsa.value;
+}
+
+/** Whether two instances of an LSA say the same (§13.2). */
+export function sameContent(a: Lsa, b: Lsa): boolean {
+  if (a === b) return true;
+  return a.options === b.options && Buffer.compare(a.bytes.subarray(LSA_HEADER), b.bytes.subarray(LSA_HEADER)) === 0;
+}
+
+/** The network that an ID and a mask name. The ID may have host bits set (appendix E). */
+export function prefixOfMask(id: Address, mask: Address): Prefix {
+  return prefixOf(id, lengthOfMask(mask));
+}
+
+const TYPE_NAMES = new Map<number, string>([
+  [LS_TYPE.router, 'router'],
+  [LS_TYPE.network, 'network'],
+  [LS_TYPE.summary, 'summary'],
+  [LS_TYPE.asbrSummary, 'asbr-summary'],
+  [LS_TYPE.external, 'external'],
+  [LS_TYPE.nssa, 'nssa'],
+]);
+
+export function formatLsaType(type: number): string {
+  return TYPE_NAMES.get(type) ?? `type ${type}`;
+}
+
+export function formatLsaName({ type, id, router }: LsaName): string {
+  return `${formatLsaType(type)} LSA ${formatAddress(id)} of ${formatAddress(router)}`;
+}
+
+export function formatSequence(sequence: number): string {
+  return `0x${(sequence >>> 0).toString(16).padStart(8, '0')}`;
+}
