@@ -3,6 +3,7 @@ import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
 import { igmp } from '../protocols/igmp/index.ts';
 import { pim } from '../protocols/pim/index.ts';
+import { ospf } from '../protocols/ospf/index.ts';
 import { inspection } from '../tools/inspection.ts';
 import { ping } from '../tools/ping.ts';
 import { traceroute } from '../tools/traceroute.ts';
@@ -31,6 +32,7 @@ export const FEATURES: readonly Feature[] = [
 
   // Protocols
   bgp,
+  ospf,
   igmp,
   pim,
 

@@ -29,7 +29,8 @@ function vote(routers: readonly Candidate[]): Designated {
 export function elect(self: Candidate, neighbors: readonly Candidate[]): Designated {
   const first = vote([self, ...neighbors]);
   const { address } = self;
-  const sameRole = (first.dr === address) === (self.dr === address) && (first.bdr === address) === (self.bdr === address);
+  const sameRole =
+    (first.dr === address) === (self.dr === address) && (first.bdr === address) === (self.bdr === address);
   // Step 4: with its own role changed it votes again, so that it is never both.
   return sameRole ? first : vote([{ ...self, ...first }, ...neighbors]);
 }

@@ -41,4 +41,3 @@ export class Entry {
     return Math.abs(age - ownAge) > MAX_AGE_DIFF ? ownAge - age : 0;
   }
 }
-

@@ -15,16 +15,24 @@ export interface Refused {
 
 export const ADJACENCY_REFUSED = event<Refused>(
   'refused',
-  ({ dev, router, mismatch }) => `no adjacency with ${formatAddress(router)} on ${dev}: ${describeMismatch(mismatch)}`,
+  ({ dev, router, mismatch }) =>
+    `no adjacency with ${formatAddress(router)} on ${dev}: ${describeMismatch(mismatch)}`,
   'warning',
 );
 export const NOT_ADJACENT = event<{ dev: string; router: Address; state: string }>(
   'not-adjacent',
   ({ dev, router, state }) => `its sender ${formatAddress(router)} on ${dev} is not adjacent (${state})`,
 );
-export const NEIGHBOR_CHANGED = event<{ dev: string; router: Address; from: string; to: string; cause: string }>(
+export const NEIGHBOR_CHANGED = event<{
+  dev: string;
+  router: Address;
+  from: string;
+  to: string;
+  cause: string;
+}>(
   'neighbor',
-  ({ dev, router, from, to, cause }) => `neighbour ${formatAddress(router)} on ${dev}: ${from} -> ${to} (${cause})`,
+  ({ dev, router, from, to, cause }) =>
+    `neighbour ${formatAddress(router)} on ${dev}: ${from} -> ${to} (${cause})`,
 );
 export const INTERFACE_CHANGED = event<{ dev: string; from: string; to: string }>(
   'interface',
@@ -54,4 +62,8 @@ export const DUPLICATE_ROUTER_ID = event<Address>(
   (id) => `duplicate router ID: another router keeps originating LSAs as ${formatAddress(id)}`,
   'warning',
 );
-export const ROUTES_CALCULATED = event<number>('spf', (routes) => `SPF found ${counted(routes, 'route')}`, 'detail');
+export const ROUTES_CALCULATED = event<number>(
+  'spf',
+  (routes) => `SPF found ${counted(routes, 'route')}`,
+  'detail',
+);

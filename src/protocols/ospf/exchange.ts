@@ -92,7 +92,8 @@ export class Exchange {
     for (const header of headers) {
       const { type, key } = header.lsa;
       const database = area.databaseFor(type);
-      if (!database) return neighbor.restartExchange(`it described a ${formatLsaType(type)} LSA in a ${area.type} area`);
+      if (!database)
+        return neighbor.restartExchange(`it described a ${formatLsaType(type)} LSA in a ${area.type} area`);
       if ((database.entries.get(key)?.olderThan(header, router.now) ?? 1) > 0) neighbor.requests.add(header);
     }
     this.sequence = this.master ? (sequence + 1) >>> 0 : sequence;
@@ -121,7 +122,14 @@ export class Exchange {
   private send(flags: number, headers: readonly Aged<LsaHeader>[]): void {
     const { link, area } = this.neighbor.iface;
     const { sequence } = this;
-    this.lastSent = { kind: 'description', mtu: link.mtu, options: area.packetOptions, flags, sequence, headers };
+    this.lastSent = {
+      kind: 'description',
+      mtu: link.mtu,
+      options: area.packetOptions,
+      flags,
+      sequence,
+      headers,
+    };
     this.transmit();
   }
 

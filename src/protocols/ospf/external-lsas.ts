@@ -1,6 +1,13 @@
 // Routes from outside OSPF: AS-external-LSAs (RFC 2328 §12.4.4) and NSSA-LSAs (RFC 3101 §2.3, §2.4).
 import type { Route } from '../../stack/routes.ts';
-import { type Address, DEFAULT_PREFIX, lengthOf, maskOf, type Prefix, UNSPECIFIED } from '../../wire/address.ts';
+import {
+  type Address,
+  DEFAULT_PREFIX,
+  lengthOf,
+  maskOf,
+  type Prefix,
+  UNSPECIFIED,
+} from '../../wire/address.ts';
 import { type ExternalBody, LS_TYPE } from '../../wire/ospf/lsa-body.ts';
 import type { LsaDraft } from '../../wire/ospf/lsa.ts';
 import { OPTION } from '../../wire/ospf/packet.ts';
@@ -24,7 +31,9 @@ function leadsTo(interfaces: readonly OspfInterface[], address: Address): boolea
 function forwardingAddress(router: Router, prefix: Prefix, route: Route): Address {
   const via = route.nextHops.at(0)?.via ?? UNSPECIFIED;
   const resolved =
-    route.protocol === 'static' ? !router.kernel.staticRoutes.config.get(prefix)?.includes(via) : route.kind === 'ibgp';
+    route.protocol === 'static'
+      ? !router.kernel.staticRoutes.config.get(prefix)?.includes(via)
+      : route.kind === 'ibgp';
   return !resolved && leadsTo(router.interfaces, via) ? via : UNSPECIFIED;
 }
 
@@ -47,7 +56,10 @@ export function redistributed(router: Router): Externals {
     if (!isImported(router, prefix, route)) return;
     const forward = forwardingAddress(router, prefix, route);
     const isDefault = prefix === DEFAULT_PREFIX;
-    routes.set(prefix, isDefault ? external(prefix, 2, 1, forward) : external(prefix, externalType, externalMetric, forward));
+    routes.set(
+      prefix,
+      isDefault ? external(prefix, 2, 1, forward) : external(prefix, externalType, externalMetric, forward),
+    );
   });
   if (defaultRoute === 'always') routes.set(DEFAULT_PREFIX, external(DEFAULT_PREFIX, 2, 1, UNSPECIFIED));
   return routes;
@@ -82,7 +94,10 @@ export function nssaLsas(router: Router, area: Area, imported: Externals): LsaDr
   const fallback = propagate ? addressIn(router, area) : UNSPECIFIED;
   const routes = new Map<Prefix, ExternalBody>();
   for (const [prefix, body] of imported) {
-    routes.set(prefix, leadsTo(area.database.interfaces, body.forward) ? body : { ...body, forward: fallback });
+    routes.set(
+      prefix,
+      leadsTo(area.database.interfaces, body.forward) ? body : { ...body, forward: fallback },
+    );
   }
   // RFC 3101 §2.7. As type 1, it leads to the nearest border router, and beats a default from inside.
   if (router.isBorder) routes.set(DEFAULT_PREFIX, external(DEFAULT_PREFIX, 1, DEFAULT_COST, UNSPECIFIED));

@@ -55,7 +55,12 @@ function isTranslator(router: Router, nssa: Tree, { asbrs }: Routing): boolean {
   });
 }
 
-export function addExternalRoutes(router: Router, trees: readonly Tree[], paths: Paths, routing: Routing): void {
+export function addExternalRoutes(
+  router: Router,
+  trees: readonly Tree[],
+  paths: Paths,
+  routing: Routing,
+): void {
   const { networks, asbrs } = routing;
   const offers = new Offers(paths);
   const translations = new Offers(paths);
@@ -67,7 +72,9 @@ export function addExternalRoutes(router: Router, trees: readonly Tree[], paths:
     if (forward === UNSPECIFIED) return { advertiser, body, exit: asbr, hops: asbr.nextHops };
     const exit = networks.lookup(forward);
     if (!exit || exit.discard || router.kernel.owns(forward)) return undefined;
-    const hops = paths.hops(exit.nextHops.map((hop) => (hop.via === UNSPECIFIED ? { ...hop, via: forward } : hop)));
+    const hops = paths.hops(
+      exit.nextHops.map((hop) => (hop.via === UNSPECIFIED ? { ...hop, via: forward } : hop)),
+    );
     return { advertiser, body, exit, hops };
   };
 
@@ -96,7 +103,10 @@ export function addExternalRoutes(router: Router, trees: readonly Tree[], paths:
     if (networks.get(prefix)) continue;
     const { body, exit, hops } = offer;
     const isType1 = body.metricType === 1;
-    networks.set(prefix, paths.path(isType1 ? 'e1' : 'e2', exit.area, isType1 ? totalCost(offer) : body.metric, hops));
+    networks.set(
+      prefix,
+      paths.path(isType1 ? 'e1' : 'e2', exit.area, isType1 ? totalCost(offer) : body.metric, hops),
+    );
   }
   for (const [prefix, { body }] of translations.best) routing.translations.set(prefix, body);
 }

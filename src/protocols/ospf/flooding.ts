@@ -41,7 +41,12 @@ function floodOver(iface: OspfInterface, entry: Entry, sender: Neighbor | undefi
 }
 
 /** Installs a new instance and floods it. Returns whether it goes back out of the sender's interface. */
-export function publish(database: Database, entry: Entry, old: Entry | undefined, sender?: Neighbor): boolean {
+export function publish(
+  database: Database,
+  entry: Entry,
+  old: Entry | undefined,
+  sender?: Neighbor,
+): boolean {
   database.install(entry, old);
   let floodedBack = false;
   for (const iface of database.interfaces) {
@@ -77,7 +82,8 @@ function acceptNewer(sender: Neighbor, database: Database, received: Aged, curre
   }
   const entry = new Entry(lsa, age, router.now, sender.requests.get(lsa.key) ? 'request' : 'flooding');
   const floodedBack = publish(database, entry, current, sender);
-  if (!floodedBack && (iface.state !== 'Backup' || sender.address === iface.dr)) iface.outbox.acknowledge(received);
+  if (!floodedBack && (iface.state !== 'Backup' || sender.address === iface.dr))
+    iface.outbox.acknowledge(received);
   if (lsa.router === router.id) router.origination.heardOwn(entry);
   else if (!entry.flushed && isFromFormerSelf(lsa, database)) flush(router, database, entry);
 }

@@ -23,7 +23,12 @@ export function sendHello(iface: OspfInterface, neighbors = iface.neighbors): vo
   });
 }
 
-export function checkHello(iface: OspfInterface, source: Address, packet: OspfPacket, hello: Hello): Mismatch | undefined {
+export function checkHello(
+  iface: OspfInterface,
+  source: Address,
+  packet: OspfPacket,
+  hello: Hello,
+): Mismatch | undefined {
   const ours: Terms = {
     routerId: iface.router.id,
     area: iface.area.id,

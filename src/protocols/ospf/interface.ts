@@ -4,7 +4,14 @@ import type { Nanos } from '../../sim/time.ts';
 import type { Interface } from '../../stack/interface.ts';
 import { type Address, UNSPECIFIED } from '../../wire/address.ts';
 import { IPV4_HEADER, PROTOCOL_OSPF } from '../../wire/ipv4.ts';
-import { ALL_D_ROUTERS, ALL_SPF_ROUTERS, encodeOspf, FIXED_PART, OSPF_HEADER, type OspfMessage } from '../../wire/ospf/packet.ts';
+import {
+  ALL_D_ROUTERS,
+  ALL_SPF_ROUTERS,
+  encodeOspf,
+  FIXED_PART,
+  OSPF_HEADER,
+  type OspfMessage,
+} from '../../wire/ospf/packet.ts';
 import type { Area } from './area.ts';
 import type { InterfaceConfig } from './config.ts';
 import { PROMPT_HELLO } from './constants.ts';

@@ -22,7 +22,8 @@ function linksOf(iface: OspfInterface): RouterLink[] {
   const subnet = stubLink(data, iface.length, metric);
   const full = fullNeighbors(iface);
   // §12.4.1.1, option 2: a link is also advertised as its subnet.
-  if (!iface.broadcast) return [...full.map(({ id }) => ({ type: LINK_TYPE.pointToPoint, id, data, metric })), subnet];
+  if (!iface.broadcast)
+    return [...full.map(({ id }) => ({ type: LINK_TYPE.pointToPoint, id, data, metric })), subnet];
   const transit = full.some(({ address }) => iface.state === 'DR' || address === dr);
   return [transit ? { type: LINK_TYPE.transit, id: dr, data, metric } : subnet];
 }
@@ -37,8 +38,14 @@ export function routerLsa(router: Router, area: Area): LsaDraft {
   const { loopback } = router.config;
   const links = area.database.interfaces.flatMap(linksOf);
   if (loopback?.area === area.id) links.push(stubLink(loopback.address, 32, 0));
-  const flags = (router.isBorder ? ROUTER_FLAG.border : 0) | (isAsbrIn(router, area) ? ROUTER_FLAG.external : 0);
-  return { type: LS_TYPE.router, id: router.id, options: area.options, body: { kind: 'router', flags, links } };
+  const flags =
+    (router.isBorder ? ROUTER_FLAG.border : 0) | (isAsbrIn(router, area) ? ROUTER_FLAG.external : 0);
+  return {
+    type: LS_TYPE.router,
+    id: router.id,
+    options: area.options,
+    body: { kind: 'router', flags, links },
+  };
 }
 
 export function networkLsas(router: Router, area: Area): LsaDraft[] {

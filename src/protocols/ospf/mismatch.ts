@@ -4,7 +4,16 @@ import { type Address, contains, formatAddress, formatPrefix, prefixOf } from '.
 import type { AreaType } from './settings.ts';
 
 export interface Mismatch {
-  readonly field: 'router ID' | 'area' | 'mask' | 'subnet' | 'hello interval' | 'dead interval' | 'area type' | 'MTU' | 'authentication type';
+  readonly field:
+    | 'router ID'
+    | 'area'
+    | 'mask'
+    | 'subnet'
+    | 'hello interval'
+    | 'dead interval'
+    | 'area type'
+    | 'MTU'
+    | 'authentication type';
   readonly ours: string | number;
   readonly theirs: string | number;
 }
@@ -20,7 +29,11 @@ export interface Terms {
   readonly dead: Nanos;
 }
 
-function differ(field: Mismatch['field'], ours: string | number, theirs: string | number): Mismatch | undefined {
+function differ(
+  field: Mismatch['field'],
+  ours: string | number,
+  theirs: string | number,
+): Mismatch | undefined {
   return ours === theirs ? undefined : { field, ours, theirs };
 }
 
@@ -30,7 +43,8 @@ function onTheWire(type: AreaType): AreaType {
 }
 
 function subnetMismatch(ours: Terms, theirs: Terms): Mismatch | undefined {
-  if (ours.length !== theirs.length) return { field: 'mask', ours: `/${ours.length}`, theirs: `/${theirs.length}` };
+  if (ours.length !== theirs.length)
+    return { field: 'mask', ours: `/${ours.length}`, theirs: `/${theirs.length}` };
   const subnet = prefixOf(ours.address, ours.length);
   if (contains(subnet, theirs.address)) return undefined;
   return differ('subnet', formatPrefix(subnet), formatPrefix(prefixOf(theirs.address, theirs.length)));

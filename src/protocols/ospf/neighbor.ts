@@ -38,7 +38,9 @@ export class Neighbor {
     this.exchange = new Exchange(this);
     this.requests = new Requests(this);
     this.retransmissions = new Retransmissions(this);
-    this.inactivity = iface.router.scope.timer('ospf inactivity', () => this.kill('no Hello for the dead interval'));
+    this.inactivity = iface.router.scope.timer('ospf inactivity', () =>
+      this.kill('no Hello for the dead interval'),
+    );
   }
 
   reached(state: NeighborState): boolean {
@@ -52,7 +54,8 @@ export class Neighbor {
   }
 
   twoWayReceived(): void {
-    if (this.state === 'Init') this.enter(this.shouldBeAdjacent() ? 'ExStart' : '2-Way', 'it hears this router');
+    if (this.state === 'Init')
+      this.enter(this.shouldBeAdjacent() ? 'ExStart' : '2-Way', 'it hears this router');
   }
 
   oneWayReceived(): void {

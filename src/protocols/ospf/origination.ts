@@ -3,7 +3,14 @@ import type { Timer } from '../../sim/scope.ts';
 import type { Nanos } from '../../sim/time.ts';
 import { LS_TYPE } from '../../wire/ospf/lsa-body.ts';
 import { encodeLsa, keyOf, type LsaDraft, sameContent } from '../../wire/ospf/lsa.ts';
-import { INITIAL_SEQUENCE, LS_REFRESH_TIME, MAX_SEQUENCE, MIN_LS_INTERVAL, ORIGINATION_THROTTLE, RXMT_INTERVAL } from './constants.ts';
+import {
+  INITIAL_SEQUENCE,
+  LS_REFRESH_TIME,
+  MAX_SEQUENCE,
+  MIN_LS_INTERVAL,
+  ORIGINATION_THROTTLE,
+  RXMT_INTERVAL,
+} from './constants.ts';
 import type { Database } from './database.ts';
 import { Entry } from './entry.ts';
 import { DUPLICATE_ROUTER_ID, LSA_ORIGINATED, OWN_LSA_HEARD } from './events.ts';
@@ -68,7 +75,12 @@ export class Origination {
     const imported = redistributed(router);
     for (const area of router.areas.values()) {
       const drafts = area.active
-        ? [routerLsa(router, area), ...networkLsas(router, area), ...summaryLsas(router, area), ...nssaLsas(router, area, imported)]
+        ? [
+            routerLsa(router, area),
+            ...networkLsas(router, area),
+            ...summaryLsas(router, area),
+            ...nssaLsas(router, area, imported),
+          ]
         : [];
       this.reconcile(area.database, drafts);
     }
@@ -93,7 +105,8 @@ export class Origination {
     const { router } = this;
     const { now, id } = router;
     const current = database.entries.get(key);
-    if (current && this.isUpToDate(current, draft)) return this.wake(this.refresh, current.timeOfAge(LS_REFRESH_TIME));
+    if (current && this.isUpToDate(current, draft))
+      return this.wake(this.refresh, current.timeOfAge(LS_REFRESH_TIME));
     const allowedAt = (database.own.get(key) ?? -Infinity) + MIN_LS_INTERVAL;
     if (now < allowedAt) return this.wake(this.hold, allowedAt);
     if (current?.lsa.sequence === MAX_SEQUENCE) {
@@ -101,7 +114,12 @@ export class Origination {
       if (!current.flushed) flush(router, database, current);
       return this.wake(this.hold, now + RXMT_INTERVAL);
     }
-    const entry = new Entry(encodeLsa(draft, id, current ? current.lsa.sequence + 1 : INITIAL_SEQUENCE), 0, now, 'self');
+    const entry = new Entry(
+      encodeLsa(draft, id, current ? current.lsa.sequence + 1 : INITIAL_SEQUENCE),
+      0,
+      now,
+      'self',
+    );
     database.own.set(key, now);
     router.kernel.emit(LSA_ORIGINATED, entry.lsa);
     publish(database, entry, current);

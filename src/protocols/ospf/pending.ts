@@ -15,15 +15,21 @@ const TRIES = 30;
 function neighborPending(neighbor: Neighbor, since: Nanos): string | undefined {
   const { iface, state, retransmissions } = neighbor;
   const { now } = iface.router;
-  const stillTrying = (interval: Nanos, from: Nanos): boolean => now < Math.max(since, from) + TRIES * interval;
+  const stillTrying = (interval: Nanos, from: Nanos): boolean =>
+    now < Math.max(since, from) + TRIES * interval;
   if (neighbor.heardAt < since + LONGEST_FLIGHT) return 'has yet to be heard again';
-  if (state === 'Init') return stillTrying(iface.config.hello, neighbor.progressAt) ? 'is in Init' : undefined;
+  if (state === 'Init')
+    return stillTrying(iface.config.hello, neighbor.progressAt) ? 'is in Init' : undefined;
   if (state !== '2-Way' && state !== 'Full') {
-    return !neighbor.mismatch && stillTrying(RXMT_INTERVAL, neighbor.progressAt) ? `is in ${state}` : undefined;
+    return !neighbor.mismatch && stillTrying(RXMT_INTERVAL, neighbor.progressAt)
+      ? `is in ${state}`
+      : undefined;
   }
   if (retransmissions.size > 0) return `has yet to acknowledge ${counted(retransmissions.size, 'LSA')}`;
   const agrees = neighbor.dr === iface.dr && neighbor.bdr === iface.bdr;
-  return !agrees && iface.broadcast && stillTrying(iface.config.hello, iface.electedAt) ? 'names another DR or BDR' : undefined;
+  return !agrees && iface.broadcast && stillTrying(iface.config.hello, iface.electedAt)
+    ? 'names another DR or BDR'
+    : undefined;
 }
 
 function interfacePending(iface: OspfInterface, since: Nanos): string | undefined {
@@ -40,7 +46,8 @@ function interfacePending(iface: OspfInterface, since: Nanos): string | undefine
 }
 
 export function pendingWork(router: Router, since: Nanos): string | undefined {
-  if (router.origination.contested) return `another router also has the router ID ${formatAddress(router.id)}`;
+  if (router.origination.contested)
+    return `another router also has the router ID ${formatAddress(router.id)}`;
   if (router.origination.pending) return 'an LSA is about to be originated';
   if (router.calculation.pending) return 'SPF is about to run';
   for (const iface of router.interfaces) {

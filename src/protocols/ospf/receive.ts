@@ -2,7 +2,13 @@
 import { SECOND } from '../../sim/time.ts';
 import { MALFORMED } from '../../stack/events.ts';
 import type { IpPacket } from '../../stack/ip-input.ts';
-import { AUTHENTICATION, decodeOspf, type Description, type Hello, type OspfPacket } from '../../wire/ospf/packet.ts';
+import {
+  AUTHENTICATION,
+  decodeOspf,
+  type Description,
+  type Hello,
+  type OspfPacket,
+} from '../../wire/ospf/packet.ts';
 import { ADJACENCY_REFUSED, NOT_ADJACENT, type Refused } from './events.ts';
 import { receiveAcknowledgment, receiveUpdate } from './flooding.ts';
 import { checkHello, receiveHello } from './hello.ts';
@@ -23,7 +29,12 @@ function authenticationMismatch({ authType }: OspfPacket): Mismatch | undefined 
   return authType === ours ? undefined : { field: 'authentication type', ours, theirs: authType };
 }
 
-function admitHello(iface: OspfInterface, { frame, source }: IpPacket, packet: OspfPacket, hello: Hello): void {
+function admitHello(
+  iface: OspfInterface,
+  { frame, source }: IpPacket,
+  packet: OspfPacket,
+  hello: Hello,
+): void {
   const mismatch = authenticationMismatch(packet) ?? checkHello(iface, source, packet, hello);
   if (!mismatch) {
     iface.refusals.delete(source);
@@ -32,7 +43,10 @@ function admitHello(iface: OspfInterface, { frame, source }: IpPacket, packet: O
   const { kernel, now } = iface.router;
   const refused = { dev: iface.name, router: packet.router, address: source, mismatch };
   report(iface, refused, iface.refusals.get(source)?.refused.mismatch);
-  iface.refusals.set(source, { refused, until: now + Math.max(hello.deadInterval, 2 * hello.helloInterval) * SECOND });
+  iface.refusals.set(source, {
+    refused,
+    until: now + Math.max(hello.deadInterval, 2 * hello.helloInterval) * SECOND,
+  });
   kernel.drop(frame, ADJACENCY_REFUSED, refused);
 }
 
@@ -65,11 +79,16 @@ export function receivePacket(iface: OspfInterface, ip: IpPacket): void {
   if (!neighbor?.adjacent) {
     // Routers that stay in 2-Way overhear each other's multicasts as a matter of course.
     if (neighbor?.state === '2-Way') return;
-    return kernel.drop(ip.frame, NOT_ADJACENT, { dev: iface.name, router: packet.router, state: neighbor?.state ?? 'Down' });
+    return kernel.drop(ip.frame, NOT_ADJACENT, {
+      dev: iface.name,
+      router: packet.router,
+      state: neighbor?.state ?? 'Down',
+    });
   }
   if (message.kind === 'request') return receiveRequest(neighbor, message);
   if (message.kind === 'acknowledgment') return receiveAcknowledgment(neighbor, message);
   if (message.kind !== 'update') return;
-  for (const fault of message.faults ?? []) kernel.drop(ip.frame, MALFORMED, { format: 'OSPF (one LSA)', fault });
+  for (const fault of message.faults ?? [])
+    kernel.drop(ip.frame, MALFORMED, { format: 'OSPF (one LSA)', fault });
   receiveUpdate(neighbor, message);
 }

@@ -78,7 +78,9 @@ export class Router {
 
   /** While a neighbour is learning the database, MaxAge LSAs must stay in it (§14). */
   get exchanging(): boolean {
-    return this.interfaces.some(({ neighbors }) => neighbors.some(({ adjacent, state }) => adjacent && state !== 'Full'));
+    return this.interfaces.some(({ neighbors }) =>
+      neighbors.some(({ adjacent, state }) => adjacent && state !== 'Full'),
+    );
   }
 
   /** Keeps every adjacency that the change does not concern. The router ID must be the same. */
@@ -95,7 +97,8 @@ export class Router {
     const interfaces = config.interfaces.map((wanted) => this.interfaceFor(wanted));
     this.retire(this.interfaces.filter((iface) => !interfaces.includes(iface)));
     this.interfaces = interfaces;
-    for (const area of this.areas.values()) area.database.interfaces = interfaces.filter((iface) => iface.area === area);
+    for (const area of this.areas.values())
+      area.database.interfaces = interfaces.filter((iface) => iface.area === area);
     this.externals.interfaces = interfaces.filter(({ area }) => area.type === 'normal');
     for (const iface of interfaces) iface.refresh();
     this.origination.request();

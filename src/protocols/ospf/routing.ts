@@ -58,7 +58,11 @@ function addIntraAreaRoutes(router: Router, tree: Tree, paths: Paths, { networks
   }
   for (const index of order) {
     for (const { prefix, cost } of graph.vertices[index].stubs) {
-      offer(prefix, costs[index] + cost, index === order[0] ? attachedHops(router, tree, prefix, paths) : tree.hops[index]);
+      offer(
+        prefix,
+        costs[index] + cost,
+        index === order[0] ? attachedHops(router, tree, prefix, paths) : tree.hops[index],
+      );
     }
   }
 }
@@ -73,7 +77,8 @@ function addRanges(router: Router, paths: Paths, { networks, ranges }: Routing):
     else ranges.push({ prefix, area: path.area, cost: path.metric });
   });
   for (const { prefix, area, cost } of ranges) {
-    if (!networks.get(prefix)) networks.set(prefix, { ...paths.path('intra', area, cost, NO_HOPS), discard: true });
+    if (!networks.get(prefix))
+      networks.set(prefix, { ...paths.path('intra', area, cost, NO_HOPS), discard: true });
   }
 }
 
@@ -87,7 +92,13 @@ function intraAreaAsbrs(tree: Tree, paths: Paths): Map<Address, Path> {
 }
 
 /** §16.2. The discard route of an active range counts as intra-area, so no summary of that range replaces it. */
-function addInterAreaRoutes(router: Router, tree: Tree, paths: Paths, { networks }: Routing, asbrs: Map<Address, Path>): void {
+function addInterAreaRoutes(
+  router: Router,
+  tree: Tree,
+  paths: Paths,
+  { networks }: Routing,
+  asbrs: Map<Address, Path>,
+): void {
   for (const { type, id, router: advertiser, body } of tree.lsas) {
     if (body.kind !== 'summary' || body.metric === LS_INFINITY) continue;
     const border = tree.router(advertiser, ROUTER_FLAG.border);
@@ -106,7 +117,11 @@ function addInterAreaRoutes(router: Router, tree: Tree, paths: Paths, { networks
 /** §16.4, step 3: out of the backbone, then the cheapest, then through the highest area. */
 function isPreferred(path: Path, other: Path | undefined): boolean {
   if (!other) return true;
-  return (Number(avoidsBackbone(path)) - Number(avoidsBackbone(other)) || other.metric - path.metric || path.area - other.area) > 0;
+  return (
+    (Number(avoidsBackbone(path)) - Number(avoidsBackbone(other)) ||
+      other.metric - path.metric ||
+      path.area - other.area) > 0
+  );
 }
 
 export function calculateRouting(router: Router): Routing {

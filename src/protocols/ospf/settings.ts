@@ -74,5 +74,15 @@ function interfaceSettings(): Field<InterfaceSettings | false> {
   });
 }
 
-export const SEGMENT_OSPF = setting('segment', 'ospf', 'How its routers run OSPF on it, or false', interfaceSettings);
-export const MEMBER_OSPF = setting('member', 'ospf', "Overrides the segment's `ospf`, key by key", interfaceSettings);
+export const SEGMENT_OSPF = setting(
+  'segment',
+  'ospf',
+  'How its routers run OSPF on it, or false',
+  interfaceSettings,
+);
+export const MEMBER_OSPF = setting(
+  'member',
+  'ospf',
+  "Overrides the segment's `ospf`, key by key",
+  interfaceSettings,
+);

@@ -41,7 +41,10 @@ export class Tree {
     for (const index of order) {
       for (const parent of parents[index]) {
         const cost = vertices[parent].edges.get(index)!;
-        const hops = parent === root ? this.firstHops(vertices[root], vertices[index], cost) : this.inherited(parent, vertices[index]);
+        const hops =
+          parent === root
+            ? this.firstHops(vertices[root], vertices[index], cost)
+            : this.inherited(parent, vertices[index]);
         this.costs[index] = this.costs[parent] + cost;
         this.hops[index] = paths.union(this.hops[index], hops);
       }
@@ -59,7 +62,9 @@ export class Tree {
 
   private firstHops(root: Vertex, child: Vertex, cost: number): Hops {
     const type = child.network === undefined ? LINK_TYPE.pointToPoint : LINK_TYPE.transit;
-    const links = root.links.filter((link) => link.type === type && link.id === child.lsa.id && link.metric === cost);
+    const links = root.links.filter(
+      (link) => link.type === type && link.id === child.lsa.id && link.metric === cost,
+    );
     const hops = this.area.database.interfaces.flatMap((iface): NextHop[] => {
       if (iface.state === 'Down' || !links.some(({ data }) => data === iface.address)) return [];
       if (type === LINK_TYPE.transit) return [{ via: UNSPECIFIED, iface: iface.link }];
@@ -76,7 +81,9 @@ export class Tree {
     const lan = this.graph.vertices[parent].lsa.id;
     const links = child.links.filter(({ type, id }) => type === LINK_TYPE.transit && id === lan);
     return this.paths.hops(
-      hops.flatMap((hop) => (hop.via === UNSPECIFIED ? links.map(({ data }) => ({ via: data, iface: hop.iface })) : hop)),
+      hops.flatMap((hop) =>
+        hop.via === UNSPECIFIED ? links.map(({ data }) => ({ via: data, iface: hop.iface })) : hop,
+      ),
     );
   }
 }

@@ -20,7 +20,8 @@ function networksFor(router: Router, area: Area): Map<Prefix, number> {
   if (area.type !== 'totally-stubby') {
     router.routing.networks.forEach((path, prefix) => {
       if (path.discard || !isNewsTo(area, path)) return;
-      const advertised = path.kind === 'intra' ? rangeOf(router, prefix, path) === undefined : path.kind === 'inter';
+      const advertised =
+        path.kind === 'intra' ? rangeOf(router, prefix, path) === undefined : path.kind === 'inter';
       if (advertised) costs.set(prefix, path.metric);
     });
     for (const range of router.routing.ranges) {

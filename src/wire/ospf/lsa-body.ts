@@ -91,7 +91,14 @@ export function decodeBody(type: number, bytes: Uint8Array): LsaBody | undefined
     case LS_TYPE.nssa: {
       if (bytes.length < 16) return undefined;
       const metricType = bytes[4] & EXTERNAL_TYPE_2 ? 2 : 1;
-      return { kind: 'external', mask, metricType, metric, forward: read32(bytes, 8), tag: read32(bytes, 12) };
+      return {
+        kind: 'external',
+        mask,
+        metricType,
+        metric,
+        forward: read32(bytes, 8),
+        tag: read32(bytes, 12),
+      };
     }
     default:
       return { kind: 'unknown' };

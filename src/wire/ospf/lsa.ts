@@ -6,7 +6,16 @@ import { fletcher, fletcherHolds } from './fletcher.ts';
 import { decodeBody, encodeBody, type KnownBody, LS_TYPE, type LsaBody } from './lsa-body.ts';
 
 export const LSA_HEADER = 20;
-const FIELD = { age: 0, options: 2, type: 3, id: 4, router: 8, sequence: 12, checksum: 16, length: 18 } as const;
+const FIELD = {
+  age: 0,
+  options: 2,
+  type: 3,
+  id: 4,
+  router: 8,
+  sequence: 12,
+  checksum: 16,
+  length: 18,
+} as const;
 
 /** What all instances of one LSA have in common (§12.1). */
 export interface LsaName {
@@ -122,7 +131,12 @@ export function decodeLsa(packet: Uint8Array, at = 0): Decoded<Lsa, LsaFault> {
   return decoded(lsa);
 }
 
-export function writeLsaHeader(bytes: Uint8Array, at: number, lsa: Omit<LsaHeader, 'key'>, age: number): void {
+export function writeLsaHeader(
+  bytes: Uint8Array,
+  at: number,
+  lsa: Omit<LsaHeader, 'key'>,
+  age: number,
+): void {
   write16(bytes, at + FIELD.age, age);
   bytes[at + FIELD.options] = lsa.options;
   bytes[at + FIELD.type] = lsa.type;
@@ -153,7 +167,10 @@ export function encodeLsa({ type, id, options, body }: LsaDraft, router: Address
 /** Whether two instances of an LSA say the same (§13.2). */
 export function sameContent(a: Lsa, b: Lsa): boolean {
   if (a === b) return true;
-  return a.options === b.options && Buffer.compare(a.bytes.subarray(LSA_HEADER), b.bytes.subarray(LSA_HEADER)) === 0;
+  return (
+    a.options === b.options &&
+    Buffer.compare(a.bytes.subarray(LSA_HEADER), b.bytes.subarray(LSA_HEADER)) === 0
+  );
 }
 
 /** The network that an ID and a mask name. The ID may have host bits set (appendix E). */

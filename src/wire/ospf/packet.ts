@@ -32,7 +32,16 @@ export const FIXED_PART = { hello: 20, description: 8, request: 0, update: 4, ac
 export const PACKET_TYPE = { hello: 1, description: 2, request: 3, update: 4, acknowledgment: 5 } as const;
 
 const VERSION = 2;
-const FIELD = { version: 0, type: 1, length: 2, router: 4, area: 8, checksum: 12, authType: 14, auth: 16 } as const;
+const FIELD = {
+  version: 0,
+  type: 1,
+  length: 2,
+  router: 4,
+  area: 8,
+  checksum: 12,
+  authType: 14,
+  auth: 16,
+} as const;
 
 export interface Hello {
   readonly kind: 'hello';
@@ -150,7 +159,9 @@ function decodeUpdate(body: Uint8Array): Update | undefined {
 }
 
 function decodeAcknowledgment(body: Uint8Array): Acknowledgment | undefined {
-  return body.length % LSA_HEADER === 0 ? { kind: 'acknowledgment', headers: readHeaders(body, 0) } : undefined;
+  return body.length % LSA_HEADER === 0
+    ? { kind: 'acknowledgment', headers: readHeaders(body, 0) }
+    : undefined;
 }
 
 const DECODERS = new Map<number, (body: Uint8Array) => OspfMessage | undefined>([
@@ -170,7 +181,8 @@ export function decodeOspf(bytes: Uint8Array): Decoded<OspfPacket, OspfFault> {
   if (length > bytes.length) return malformed('truncated');
   const authType = read16(bytes, FIELD.authType);
   // A digest takes the checksum's place (§D.4.3).
-  if (authType !== AUTHENTICATION.cryptographic && checksumOf(bytes, length) !== 0) return malformed('bad-checksum');
+  if (authType !== AUTHENTICATION.cryptographic && checksumOf(bytes, length) !== 0)
+    return malformed('bad-checksum');
   const decode = DECODERS.get(bytes[FIELD.type]);
   if (!decode) return malformed('bad-type');
   const message = decode(bytes.subarray(OSPF_HEADER, length));
@@ -211,7 +223,11 @@ function writeMessage(body: Uint8Array, message: OspfMessage): void {
       write32(body, 4, message.sequence);
       return writeHeaders(body, FIXED_PART.description, message.headers);
     case 'request':
-      return writeAddresses(body, 0, message.names.flatMap(({ type, id, router }) => [type, id, router]));
+      return writeAddresses(
+        body,
+        0,
+        message.names.flatMap(({ type, id, router }) => [type, id, router]),
+      );
     case 'update': {
       write32(body, 0, message.lsas.length);
       let at: number = FIXED_PART.update;
