@@ -44,7 +44,10 @@ class Linearization<State, Op extends Span> implements Puzzle {
       deadline = Math.min(deadline, deadlineOf(operation));
       moves.push(index);
     }
-    const isWorthTrying = model.worthTrying?.(moves.map((index) => operations[index]));
+    const isWorthTrying = model.worthTrying?.(
+      moves.map((index) => operations[index]),
+      this.state,
+    );
     if (isWorthTrying) moves = moves.filter((index) => isWorthTrying(operations[index]));
     moves.sort((a, b) => deadlineOf(operations[a]) - deadlineOf(operations[b]) || b - a);
     if (this.states.length > this.deepest.placed) this.deepest = { placed: this.states.length, stuck: moves };

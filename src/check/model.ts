@@ -10,7 +10,7 @@ export interface Model<State, Op> {
   /** Whether the operation changes no state at all. Optional; it makes the search much faster. */
   isReadOnly?(operation: Op): boolean;
   /** Of the operations that may go next, a test for those worth trying. Optional, and only for speed. */
-  worthTrying?(candidates: readonly Op[]): (operation: Op) => boolean;
+  worthTrying?(candidates: readonly Op[], state: State): (operation: Op) => boolean;
 }
 
 /** One key of a store. */

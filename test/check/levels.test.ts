@@ -16,12 +16,13 @@ function randomHistory(seed: number, level: LevelName) {
   const kinds: Kind[] = ['read', 'read', 'read', 'write', 'write', 'write'];
   const repeats = random.chance(0.4);
   if (repeats) kinds.push('delete');
-  if (repeats && ['strict', 'linearizable', 'sequential'].includes(level)) kinds.push('cas', 'append');
+  if (repeats && ['strict', 'linearizable', 'sequential'].includes(level))
+    kinds.push('cas', random.pick(['cas', 'append'] as const));
   const keys = random.pick([['x'], ['x', 'y']]);
   const plan = Array.from({ length: random.integer(4, 8) }, (_, index) => ({
     kind: random.pick(kinds),
     key: random.pick(keys),
-    value: String(repeats ? random.integer(1, 2) : index),
+    value: String(repeats && random.chance(0.7) ? random.integer(1, 2) : index),
   }));
   const anyValue = (key: string) => {
     const written = plan.filter((op) => op.key === key && op.kind !== 'read' && op.kind !== 'delete');

@@ -11,6 +11,7 @@ import {
 import { canLinearize } from '../linearize.ts';
 import { REGISTER } from '../model.ts';
 import type { Answer, Budget } from '../verdict.ts';
+import { countingRegister } from './counting-register.ts';
 
 /** A write and the reads of its value, which must be next to each other in any legal order. */
 interface Cluster {
@@ -69,7 +70,9 @@ export function withoutUnseen(history: History): History {
 export function isKeyLinearizable(history: History, budget: Budget): Answer {
   if (history.some((operation) => operation.siblings)) return false;
   const operations = withoutUnseen(history);
-  return hasUniqueWrites(operations) ? zonesFit(operations) : canLinearize(REGISTER, operations, budget);
+  if (hasUniqueWrites(operations)) return zonesFit(operations);
+  if (hasAppends(operations)) return canLinearize(REGISTER, operations, budget);
+  return canLinearize(countingRegister(operations), operations, budget);
 }
 
 /** Judges each key alone. A hard key gets more of the budget only once the easy ones have had their turn. */
