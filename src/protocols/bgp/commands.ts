@@ -88,38 +88,38 @@ function refresh(session: Session): void {
 export const COMMANDS: readonly Command[] = [
   nodeCommand({
     usage: 'show bgp',
-    summary: 'Every accepted BGP path, the best of each prefix first',
+    summary: 'every accepted BGP path, the best of each prefix first',
     unavailable,
     run: (context) => acceptedPaths(speakerOf(context)),
     format: formatRoutes,
   }),
   nodeCommand({
     usage: 'show bgp summary',
-    summary: 'Each BGP session: its state, its counts, and why it is down',
+    summary: 'each BGP session: its state, its counts, and why it is down',
     unavailable,
     run: (context) => summarize(speakerOf(context), speakerOf(context).sessions),
   }),
   nodeCommand({
     usage: 'show bgp vector',
-    summary: "The distance vector: each prefix's next hop, and its distance in ASes",
+    summary: "the distance vector: each prefix's next hop, and its distance in ASes",
     unavailable,
     run: (context) => distanceVector(speakerOf(context)),
   }),
   nodeCommand({
     usage: 'show bgp neighbor NEIGHBOR',
-    summary: 'One BGP session in full',
+    summary: 'one BGP session in full',
     unavailable,
     run: (context) => sessionsNamed(speakerOf(context), context.args.text('NEIGHBOR')).map(detailsOf),
     format: (sessions) => sessions.map(formatValue).join('\n\n'),
   }),
-  neighborRoutes('received', 'The routes that a neighbour sent, before any policy', receivedFrom),
-  neighborRoutes('rejected', 'The routes of a neighbour that were rejected, and why', (session) =>
+  neighborRoutes('received', 'the routes that a neighbour sent, before any policy', receivedFrom),
+  neighborRoutes('rejected', 'the routes of a neighbour that were rejected, and why', (session) =>
     receivedFrom(session).filter(({ reason }) => reason),
   ),
-  neighborRoutes('advertised', 'The routes that a neighbour was sent', advertisedTo),
+  neighborRoutes('advertised', 'the routes that a neighbour was sent', advertisedTo),
   nodeCommand({
     usage: 'show bgp PREFIX',
-    summary: 'Every path to a prefix or an address, and the rule by which each loser lost',
+    summary: 'every path to a prefix or an address, and the rule by which each loser lost',
     unavailable,
     run(context) {
       const speaker = speakerOf(context);
@@ -131,7 +131,7 @@ export const COMMANDS: readonly Command[] = [
   }),
   nodeCommand({
     usage: 'clear bgp [NEIGHBOR] [--soft]',
-    summary: 'Resets BGP sessions; with --soft, exchanges the tables again without a reset',
+    summary: 'reset BGP sessions; with --soft, exchange the tables again without a reset',
     unavailable,
     run(context) {
       const speaker = speakerOf(context);

@@ -1,6 +1,9 @@
 import type { Feature } from '../../feature/feature.ts';
 import { checkBgp } from './check.ts';
 import { COMMANDS } from './commands.ts';
+import { explainLoss } from './explain.ts';
+import { OVERLAYS } from './overlays.ts';
+import { WAIT_ROUNDS } from './rounds.ts';
 import { BGP_SETTING } from './settings.ts';
 import { BGP } from './speaker.ts';
 
@@ -9,5 +12,7 @@ export const bgp: Feature = {
   settings: [BGP_SETTING],
   check: checkBgp,
   protocols: [BGP],
-  commands: COMMANDS,
+  commands: [...COMMANDS, WAIT_ROUNDS],
+  explain: explainLoss,
+  overlays: OVERLAYS,
 };

@@ -119,7 +119,8 @@ export class Session implements Peer {
     if (current.updatesInFlight) return `BGP updates are on their way to ${nameOf(config)}`;
     const heardSince = current.startedAt >= disturbedAt || current.heardAt > disturbedAt + IN_FLIGHT;
     const overdue = this.now - current.heardAt > current.hold / 2;
-    if (current.hold === 0 || (heardSince && !overdue)) return undefined;
+    const cutOff = !this.iface && !this.speaker.kernel.output.interfaceFor(config.address);
+    if (current.hold === 0 || (heardSince && !overdue && !cutOff)) return undefined;
     return `BGP neighbour ${nameOf(config)} may have gone silent`;
   }
 

@@ -7,6 +7,7 @@
 //   advertiser.ts, update-group.ts, batch.ts   when, what and how the neighbours are told
 import { isDeepStrictEqual } from 'node:util';
 import type { Daemon, DaemonContext, Protocol } from '../../feature/feature.ts';
+import type { World } from '../../feature/world.ts';
 import type { Random } from '../../sim/random.ts';
 import type { Scope } from '../../sim/scope.ts';
 import { type Nanos, SECOND } from '../../sim/time.ts';
@@ -152,3 +153,8 @@ export const BGP: Protocol<BgpConfig, Speaker> = {
   configure: configureBgp,
   start: (context, config) => new Speaker(context, config),
 };
+
+/** For those who see the whole lab. */
+export function speakersOf(world: World): Speaker[] {
+  return [...world.nodes.values()].flatMap((node) => node.daemon(BGP) ?? []);
+}

@@ -45,6 +45,7 @@ const FAULTS = {
 export type Fault = keyof typeof FAULTS;
 
 export const OPEN_ERROR = 2;
+export const CEASE = 6;
 
 const CODE_NAMES = [
   'Unknown Error',
