@@ -2,7 +2,14 @@
 import type { Loss } from '../../feature/feature.ts';
 import type { World } from '../../feature/world.ts';
 import { BLACKHOLE, NO_ROUTE } from '../../stack/events.ts';
-import { type Address, contains, formatAddress, formatPrefix, lengthOf, type Prefix } from '../../wire/address.ts';
+import {
+  type Address,
+  contains,
+  formatAddress,
+  formatPrefix,
+  lengthOf,
+  type Prefix,
+} from '../../wire/address.ts';
 import { describeFailure } from './failure.ts';
 import { type AcceptedPath, isAccepted, isOwnAggregate } from './path.ts';
 import { describeRefusal, exportPath, isRefusal } from './policy.ts';
@@ -35,7 +42,9 @@ function sessionDown(session: Session, back: Session | undefined, world: World):
 /** The other end of a session. */
 function counterpartOf({ speaker, config }: Session, world: World): Session | undefined {
   const sessions = world.node(config.name).daemon(BGP)?.sessions;
-  return sessions?.find((other) => other.config.name === speaker.kernel.name && other.config.dev === config.dev);
+  return sessions?.find(
+    (other) => other.config.name === speaker.kernel.name && other.config.dev === config.dev,
+  );
 }
 
 /** Why a session brings no usable path to the prefix. Undefined if that is only as the neighbour has none. */
@@ -75,7 +84,9 @@ function blockages(start: Speaker, prefix: Prefix, world: World): string[] {
     }
   }
   if (causes.length > 0) return causes;
-  const origin = speakersOf(world).find((speaker) => bestOf(speaker, prefix) && !bestOf(speaker, prefix)!.from);
+  const origin = speakersOf(world).find(
+    (speaker) => bestOf(speaker, prefix) && !bestOf(speaker, prefix)!.from,
+  );
   if (!origin) return [];
   return [
     `${origin.kernel.name} announces ${formatPrefix(prefix)}, but no chain of BGP neighbours leads from it to ${start.kernel.name}`,
@@ -88,7 +99,9 @@ function prefixesFor(address: Address, world: World): Prefix[] {
   const known = speakersOf(world).flatMap((speaker) =>
     speaker.rib.destinations.matches(address).filter((prefix) => bestOf(speaker, prefix)),
   );
-  return [...new Set([...known, ...configured.filter((prefix) => contains(prefix, address))])].sort((a, b) => b - a);
+  return [...new Set([...known, ...configured.filter((prefix) => contains(prefix, address))])].sort(
+    (a, b) => b - a,
+  );
 }
 
 /** `shortest` is the least prefix length that would have served. */
@@ -97,7 +110,10 @@ function missingRoute(speaker: Speaker, address: Address, shortest: number, worl
   const prefixes = prefixesFor(address, world).filter((prefix) => lengthOf(prefix) >= shortest);
   const causes = prefixes.flatMap((prefix) => {
     const best = bestOf(speaker, prefix);
-    if (best) return best.from ? [] : `${here} announces ${formatPrefix(prefix)} itself, but has no route to ${formatAddress(address)}`;
+    if (best)
+      return best.from
+        ? []
+        : `${here} announces ${formatPrefix(prefix)} itself, but has no route to ${formatAddress(address)}`;
     const crashed = [...world.nodes.values()]
       .filter(({ kernel, plan }) => !kernel && BGP_SETTING.of(plan)?.networks.includes(prefix))
       .map(({ name }) => `${name}, which announces ${formatPrefix(prefix)}, has crashed`);

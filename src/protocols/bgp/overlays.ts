@@ -45,7 +45,9 @@ function markPath(world: World, start: string, prefix: Prefix): Marks {
   const nodes = new Map<string, Mark>([...way].map((name) => [name, { group: ON_PATH }]));
   for (const { kernel, rib } of speakersOf(world)) {
     const best = rib.destinations.get(prefix)?.best;
-    const label = best ? formatAsPath(best.attributes.asPath) || (best.from ? 'this AS' : 'origin') : 'no path';
+    const label = best
+      ? formatAsPath(best.attributes.asPath) || (best.from ? 'this AS' : 'origin')
+      : 'no path';
     nodes.set(kernel.name, { ...nodes.get(kernel.name), label, inactive: !best });
   }
   return { nodes, segments };

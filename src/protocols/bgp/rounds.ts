@@ -84,14 +84,17 @@ function formatRound({ round, time, heard, changed }: Round): string {
     vectors.get(title)!.push(distance === null ? `${prefix} withdrawn` : `${prefix} at ${distance}`);
   }
   const outcomes = changed.map(({ router, prefix, distance, via }) =>
-    distance === null ? [`${router} has lost`, prefix] : [`${router} now has`, `${prefix} at ${distance}${via ? ` via ${via}` : ', its own'}`],
+    distance === null
+      ? [`${router} has lost`, prefix]
+      : [`${router} now has`, `${prefix} at ${distance}${via ? ` via ${via}` : ', its own'}`],
   );
   return `round ${round}, until ${formatDuration(time * SECOND)}\n${indent(formatColumns([...vectors, ...outcomes]))}`;
 }
 
 export const WAIT_ROUNDS = labCommand({
   usage: 'wait rounds [COUNT] [--prefix PREFIX]',
-  summary: 'advance through rounds of BGP updates, and show the vectors that were heard and what they changed',
+  summary:
+    'advance through rounds of BGP updates, and show the vectors that were heard and what they changed',
   run: watchRounds,
   format: (rounds) => rounds.map(formatRound).join('\n') || 'no BGP updates are left to exchange',
 });

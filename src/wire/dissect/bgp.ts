@@ -23,7 +23,16 @@ import {
   ROUTE_REFRESH_CAPABILITY,
 } from '../bgp/open.ts';
 import { decodeUpdate, type Update } from '../bgp/update.ts';
-import { addressField, branch, type Dissection, type Field, field, hexField, namedField, refused } from './layer.ts';
+import {
+  addressField,
+  branch,
+  type Dissection,
+  type Field,
+  field,
+  hexField,
+  namedField,
+  refused,
+} from './layer.ts';
 
 type Body = Pick<Dissection, 'summary' | 'fields' | 'fault'>;
 
@@ -85,7 +94,10 @@ function communityField(community: Community): Field {
   const children =
     high === 0 || high === 0xffff
       ? [hexField(`${PATH}.community_wellknown`, 'Well-known', community, 8)]
-      : [field(`${PATH}.community_as`, 'AS', high), field(`${PATH}.community_value`, 'Value', community & 0xffff)];
+      : [
+          field(`${PATH}.community_as`, 'AS', high),
+          field(`${PATH}.community_value`, 'Value', community & 0xffff),
+        ];
   return { label: 'Community', value: formatCommunity(community), children };
 }
 
@@ -130,7 +142,9 @@ function prefixFields(label: string, name: string, prefixes: readonly Prefix[]):
 
 function listPrefixes(prefixes: readonly Prefix[]): string {
   const more = prefixes.length - PREFIXES_IN_SUMMARY;
-  return prefixes.slice(0, PREFIXES_IN_SUMMARY).map(formatPrefix).join(' ') + (more > 0 ? ` and ${more} more` : '');
+  return (
+    prefixes.slice(0, PREFIXES_IN_SUMMARY).map(formatPrefix).join(' ') + (more > 0 ? ` and ${more} more` : '')
+  );
 }
 
 function dissectUpdate(message: Uint8Array): Body {
@@ -146,7 +160,8 @@ function dissectUpdate(message: Uint8Array): Body {
     announced.length > 0 && `announces ${listPrefixes(announced)} ${way}`,
   ];
   return {
-    summary: parts.filter(Boolean).join('; ') || (attributeTypes.length > 0 ? 'no IPv4 routes' : 'end of RIB'),
+    summary:
+      parts.filter(Boolean).join('; ') || (attributeTypes.length > 0 ? 'no IPv4 routes' : 'end of RIB'),
     fields: [
       ...prefixFields('Withdrawn', 'bgp.withdrawn_prefix', withdrawn),
       ...attributeTypes.map((type) => ({
@@ -170,12 +185,18 @@ function dissectBody(message: Uint8Array): Body {
       const name = code === CEASE ? 'bgp.notify.minor_error_cease' : undefined;
       return {
         summary: describeNotification(notification),
-        fields: [field('bgp.notify.major_error', 'Error code', code), { name, label: 'Subcode', value: subcode }],
+        fields: [
+          field('bgp.notify.major_error', 'Error code', code),
+          { name, label: 'Subcode', value: subcode },
+        ],
       };
     }
     case ROUTE_REFRESH: {
       const { afi, safi } = decodeRouteRefresh(message);
-      const fields = [field('bgp.route_refresh.afi', 'AFI', afi), field('bgp.route_refresh.safi', 'SAFI', safi)];
+      const fields = [
+        field('bgp.route_refresh.afi', 'AFI', afi),
+        field('bgp.route_refresh.safi', 'SAFI', safi),
+      ];
       return { summary: '', fields };
     }
     default:
@@ -190,7 +211,12 @@ function nextHeader(bytes: Uint8Array): number {
 }
 
 export function dissectBgp(bytes: Uint8Array): Dissection {
-  const piece = (length: number): Dissection => ({ protocol: 'BGP', summary: 'part of a message', fields: [], length });
+  const piece = (length: number): Dissection => ({
+    protocol: 'BGP',
+    summary: 'part of a message',
+    fields: [],
+    length,
+  });
   if (bytes.length < BGP_HEADER) return piece(bytes.length);
   const header = decodeHeader(bytes, 0);
   if (!header.ok) {
@@ -205,7 +231,11 @@ export function dissectBgp(bytes: Uint8Array): Dissection {
   return {
     protocol: 'BGP',
     summary: `${MESSAGE_NAMES[type]} ${summary}`.trim(),
-    fields: [field('bgp.length', 'Length', length), namedField('bgp.type', 'Type', type, MESSAGE_NAMES), ...fields],
+    fields: [
+      field('bgp.length', 'Length', length),
+      namedField('bgp.type', 'Type', type, MESSAGE_NAMES),
+      ...fields,
+    ],
     fault,
     length,
   };

@@ -1,6 +1,8 @@
+import { BGP_PORT } from '../bgp/message.ts';
 import { ETHERTYPE_ARP, ETHERTYPE_IPV4 } from '../ethernet.ts';
 import { PROTOCOL_ICMP, PROTOCOL_IGMP, PROTOCOL_PIM, PROTOCOL_TCP, PROTOCOL_UDP } from '../ipv4.ts';
 import { dissectArp } from './arp.ts';
+import { dissectBgp } from './bgp.ts';
 import { dissectHttp } from './http.ts';
 import { dissectIcmp } from './icmp.ts';
 import { dissectIgmp } from './igmp.ts';
@@ -18,6 +20,7 @@ export const DISSECTORS: Readonly<Partial<Record<DissectorKey, Dissector>>> = {
   [`ip ${PROTOCOL_IGMP}`]: dissectIgmp,
   [`ip ${PROTOCOL_PIM}`]: dissectPim,
   [`ip ${PROTOCOL_TCP}`]: dissectTcp,
+  [`tcp ${BGP_PORT}`]: dissectBgp,
   tcp: dissectHttp,
   [`ip ${PROTOCOL_UDP}`]: dissectUdp,
 };

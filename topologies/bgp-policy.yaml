@@ -1,0 +1,111 @@
+# Money decides routes. Two providers peer with each other; a campus buys transit from both, a shop from one.
+#
+#          west ---- east
+#         /    \    /    \
+#      shop    campus    cdn
+#         \_______/  (peers)
+name: bgp-policy
+
+routers:
+  west:
+    bgp:
+      asn: 64501
+      neighbors:
+        east: { relation: peer }
+        shop: { relation: customer }
+        campus: { relation: customer }
+  east:
+    bgp:
+      asn: 64502
+      neighbors:
+        west: { relation: peer }
+        cdn:
+          relation: customer
+          # A provider takes only its customer's own addresses, and nothing longer than a /24.
+          import:
+            - match: { prefix: [10.3.0.0/16 le 24] }
+            - action: reject
+        campus:
+          relation: customer
+          # A customer can ask for a route to be used only as a last resort.
+          import:
+            - { match: { community: "64502:40" }, set: { localPref: 40 } }
+  shop:
+    bgp:
+      asn: 65001
+      networks: [10.1.0.0/24]
+      neighbors:
+        west: { relation: provider }
+        campus: { relation: peer }
+  campus:
+    bgp:
+      asn: 65002
+      networks: [10.2.0.0/24, 10.2.1.0/24]
+      aggregates: [{ prefix: 10.2.0.0/16, summaryOnly: true }]
+      neighbors:
+        west: { relation: provider }
+        east: { relation: provider, export: [{ set: { community: ["64502:40"], prepend: 2 } }] }
+        shop: { relation: peer }
+  cdn:
+    bgp:
+      asn: 4200000003
+      # The second is the shop's.
+      networks: [10.3.0.0/24, 10.1.0.0/25]
+      neighbors:
+        east: { relation: provider }
+
+hosts:
+  till:
+  student:
+  cache:
+
+lans:
+  store: { subnet: 10.1.0.0/24, members: { shop: 10.1.0.1, till: 10.1.0.10 } }
+  library: { subnet: 10.2.0.0/24, members: { campus: 10.2.0.1, student: 10.2.0.10 } }
+  rack: { subnet: 10.3.0.0/24, members: { cdn: 10.3.0.1, cache: 10.3.0.10 } }
+
+links:
+  - [west, east]
+  - [west, shop]
+  - [west, campus]
+  - [east, campus]
+  - [east, cdn]
+  - [shop, campus]
+
+script:
+  - wait converged
+  - campus: show bgp summary
+    expect:
+      - { neighbor: west, state: Established, advertised: 1 }
+      - { neighbor: east, state: Established, advertised: 1 }
+  # A peer costs nothing, so it beats a provider.
+  - campus: show bgp 10.1.0.0/24
+    expect:
+      - { from: shop, best: true }
+      - { from: west, lostOn: local preference }
+  # The community sends traffic for the campus round by west.
+  - east: show bgp 10.2.0.0/16
+    expect:
+      - { from: west, best: true }
+      - { from: campus, localPref: 40 }
+  - cache: why student
+    expect: { reached: true, path: cache cdn east west campus student }
+  # The filter stops the hijack.
+  - east: show bgp neighbor cdn rejected
+    expect: [{ prefix: 10.1.0.0/25 }]
+  # The last resort is used when there is no other.
+  - link west-campus down
+  - wait converged
+  - cache: why student
+    expect: { reached: true, path: cache cdn east campus student }
+  # There is a way from the shop through the campus, but no one would pay the campus for it.
+  - link west-shop down
+  - wait converged
+  - till: why cache
+    expect: { reached: false, causes: { contains: valley-free } }
+  # Until the shop becomes its customer.
+  - campus: set bgp neighbors shop relation customer
+  - shop: set bgp neighbors campus relation provider
+  - wait converged
+  - till: ping -c 3 cache
+    expect: { received: 3 }
