@@ -1,12 +1,20 @@
 // Every named field that any dissector gives, in every frame of every reference capture, against tshark.
 // A field that is given for one frame must be given for all in which tshark finds it.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { flattenFields } from '../../src/wire/dissect/describe.ts';
 import { dissect } from '../../src/wire/dissect/dissect.ts';
+import { encodeIgmp } from '../../src/wire/igmp.ts';
+import { PROTOCOL_IGMP, PROTOCOL_PIM } from '../../src/wire/ipv4.ts';
 import { readCapture } from '../../src/wire/pcap/read.ts';
+import { interfaceBlock, packetBlock, sectionBlock } from '../../src/wire/pcap/write.ts';
+import { encodePim } from '../../src/wire/pim/encode.ts';
 import { available, shared } from '../support/interop.ts';
+import { folderWith } from '../support/lab.ts';
 import { tsharkFields } from '../support/tshark.ts';
+import { frameOf, igmp, pim } from '../wire/samples.ts';
 
 const FOLDER = shared('conformance', 'captures');
 
@@ -18,11 +26,15 @@ const ONE_FRAME_AT_A_TIME = [
 ];
 
 function load(file: string) {
-  return [...readCapture(readFileSync(`${FOLDER}/${file}`))].map((frame) => {
+  return [...readCapture(readFileSync(file))].map((frame) => {
     const layers = dissect(frame.bytes);
     const fields = layers.flatMap((layer) => flattenFields(layer.fields)).filter((field) => field.name);
     return { ...frame, layers, fields };
   });
+}
+
+function namesIn(files: string[]) {
+  return [...new Set(files.flatMap(load).flatMap(({ fields }) => fields.map((field) => field.name!)))];
 }
 
 /** tshark's text as the type of our value. */
@@ -31,32 +43,53 @@ function like(ours: unknown, theirs: string) {
   return typeof ours === 'number' ? Number(theirs) : theirs;
 }
 
+function expectAgreement(file: string, names: string[]) {
+  const frames = load(file);
+  const reference = tsharkFields(file, ONE_FRAME_AT_A_TIME, ['frame.time_epoch', ...names]);
+  expect(frames).toHaveLength(reference.length);
+  const differences: string[] = [];
+  for (const [index, { time, layers, fields }] of frames.entries()) {
+    expect(time).toBe(BigInt(reference[index].get('frame.time_epoch')![0].replace('.', '')));
+    for (const { protocol, fault } of layers)
+      if (fault) differences.push(`frame ${index + 1}: ${protocol}: ${fault}`);
+    for (const name of names) {
+      const values = fields.filter((field) => field.name === name).map((field) => field.value);
+      const ours = JSON.stringify(values);
+      const theirs = JSON.stringify(reference[index].get(name)!.map((text, at) => like(values[at], text)));
+      if (ours !== theirs) differences.push(`frame ${index + 1}: ${name} is ${ours}; tshark has ${theirs}`);
+    }
+  }
+  expect(differences.slice(0, 20)).toEqual([]);
+}
+
 const ready = available('decoding', { programs: ['tshark'], files: [FOLDER] });
 
 describe.runIf(ready)('decoding', () => {
   const found = ready ? readdirSync(FOLDER, { recursive: true, encoding: 'utf8' }) : [];
   const files = found.filter((file) => /\.pcap(ng)?$/.test(file));
-  const captures = new Map(files.map((file) => [file, load(file)]));
-  const everyField = [...captures.values()].flat().flatMap((frame) => frame.fields);
-  const names = [...new Set(everyField.map((field) => field.name!))];
+  const names = namesIn(files.map((file) => join(FOLDER, file)));
 
-  test.for(files)('%s agrees with tshark', (file: string) => {
-    const frames = captures.get(file)!;
-    const reference = tsharkFields(`${FOLDER}/${file}`, ONE_FRAME_AT_A_TIME, ['frame.time_epoch', ...names]);
-    expect(frames).toHaveLength(reference.length);
+  test.for(files)('%s agrees with tshark', (file: string) => expectAgreement(join(FOLDER, file), names));
 
-    const differences: string[] = [];
-    for (const [index, { time, layers, fields }] of frames.entries()) {
-      expect(time).toBe(BigInt(reference[index].get('frame.time_epoch')![0].replace('.', '')));
-      for (const { protocol, fault } of layers)
-        if (fault) differences.push(`frame ${index + 1}: ${protocol}: ${fault}`);
-      for (const name of names) {
-        const values = fields.filter((field) => field.name === name).map((field) => field.value);
-        const ours = JSON.stringify(values);
-        const theirs = JSON.stringify(reference[index].get(name)!.map((text, at) => like(values[at], text)));
-        if (ours !== theirs) differences.push(`frame ${index + 1}: ${name} is ${ours}; tshark has ${theirs}`);
-      }
-    }
-    expect(differences.slice(0, 20)).toEqual([]);
+  // The reference captures have no graft, assert or state refresh.
+  test('random IGMP and PIM messages agree with tshark', () => {
+    const frames = [
+      ...fc
+        .sample(igmp, { seed: 1, numRuns: 100 })
+        .map((message) => frameOf(encodeIgmp(message), { protocol: PROTOCOL_IGMP })),
+      ...fc
+        .sample(pim, { seed: 1, numRuns: 200 })
+        .map((message) => frameOf(encodePim(message), { protocol: PROTOCOL_PIM })),
+    ];
+    const file = join(folderWith(), 'random.pcapng');
+    writeFileSync(
+      file,
+      Buffer.concat([
+        sectionBlock(),
+        interfaceBlock('lan'),
+        ...frames.map((frame) => packetBlock(0, 0, frame)),
+      ]),
+    );
+    expectAgreement(file, namesIn([file]));
   });
 });
