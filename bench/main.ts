@@ -6,6 +6,7 @@ import type { Bench } from './measure.ts';
 const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   startup: () => import('./startup.ts'),
   check: () => import('./check.ts'),
+  multicast: () => import('./multicast.ts'),
 };
 
 const wanted = process.argv.slice(2);

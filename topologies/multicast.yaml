@@ -1,0 +1,70 @@
+# A camera streams to a group. PIM Dense Mode floods it everywhere, then prunes what no one watches.
+#
+#                     ┌─ north ─┐
+#   camera ── core ───┤         ├── [hall] alice, bob
+#              │      └─ south ─┘
+#              └── annex ── [library] carol
+name: multicast
+
+routers:
+  core: &router { ospf: true, pim: true }
+  north: *router
+  south: *router
+  annex: *router
+
+hosts:
+  camera:
+  alice:
+  bob:
+  carol:
+
+lans:
+  studio:
+    members: [core, camera]
+  hall:
+    members: [north, south, alice, bob]
+    igmp: { snooping: true }
+  library:
+    members: [annex, carol]
+
+links:
+  - [core, north]
+  - [core, south]
+  - [core, annex]
+
+script:
+  - alice: multicast join 239.1.1.1
+  - wait converged
+
+  # The first datagram is flooded, so it reaches the hall twice. An assert then leaves it to one router.
+  - camera: multicast send -c 10 239.1.1.1
+  - alice: multicast count --reset 239.1.1.1
+    expect: { received: 10, duplicates: 1 }
+  - wait converged
+  - run: show tree 239.1.1.1
+    expect: [{ reached: [alice], pruned: [core-north, core-annex] }]
+
+  # A new member has its branch grafted back.
+  - carol: multicast why 239.1.1.1
+    expect: { delivered: false, reason: carol has not joined 239.1.1.1 }
+  - carol: multicast join 239.1.1.1
+  - wait 1s
+  - camera: multicast send -c 10 239.1.1.1
+  - carol: multicast count 239.1.1.1
+    expect: { received: 10, duplicates: 0 }
+  - core: show mroute
+    expect: [{ incoming: studio, outgoing: [core-south, core-annex] }]
+
+  # The tree follows the unicast routes round a failure.
+  - link core-south down
+  - wait converged
+  - alice: multicast count --reset 239.1.1.1
+  - camera: multicast send -c 10 239.1.1.1
+  - alice: multicast count 239.1.1.1
+    expect: { received: 10, duplicates: 0 }
+
+  # When its last member leaves, a branch is pruned again.
+  - carol: multicast leave 239.1.1.1
+  - wait converged
+  - run: show tree 239.1.1.1
+    expect: [{ reached: [alice], forwarding: [core-north, hall], pruned: [core-annex] }]
