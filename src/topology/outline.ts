@@ -145,8 +145,10 @@ function nameSegments(segments: readonly SegmentOutline[], findings: Findings): 
     if (fault && kind === 'lan') findings.keyError(path, fault);
     else if (fault) findings.error([...path, 'name'], fault);
   }
-  for (const link of segments.filter(({ kind }) => kind === 'link')) {
-    if (link.name === '') link.name = namer.unique(ends(link).join('-'));
+  const links = segments.filter(({ kind }) => kind === 'link');
+  for (const link of links) if (link.name === '') link.name = namer.unique(ends(link).join('-'));
+  // Names come before aliases: beside `a-b`, a link written the other way round is `b-a`.
+  for (const link of links) {
     const alias = reversedName(link.name, ...ends(link));
     if (alias !== undefined && namer.reserve(alias)) link.alias = alias;
   }
