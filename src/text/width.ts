@@ -12,3 +12,16 @@ export function widthOf(text: string): number {
   }
   return width;
 }
+
+/** The text, cut with an ellipsis if it takes more than `width` columns. */
+export function truncate(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  let kept = '';
+  let used = 1;
+  for (const character of text) {
+    used += widthOf(character);
+    if (used > width) break;
+    kept += character;
+  }
+  return width > 0 ? `${kept}…` : '';
+}
