@@ -121,7 +121,7 @@ function planSegment(
     const ip = CORE.ip.of(member) ?? 'auto';
     const written = typeof ip === 'object' ? ip : undefined;
     const address = ip === 'auto' ? hostFor(index) : written?.address;
-    if (ip === 'auto' && address === undefined) {
+    if (ip === 'auto' && address === undefined && (kind === 'lan' || index < 2)) {
       findings.error(
         [...path, 'subnet'],
         `${formatPrefix(subnet)} is too small for the ${draft.members.length} members of \`${name}\``,

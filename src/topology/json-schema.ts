@@ -19,6 +19,8 @@ function become(schema: Schema, replacement: Schema): void {
 function loosen({ zodSchema, jsonSchema }: { zodSchema: z.core.$ZodTypes; jsonSchema: Schema }): void {
   const { def } = zodSchema._zod;
   if (def.type === 'object') jsonSchema.type = ['object', 'null'];
+  const scalar = def.type === 'pipe' && def.in._zod.def.type === 'transform' && z.globalRegistry.get(def.in);
+  if (scalar) become(jsonSchema, { ...scalar });
   if (def.type === 'map') become(jsonSchema, mapOf(schemaOf(def.valueType as Field<unknown>)));
   if (def.type === 'array') become(jsonSchema, listOf(schemaOf(def.element as Field<unknown>)));
 }
