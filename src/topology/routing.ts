@@ -10,14 +10,22 @@ export function routePath(node: NodePlan, prefix: Prefix): Path {
   return CORE.routes.pathIn(node, formatPrefix(prefix));
 }
 
+/** The neighbour's interfaces on the segments that both are on. Starting from the one with fewer keeps a star linear. */
+function facing(node: NodePlan, neighbour: NodePlan): InterfacePlan[] {
+  const fewer = node.interfaces.length < neighbour.interfaces.length ? node : neighbour;
+  return fewer.interfaces.flatMap(({ segment: { members } }) => {
+    const isShared = node !== neighbour && members.some((member) => member.node === node);
+    return (isShared && members.find((member) => member.node === neighbour)) || [];
+  });
+}
+
 function addressOfNeighbour(
   node: NodePlan,
   neighbour: NodePlan,
   path: Path,
   findings: Findings,
 ): Address | undefined {
-  const own = new Set(node.interfaces.map(({ segment }) => segment));
-  const shared = neighbour === node ? [] : neighbour.interfaces.filter(({ segment }) => own.has(segment));
+  const shared = facing(node, neighbour);
   const address = shared.find((iface) => iface.address !== undefined)?.address;
   if (address !== undefined) return address;
   const fault = shared.length > 0 ? 'has no fixed address' : `is not a neighbour of \`${node.name}\``;

@@ -194,7 +194,7 @@ describe("a feature's settings", () => {
       'routers: { a: { dial: { on: b-a } }, b: { dial: no } }\nlinks: [[a, b]]\nsystems: { pair: { size: 2 } }',
       options,
     );
-    expect([...plan.nodes.values()].map(dial.of)).toEqual([{ level: 1, on: 'a-b' }, false]);
+    expect([...plan.nodes.values()].map((node) => dial.of(node))).toEqual([{ level: 1, on: 'a-b' }, false]);
     expect(pair.of(plan)).toEqual({ size: 2 });
   });
 
