@@ -3,8 +3,9 @@ import { oneOf } from '../feature/fields.ts';
 import { loadOptions } from '../lab/lab.ts';
 import { loadPlan } from '../topology/load.ts';
 import { FILE_HELP, readBy } from './options.ts';
+import { printProblems } from './output.ts';
 
-const FORMATS = ['mermaid', 'dot'] as const;
+const FORMATS = ['mermaid', 'dot', 'containerlab'] as const;
 
 export function addExport(program: Command): void {
   program
@@ -18,6 +19,12 @@ export function addExport(program: Command): void {
     )
     .action(async (file: string, { to }: { to: (typeof FORMATS)[number] }) => {
       const plan = loadPlan(file, loadOptions());
+      if (to === 'containerlab') {
+        const { toContainerlab } = await import('../topology/export/containerlab.ts');
+        const { text, warnings } = toContainerlab(plan);
+        process.stdout.write(text);
+        return printProblems(warnings);
+      }
       const { toDot, toMermaid } = await import('../topology/export/diagram.ts');
       process.stdout.write(to === 'dot' ? toDot(plan) : toMermaid(plan));
     });

@@ -61,7 +61,7 @@ describe('files as people save them', () => {
       - "*": show route
       - { a: ping b, expect: { name: null }, within: 5s }
       - { run: wait converged, expect: null }`);
-    expect(script.map(({ path: _, ...step }) => step)).toEqual([
+    expect(script.map((step) => ({ ...step, path: undefined }))).toEqual([
       { line: 'wait 1s' },
       { line: '*: show route' },
       { line: 'a: ping b', expect: { name: null }, within: 5e9 },

@@ -1,0 +1,92 @@
+// A containerlab topology that needs no other file: each node's frr.conf is in its environment.
+import { type Mapping, mappingOf } from '../../feature/document.ts';
+import type { Configurable, InterfacePlan, NodePlan, Plan, SegmentPlan } from '../../feature/plan.ts';
+import { MICROSECOND } from '../../sim/time.ts';
+import type { Problem } from '../../text/problem.ts';
+import { formatMac } from '../../wire/ethernet.ts';
+import { Namer } from '../names.ts';
+import { toYaml } from '../running.ts';
+import { CORE } from '../settings.ts';
+import { plainName } from './frr-syntax.ts';
+import { deviceName, frrConfig } from './frr.ts';
+
+const IMAGE = 'quay.io/frrouting/frr:8.5.4';
+
+const START_FRR = [
+  'printenv FRR_CONFIG > /etc/frr/frr.conf',
+  'sed -i -e s/^ospfd=no/ospfd=yes/ -e s/^bgpd=no/bgpd=yes/ /etc/frr/daemons',
+  'touch /etc/frr/vtysh.conf',
+  'exec /usr/lib/frr/docker-start',
+].join(' && ');
+
+const NETEM_KEYS = ['delay', 'jitter', 'bandwidth', 'loss', 'duplicate', 'corrupt'];
+const CARRIED_KEYS = new Set([...Object.values(CORE).map(({ key }) => key).filter((key) => key !== 'clock' && key !== 'queue'), 'ospf', 'bgp']);
+
+/** Undefined for a segment that has nothing but defaults. */
+function netemOf({ settings, medium }: SegmentPlan): string | undefined {
+  if (!NETEM_KEYS.some((key) => key in settings)) return undefined;
+  const microseconds = (time: number): string => `${Math.round(time / MICROSECOND)}us`;
+  const shares = (['loss', 'duplicate', 'corrupt'] as const)
+    .filter((key) => medium[key] > 0)
+    .map((key) => `${key} ${Number((medium[key] * 100).toPrecision(6))}%`);
+  return [
+    `netem delay ${microseconds(medium.delay)}`,
+    ...(medium.jitter > 0 ? [microseconds(medium.jitter)] : []),
+    ...('bandwidth' in settings ? [`rate ${Math.round(medium.bandwidth)}bit`] : []),
+    ...shares,
+  ].join(' ');
+}
+
+function interfaceCommands({ mac, mtu, segment }: InterfacePlan, index: number): string[] {
+  const device = deviceName(index);
+  const netem = netemOf(segment);
+  return [
+    `ip link set dev ${device} address ${formatMac(mac)} mtu ${mtu}`,
+    ...(netem === undefined ? [] : [`tc qdisc add dev ${device} root ${netem}`]),
+  ];
+}
+
+function nodeContainer(node: NodePlan, plan: Plan, name: string): Mapping {
+  return {
+    cmd: `sh -c "${START_FRR}"`,
+    exec: node.interfaces.flatMap(interfaceCommands),
+    env: { FRR_CONFIG: frrConfig(node, plan, name) },
+  };
+}
+
+function switchContainer({ members, mtu }: SegmentPlan): Mapping {
+  const ports = members.map((_, index) => `ip link set dev ${deviceName(index)} mtu ${mtu} master br0`);
+  return { cmd: 'sleep infinity', exec: ['ip link add name br0 type bridge mcast_snooping 0', ...ports, 'ip link set dev br0 up'] };
+}
+
+/** One warning for each key that has no counterpart. */
+function omissions(plan: Plan): Problem[] {
+  const segments = [...plan.segments.values()];
+  const members = segments.flatMap((segment) => segment.members);
+  const parts: Configurable[] = [plan, ...plan.nodes.values(), ...segments, ...members];
+  const keys = parts.flatMap(({ settings }) => Object.keys(settings)).filter((key) => !CARRIED_KEYS.has(key));
+  if (members.some(({ address }) => address === undefined)) keys.push('dhcp');
+  return [...new Set(keys)].map((key) => ({ severity: 'warning', file: plan.file, message: `\`${key}\` is not exported` }));
+}
+
+export function toContainerlab(plan: Plan): { text: string; warnings: Problem[] } {
+  const namer = new Namer();
+  const containers = new Map<string, Mapping>();
+  const endpoints = new Map<InterfacePlan, string>();
+  for (const node of plan.nodes.values()) {
+    const name = namer.unique(plainName(node.name, node.kind));
+    containers.set(name, nodeContainer(node, plan, name));
+    for (const [index, member] of node.interfaces.entries()) endpoints.set(member, `${name}:${deviceName(index)}`);
+  }
+  const links = [...plan.segments.values()].flatMap((segment) => {
+    const ends = segment.members.map((member) => endpoints.get(member));
+    if (segment.kind === 'link') return [{ endpoints: ends }];
+    const name = namer.unique(plainName(segment.name, 'lan'));
+    containers.set(name, switchContainer(segment));
+    return ends.map((end, index) => ({ endpoints: [end, `${name}:${deviceName(index)}`] }));
+  });
+  // Without a management network, nodes have no way to each other but the lab's own.
+  const defaults = { kind: 'linux', image: IMAGE, 'network-mode': 'none' };
+  const topology = { defaults, nodes: mappingOf(containers), links };
+  return { text: toYaml({ name: plainName(plan.name, 'lab'), topology }), warnings: omissions(plan) };
+}

@@ -1,0 +1,80 @@
+// One node's frr.conf.
+import type { InterfacePlan, NodePlan, Plan } from '../../feature/plan.ts';
+import { configureBgp } from '../../protocols/bgp/config.ts';
+import { type InterfaceConfig, interfaceConfig, type OspfConfig, ospfConfig } from '../../protocols/ospf/config.ts';
+import { SECOND } from '../../sim/time.ts';
+import { formatAddress, formatPrefix } from '../../wire/address.ts';
+import { block, type Line, plainName } from './frr-syntax.ts';
+import { bgpLines } from './frr-bgp.ts';
+
+/** The name of a node's interface in its container. eth0 is containerlab's own. */
+export function deviceName(index: number): string {
+  return `eth${index + 1}`;
+}
+
+function ospfInterfaceLines({ area, network, cost, priority, hello, dead, passive }: InterfaceConfig): Line[] {
+  return [
+    `ip ospf area ${formatAddress(area)}`,
+    `ip ospf network ${network}`,
+    `ip ospf cost ${cost}`,
+    `ip ospf priority ${priority}`,
+    `ip ospf hello-interval ${hello / SECOND}`,
+    `ip ospf dead-interval ${dead / SECOND}`,
+    passive && 'ip ospf passive',
+  ];
+}
+
+function interfaceLines(member: InterfacePlan, index: number): string[] {
+  const ospf = interfaceConfig(member);
+  return block(`interface ${deviceName(index)}`, [
+    `description ${plainName(member.segment.name, 'segment')}`,
+    member.address !== undefined && `ip address ${formatAddress(member.address)}/${member.length}`,
+    ...(ospf ? ospfInterfaceLines(ospf) : []),
+  ]);
+}
+
+function loopbackLines({ loopback }: NodePlan, ospf: OspfConfig | undefined): string[] {
+  if (loopback === undefined) return [];
+  return block('interface lo', [
+    `ip address ${formatAddress(loopback)}/32`,
+    ospf?.loopback && `ip ospf area ${formatAddress(ospf.loopback.area)}`,
+  ]);
+}
+
+function staticLines({ routes }: NodePlan): string[] {
+  return [...routes].flatMap(([prefix, hops]) =>
+    (hops.length > 0 ? hops.map(formatAddress) : ['blackhole']).map((via) => `ip route ${formatPrefix(prefix)} ${via}`),
+  );
+}
+
+const AREA_WORDS = { normal: undefined, stub: 'stub', 'totally-stubby': 'stub no-summary', nssa: 'nssa' };
+
+function ospfLines({ routerId, areas, redistribute, externalMetric, externalType, defaultRoute }: OspfConfig): string[] {
+  const always = defaultRoute === 'always' ? ' always' : '';
+  return block('router ospf', [
+    `ospf router-id ${formatAddress(routerId)}`,
+    'ospf abr-type standard',
+    ...areas.flatMap(({ id, type, ranges }) => [
+      AREA_WORDS[type] && `area ${formatAddress(id)} ${AREA_WORDS[type]}`,
+      ...ranges.map((range) => `area ${formatAddress(id)} range ${formatPrefix(range)}`),
+    ]),
+    ...redistribute.map((source) => `redistribute ${source} metric ${externalMetric} metric-type ${externalType}`),
+    defaultRoute && `default-information originate${always} metric 1 metric-type 2`,
+  ]);
+}
+
+export function frrConfig(node: NodePlan, plan: Plan, hostname: string): string {
+  const ospf = ospfConfig(node);
+  const bgp = configureBgp(node, plan);
+  const lines = [
+    'frr defaults traditional',
+    `hostname ${hostname}`,
+    node.kind === 'router' ? 'ip forwarding' : 'no ip forwarding',
+    ...loopbackLines(node, ospf),
+    ...node.interfaces.flatMap(interfaceLines),
+    ...staticLines(node),
+    ...(ospf ? ospfLines(ospf) : []),
+    ...(bgp ? bgpLines(bgp) : []),
+  ];
+  return `${lines.join('\n')}\n`;
+}
