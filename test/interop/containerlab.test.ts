@@ -29,7 +29,14 @@ class RealLab {
   }
 
   vtysh(node, ...args) {
-    return run('vtysh', '--vty_socket', join(this.folder, node), '--config_dir', join(this.folder, node), ...args);
+    return run(
+      'vtysh',
+      '--vty_socket',
+      join(this.folder, node),
+      '--config_dir',
+      join(this.folder, node),
+      ...args,
+    );
   }
 
   async deploy({ nodes, links }, expect) {
@@ -40,7 +47,9 @@ class RealLab {
       await ip('-n', this.namespaceOf(node), 'link', 'set', 'lo', 'up');
     }
     for (const { endpoints } of links) {
-      const ends = endpoints.map((end) => end.split(':')).map(([node, device]) => [this.namespaceOf(node), device]);
+      const ends = endpoints
+        .map((end) => end.split(':'))
+        .map(([node, device]) => [this.namespaceOf(node), device]);
       const [near, far] = ends.map(([namespace, device]) => ['name', device, 'netns', namespace]);
       await ip('link', 'add', ...near, 'type', 'veth', 'peer', ...far);
       for (const [namespace, device] of ends) await ip('-n', namespace, 'link', 'set', 'dev', device, 'up');
@@ -61,7 +70,9 @@ class RealLab {
     for (const name of ['zebra', 'staticd', ...wanted.map((protocol) => `${protocol}d`)]) {
       const files = ['-z', join(folder, 'zserv'), '-i', join(folder, `${name}.pid`), '--vty_socket', folder];
       const command = [join(DAEMONS, name), '-P', '0', '-f', '/dev/null', ...files];
-      this.daemons.push(spawn('ip', ['netns', 'exec', this.namespaceOf(node), ...command], { stdio: 'ignore' }));
+      this.daemons.push(
+        spawn('ip', ['netns', 'exec', this.namespaceOf(node), ...command], { stdio: 'ignore' }),
+      );
       await expect.poll(() => readdirSync(folder), { timeout: 30_000 }).toContain(`${name}.vty`);
     }
     await this.vtysh(node, '-f', join(folder, 'frr.conf'));
@@ -72,7 +83,12 @@ class RealLab {
     const inUse = Object.values(table).flatMap((routes) => routes.filter(({ selected }) => selected));
     return inUse
       .filter(({ protocol, nexthops }) => protocol === 'static' || !nexthops[0].blackhole)
-      .map((route) => summarise(route, route.nexthops.filter((hop) => hop.active && !hop.recursive).map((hop) => hop.ip)))
+      .map((route) =>
+        summarise(
+          route,
+          route.nexthops.filter((hop) => hop.active && !hop.recursive).map((hop) => hop.ip),
+        ),
+      )
       .sort(byText);
   }
 
@@ -97,27 +113,45 @@ function firstTables(name) {
   for (const { node, command, result } of records) {
     if (command !== 'show route') continue;
     if (tables.has(node)) break;
-    tables.set(node, result.map((route) => summarise(route, route.nextHops.map(({ via }) => via))).sort(byText));
+    tables.set(
+      node,
+      result
+        .map((route) =>
+          summarise(
+            route,
+            route.nextHops.map(({ via }) => via),
+          ),
+        )
+        .sort(byText),
+    );
   }
   return tables;
 }
 
-const ready = available('exported labs on FRR', { programs: ['vtysh', 'ip'], files: [CASES, DAEMONS], root: true });
+const ready = available('exported labs on FRR', {
+  programs: ['vtysh', 'ip'],
+  files: [CASES, DAEMONS],
+  root: true,
+});
 
 describe.runIf(ready)('a lab exported to containerlab', () => {
   const all = ready ? readdirSync(CASES).filter((file) => file.endsWith('.yaml')) : [];
   const names = process.env.HOPLAB_SWEEP ? all.map((file) => file.replace('.yaml', '')) : QUICK;
 
-  it.concurrent.for(names)('%s converges to the reference tables', { timeout: 240_000 }, async (name, { expect }) => {
-    const { text } = toContainerlab(loadPlan(join(CASES, `${name}.yaml`), { features: FEATURES }));
-    const lab = new RealLab();
-    try {
-      await lab.deploy(load(text).topology, expect);
-      for (const [node, routes] of firstTables(name)) {
-        await expect.poll(() => lab.routes(node), { timeout: 80_000, interval: 2000 }).toEqual(routes);
+  it.concurrent.for(names)(
+    '%s converges to the reference tables',
+    { timeout: 240_000 },
+    async (name, { expect }) => {
+      const { text } = toContainerlab(loadPlan(join(CASES, `${name}.yaml`), { features: FEATURES }));
+      const lab = new RealLab();
+      try {
+        await lab.deploy(load(text).topology, expect);
+        for (const [node, routes] of firstTables(name)) {
+          await expect.poll(() => lab.routes(node), { timeout: 80_000, interval: 2000 }).toEqual(routes);
+        }
+      } finally {
+        await lab.destroy();
       }
-    } finally {
-      await lab.destroy();
-    }
-  });
+    },
+  );
 });

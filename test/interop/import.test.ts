@@ -24,21 +24,33 @@ describe.runIf(available('importing the Topology Zoo', { files: [ZOO] }))('the T
     ['Kdl', 754, 899, 1],
   ])('%s has %i routers and %i links', (name, routers, links, components) => {
     const plan = parsePlan(toTopologyFile(importFile(`${ZOO}/${name}.graphml`).document), name, options);
-    expect([plan.nodes.size, plan.segments.size, plan.warnings.length + 1]).toEqual([routers, links, components]);
+    expect([plan.nodes.size, plan.segments.size, plan.warnings.length + 1]).toEqual([
+      routers,
+      links,
+      components,
+    ]);
   });
 
   it.each(['Abilene', 'Geant2012', 'Interoute'])('%s is the same from GML as from GraphML', (name) => {
-    const [gml, graphml] = ['gml', 'graphml'].map((format) => importFile(`${ZOO}/${name}.${format}`).document);
+    const [gml, graphml] = ['gml', 'graphml'].map(
+      (format) => importFile(`${ZOO}/${name}.${format}`).document,
+    );
     expect(gml.routers).toEqual(graphml.routers);
     expect(new Set(gml.links)).toEqual(new Set(graphml.links));
   });
 });
 
-const CASES = shared('conformance');
+const CASES = shared('conformance', 'routing');
 
-it.runIf(available('the JSON Schema on the reference cases', { files: [CASES] }))('the JSON Schema accepts every reference case', () => {
-  const validate = new Ajv({ strictTypes: false }).compile(jsonSchema(FEATURES));
-  const files = readdirSync(CASES, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.yaml'));
-  expect(files.length).toBeGreaterThan(30);
-  for (const file of files) expect(validate(loadPlan(`${CASES}/${file}`, options).document) || validate.errors, file).toBe(true);
-});
+it.runIf(available('the JSON Schema on the reference cases', { files: [CASES] }))(
+  'the JSON Schema accepts every reference case',
+  () => {
+    const validate = new Ajv({ strictTypes: false }).compile(jsonSchema(FEATURES));
+    const files = readdirSync(CASES, { recursive: true, encoding: 'utf8' }).filter((file) =>
+      file.endsWith('.yaml'),
+    );
+    expect(files.length).toBeGreaterThan(30);
+    for (const file of files)
+      expect(validate(loadPlan(`${CASES}/${file}`, options).document) || validate.errors, file).toBe(true);
+  },
+);

@@ -34,11 +34,14 @@ describe('generate', () => {
     const document = generate('internet', '100', 7);
     expect(planOf(toTopologyFile(document)).warnings).toEqual([]);
     const all = Object.values(document.routers).map(({ bgp }) => bgp);
-    const providersOf = ({ neighbors }) => Object.keys(neighbors).filter((name) => neighbors[name].relation === 'provider');
-    for (const as of all) for (const name of providersOf(as)) expect(Number(name.slice(2))).toBeLessThan(as.asn);
+    const providersOf = ({ neighbors }) =>
+      Object.keys(neighbors).filter((name) => neighbors[name].relation === 'provider');
+    for (const as of all)
+      for (const name of providersOf(as)) expect(Number(name.slice(2))).toBeLessThan(as.asn);
     const top = all.filter((as) => providersOf(as).length === 0);
     expect(top.length).toBeGreaterThan(2);
-    for (const a of top) for (const b of top) if (a !== b) expect(a.neighbors[`as${b.asn}`]).toEqual({ relation: 'peer' });
+    for (const a of top)
+      for (const b of top) if (a !== b) expect(a.neighbors[`as${b.asn}`]).toEqual({ relation: 'peer' });
   });
 
   it('depends on the seed alone', () => {
@@ -102,7 +105,10 @@ describe('import', () => {
 
   it('reads AS relationships', () => {
     const { document } = importText('# source\r\n7|400000|-1|bgp\r\n\r\n3|7|0\r\n7|3|0\r\n', 'as-rel.txt');
-    expect(document.routers.as7.bgp.neighbors).toEqual({ as400000: { relation: 'customer' }, as3: { relation: 'peer' } });
+    expect(document.routers.as7.bgp.neighbors).toEqual({
+      as400000: { relation: 'customer' },
+      as3: { relation: 'peer' },
+    });
     expect(document.routers.as400000.bgp.neighbors).toEqual({ as7: { relation: 'provider' } });
     expect(planOf(toTopologyFile(document)).segments.size).toBe(2);
   });
@@ -122,7 +128,9 @@ describe('import', () => {
 });
 
 describe('diagrams', () => {
-  const plan = planOf('name: say "hi"\nrouters: [end]\nhosts: [<b>\\]\nlans: { end: [end] }\nlinks: [[end, <b>\\]]');
+  const plan = planOf(
+    'name: say "hi"\nrouters: [end]\nhosts: [<b>\\]\nlans: { end: [end] }\nlinks: [[end, <b>\\]]',
+  );
 
   it('keep names as text in Mermaid', () => {
     expect(toMermaid(plan)).toBe(`graph LR
@@ -159,14 +167,23 @@ links: [{ members: [Zürich, Zurich], delay: 10ms, loss: 1% }]`),
       ['pc:eth1', 'office:eth2'],
       ['Zurich:eth2', 'Zurich-2:eth1'],
     ]);
-    expect(topology.nodes['Zurich-2'].exec).toContain('tc qdisc add dev eth1 root netem delay 10000us loss 1%');
+    expect(topology.nodes['Zurich-2'].exec).toContain(
+      'tc qdisc add dev eth1 root netem delay 10000us loss 1%',
+    );
   });
 
   it('configures FRR, and says what it leaves out', () => {
     const linesOf = (node) => topology.nodes[node].env.FRR_CONFIG.split('\n').map((line) => line.trim());
-    expect(linesOf('pc')).toEqual(expect.arrayContaining(['no ip forwarding', 'ip route 0.0.0.0/0 10.0.1.1']));
+    expect(linesOf('pc')).toEqual(
+      expect.arrayContaining(['no ip forwarding', 'ip route 0.0.0.0/0 10.0.1.1']),
+    );
     expect(linesOf('Zurich')).toEqual(
-      expect.arrayContaining(['ip ospf area 0.0.0.1', 'ip ospf cost 5', 'neighbor 10.128.0.2 remote-as 2', 'set local-preference 50']),
+      expect.arrayContaining([
+        'ip ospf area 0.0.0.1',
+        'ip ospf cost 5',
+        'neighbor 10.128.0.2 remote-as 2',
+        'set local-preference 50',
+      ]),
     );
     expect(warnings.map(({ message }) => message)).toEqual(['`clock` is not exported']);
   });

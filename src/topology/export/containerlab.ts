@@ -20,7 +20,13 @@ const START_FRR = [
 ].join(' && ');
 
 const NETEM_KEYS = ['delay', 'jitter', 'bandwidth', 'loss', 'duplicate', 'corrupt'];
-const CARRIED_KEYS = new Set([...Object.values(CORE).map(({ key }) => key).filter((key) => key !== 'clock' && key !== 'queue'), 'ospf', 'bgp']);
+const CARRIED_KEYS = new Set([
+  ...Object.values(CORE)
+    .map(({ key }) => key)
+    .filter((key) => key !== 'clock' && key !== 'queue'),
+  'ospf',
+  'bgp',
+]);
 
 /** Undefined for a segment that has nothing but defaults. */
 function netemOf({ settings, medium }: SegmentPlan): string | undefined {
@@ -56,7 +62,10 @@ function nodeContainer(node: NodePlan, plan: Plan, name: string): Mapping {
 
 function switchContainer({ members, mtu }: SegmentPlan): Mapping {
   const ports = members.map((_, index) => `ip link set dev ${deviceName(index)} mtu ${mtu} master br0`);
-  return { cmd: 'sleep infinity', exec: ['ip link add name br0 type bridge mcast_snooping 0', ...ports, 'ip link set dev br0 up'] };
+  return {
+    cmd: 'sleep infinity',
+    exec: ['ip link add name br0 type bridge mcast_snooping 0', ...ports, 'ip link set dev br0 up'],
+  };
 }
 
 /** One warning for each key that has no counterpart. */
@@ -66,7 +75,11 @@ function omissions(plan: Plan): Problem[] {
   const parts: Configurable[] = [plan, ...plan.nodes.values(), ...segments, ...members];
   const keys = parts.flatMap(({ settings }) => Object.keys(settings)).filter((key) => !CARRIED_KEYS.has(key));
   if (members.some(({ address }) => address === undefined)) keys.push('dhcp');
-  return [...new Set(keys)].map((key) => ({ severity: 'warning', file: plan.file, message: `\`${key}\` is not exported` }));
+  return [...new Set(keys)].map((key) => ({
+    severity: 'warning',
+    file: plan.file,
+    message: `\`${key}\` is not exported`,
+  }));
 }
 
 export function toContainerlab(plan: Plan): { text: string; warnings: Problem[] } {
@@ -76,7 +89,8 @@ export function toContainerlab(plan: Plan): { text: string; warnings: Problem[] 
   for (const node of plan.nodes.values()) {
     const name = namer.unique(plainName(node.name, node.kind));
     containers.set(name, nodeContainer(node, plan, name));
-    for (const [index, member] of node.interfaces.entries()) endpoints.set(member, `${name}:${deviceName(index)}`);
+    for (const [index, member] of node.interfaces.entries())
+      endpoints.set(member, `${name}:${deviceName(index)}`);
   }
   const links = [...plan.segments.values()].flatMap((segment) => {
     const ends = segment.members.map((member) => endpoints.get(member));

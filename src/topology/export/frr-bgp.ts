@@ -1,6 +1,6 @@
 // BGP and its policy in FRR's words.
 import type { BgpConfig, NeighborConfig } from '../../protocols/bgp/config.ts';
-import { RELATION_PREFERENCE } from '../../protocols/bgp/policy.ts';
+import { LOCAL_PREF_BY_RELATION } from '../../protocols/bgp/path.ts';
 import type { Changes, Match, PrefixRange, Rule } from '../../protocols/bgp/settings.ts';
 import { SECOND } from '../../sim/time.ts';
 import { formatAddress, formatPrefix, lengthOf, UNSPECIFIED } from '../../wire/address.ts';
@@ -34,7 +34,9 @@ function listsOf(name: string, { prefix = [], asPath, community = [] }: Match): 
   return [
     ...prefix.map((range, index) => `ip prefix-list ${name} seq ${index + 1} permit ${rangeWords(range)}`),
     ...(asPath === undefined ? [] : [`bgp as-path access-list ${name} permit ${posixExpression(asPath)}`]),
-    ...(community.length === 0 ? [] : [`bgp community-list standard ${name} permit ${community.map(communityWord).join(' ')}`]),
+    ...(community.length === 0
+      ? []
+      : [`bgp community-list standard ${name} permit ${community.map(communityWord).join(' ')}`]),
   ];
 }
 
@@ -74,13 +76,15 @@ function mapName(neighbor: NeighborConfig, direction: 'in' | 'out'): string {
 function policyLines(neighbor: NeighborConfig, asn: number): string[] {
   const { relation } = neighbor;
   const isUpstream = relation === 'peer' || relation === 'provider';
-  const localPref = relation && RELATION_PREFERENCE[relation];
+  const localPref = relation && LOCAL_PREF_BY_RELATION[relation];
   return [
     ...routeMap(mapName(neighbor, 'in'), neighbor.import, (changes) => [
       ...setLines({ ...changes, localPref: changes.localPref ?? localPref }, asn),
       isUpstream && `set large-community ${noTransitCommunity(asn)} additive`,
     ]),
-    ...(isUpstream ? block(`route-map ${mapName(neighbor, 'out')} deny 1`, [`match large-community ${NO_TRANSIT}`]) : []),
+    ...(isUpstream
+      ? block(`route-map ${mapName(neighbor, 'out')} deny 1`, [`match large-community ${NO_TRANSIT}`])
+      : []),
     ...routeMap(mapName(neighbor, 'out'), neighbor.export, (changes) => setLines(changes, asn)),
   ];
 }
@@ -93,7 +97,10 @@ function familyLines(config: BgpConfig, neighbors: readonly NeighborConfig[]): s
   const paths = config.multipath ? MAX_PATHS : 1;
   const lines = [
     ...config.networks.map((network) => `network ${formatPrefix(network)}`),
-    ...config.aggregates.map(({ prefix, summaryOnly }) => `aggregate-address ${formatPrefix(prefix)}${summaryOnly ? ' summary-only' : ''}`),
+    ...config.aggregates.map(
+      ({ prefix, summaryOnly }) =>
+        `aggregate-address ${formatPrefix(prefix)}${summaryOnly ? ' summary-only' : ''}`,
+    ),
     ...config.redistribute.map((source) => `redistribute ${source} route-map ${NOT_DEFAULT}`),
     `maximum-paths ${paths}`,
     `maximum-paths ibgp ${paths}`,
@@ -111,7 +118,9 @@ function familyLines(config: BgpConfig, neighbors: readonly NeighborConfig[]): s
 
 export function bgpLines(config: BgpConfig): string[] {
   const { asn, routerId, keepalive, hold } = config;
-  const neighbors = config.neighbors.filter(({ address, remoteAsn }) => address !== UNSPECIFIED && remoteAsn !== 0);
+  const neighbors = config.neighbors.filter(
+    ({ address, remoteAsn }) => address !== UNSPECIFIED && remoteAsn !== 0,
+  );
   const notDefault = [
     `ip prefix-list ${NOT_DEFAULT} seq 1 permit 0.0.0.0/0 ge 1`,
     ...block(`route-map ${NOT_DEFAULT} permit 10`, [`match ip address prefix-list ${NOT_DEFAULT}`]),

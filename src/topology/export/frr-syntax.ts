@@ -7,6 +7,9 @@ export function block(heading: string, lines: readonly Line[], ending = 'exit'):
 
 /** A name that FRR, Docker and a shell all take as it is. */
 export function plainName(name: string, fallback: string): string {
-  const words = name.normalize('NFD').replace(/\p{M}/gu, '').match(/[a-z\d]+/gi);
+  const words = name
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .match(/[a-z\d]+/gi);
   return words?.join('-').slice(0, 40) ?? fallback;
 }

@@ -1,7 +1,12 @@
 // One node's frr.conf.
 import type { InterfacePlan, NodePlan, Plan } from '../../feature/plan.ts';
 import { configureBgp } from '../../protocols/bgp/config.ts';
-import { type InterfaceConfig, interfaceConfig, type OspfConfig, ospfConfig } from '../../protocols/ospf/config.ts';
+import {
+  type InterfaceConfig,
+  interfaceConfig,
+  type OspfConfig,
+  ospfConfig,
+} from '../../protocols/ospf/config.ts';
 import { SECOND } from '../../sim/time.ts';
 import { formatAddress, formatPrefix } from '../../wire/address.ts';
 import { block, type Line, plainName } from './frr-syntax.ts';
@@ -12,7 +17,15 @@ export function deviceName(index: number): string {
   return `eth${index + 1}`;
 }
 
-function ospfInterfaceLines({ area, network, cost, priority, hello, dead, passive }: InterfaceConfig): Line[] {
+function ospfInterfaceLines({
+  area,
+  network,
+  cost,
+  priority,
+  hello,
+  dead,
+  passive,
+}: InterfaceConfig): Line[] {
   return [
     `ip ospf area ${formatAddress(area)}`,
     `ip ospf network ${network}`,
@@ -43,13 +56,22 @@ function loopbackLines({ loopback }: NodePlan, ospf: OspfConfig | undefined): st
 
 function staticLines({ routes }: NodePlan): string[] {
   return [...routes].flatMap(([prefix, hops]) =>
-    (hops.length > 0 ? hops.map(formatAddress) : ['blackhole']).map((via) => `ip route ${formatPrefix(prefix)} ${via}`),
+    (hops.length > 0 ? hops.map(formatAddress) : ['blackhole']).map(
+      (via) => `ip route ${formatPrefix(prefix)} ${via}`,
+    ),
   );
 }
 
 const AREA_WORDS = { normal: undefined, stub: 'stub', 'totally-stubby': 'stub no-summary', nssa: 'nssa' };
 
-function ospfLines({ routerId, areas, redistribute, externalMetric, externalType, defaultRoute }: OspfConfig): string[] {
+function ospfLines({
+  routerId,
+  areas,
+  redistribute,
+  externalMetric,
+  externalType,
+  defaultRoute,
+}: OspfConfig): string[] {
   const always = defaultRoute === 'always' ? ' always' : '';
   return block('router ospf', [
     `ospf router-id ${formatAddress(routerId)}`,
@@ -58,7 +80,9 @@ function ospfLines({ routerId, areas, redistribute, externalMetric, externalType
       AREA_WORDS[type] && `area ${formatAddress(id)} ${AREA_WORDS[type]}`,
       ...ranges.map((range) => `area ${formatAddress(id)} range ${formatPrefix(range)}`),
     ]),
-    ...redistribute.map((source) => `redistribute ${source} metric ${externalMetric} metric-type ${externalType}`),
+    ...redistribute.map(
+      (source) => `redistribute ${source} metric ${externalMetric} metric-type ${externalType}`,
+    ),
     defaultRoute && `default-information originate${always} metric 1 metric-type 2`,
   ]);
 }
