@@ -110,8 +110,8 @@ function mtu(): Field<number> {
 
 export const CORE = {
   version: setting('top', 'version', 'The version of the topology format.', () => integer(1, FORMAT_VERSION)),
-  name: setting('top', 'name', "The topology's name; by default, the file's.", text),
-  description: setting('top', 'description', 'What the topology shows.', text),
+  name: setting('top', 'name', "The topology's name; by default, the file's.", () => text().nullable()),
+  description: setting('top', 'description', 'What the topology shows.', () => text().nullable()),
   seed: setting('top', 'seed', 'The only source of randomness; 1 by default.', () =>
     integer(0, Number.MAX_SAFE_INTEGER),
   ),

@@ -1,8 +1,12 @@
 // YAML's own messages name a rule of its grammar. These name what the writer did.
 
+const ODD_SPACE = /[\u00a0\u2007\u202f\u3000]/;
+const ODD_SPACE_ADVICE = 'this is a no-break or wide space; type a plain space';
+
 const SLIPS: readonly (readonly [RegExp, string])[] = [
   [/(?<=^ *)\t/, 'this line is indented with a tab; YAML needs spaces'],
-  [/[\u00a0\u2007\u202f\u3000]/, 'this is a no-break or wide space; type a plain space'],
+  [ODD_SPACE, ODD_SPACE_ADVICE],
+  [/^```/, 'this is a Markdown fence; remove it, and the one that closes it'],
   [/(?<=^ *(?:- +)?)\*[^\s:]*:\s/, 'a glob that starts with `*` needs quotes, as in `"*": show route`'],
   [/[“”‘’]/, 'this is a curly quote; type a straight one'],
   [/^(?:<{7}|={7}|>{7})/, 'this is a conflict marker left by a merge'],
@@ -19,7 +23,9 @@ export function explainSyntaxError(
     const match = pattern.exec(line);
     if (match) return { offset: start + match.index, message };
   }
-  return { offset, message: reason };
+  // After a colon such a space makes the key text, which YAML only notices on a later line.
+  const colon = text.slice(0, offset).search(new RegExp(`:${ODD_SPACE.source}`));
+  return colon < 0 ? { offset, message: reason } : { offset: colon + 1, message: ODD_SPACE_ADVICE };
 }
 
 /** Word processors and web pages leave characters that YAML takes for text, and that look like syntax. */

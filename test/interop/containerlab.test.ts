@@ -142,7 +142,7 @@ describe.runIf(ready)('a lab exported to containerlab', () => {
     '%s converges to the reference tables',
     { timeout: 240_000 },
     async (name, { expect }) => {
-      const { text } = toContainerlab(loadPlan(join(CASES, `${name}.yaml`), { features: FEATURES }));
+      const { text } = toContainerlab(loadPlan(join(CASES, `${String(name)}.yaml`), { features: FEATURES }));
       const lab = new RealLab();
       try {
         await lab.deploy(load(text).topology, expect);

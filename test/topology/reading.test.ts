@@ -29,7 +29,7 @@ describe('files as people save them', () => {
     ['nodes with no value', CLEAN.replaceAll('{}', '')],
     ['nodes in a list', CLEAN.replace('{ a: {}, b: {} }', '[a, b]')],
     ['members in a mixed list', CLEAN.replace('{ r: auto, a: 10.0.1.9 }', '[r, a: 10.0.1.9]')],
-    ['empty sections', `${CLEAN}systems:\nscript:\n`],
+    ['empty sections', `${CLEAN}name:\nsystems:\nscript:\n`],
     [
       'merge keys',
       `x-slow: &slow { delay: 10ms, bandwidth: 1Mbps }\n${CLEAN.replaceAll('delay: 10ms', '<<: *slow')}`,
@@ -93,6 +93,8 @@ lans:
     ['version: 2\nnovelty: 1', '1:10: this hoplab reads topologies of version 1'],
     ['hosts:\n\ta: {}', '2:1: this line is indented with a tab'],
     ['script:\n  - *: show route', '2:5: a glob that starts with `*` needs quotes'],
+    ['```yaml\nseed: 1\n```', '1:1: this is a Markdown fence'],
+    ['name:\u00a0x\n# note\nhosts: [a]', '1:6: this is a no-break or wide space'],
     ['seed: “5”', 'curly quotes'],
     ['hosts:\n  a:\n  a:', '3:3: `a` is already written, on line 2'],
     ['hosts: [a]\n---\nhosts: [b]', '3:1: a file holds one document'],
