@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import type { Lab } from '../../src/lab/lab.ts';
+import { Random } from '../../src/sim/random.ts';
+import { parseAddress } from '../../src/wire/address.ts';
+import { labOf, runOk } from '../support/lab.ts';
+import { seeds } from '../support/seeds.ts';
+import { hasValley, type Internet, prefixOf, randomInternet, solve, topologyOf } from './model.ts';
+import { logged, routeTo, show } from './networks.ts';
+
+/** The ASes that a packet crosses, by the routing tables. Throws if it loops. */
+function forward(lab: Lab, internet: Internet, start: string, prefix: string): number[] {
+  const visited = [start];
+  for (let route; (route = routeTo(lab, visited.at(-1)!, prefix)); ) {
+    const next = lab.world.ownerOf(parseAddress(route.nextHops[0].via)!)!.name;
+    if (visited.includes(next)) throw new Error(`${prefix} loops: ${visited.join(' ')} ${next}`);
+    visited.push(next);
+  }
+  const ases = visited.map((name) => internet.routers.find((router) => router.name === name)!.asn);
+  return ases.filter((asn, index) => asn !== ases[index - 1]);
+}
+
+function expectConverged(lab: Lab, internet: Internet): void {
+  for (const asn of new Set(internet.routers.map((router) => router.asn))) {
+    for (const [router, choice] of solve(internet, asn)) {
+      const best = show(lab, `${router.name}: show bgp ${prefixOf(asn)}`).find((path: any) => path.best);
+      const where = `${router.name} to AS ${asn}`;
+      expect(best && [best.asPath, best.from], where).toEqual(choice && [choice.asPath, choice.from?.name]);
+      const ases = forward(lab, internet, router.name, prefixOf(asn));
+      expect(ases, where).toEqual([router.asn, ...(choice?.asPath ?? [])]);
+      expect(hasValley(internet, ases), where).toBe(false);
+    }
+  }
+}
+
+test.each(seeds(8, 400))('after chaos, and after lasting cuts, the routes are those of the model: seed %i', async (seed) => {
+  const random = new Random(`bgp ${seed}`);
+  const internet = randomInternet(random);
+  const medium = { loss: random.pick([0, 0.02, 0.05]), jitter: '1ms', delay: random.pick(['2ms', '80ms']) };
+  const lab = labOf(topologyOf(internet, medium), { seed });
+  const links = [...lab.world.segments.keys()];
+  const mend = links.map((name) => `link ${name} set loss=0`);
+  await runOk(lab, [`wait ${random.integer(0, 60)}s`, 'chaos 10m', ...mend, 'wait converged']);
+  expectConverged(lab, internet);
+
+  const peerings = random.shuffled(internet.peerings);
+  const cuts = peerings.splice(0, 3).map(({ a, b }) => `link ${a.name}-${b.name} ${random.pick(['down', 'set loss=100%'])}`);
+  await runOk(lab, [...cuts, 'wait converged']);
+  expectConverged(lab, { ...internet, peerings });
+});
+
+test('the checks catch a provider that is taken for a customer', async () => {
+  const [a, b, c] = [1, 2, 3].map((asn) => ({ name: `as${asn}r0`, asn, id: asn, place: 0 }));
+  const internet: Internet = { routers: [a, b, c], peerings: [a, b].map((provider) => ({ a: c, b: provider, relation: 'provider' })) };
+  const lab = labOf(topologyOf(internet, {}));
+  await runOk(lab, ['as3r0: set bgp neighbors as1r0 relation customer', 'wait converged']);
+  expect(() => expectConverged(lab, internet)).toThrow('as2r0 to AS 1');
+  expect(hasValley(internet, forward(lab, internet, 'as2r0', prefixOf(1)))).toBe(true);
+});
+
+test('ten quiet hours change no route', async () => {
+  const internet = randomInternet(new Random('quiet'));
+  const lab = labOf(topologyOf(internet, {}));
+  await runOk(lab, ['wait converged']);
+  let changes = 0;
+  for (const { kernel } of lab.world.nodes.values()) kernel!.routes.changed.on(lab.world.scope, () => changes++);
+  await runOk(lab, ['wait 10h']);
+  expect(changes).toBe(0);
+  expect(logged(lab, 'session-down')).toEqual([]);
+  expectConverged(lab, internet);
+});
