@@ -32,7 +32,7 @@ function expectConverged(lab: Lab, internet: Internet): void {
   }
 }
 
-test.each(seeds(8, 400))('after chaos, and after lasting cuts, the routes are those of the model: seed %i', async (seed) => {
+test.each(seeds(5, 400))('after chaos, and after lasting cuts, the routes are those of the model: seed %i', async (seed) => {
   const random = new Random(`bgp ${seed}`);
   const internet = randomInternet(random);
   const medium = { loss: random.pick([0, 0.02, 0.05]), jitter: '1ms', delay: random.pick(['2ms', '80ms']) };

@@ -120,11 +120,11 @@ describe('updates', () => {
     [{}, 22.5, 30.2],
     [{ mrai: '4s' }, 3, 4.2],
   ])('with %j, announcements of one prefix are an MRAI apart', async (timers, least, most) => {
-    const lab = labOf(line(timers, {}));
+    const lab = labOf(line({}, { ...timers, networks: [] }, {}));
     const times: number[] = [];
-    lab.world.sim.trace.on(lab.world.scope, ROUTE_HEARD, ({ time, place }) => place === 'r2' && times.push(time / SECOND));
-    for (let med = 1; med < 70; med++) {
-      await lab.run(`r1: set bgp neighbors r2 export [{ set: { med: ${med} } }]`, 'wait 1s');
+    lab.world.sim.trace.on(lab.world.scope, ROUTE_HEARD, ({ time, place }) => place === 'r3' && times.push(time / SECOND));
+    for (let prepend = 1; prepend < 70; prepend++) {
+      await lab.run(`r1: set bgp neighbors r2 export [{ set: { prepend: ${prepend} } }]`, 'wait 1s');
     }
     expect(times.length).toBeGreaterThan(2);
     for (const [index, time] of times.slice(1).entries()) {
@@ -132,7 +132,7 @@ describe('updates', () => {
       expect(time - times[index]).toBeLessThanOrEqual(most);
     }
     await runOk(lab, ['wait converged']);
-    expect(show(lab, 'r2: show bgp 20.1.0.0/16')[0].med).toBe(69);
+    expect(bestPaths(lab, 'r3')['20.1.0.0/16']).toHaveLength(71);
   });
 
   test('a vector travels one AS in each round', async () => {

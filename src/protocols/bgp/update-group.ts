@@ -116,10 +116,10 @@ export class UpdateGroup {
 
   /** The Adj-RIB-Out of one member. */
   advertsTo(session: Session): [Prefix, Advert][] {
-    if (!this.members.has(session)) return [];
-    return this.entries
-      .sorted()
-      .flatMap(([prefix, { advert }]) => (advert && advert.source !== session ? [[prefix, advert]] : []));
+    const adverts: [Prefix, Advert][] = [];
+    if (!this.members.has(session)) return adverts;
+    this.entries.forEach(({ advert }, prefix) => advert && advert.source !== session && adverts.push([prefix, advert]));
+    return adverts;
   }
 
   prefixesToldTo(session: Session): readonly Prefix[] {

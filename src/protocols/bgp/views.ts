@@ -1,5 +1,5 @@
 // A speaker's tables as plain data, for commands.
-import { formatDuration, type Nanos, SECOND } from '../../sim/time.ts';
+import { formatDuration, SECOND } from '../../sim/time.ts';
 import { formatAddress, formatPrefix, type Prefix } from '../../wire/address.ts';
 import type { AsPath } from '../../wire/bgp/as-path.ts';
 import { type Attributes, ORIGINS } from '../../wire/bgp/attributes.ts';
@@ -70,6 +70,7 @@ export interface SessionRow {
   /** Prefixes. */
   readonly accepted: number;
   readonly rejected: number;
+  readonly best: number;
   readonly advertised: number;
   /** Messages. */
   readonly updatesIn: number;
@@ -188,20 +189,23 @@ export function receivedFrom(session: Session): RouteRow[] {
 export function advertisedTo(session: Session): RouteRow[] {
   return session.speaker.advertiser
     .advertsTo(session)
+    .sort(([a], [b]) => a - b)
     .map(([prefix, { attributes, nextHop }]) => routeRow(prefix, attributes, nextHopFor(session, nextHop)));
 }
 
 export function summarize(speaker: Speaker, sessions: readonly Session[]): SessionRow[] {
-  const tallies = new Map<Peer | undefined, { accepted: number; rejected: number }>(
-    sessions.map((session) => [session, { accepted: 0, rejected: 0 }]),
+  const tallies = new Map<Peer | undefined, Record<'accepted' | 'rejected' | 'best', number>>(
+    sessions.map((session) => [session, { accepted: 0, rejected: 0, best: 0 }]),
   );
   speaker.rib.destinations.forEach((destination) => {
     for (const path of destination.paths()) {
       const tally = tallies.get(path.from);
-      if (tally) tally[isAccepted(path) ? 'accepted' : 'rejected']++;
+      if (!tally) continue;
+      tally[isAccepted(path) ? 'accepted' : 'rejected']++;
+      if (path === destination.best) tally.best++;
     }
   });
-  const now: Nanos = speaker.scope.sim.now;
+  const { now } = speaker.scope.sim;
   return sessions.map((session) => {
     const { config, failure } = session;
     return {
