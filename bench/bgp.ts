@@ -5,7 +5,9 @@ const SIZES = [100, 300, 1000];
 
 /** The sum of one key over all rows of a command's results. */
 function total({ lines }: MeasuredRun, command: string, key: string): number {
-  const rows = lines.flatMap((line) => (line.command === command ? (line.result as Record<string, number>[]) : []));
+  const rows = lines.flatMap((line) =>
+    line.command === command ? (line.result as Record<string, number>[]) : [],
+  );
   return rows.reduce((sum, row) => sum + row[key], 0);
 }
 

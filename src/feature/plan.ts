@@ -3,7 +3,7 @@ import type { ClockSettings } from '../host/clock.ts';
 import type { Medium } from '../net/channel.ts';
 import type { Nanos } from '../sim/time.ts';
 import type { Problem } from '../text/problem.ts';
-import type { Address, Prefix } from '../wire/address.ts';
+import { type Address, type Prefix, UNSPECIFIED } from '../wire/address.ts';
 import type { Mac } from '../wire/ethernet.ts';
 import type { Mapping, Path } from './document.ts';
 
@@ -98,4 +98,11 @@ export interface Report {
 
 export function findSegment(plan: Plan, name: string): SegmentPlan | undefined {
   return plan.segments.get(name) ?? [...plan.segments.values()].find((segment) => segment.alias === name);
+}
+
+/** The loopback, or else the highest fixed address. */
+export function routerIdOf(node: NodePlan): Address {
+  return (
+    node.loopback ?? Math.max(UNSPECIFIED, ...node.interfaces.map(({ address }) => address ?? UNSPECIFIED))
+  );
 }

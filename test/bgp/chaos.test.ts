@@ -10,7 +10,7 @@ import { logged, routeTo, show } from './networks.ts';
 /** The ASes that a packet crosses, by the routing tables. Throws if it loops. */
 function forward(lab: Lab, internet: Internet, start: string, prefix: string): number[] {
   const visited = [start];
-  for (let route; (route = routeTo(lab, visited.at(-1)!, prefix)); ) {
+  for (let route; (route = routeTo(lab, visited.at(-1)!, prefix));) {
     const next = lab.world.ownerOf(parseAddress(route.nextHops[0].via)!)!.name;
     if (visited.includes(next)) throw new Error(`${prefix} loops: ${visited.join(' ')} ${next}`);
     visited.push(next);
@@ -32,25 +32,33 @@ function expectConverged(lab: Lab, internet: Internet): void {
   }
 }
 
-test.each(seeds(5, 400))('after chaos, and after lasting cuts, the routes are those of the model: seed %i', async (seed) => {
-  const random = new Random(`bgp ${seed}`);
-  const internet = randomInternet(random);
-  const medium = { loss: random.pick([0, 0.02, 0.05]), jitter: '1ms', delay: random.pick(['2ms', '80ms']) };
-  const lab = labOf(topologyOf(internet, medium), { seed });
-  const links = [...lab.world.segments.keys()];
-  const mend = links.map((name) => `link ${name} set loss=0`);
-  await runOk(lab, [`wait ${random.integer(0, 60)}s`, 'chaos 10m', ...mend, 'wait converged']);
-  expectConverged(lab, internet);
+test.each(seeds(5, 400))(
+  'after chaos, and after lasting cuts, the routes are those of the model: seed %i',
+  async (seed) => {
+    const random = new Random(`bgp ${seed}`);
+    const internet = randomInternet(random);
+    const medium = { loss: random.pick([0, 0.02, 0.05]), jitter: '1ms', delay: random.pick(['2ms', '80ms']) };
+    const lab = labOf(topologyOf(internet, medium), { seed });
+    const links = [...lab.world.segments.keys()];
+    const mend = links.map((name) => `link ${name} set loss=0`);
+    await runOk(lab, [`wait ${random.integer(0, 60)}s`, 'chaos 10m', ...mend, 'wait converged']);
+    expectConverged(lab, internet);
 
-  const peerings = random.shuffled(internet.peerings);
-  const cuts = peerings.splice(0, 3).map(({ a, b }) => `link ${a.name}-${b.name} ${random.pick(['down', 'set loss=100%'])}`);
-  await runOk(lab, [...cuts, 'wait converged']);
-  expectConverged(lab, { ...internet, peerings });
-});
+    const peerings = random.shuffled(internet.peerings);
+    const cuts = peerings
+      .splice(0, 3)
+      .map(({ a, b }) => `link ${a.name}-${b.name} ${random.pick(['down', 'set loss=100%'])}`);
+    await runOk(lab, [...cuts, 'wait converged']);
+    expectConverged(lab, { ...internet, peerings });
+  },
+);
 
 test('the checks catch a provider that is taken for a customer', async () => {
   const [a, b, c] = [1, 2, 3].map((asn) => ({ name: `as${asn}r0`, asn, id: asn, place: 0 }));
-  const internet: Internet = { routers: [a, b, c], peerings: [a, b].map((provider) => ({ a: c, b: provider, relation: 'provider' })) };
+  const internet: Internet = {
+    routers: [a, b, c],
+    peerings: [a, b].map((provider) => ({ a: c, b: provider, relation: 'provider' })),
+  };
   const lab = labOf(topologyOf(internet, {}));
   await runOk(lab, ['as3r0: set bgp neighbors as1r0 relation customer', 'wait converged']);
   expect(() => expectConverged(lab, internet)).toThrow('as2r0 to AS 1');
@@ -62,7 +70,8 @@ test('ten quiet hours change no route', async () => {
   const lab = labOf(topologyOf(internet, {}));
   await runOk(lab, ['wait converged']);
   let changes = 0;
-  for (const { kernel } of lab.world.nodes.values()) kernel!.routes.changed.on(lab.world.scope, () => changes++);
+  for (const { kernel } of lab.world.nodes.values())
+    kernel!.routes.changed.on(lab.world.scope, () => changes++);
   await runOk(lab, ['wait 10h']);
   expect(changes).toBe(0);
   expect(logged(lab, 'session-down')).toEqual([]);

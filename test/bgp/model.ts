@@ -41,13 +41,19 @@ export const prefixOf = (asn: number) => `20.${asn}.0.0/16`;
 export function randomInternet(random: Random): Internet {
   const ids = random.shuffled(Array.from({ length: 40 }, (_, index) => index + 1));
   const ases = Array.from({ length: random.integer(4, 9) }, (_, index) =>
-    Array.from({ length: random.pick([1, 1, 2, 3]) }, (_, place) => ({ name: `as${index + 1}r${place}`, asn: index + 1, id: ids.pop()!, place })),
+    Array.from({ length: random.pick([1, 1, 2, 3]) }, (_, place) => ({
+      name: `as${index + 1}r${place}`,
+      asn: index + 1,
+      id: ids.pop()!,
+      place,
+    })),
   );
   const peerings: Peering[] = [];
   for (const [index, members] of ases.entries()) {
     for (const [rank, others] of random.shuffled(ases.slice(0, index)).slice(0, 3).entries()) {
       const relation = rank === 0 || random.chance(0.5) ? 'provider' : 'peer';
-      for (const a of random.shuffled(members).slice(0, random.integer(1, 2))) peerings.push({ a, b: random.pick(others), relation });
+      for (const a of random.shuffled(members).slice(0, random.integer(1, 2)))
+        peerings.push({ a, b: random.pick(others), relation });
     }
   }
   return { routers: ases.flat(), peerings };
@@ -60,7 +66,8 @@ export function neighborsOf({ peerings }: Internet, router: Router): [Router, Re
   });
 }
 
-const colleaguesOf = ({ routers }: Internet, router: Router) => routers.filter((other) => other.asn === router.asn && other !== router);
+const colleaguesOf = ({ routers }: Internet, router: Router) =>
+  routers.filter((other) => other.asn === router.asn && other !== router);
 
 export function topologyOf(internet: Internet, medium: object) {
   const routers = internet.routers.map((router) => {
@@ -70,7 +77,9 @@ export function topologyOf(internet: Internet, medium: object) {
     const bgp = { asn: router.asn, networks, neighbors: Object.fromEntries([...internal, ...external]) };
     return [router.name, { loopback: `1.0.0.${router.id}`, ospf: internal.length > 0, bgp }];
   });
-  const inner = internet.routers.flatMap(({ name, asn, place }) => (place > 0 ? { members: [`as${asn}r${place - 1}`, name], ...medium } : []));
+  const inner = internet.routers.flatMap(({ name, asn, place }) =>
+    place > 0 ? { members: [`as${asn}r${place - 1}`, name], ...medium } : [],
+  );
   const outer = internet.peerings.map(({ a, b }) => ({ members: [a.name, b.name], ospf: false, ...medium }));
   return { routers: Object.fromEntries(routers), links: [...inner, ...outer] };
 }
@@ -92,13 +101,18 @@ function offersTo(internet: Internet, router: Router, choices: Map<Router, Choic
 /** Each router's best path to one AS: each picks in turn, until none wants to change. */
 export function solve(internet: Internet, asn: number): Map<Router, Choice | undefined> {
   const choices = new Map<Router, Choice | undefined>();
-  for (let before = ''; before !== JSON.stringify([...choices.values()]); ) {
+  for (let before = ''; before !== JSON.stringify([...choices.values()]);) {
     before = JSON.stringify([...choices.values()]);
     for (const router of internet.routers) {
       const preference = ({ relation }: Choice) => (relation ? PREFERENCE[relation] : 100);
-      const distance = ({ from }: Choice) => (from!.asn === router.asn ? Math.abs(from!.place - router.place) : 0);
+      const distance = ({ from }: Choice) =>
+        from!.asn === router.asn ? Math.abs(from!.place - router.place) : 0;
       const offers = offersTo(internet, router, choices).sort(
-        (x, y) => preference(y) - preference(x) || x.asPath.length - y.asPath.length || distance(x) - distance(y) || x.from!.id - y.from!.id,
+        (x, y) =>
+          preference(y) - preference(x) ||
+          x.asPath.length - y.asPath.length ||
+          distance(x) - distance(y) ||
+          x.from!.id - y.from!.id,
       );
       choices.set(router, router.asn === asn && router.place === 0 ? { asPath: [] } : offers[0]);
     }
@@ -109,7 +123,9 @@ export function solve(internet: Internet, asn: number): Map<Router, Choice | und
 /** A path may climb, cross one peering and descend, and nothing else. */
 export function hasValley(internet: Internet, ases: number[]): boolean {
   const steps = ases.slice(1).map((next, index) => {
-    const exits = internet.routers.filter(({ asn }) => asn === ases[index]).flatMap((router) => neighborsOf(internet, router));
+    const exits = internet.routers
+      .filter(({ asn }) => asn === ases[index])
+      .flatMap((router) => neighborsOf(internet, router));
     return exits.find(([{ asn }]) => asn === next)![1];
   });
   return !/^(provider)*(peer)?(customer)*$/.test(steps.join(''));

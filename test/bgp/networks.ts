@@ -8,7 +8,13 @@ export function line(...extras: Record<string, any>[]) {
     const adjacent = [names[index - 1], names[index + 1]].filter(Boolean).map((name) => [name, {}]);
     const n = index + 1;
     const bgp = { asn: 65_000 + n, networks: [`20.${n}.0.0/16`], ...extra };
-    return [names[index], { loopback: `20.${n}.0.1`, bgp: { ...bgp, neighbors: { ...Object.fromEntries(adjacent), ...neighbors } } }];
+    return [
+      names[index],
+      {
+        loopback: `20.${n}.0.1`,
+        bgp: { ...bgp, neighbors: { ...Object.fromEntries(adjacent), ...neighbors } },
+      },
+    ];
   });
   const links: any[] = names.slice(1).map((name, index) => [names[index], name]);
   return { routers: Object.fromEntries(routers), links };

@@ -34,7 +34,8 @@ export function rawPeer(lab: Lab, host: string, address: number) {
     heard(type: number): string[] {
       const bodies = [];
       for (let at = 0; at < stream.length; at += stream.readUInt16BE(at + 16)) {
-        if (stream[at + 18] === type) bodies.push(stream.toString('hex', at + 19, at + stream.readUInt16BE(at + 16)));
+        if (stream[at + 18] === type)
+          bodies.push(stream.toString('hex', at + 19, at + stream.readUInt16BE(at + 16)));
       }
       return bodies;
     },

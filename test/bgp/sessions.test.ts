@@ -8,7 +8,11 @@ import { bestPaths, line, logged, routeTo, show } from './networks.ts';
 function overOspf(extra: object = {}) {
   return {
     routers: {
-      a: { loopback: '1.0.0.1', ospf: true, bgp: { asn: 1, networks: ['20.1.0.0/16'], neighbors: { c: {} } } },
+      a: {
+        loopback: '1.0.0.1',
+        ospf: true,
+        bgp: { asn: 1, networks: ['20.1.0.0/16'], neighbors: { c: {} } },
+      },
       b: { ospf: true },
       c: { loopback: '1.0.0.3', ospf: true, bgp: { asn: 1, neighbors: { a: {} } } },
     },
@@ -30,7 +34,11 @@ describe('coming up', () => {
     ['a wrong AS', line({ neighbors: { r2: { remoteAsn: 7 } } }, {}), /in AS 65002, but AS 7 is expected/],
     ['no shared segment', { ...line({}, {}), links: [] }, /needs a segment/],
     ['no route to a loopback', line({}, { asn: 65_001 }), /no route to the peer's address 20.2.0.1/],
-    ['a neighbour without BGP', { ...line({}), routers: { ...line({}, {}).routers, r2: {} }, links: [['r1', 'r2']] }, /refused/],
+    [
+      'a neighbour without BGP',
+      { ...line({}), routers: { ...line({}, {}).routers, r2: {} }, links: [['r1', 'r2']] },
+      /refused/,
+    ],
     ['a link that loses all', { ...line({}, {}), links: [{ members: ['r1', 'r2'], loss: 1 }] }, /TCP/],
   ])('%s is explained, and does not hold back `wait converged`', async (_, topology, reason) => {
     const lab = labOf(topology);
@@ -55,7 +63,11 @@ describe('coming up', () => {
 
   test('`wait converged` waits for iBGP after OSPF, and again after a restart that its peer did not see', async () => {
     const lab = labOf(overOspf());
-    for (const steps of [[], ['node c crash', 'node c restart'], ['node a crash', 'wait 10m', 'node a restart']]) {
+    for (const steps of [
+      [],
+      ['node c crash', 'node c restart'],
+      ['node a crash', 'wait 10m', 'node a restart'],
+    ]) {
       await runOk(lab, [...steps, 'wait converged']);
       expect(routeTo(lab, 'c', '20.1.0.0/16')).toMatchObject({ kind: 'ibgp' });
     }
@@ -74,22 +86,28 @@ describe('coming up', () => {
 });
 
 describe('going down', () => {
-  test.each(['link r1-r2 set loss=100%', 'partition r1 r2', 'partition r1 -> r2'])('`%s` is waited out', async (fault) => {
-    const lab = labOf(line({}, {}, {}));
-    await runOk(lab, ['wait converged', fault, 'wait 55s']);
-    expect(bestPaths(lab, 'r3')).toHaveProperty(['20.1.0.0/16']);
-    await runOk(lab, ['wait converged']);
-    expect(Object.keys(bestPaths(lab, 'r3'))).toEqual(['20.2.0.0/16', '20.3.0.0/16']);
-    expect(Object.keys(bestPaths(lab, 'r1'))).toEqual(['20.1.0.0/16']);
-    expect(logged(lab, 'session-down', 'r2')[0]).toMatch(/hold timer expired/i);
-    await runOk(lab, ['wait 1h', 'heal', 'link r1-r2 set loss=0', 'wait converged']);
-    expect(bestPaths(lab, 'r3')['20.1.0.0/16']).toEqual([65_002, 65_001]);
-  });
+  test.each(['link r1-r2 set loss=100%', 'partition r1 r2', 'partition r1 -> r2'])(
+    '`%s` is waited out',
+    async (fault) => {
+      const lab = labOf(line({}, {}, {}));
+      await runOk(lab, ['wait converged', fault, 'wait 55s']);
+      expect(bestPaths(lab, 'r3')).toHaveProperty(['20.1.0.0/16']);
+      await runOk(lab, ['wait converged']);
+      expect(Object.keys(bestPaths(lab, 'r3'))).toEqual(['20.2.0.0/16', '20.3.0.0/16']);
+      expect(Object.keys(bestPaths(lab, 'r1'))).toEqual(['20.1.0.0/16']);
+      expect(logged(lab, 'session-down', 'r2')[0]).toMatch(/hold timer expired/i);
+      await runOk(lab, ['wait 1h', 'heal', 'link r1-r2 set loss=0', 'wait converged']);
+      expect(bestPaths(lab, 'r3')['20.1.0.0/16']).toEqual([65_002, 65_001]);
+    },
+  );
 
   test('the lower hold time is used, and a hold time of zero sends no keepalives', async () => {
     const lab = labOf(line({ hold: '9s' }, {}, { hold: 0 }));
     await runOk(lab, ['wait converged', 'link r1-r2 set loss=100%', 'wait 9s']);
-    expect(show(lab, 'r2: show bgp summary').map(({ state }: any) => state === 'Established')).toEqual([false, true]);
+    expect(show(lab, 'r2: show bgp summary').map(({ state }: any) => state === 'Established')).toEqual([
+      false,
+      true,
+    ]);
     await runOk(lab, ['link r1-r2 down', 'wait 2m']);
     const { frames } = lab.stats;
     await runOk(lab, ['wait 1h']);
@@ -102,7 +120,9 @@ describe('going down', () => {
     expect(show(lab, 'r1: show bgp neighbor r2')).toMatchObject([{ updatesIn: 2, updatesOut: 2 }]);
     expect(logged(lab, 'session-down')).toEqual([]);
     await runOk(lab, ['r1: clear bgp', 'wait converged']);
-    expect(logged(lab, 'session-down', 'r2')).toEqual([expect.stringContaining('Cease (administrative reset)')]);
+    expect(logged(lab, 'session-down', 'r2')).toEqual([
+      expect.stringContaining('Cease (administrative reset)'),
+    ]);
     expect(bestPaths(lab, 'r1')['20.2.0.0/16']).toEqual([65_002]);
   });
 });
@@ -122,7 +142,11 @@ describe('updates', () => {
   ])('with %j, announcements of one prefix are an MRAI apart', async (timers, least, most) => {
     const lab = labOf(line({}, { ...timers, networks: [] }, {}));
     const times: number[] = [];
-    lab.world.sim.trace.on(lab.world.scope, ROUTE_HEARD, ({ time, place }) => place === 'r3' && times.push(time / SECOND));
+    lab.world.sim.trace.on(
+      lab.world.scope,
+      ROUTE_HEARD,
+      ({ time, place }) => place === 'r3' && times.push(time / SECOND),
+    );
     for (let prepend = 1; prepend < 70; prepend++) {
       await lab.run(`r1: set bgp neighbors r2 export [{ set: { prepend: ${prepend} } }]`, 'wait 1s');
     }
@@ -140,18 +164,27 @@ describe('updates', () => {
     const first = await lab.result<any[]>('wait rounds 1');
     expect(show(lab, 'r1: show bgp vector').map(({ distance }: any) => distance)).toEqual([0, 1]);
     const rounds = [...first, ...(await lab.result<any[]>('wait rounds'))];
-    expect(rounds.map(({ changed }) => changed.filter(({ router, via }: any) => router === 'r1' && via))).toEqual(
-      [1, 2, 3].map((distance) => [{ router: 'r1', prefix: `20.${distance + 1}.0.0/16`, distance, via: 'r2' }]),
+    expect(
+      rounds.map(({ changed }) => changed.filter(({ router, via }: any) => router === 'r1' && via)),
+    ).toEqual(
+      [1, 2, 3].map((distance) => [
+        { router: 'r1', prefix: `20.${distance + 1}.0.0/16`, distance, via: 'r2' },
+      ]),
     );
   });
 
-  test.each(['30s', '0'])('two routers that each prefer the other settle, with an MRAI of %s', async (mrai) => {
-    const prefer = { import: [{ set: { localPref: 200 } }] };
-    const topology = line({ mrai, neighbors: { r3: prefer } }, {}, { mrai, neighbors: { r1: prefer } });
-    const lab = labOf({ ...topology, links: [...topology.links, ['r1', 'r3']] });
-    await runOk(lab, ['wait converged']);
-    expect(['r1', 'r3'].map((name) => bestPaths(lab, name)['20.2.0.0/16'].length).sort((a, b) => a - b)).toEqual([1, 2]);
-  });
+  test.each(['30s', '0'])(
+    'two routers that each prefer the other settle, with an MRAI of %s',
+    async (mrai) => {
+      const prefer = { import: [{ set: { localPref: 200 } }] };
+      const topology = line({ mrai, neighbors: { r3: prefer } }, {}, { mrai, neighbors: { r1: prefer } });
+      const lab = labOf({ ...topology, links: [...topology.links, ['r1', 'r3']] });
+      await runOk(lab, ['wait converged']);
+      expect(
+        ['r1', 'r3'].map((name) => bestPaths(lab, name)['20.2.0.0/16'].length).sort((a, b) => a - b),
+      ).toEqual([1, 2]);
+    },
+  );
 });
 
 describe('set', () => {
@@ -162,8 +195,13 @@ describe('set', () => {
       return bestPaths(lab, 'r3');
     };
     expect(await after('wait 1s')).toHaveProperty(['20.1.0.0/16']);
-    for (const [neighbor, list] of [['r1', 'import'], ['r3', 'export']]) {
-      expect(await after(`r2: set bgp neighbors ${neighbor} ${list} [{ action: reject }]`)).not.toHaveProperty(['20.1.0.0/16']);
+    for (const [neighbor, list] of [
+      ['r1', 'import'],
+      ['r3', 'export'],
+    ]) {
+      expect(
+        await after(`r2: set bgp neighbors ${neighbor} ${list} [{ action: reject }]`),
+      ).not.toHaveProperty(['20.1.0.0/16']);
       expect(await after(`r2: unset bgp neighbors ${neighbor} ${list}`)).toHaveProperty(['20.1.0.0/16']);
     }
     expect(await after('r2: set bgp neighbors r1 relation provider')).not.toHaveProperty(['20.1.0.0/16']);
@@ -174,7 +212,11 @@ describe('set', () => {
     });
     await after('r2: unset bgp aggregates');
     await after('r2: set bgp keepalive 5s');
-    expect(Object.keys(await after('r1: set bgp networks 30.0.0.0/8'))).toEqual(['20.2.0.0/16', '20.3.0.0/16', '30.0.0.0/8']);
+    expect(Object.keys(await after('r1: set bgp networks 30.0.0.0/8'))).toEqual([
+      '20.2.0.0/16',
+      '20.3.0.0/16',
+      '30.0.0.0/8',
+    ]);
     expect(logged(lab, 'session-down')).toEqual([]);
   });
 

@@ -31,7 +31,8 @@ test('passes on an unknown transitive attribute as Partial, drops a non-transiti
   other.send(message(1, '04 00c8 005a 02020202 0b  02 09 41 04 000000c8 f0 01 00'), KEEPALIVE);
   await runOk(lab, ['wait 1s']);
   expect(show(lab, 'r: show bgp')).toMatchObject([{ asPath: [100, [1, 2]], localPref: 100 }]);
-  const attributes = '40010100 400214 0202 00011170 00000064 0102 00000001 00000002 4003040a000201 e06302abcd';
+  const attributes =
+    '40010100 400214 0202 00011170 00000064 0102 00000001 00000002 4003040a000201 e06302abcd';
   expect(other.heard(2)).toEqual([`0000 0027 ${attributes} 0814`.replaceAll(' ', '')]);
 });
 
@@ -45,7 +46,8 @@ test('reads messages that arrive a byte at a time, and answers a ROUTE-REFRESH',
   old.send(message(5, '0001 00 01'));
   await runOk(lab, ['wait 1s']);
   expect(bestPaths(lab, 'r')).toEqual({ '20.0.0.0/8': [100], '30.0.0.0/8': [] });
-  const withAsTrans = '0000 001b 40010100 400204 0201 5ba0 4003040a000101 c01106 0201 00011170 081e'.replaceAll(' ', '');
+  const withAsTrans =
+    '0000 001b 40010100 400204 0201 5ba0 4003040a000101 c01106 0201 00011170 081e'.replaceAll(' ', '');
   expect(old.heard(2)).toEqual([withAsTrans, withAsTrans]);
 });
 

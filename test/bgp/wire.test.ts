@@ -21,13 +21,18 @@ test('an OPEN from a four-octet AS has AS_TRANS in its header and the number in 
   expect(hexOf(open.subarray(16))).toBe(
     hexOf(bytesOf('002d 01  04 5ba0 005a 0a000001 10  02 0e  01 04 00010001  02 00  41 04 fa56ea01')),
   );
-  expect(value(decodeOpen(open))).toMatchObject({ asn: 4_200_000_001, myAs: 23_456, capabilities: [1, 2, 65] });
+  expect(value(decodeOpen(open))).toMatchObject({
+    asn: 4_200_000_001,
+    myAs: 23_456,
+    capabilities: [1, 2, 65],
+  });
 });
 
 test('a two-octet neighbour is sent AS_TRANS and AS4_PATH', () => {
   const attributes = { ...BARE_ATTRIBUTES, asPath: [65_001, 70_000] };
   const [{ bytes }] = encodeAnnouncements(attributes, [prefixOf(0x14010000, 16)], 2);
-  const expected = '40 01 01 00  40 02 06 02 02 fde9 5ba0  40 03 04 00000000  c0 11 0a 02 02 0000fde9 00011170';
+  const expected =
+    '40 01 01 00  40 02 06 02 02 fde9 5ba0  40 03 04 00000000  c0 11 0a 02 02 0000fde9 00011170';
   expect(hexOf(bytes)).toBe(hexOf(update(expected, '10 1401')));
 });
 
@@ -65,10 +70,14 @@ test.each([
 
 const uint32 = fc.integer({ min: 1, max: 0xffffffff });
 const maybe = <T>(arbitrary: fc.Arbitrary<T>) => fc.option(arbitrary, { nil: undefined });
-const someOf = <T>(arbitrary: fc.Arbitrary<T>, maxLength: number) => fc.array(arbitrary, { maxLength, size: 'max' });
+const someOf = <T>(arbitrary: fc.Arbitrary<T>, maxLength: number) =>
+  fc.array(arbitrary, { maxLength, size: 'max' });
 const anyAttributes = fc.record({
   origin: fc.integer({ min: 0, max: 2 }),
-  asPath: someOf(fc.oneof({ arbitrary: uint32, weight: 200 }, fc.array(uint32, { minLength: 1, maxLength: 3 })), 400),
+  asPath: someOf(
+    fc.oneof({ arbitrary: uint32, weight: 200 }, fc.array(uint32, { minLength: 1, maxLength: 3 })),
+    400,
+  ),
   med: maybe(uint32),
   localPref: maybe(uint32),
   atomicAggregate: fc.boolean(),
@@ -82,21 +91,29 @@ const anyAttributes = fc.record({
 const anyPrefix = fc.tuple(uint32, fc.nat(32)).map(([address, length]) => prefixOf(address, length));
 
 test('what is encoded is decoded, in messages of at most 4096 bytes', () => {
-  const property = fc.property(anyAttributes, someOf(anyPrefix, 1200), fc.constantFrom(2, 4), (attributes, prefixes, size) => {
-    const announcements = encodeAnnouncements(attributes, prefixes, size).map(({ bytes }) => bytes);
-    const updates = [...announcements, ...encodeWithdrawals(prefixes)].map((bytes) => {
-      expect(value(decodeHeader(bytes, 0))).toBeLessThanOrEqual(MAX_MESSAGE);
-      return value(decodeUpdate(bytes, size));
-    });
-    expect(updates.flatMap(({ announced }) => announced)).toEqual(prefixes);
-    expect(updates.flatMap(({ withdrawn }) => withdrawn)).toEqual(prefixes);
-    if (prefixes.length > 0) expect(updates[0].attributes).toEqual(attributes);
-  });
+  const property = fc.property(
+    anyAttributes,
+    someOf(anyPrefix, 1200),
+    fc.constantFrom(2, 4),
+    (attributes, prefixes, size) => {
+      const announcements = encodeAnnouncements(attributes, prefixes, size).map(({ bytes }) => bytes);
+      const updates = [...announcements, ...encodeWithdrawals(prefixes)].map((bytes) => {
+        expect(value(decodeHeader(bytes, 0))).toBeLessThanOrEqual(MAX_MESSAGE);
+        return value(decodeUpdate(bytes, size));
+      });
+      expect(updates.flatMap(({ announced }) => announced)).toEqual(prefixes);
+      expect(updates.flatMap(({ withdrawn }) => withdrawn)).toEqual(prefixes);
+      if (prefixes.length > 0) expect(updates[0].attributes).toEqual(attributes);
+    },
+  );
   fc.assert(property, seeded(25, 2000));
 });
 
 test('damaged messages never throw', () => {
-  const whole = [update(`${MANDATORY} c0 08 04 ffffff01  c0 07 08 00000001 01010101`, '08 14'), encodeOpen(1, 90, 1)];
+  const whole = [
+    update(`${MANDATORY} c0 08 04 ffffff01  c0 07 08 00000001 01010101`, '08 14'),
+    encodeOpen(1, 90, 1),
+  ];
   const damage = fc.array(fc.tuple(fc.integer({ min: 16, max: 70 }), fc.nat(255)), { maxLength: 3 });
   const property = fc.property(fc.constantFrom(...whole), damage, (message, changes) => {
     const bytes = message.slice();
@@ -104,14 +121,18 @@ test('damaged messages never throw', () => {
     expect(dissectBgp(bytes).protocol).toBe('BGP');
   });
   fc.assert(property, seeded(500));
-  for (const type of [OPEN, UPDATE]) expect(dissectBgp(encodeMessage(type, [])).fault).toBe('bad message length');
+  for (const type of [OPEN, UPDATE])
+    expect(dissectBgp(encodeMessage(type, [])).fault).toBe('bad message length');
 });
 
 test('the dissector finds the messages after one that began in an earlier segment', () => {
   const message = update(MANDATORY, '10 1401');
   const stream = Uint8Array.from([...message, ...message]);
   for (const cut of [5, 30]) {
-    expect(dissectBgp(stream.subarray(cut))).toMatchObject({ summary: 'part of a message', length: message.length - cut });
+    expect(dissectBgp(stream.subarray(cut))).toMatchObject({
+      summary: 'part of a message',
+      length: message.length - cut,
+    });
   }
   expect(dissectBgp(stream).summary).toBe('UPDATE announces 20.1.0.0/16 via 10.0.0.1, AS path [65001]');
 });

@@ -1,9 +1,9 @@
 // The errors and likely mistakes in a topology's BGP settings that a schema cannot see.
 import type { Path } from '../../feature/document.ts';
-import type { NodePlan, Plan, Report } from '../../feature/plan.ts';
+import { type NodePlan, type Plan, type Report, routerIdOf } from '../../feature/plan.ts';
 import { formatDuration, SECOND } from '../../sim/time.ts';
 import { formatAddress } from '../../wire/address.ts';
-import { endpointsBetween, routerIdOf } from './config.ts';
+import { endpointsBetween } from './config.ts';
 import {
   BGP_SETTING,
   type BgpSettings,

@@ -1,5 +1,5 @@
 // From the file's settings to what one speaker is told: addresses and AS numbers in place of names.
-import type { NodePlan, Plan } from '../../feature/plan.ts';
+import { type NodePlan, type Plan, routerIdOf } from '../../feature/plan.ts';
 import { type Nanos, SECOND } from '../../sim/time.ts';
 import { type Address, UNSPECIFIED } from '../../wire/address.ts';
 import { BGP_SETTING, type BgpSettings, type NeighborSettings } from './settings.ts';
@@ -31,12 +31,6 @@ export interface BgpConfig extends Omit<BgpSettings, 'neighbors'> {
   readonly keepalive: Nanos;
   readonly hold: Nanos;
   readonly mrai: Nanos;
-}
-
-export function routerIdOf(node: NodePlan): Address {
-  return (
-    node.loopback ?? Math.max(UNSPECIFIED, ...node.interfaces.map(({ address }) => address ?? UNSPECIFIED))
-  );
 }
 
 function sharedSegments(node: NodePlan, other: NodePlan): Endpoints[] {

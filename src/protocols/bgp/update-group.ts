@@ -118,7 +118,9 @@ export class UpdateGroup {
   advertsTo(session: Session): [Prefix, Advert][] {
     const adverts: [Prefix, Advert][] = [];
     if (!this.members.has(session)) return adverts;
-    this.entries.forEach(({ advert }, prefix) => advert && advert.source !== session && adverts.push([prefix, advert]));
+    this.entries.forEach(
+      ({ advert }, prefix) => advert && advert.source !== session && adverts.push([prefix, advert]),
+    );
     return adverts;
   }
 

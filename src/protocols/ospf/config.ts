@@ -1,7 +1,7 @@
 // From a topology's settings to what one router is configured with.
-import type { InterfacePlan, NodePlan } from '../../feature/plan.ts';
+import { type InterfacePlan, type NodePlan, routerIdOf } from '../../feature/plan.ts';
 import { type Nanos, SECOND } from '../../sim/time.ts';
-import { type Address, type Prefix, UNSPECIFIED } from '../../wire/address.ts';
+import { type Address, type Prefix } from '../../wire/address.ts';
 import { type AreaType, MEMBER_OSPF, ROUTER_OSPF, SEGMENT_OSPF } from './settings.ts';
 
 export const BACKBONE = 0;
@@ -68,9 +68,8 @@ export function ospfConfig(node: NodePlan): OspfConfig | undefined {
       const { type = 'normal', ranges = [] } = settings.areas?.get(id) ?? {};
       return { id, type, ranges };
     });
-  const highest = Math.max(UNSPECIFIED, ...node.interfaces.map(({ address }) => address ?? UNSPECIFIED));
   return {
-    routerId: settings.routerId ?? node.loopback ?? highest,
+    routerId: settings.routerId ?? routerIdOf(node),
     interfaces,
     areas,
     loopback,
