@@ -6,6 +6,7 @@ import type { Bench } from './measure.ts';
 const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   startup: () => import('./startup.ts'),
   bgp: () => import('./bgp.ts'),
+  topology: () => import('./topology.ts'),
   check: () => import('./check.ts'),
   multicast: () => import('./multicast.ts'),
 };

@@ -12,7 +12,7 @@ import { warnOfMistakes } from './mistakes.ts';
 import { type NodeOutline, outlineNodes, outlineSegments, type SegmentOutline } from './outline.ts';
 import { SettingsReader } from './reader.ts';
 import { planRoutes } from './routing.ts';
-import { readScript } from './script.ts';
+import { checkSteps, readScript } from './script.ts';
 import { CORE, FORMAT_VERSION } from './settings.ts';
 import { vocabularyOf } from './vocabulary.ts';
 
@@ -117,10 +117,8 @@ export function buildPlan(
   if (isAddressed) planRoutes(nodes, segments.values(), findings);
 
   const script = readScript(document.script, ['script'], findings);
-  for (const step of script) {
-    const fault = options.checkStep?.(step, names.node);
-    if (fault !== undefined) findings.error(step.path!, fault);
-  }
+  if (options.checkStep)
+    checkSteps(script, (step) => options.checkStep!(step, names.node), names.node, findings);
 
   const name = CORE.name.of(top) ?? basename(file, extname(file));
   const plan: Plan = {

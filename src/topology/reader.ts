@@ -9,6 +9,10 @@ import { fieldOf, type Part, PART_NAMES, STRUCTURE, type Vocabulary } from './vo
 
 const SUBSECTIONS: Readonly<Partial<Record<string, Part>>> = { services: 'service', systems: 'system' };
 
+function alternatives(phrases: readonly string[]): string {
+  return [phrases.slice(0, -1).join(', '), phrases.at(-1)].filter(Boolean).join(' or ');
+}
+
 /** Validates each key by itself, so that one bad value hides no other. A bad value is left out. */
 export class SettingsReader {
   /** The settings that had a bad value somewhere. */
@@ -59,7 +63,7 @@ export class SettingsReader {
     const homes = (Object.keys(PART_NAMES) as Part[]).filter((each) => keysOf(each).includes(key));
     const message =
       homes.length > 0
-        ? `\`${key}\` belongs ${homes.map((home) => PART_NAMES[home]).join(' or ')}, not ${PART_NAMES[part]}`
+        ? `\`${key}\` belongs ${alternatives(homes.map((home) => PART_NAMES[home]))}, not ${PART_NAMES[part]}`
         : unknownKey(key, keysOf(part));
     this.findings.keyError([...path, key], message);
   }

@@ -48,3 +48,19 @@ export function readScript(script: unknown, path: Path, findings: Findings): Ste
   const items: unknown[] = Array.isArray(script) ? script : [script];
   return items.flatMap((item, index) => readStep(item, [...path, index], findings) ?? []);
 }
+
+export function checkSteps(
+  script: readonly StepPlan[],
+  faultOf: (step: StepPlan) => string | undefined,
+  nodes: ReadonlySet<string>,
+  findings: Findings,
+): void {
+  for (const step of script) {
+    const fault = faultOf(step);
+    if (fault === undefined) continue;
+    const [first] = step.line.split(': ');
+    const line = step.line.replace(': ', ' ');
+    const hasStrayColon = line !== step.line && !nodes.has(first) && faultOf({ line }) === undefined;
+    findings.error(step.path!, hasStrayColon ? `a lab command has no colon; write \`${line}\`` : fault);
+  }
+}

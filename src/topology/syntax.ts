@@ -9,6 +9,10 @@ const SLIPS: readonly (readonly [RegExp, string])[] = [
   [/^```/, 'this is a Markdown fence; remove it, and the one that closes it'],
   [/(?<=^ *(?:- +)?)\*[^\s:]*:\s/, 'a glob that starts with `*` needs quotes, as in `"*": show route`'],
   [/[“”‘’]/, 'this is a curly quote; type a straight one'],
+  [
+    /(?<=^ +)(?:expect|within):/,
+    'this key must start in the same column as its step, and a lab command that has it is written `run: STEP`',
+  ],
   [/^(?:<{7}|={7}|>{7})/, 'this is a conflict marker left by a merge'],
 ];
 

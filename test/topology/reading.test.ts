@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
 import { integer, section, segmentName, switchable } from '../../src/feature/fields.ts';
 import { setting } from '../../src/feature/setting.ts';
+import { loadOptions } from '../../src/lab/lab.ts';
 import { loadPlan } from '../../src/topology/load.ts';
 import { seeded } from '../support/seeds.ts';
 import { addressesOf, errorsFrom, errorsOf, OPTIONS, planOf } from './support.ts';
@@ -95,6 +96,7 @@ lans:
     ['script:\n  - *: show route', '2:5: a glob that starts with `*` needs quotes'],
     ['```yaml\nseed: 1\n```', '1:1: this is a Markdown fence'],
     ['name:\u00a0x\n# note\nhosts: [a]', '1:6: this is a no-break or wide space'],
+    ['script:\n  - wait 1s\n    expect: 1', '3:5: this key must start in the same column as its step'],
     ['seed: “5”', 'curly quotes'],
     ['hosts:\n  a:\n  a:', '3:3: `a` is already written, on line 2'],
     ['hosts: [a]\n---\nhosts: [b]', '3:1: a file holds one document'],
@@ -123,6 +125,13 @@ lans:
     ['x-a: &a [*a]', 'no anchor `a`'],
   ])('refuses %j', (text, message) => {
     expect(errorsOf(text)).toEqual([expect.stringContaining(message)]);
+  });
+
+  it('include the steps that the lab would refuse', () => {
+    expect(errorsOf('routers: [r1]\nscript:\n  - wait: 5s\n  - r2: show route', loadOptions())).toEqual([
+      't.yaml:3:5: a lab command has no colon; write `wait 5s`',
+      't.yaml:4:5: no node `r2`; did you mean `r1`?',
+    ]);
   });
 
   it('reports a fault behind an anchor once', () => {
