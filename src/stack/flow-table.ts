@@ -1,5 +1,5 @@
 import { mix } from '../sim/hash.ts';
-import type { Address } from '../wire/address.ts';
+import { type Address, formatEndpoint } from '../wire/address.ts';
 
 /** Two endpoints, in the order of the packets that travel from one to the other. */
 export interface Flow {
@@ -16,6 +16,10 @@ export function reversed({ source, sourcePort, destination, destinationPort }: F
     destination: source,
     destinationPort: sourcePort,
   };
+}
+
+export function formatFlow(flow: Flow): string {
+  return `${formatEndpoint(flow.source, flow.sourcePort)} to ${formatEndpoint(flow.destination, flow.destinationPort)}`;
 }
 
 export function sameFlow(a: Flow, b: Flow): boolean {

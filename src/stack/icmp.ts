@@ -92,6 +92,7 @@ export class Icmp {
     const { kernel } = this;
     const { bytes } = about;
     if (!deservesError(bytes)) return;
+    for (const filter of kernel.ip.filters) filter.restore?.(about);
     const body = bytes.subarray(ETHERNET_HEADER, ETHERNET_HEADER + Math.min(ipTotalLength(bytes), MAX_QUOTE));
     const source = kernel.owns(ipDestination(bytes)) ? ipDestination(bytes) : arrivedBy?.address;
     const { cause } = kernel.network;

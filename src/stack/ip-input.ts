@@ -48,6 +48,8 @@ export interface PacketFilter {
   forward?(frame: Frame, from: Interface, to: Interface): boolean;
   /** Just before it leaves. There is no `from` for the node's own packets. */
   postrouting?(frame: Frame, to: Interface, from: Interface | undefined): boolean;
+  /** Undoes its rewriting of a dropped packet, so that an ICMP error quotes what the sender sent. */
+  restore?(frame: Frame): void;
 }
 
 /** What IPv4 does with a packet that arrives: deliver it, forward it or drop it (RFC 1122 §3, RFC 1812 §5). */

@@ -118,13 +118,12 @@ export class IpOutput {
   ): SendFailure | undefined {
     const { kernel } = this;
     if (frame.bytes.length > ETHERNET_HEADER + MAX_IPV4_PACKET) return 'too big';
-    this.identification = (this.identification + 1) & 0xffff;
     writeIpv4(frame.bytes, {
       source,
       destination,
       protocol,
       ttl: options.ttl ?? (isMulticast(destination) ? 1 : DEFAULT_TTL),
-      identification: this.identification,
+      identification: this.nextIdentification(),
       typeOfService: options.typeOfService ?? 0,
       dontFragment: options.dontFragment ?? false,
       options: options.options,
@@ -135,6 +134,10 @@ export class IpOutput {
     }
     const hop = this.firstHop(frame, destination, options);
     return hop ? this.leave(frame, hop, options) : 'no route';
+  }
+
+  nextIdentification(): number {
+    return (this.identification = (this.identification + 1) & 0xffff);
   }
 
   /** The next hop for the packet's flow. A blackhole has none, and drops it. */

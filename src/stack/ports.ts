@@ -1,18 +1,34 @@
 import type { Random } from '../sim/random.ts';
 
+/** Both ends are included. */
+export interface PortRange {
+  readonly first: number;
+  readonly last: number;
+}
+
 /** Linux's range. */
-const FIRST_EPHEMERAL = 32_768;
-const EPHEMERAL_PORTS = 61_000 - FIRST_EPHEMERAL;
+const EPHEMERAL: PortRange = { first: 32_768, last: 60_999 };
 
 /** A socket could not be opened. Its message is for the user. */
 export class SocketError extends Error {}
 
+export function inRange({ first, last }: PortRange, port: number): boolean {
+  return port >= first && port <= last;
+}
+
 /** A free port, searched for from a random start (RFC 6056 §3.3.1). */
-export function ephemeralPort(random: Random, isFree: (port: number) => boolean): number {
-  const start = random.integer(0, EPHEMERAL_PORTS - 1);
-  for (let step = 0; step < EPHEMERAL_PORTS; step++) {
-    const port = FIRST_EPHEMERAL + ((start + step) % EPHEMERAL_PORTS);
+export function findPort(random: Random, { first, last }: PortRange, isFree: (port: number) => boolean): number | undefined {
+  const count = last - first + 1;
+  const start = random.integer(0, count - 1);
+  for (let step = 0; step < count; step++) {
+    const port = first + ((start + step) % count);
     if (isFree(port)) return port;
   }
-  throw new SocketError('no free port is left');
+  return undefined;
+}
+
+export function ephemeralPort(random: Random, isFree: (port: number) => boolean): number {
+  const port = findPort(random, EPHEMERAL, isFree);
+  if (port === undefined) throw new SocketError('no free port is left');
+  return port;
 }

@@ -87,6 +87,10 @@ export class Udp {
     return socket;
   }
 
+  isBound(port: number): boolean {
+    return this.byPort.has(port);
+  }
+
   sockets(): UdpSocket[] {
     return [...this.byPort.values()].flat();
   }

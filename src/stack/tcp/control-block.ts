@@ -44,6 +44,8 @@ export interface TcpOptions {
   /** Holds small writes back while data is in flight. Off by default. */
   readonly nagle?: boolean;
   readonly keepalive?: Keepalive;
+  /** The most that may be in flight, in bytes, whatever the peer and the network allow. */
+  readonly maxFlight?: number;
 }
 
 /** One connection's state machine (RFC 9293 §3.10). It calls no application: `TcpConnection` does. */
@@ -73,6 +75,7 @@ export class ControlBlock implements Outlet {
   ) {
     this.sender = new Sender(kernel, this, initialSequence);
     this.sender.nagle = options.nagle ?? false;
+    this.sender.maxFlight = options.maxFlight ?? Infinity;
     this.keepalive = options.keepalive;
     this.sendOptions = { ttl: options.ttl, dontFragment: true };
     this.delayedAck = kernel.scope.timer('tcp delayed ack', () => this.sendAck());

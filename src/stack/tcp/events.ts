@@ -1,14 +1,9 @@
 import { formatDuration, type Nanos } from '../../sim/time.ts';
 import { eventsOf } from '../../sim/trace.ts';
-import { formatEndpoint } from '../../wire/address.ts';
-import type { Flow } from '../flow-table.ts';
+import { type Flow, formatFlow } from '../flow-table.ts';
 
+// Events name a connection by the flow that leaves this node.
 const tcp = eventsOf('tcp');
-
-/** Events name a connection by the flow that leaves this node. */
-function named(flow: Flow): string {
-  return `${formatEndpoint(flow.source, flow.sourcePort)} to ${formatEndpoint(flow.destination, flow.destinationPort)}`;
-}
 
 /** The sender's state, after each ACK and each timeout. Sizes are in bytes. */
 export interface TcpSample {
@@ -24,29 +19,29 @@ export interface TcpSample {
 export const TCP_SAMPLE = tcp<TcpSample>(
   'sample',
   ({ flow, cwnd, ssthresh, rtt, flight }) =>
-    `${named(flow)}: cwnd ${cwnd}, ssthresh ${ssthresh ?? 'none'}, ` +
+    `${formatFlow(flow)}: cwnd ${cwnd}, ssthresh ${ssthresh ?? 'none'}, ` +
     `RTT ${rtt === undefined ? 'unknown' : formatDuration(rtt)}, ${flight} in flight`,
   'detail',
 );
 export const TCP_STATE = tcp<{ flow: Flow; state: string }>(
   'state',
-  ({ flow, state }) => `${named(flow)} is ${state}`,
+  ({ flow, state }) => `${formatFlow(flow)} is ${state}`,
   'detail',
 );
 export const TCP_FAST_RETRANSMIT = tcp<Flow>(
   'fast-retransmit',
-  (flow) => `${named(flow)}: three duplicate ACKs; sending a segment again`,
+  (flow) => `${formatFlow(flow)}: three duplicate ACKs; sending a segment again`,
   'detail',
 );
 export const TCP_TIMEOUT = tcp<{ flow: Flow; after: Nanos }>(
   'timeout',
-  ({ flow, after }) => `${named(flow)}: no ACK for ${formatDuration(after)}; sending again`,
+  ({ flow, after }) => `${formatFlow(flow)}: no ACK for ${formatDuration(after)}; sending again`,
 );
 export const TCP_FAILED = tcp<{ flow: Flow; error: string }>(
   'failed',
-  ({ flow, error }) => `${named(flow)}: ${error}`,
+  ({ flow, error }) => `${formatFlow(flow)}: ${error}`,
 );
-export const TCP_RESET_SENT = tcp<Flow>('reset', (flow) => `${named(flow)}: aborted, with a reset`);
+export const TCP_RESET_SENT = tcp<Flow>('reset', (flow) => `${formatFlow(flow)}: aborted, with a reset`);
 
 export const NO_CONNECTION = tcp<number>(
   'no-connection',

@@ -105,6 +105,10 @@ export class Tcp {
     return connection;
   }
 
+  isListening(port: number): boolean {
+    return this.listeners.has(port);
+  }
+
   listeningPorts(): number[] {
     return [...this.listeners.keys()];
   }
