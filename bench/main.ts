@@ -7,6 +7,8 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   startup: () => import('./startup.ts'),
   bgp: () => import('./bgp.ts'),
   topology: () => import('./topology.ts'),
+  ns3: () => import('./ns3.ts'),
+  nat: () => import('./nat.ts'),
   check: () => import('./check.ts'),
   multicast: () => import('./multicast.ts'),
 };

@@ -5,6 +5,11 @@ import { igmp } from '../protocols/igmp/index.ts';
 import { pim } from '../protocols/pim/index.ts';
 import { ospf } from '../protocols/ospf/index.ts';
 import { inspection } from '../tools/inspection.ts';
+import { firewall } from '../protocols/firewall/feature.ts';
+import { nat } from '../protocols/nat/feature.ts';
+import { iperf } from '../tools/iperf/feature.ts';
+import { punch } from '../tools/punch/feature.ts';
+import { sockets } from '../tools/sockets.ts';
 import { ping } from '../tools/ping.ts';
 import { traceroute } from '../tools/traceroute.ts';
 import { chaos } from './chaos/command.ts';
@@ -29,8 +34,13 @@ export const FEATURES: readonly Feature[] = [
   inspection,
   ping,
   traceroute,
+  sockets,
+  iperf,
+  punch,
 
   // Protocols
+  nat,
+  firewall,
   bgp,
   ospf,
   igmp,

@@ -17,7 +17,11 @@ export function inRange({ first, last }: PortRange, port: number): boolean {
 }
 
 /** A free port, searched for from a random start (RFC 6056 §3.3.1). */
-export function findPort(random: Random, { first, last }: PortRange, isFree: (port: number) => boolean): number | undefined {
+export function findPort(
+  random: Random,
+  { first, last }: PortRange,
+  isFree: (port: number) => boolean,
+): number | undefined {
   const count = last - first + 1;
   const start = random.integer(0, count - 1);
   for (let step = 0; step < count; step++) {

@@ -16,6 +16,20 @@ export const PROTOCOL_UDP = 17;
 export const PROTOCOL_OSPF = 89;
 export const PROTOCOL_PIM = 103;
 
+export const PROTOCOLS = {
+  icmp: PROTOCOL_ICMP,
+  igmp: PROTOCOL_IGMP,
+  tcp: PROTOCOL_TCP,
+  udp: PROTOCOL_UDP,
+  ospf: PROTOCOL_OSPF,
+  pim: PROTOCOL_PIM,
+} as const;
+
+/** In lower case; the number, for one that hoplab does not speak. */
+export function protocolName(protocol: number): string {
+  return Object.entries(PROTOCOLS).find(([, number]) => number === protocol)?.[0] ?? String(protocol);
+}
+
 /** The Router Alert option (RFC 2113). */
 export const ROUTER_ALERT: Uint8Array = Uint8Array.of(148, 4, 0, 0);
 

@@ -109,7 +109,10 @@ export class Sender {
       congestion.restartAfterIdle();
     }
     while (this.next < this.end) {
-      const usable = this.oldest + Math.min(this.window, congestion.allowance, Math.max(this.maxFlight, congestion.mss)) - this.next;
+      const usable =
+        this.oldest +
+        Math.min(this.window, congestion.allowance, Math.max(this.maxFlight, congestion.mss)) -
+        this.next;
       const length = Math.min(this.end - this.next, usable, congestion.mss);
       if (!this.worthSending(length)) return this.persistIfStuck();
       this.next = this.send(this.next, length);

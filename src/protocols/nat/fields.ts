@@ -1,0 +1,56 @@
+// What the settings of NAT and of the firewall have in common.
+import type { Path } from '../../feature/document.ts';
+import { type Field, scalar } from '../../feature/fields.ts';
+import { findSegment, type NodePlan, type Plan, type Report } from '../../feature/plan.ts';
+import type { PortRange } from '../../stack/ports.ts';
+import { noSuch } from '../../text/words.ts';
+import type { Address } from '../../wire/address.ts';
+
+export function portRange(): Field<PortRange> {
+  return scalar('a port or a range of ports, such as 80 or 6000-6010', (written) => {
+    const [, first, last = first] = /^(\d+)(?:\s*(?:-|–|:|\.\.)\s*(\d+))?$/.exec(written.trim()) ?? [];
+    const range = { first: Number(first), last: Number(last) };
+    return range.first >= 1 && range.first <= range.last && range.last <= 65_535 ? range : undefined;
+  });
+}
+
+export function formatPortRange({ first, last }: PortRange): string {
+  return first === last ? String(first) : `${first}-${last}`;
+}
+
+/** The name of the interface on a segment, which may have been named by its alias. */
+export function interfaceName(plan: Plan, segment: string): string {
+  return findSegment(plan, segment)?.name ?? segment;
+}
+
+export function checkInterface(
+  plan: Plan,
+  node: NodePlan,
+  segment: string,
+  path: Path,
+  report: Report,
+): void {
+  const names = node.interfaces.map((member) => member.segment.name);
+  if (!names.includes(interfaceName(plan, segment))) {
+    report.error(path, `${node.name} is not on \`${segment}\`; it is on ${names.join(', ') || 'no segment'}`);
+  }
+}
+
+/** Those of a node's addresses that the file fixes. */
+export function fixedAddresses(plan: Plan, name: string): Address[] {
+  const node = plan.nodes.get(name);
+  const addresses = [...(node?.interfaces.map(({ address }) => address) ?? []), node?.loopback];
+  return addresses.filter((address) => address !== undefined);
+}
+
+export function checkNodeName(plan: Plan, name: string, path: Path, report: Report): void {
+  if (!plan.nodes.has(name)) {
+    const isDotted = /^[\d.]+$/.test(name);
+    report.error(
+      path,
+      isDotted ? `\`${name}\` is not an IPv4 address` : noSuch('node', name, plan.nodes.keys()),
+    );
+  } else if (fixedAddresses(plan, name).length === 0) {
+    report.error(path, `${name} has no fixed address; write the address that it will be given`);
+  }
+}

@@ -1,0 +1,164 @@
+// Reads and rewrites the addresses and ports of a packet in place. `at` is where its IP header starts.
+// Checksums are adjusted, never computed anew, so that a damaged packet stays damaged (RFC 3022 §4.2).
+import type { Address } from '../../wire/address.ts';
+import { read16, write16 } from '../../wire/bytes.ts';
+import { adjustChecksum, checksum } from '../../wire/checksum.ts';
+import { ETHERNET_HEADER } from '../../wire/ethernet.ts';
+import { ICMP_ECHO_REPLY, ICMP_ECHO_REQUEST, ICMP_FIELD, ICMP_HEADER, isIcmpError } from '../../wire/icmp.ts';
+import {
+  ipDestination,
+  ipHeaderLength,
+  ipProtocol,
+  ipSource,
+  ipTotalLength,
+  IPV4_FIELD,
+  IPV4_HEADER,
+  PROTOCOL_ICMP,
+  PROTOCOL_TCP,
+  PROTOCOL_UDP,
+} from '../../wire/ipv4.ts';
+import { TCP_FIELD } from '../../wire/tcp.ts';
+import { UDP_FIELD } from '../../wire/udp.ts';
+import type { Flow } from '../flow-table.ts';
+
+/** An echo's identifier serves as the port of the one who asks. The other end has this, as have other protocols. */
+export const NO_PORT = -1;
+
+/** All that an ICMP error is sure to quote of a transport header. */
+const PORTS_LENGTH = 8;
+
+export type End = 'source' | 'destination';
+
+export function hasPorts(protocol: number): boolean {
+  return protocol === PROTOCOL_TCP || protocol === PROTOCOL_UDP || protocol === PROTOCOL_ICMP;
+}
+
+function transportAt(bytes: Uint8Array, at: number): number {
+  return at + ipHeaderLength(bytes, at);
+}
+
+function packetEnd(bytes: Uint8Array): number {
+  return ETHERNET_HEADER + ipTotalLength(bytes);
+}
+
+/** Undefined for a packet that is cut short, and for ICMP other than an echo. */
+export function flowOf(bytes: Uint8Array, at = ETHERNET_HEADER): Flow | undefined {
+  const protocol = ipProtocol(bytes, at);
+  const transport = transportAt(bytes, at);
+  let sourcePort = NO_PORT;
+  let destinationPort = NO_PORT;
+  if (hasPorts(protocol) && transport + PORTS_LENGTH > packetEnd(bytes)) return undefined;
+  if (protocol === PROTOCOL_ICMP) {
+    const type = bytes[transport + ICMP_FIELD.type];
+    if (type === ICMP_ECHO_REQUEST) sourcePort = read16(bytes, transport + ICMP_FIELD.rest);
+    else if (type === ICMP_ECHO_REPLY) destinationPort = read16(bytes, transport + ICMP_FIELD.rest);
+    else return undefined;
+  } else if (hasPorts(protocol)) {
+    sourcePort = read16(bytes, transport + UDP_FIELD.sourcePort);
+    destinationPort = read16(bytes, transport + UDP_FIELD.destinationPort);
+  }
+  return { source: ipSource(bytes, at), sourcePort, destination: ipDestination(bytes, at), destinationPort };
+}
+
+/** 0 for any other protocol. */
+export function tcpFlagsOf(bytes: Uint8Array): number {
+  return ipProtocol(bytes) === PROTOCOL_TCP
+    ? bytes[transportAt(bytes, ETHERNET_HEADER) + TCP_FIELD.flags]
+    : 0;
+}
+
+/** If it is an ICMP error that goes to the sender of the packet that it quotes: where that packet starts. */
+export function quoteIn(bytes: Uint8Array): number | undefined {
+  const transport = transportAt(bytes, ETHERNET_HEADER);
+  const quote = transport + ICMP_HEADER;
+  if (ipProtocol(bytes) !== PROTOCOL_ICMP || quote + IPV4_HEADER > packetEnd(bytes)) return undefined;
+  const isError =
+    isIcmpError(bytes[transport + ICMP_FIELD.type]) && ipHeaderLength(bytes, quote) >= IPV4_HEADER;
+  return isError && ipSource(bytes, quote) === ipDestination(bytes) ? quote : undefined;
+}
+
+/** Undefined when the quote stops short of it, or a UDP sender left it out. */
+function transportChecksumAt(bytes: Uint8Array, at: number): number | undefined {
+  const protocol = ipProtocol(bytes, at);
+  const field = protocol === PROTOCOL_TCP ? TCP_FIELD : protocol === PROTOCOL_UDP ? UDP_FIELD : ICMP_FIELD;
+  const offset = transportAt(bytes, at) + field.checksum;
+  const absent = offset + 2 > packetEnd(bytes) || (protocol === PROTOCOL_UDP && read16(bytes, offset) === 0);
+  return absent ? undefined : offset;
+}
+
+function replaceWord(
+  bytes: Uint8Array,
+  offset: number,
+  value: number,
+  checksumAt?: number,
+  otherAt?: number,
+): void {
+  const before = read16(bytes, offset);
+  write16(bytes, offset, value);
+  if (checksumAt !== undefined) adjustChecksum(bytes, checksumAt, before, value);
+  if (otherAt !== undefined) adjustChecksum(bytes, otherAt, before, value);
+}
+
+function replaceAddress(
+  bytes: Uint8Array,
+  at: number,
+  end: End,
+  address: Address,
+  pseudoHeaderSumAt?: number,
+): void {
+  const offset = at + IPV4_FIELD[end];
+  replaceWord(bytes, offset, address >>> 16, at + IPV4_FIELD.checksum, pseudoHeaderSumAt);
+  replaceWord(bytes, offset + 2, address & 0xffff, at + IPV4_FIELD.checksum, pseudoHeaderSumAt);
+}
+
+/** For a packet that has a flow, and ports. */
+export function rewrite(
+  bytes: Uint8Array,
+  end: End,
+  address: Address,
+  port: number,
+  at = ETHERNET_HEADER,
+): void {
+  const protocol = ipProtocol(bytes, at);
+  const transport = transportAt(bytes, at);
+  const sumAt = transportChecksumAt(bytes, at);
+  if (protocol === PROTOCOL_ICMP) {
+    replaceAddress(bytes, at, end, address);
+    if (port !== NO_PORT) replaceWord(bytes, transport + ICMP_FIELD.rest, port, sumAt);
+    return;
+  }
+  replaceAddress(bytes, at, end, address, sumAt);
+  replaceWord(
+    bytes,
+    transport + (end === 'source' ? UDP_FIELD.sourcePort : UDP_FIELD.destinationPort),
+    port,
+    sumAt,
+  );
+  // In UDP, zero would mean that there is no checksum.
+  if (protocol === PROTOCOL_UDP && sumAt !== undefined && read16(bytes, sumAt) === 0)
+    write16(bytes, sumAt, 0xffff);
+}
+
+/** Rewrites one end of an ICMP error, and the opposite end of the packet that it quotes (RFC 5508 §4.2). */
+export function rewriteError(
+  bytes: Uint8Array,
+  quote: number,
+  end: End,
+  address: Address,
+  port: number,
+): void {
+  const sumOfQuote = (): number => ~checksum(bytes, quote, packetEnd(bytes)) & 0xffff;
+  const before = sumOfQuote();
+  rewrite(bytes, end === 'source' ? 'destination' : 'source', address, port, quote);
+  adjustChecksum(bytes, quote - ICMP_HEADER + ICMP_FIELD.checksum, before, sumOfQuote());
+  replaceAddress(bytes, ETHERNET_HEADER, end, address);
+}
+
+export function rewriteIdentification(bytes: Uint8Array, identification: number): void {
+  replaceWord(
+    bytes,
+    ETHERNET_HEADER + IPV4_FIELD.identification,
+    identification,
+    ETHERNET_HEADER + IPV4_FIELD.checksum,
+  );
+}

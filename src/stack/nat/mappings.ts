@@ -1,0 +1,128 @@
+import type { Random } from '../../sim/random.ts';
+import { type Address, UNSPECIFIED } from '../../wire/address.ts';
+import { type Flow, FlowTable } from '../flow-table.ts';
+import { findPort, inRange, type PortRange } from '../ports.ts';
+import { NO_PORT } from './headers.ts';
+
+/** How much of the remote endpoint matters, to mapping (RFC 4787 §4.1) or to filtering (§5). */
+export const BEHAVIORS = ['endpoint-independent', 'address-dependent', 'address-and-port-dependent'] as const;
+export type Behavior = (typeof BEHAVIORS)[number];
+
+export interface Forward {
+  readonly protocol: number;
+  readonly outsidePort: number;
+  readonly address: Address;
+  readonly port: number;
+}
+
+/** An outside port that stands for one inside endpoint. */
+export class Mapping {
+  /** How many connections use it. Unless it is a forward, it ends with the last. */
+  connections = 0;
+  /** The addresses that the endpoint has sent to, each with its count of connections. */
+  private peers: Map<Address, number> | undefined = undefined;
+
+  constructor(
+    readonly protocol: number,
+    /** From the inside endpoint, to as much of a remote one as the mapping depends on. */
+    readonly key: Flow,
+    readonly outsidePort: number,
+    readonly isForward = false,
+  ) {}
+
+  get address(): Address {
+    return this.key.source;
+  }
+
+  get port(): number {
+    return this.key.sourcePort;
+  }
+
+  hasSentTo(address: Address): boolean {
+    return this.peers?.has(address) === true;
+  }
+
+  countPeer(address: Address, change: 1 | -1): void {
+    const peers = (this.peers ??= new Map());
+    const count = (peers.get(address) ?? 0) + change;
+    if (count > 0) peers.set(address, count);
+    else peers.delete(address);
+  }
+}
+
+function keyOf({ source, sourcePort, destination, destinationPort }: Flow, behavior: Behavior): Flow {
+  return {
+    source,
+    sourcePort,
+    destination: behavior === 'endpoint-independent' ? UNSPECIFIED : destination,
+    destinationPort: behavior === 'address-and-port-dependent' ? destinationPort : NO_PORT,
+  };
+}
+
+/** One protocol's outside ports. No two inside endpoints ever share one (RFC 4787 REQ-3). */
+export class PortTable {
+  readonly byPort = new Map<number, Mapping>();
+  private readonly byKey = new FlowTable<Mapping>();
+  /** Saves a search of every port for each packet that must be refused. */
+  private exhausted = false;
+
+  constructor(
+    private readonly protocol: number,
+    private readonly range: PortRange,
+    private readonly random: Random,
+  ) {}
+
+  /** The mapping that a new connection must use, if it has one already. A forward serves every destination. */
+  find(flow: Flow, behavior: Behavior): Mapping | undefined {
+    const general = this.byKey.get(keyOf(flow, 'endpoint-independent'));
+    return (
+      general ?? (behavior === 'endpoint-independent' ? undefined : this.byKey.get(keyOf(flow, behavior)))
+    );
+  }
+
+  /** A new mapping, not yet added. If mappings are endpoint-independent, it keeps the inside port when it can. */
+  propose(flow: Flow, behavior: Behavior, isUsable: (port: number) => boolean): Mapping | undefined {
+    if (this.exhausted) return undefined;
+    const isFree = (port: number): boolean => !this.byPort.has(port) && isUsable(port);
+    const { sourcePort } = flow;
+    const keeps =
+      behavior === 'endpoint-independent' && inRange(this.range, sourcePort) && isFree(sourcePort);
+    const port = keeps ? sourcePort : findPort(this.random, this.range, isFree);
+    this.exhausted = port === undefined;
+    return port === undefined ? undefined : new Mapping(this.protocol, keyOf(flow, behavior), port);
+  }
+
+  add(mapping: Mapping): void {
+    this.byPort.set(mapping.outsidePort, mapping);
+    // Several forwards may lead to one endpoint. It speaks through the first.
+    if (!this.byKey.get(mapping.key)) this.byKey.add(mapping.key, mapping);
+  }
+
+  delete(mapping: Mapping): void {
+    this.byPort.delete(mapping.outsidePort);
+    if (this.byKey.get(mapping.key) === mapping) this.byKey.delete(mapping.key);
+  }
+
+  /** `evict` ends the connections of old forwards, and of the mappings whose ports new forwards take. */
+  setForwards(forwards: readonly Forward[], evict: (stale: ReadonlySet<Mapping>) => void): void {
+    const wanted = new Map(forwards.map((forward) => [forward.outsidePort, forward]));
+    const stale = new Set<Mapping>();
+    for (const mapping of this.byPort.values()) {
+      const forward = wanted.get(mapping.outsidePort);
+      const same = mapping.isForward && forward?.address === mapping.address && forward.port === mapping.port;
+      if (!same && (forward || mapping.isForward)) stale.add(mapping);
+    }
+    evict(stale);
+    for (const mapping of stale) this.delete(mapping);
+    for (const { outsidePort, address, port } of forwards) {
+      const key = { source: address, sourcePort: port, destination: UNSPECIFIED, destinationPort: NO_PORT };
+      this.add(this.byPort.get(outsidePort) ?? new Mapping(this.protocol, key, outsidePort, true));
+    }
+    this.reconsider();
+  }
+
+  /** A connection has ended, so a port may be free again. */
+  reconsider(): void {
+    this.exhausted = false;
+  }
+}

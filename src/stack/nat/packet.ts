@@ -1,0 +1,110 @@
+import type { Frame } from '../../net/frame.ts';
+import { ipProtocol, PROTOCOL_ICMP } from '../../wire/ipv4.ts';
+import { ACK, RST, SYN } from '../../wire/tcp.ts';
+import { type Flow, reversed, sameFlow } from '../flow-table.ts';
+import type { ConnectionTable } from './connection-table.ts';
+import { TrackedConnection } from './connection.ts';
+import { flowOf, NO_PORT, quoteIn, rewrite, rewriteError, tcpFlagsOf } from './headers.ts';
+
+/** A packet on its way through a node, and the connection that it belongs to or would open. */
+export class TrackedPacket {
+  constructor(
+    readonly frame: Frame,
+    /** Undefined if it belongs to none, and can open none: a stray reset, echo reply or ICMP error. */
+    public connection: TrackedConnection | undefined,
+    /** Whether it travels toward the one who opened the connection. */
+    readonly isReply = false,
+    /** In an ICMP error about the connection: where the quoted packet starts. */
+    readonly quote?: number,
+  ) {}
+
+  /** The connection that it opens, which is not in the table yet. */
+  get opening(): TrackedConnection | undefined {
+    return this.connection?.expiry ? undefined : this.connection;
+  }
+
+  /** Whether it is an answer, an error about a connection, or part of one that has been answered. */
+  get isExpected(): boolean {
+    return this.isReply || this.quote !== undefined || this.connection?.replied === true;
+  }
+
+  // Translation makes a packet the mirror image of one that arrives from the other side.
+
+  /** Returns whether anything changed. */
+  translateSource(): boolean {
+    if (!this.connection) return false;
+    const { source, sourcePort } = this.arriving;
+    const { destination: address, destinationPort: port } = this.opposite;
+    if (address === source && port === sourcePort) return false;
+    if (this.quote === undefined) rewrite(this.frame.bytes, 'source', address, port);
+    else rewriteError(this.frame.bytes, this.quote, 'source', address, port);
+    return true;
+  }
+
+  translateDestination(): void {
+    if (!this.changesDestination) return;
+    const { source: address, sourcePort: port } = this.opposite;
+    if (this.quote === undefined) rewrite(this.frame.bytes, 'destination', address, port);
+    else rewriteError(this.frame.bytes, this.quote, 'destination', address, port);
+  }
+
+  get changesDestination(): boolean {
+    return (this.isReply ? this.connection?.sourceMapping : this.connection?.targetMapping) !== undefined;
+  }
+
+  get changesSource(): boolean {
+    return (this.isReply ? this.connection?.targetMapping : this.connection?.sourceMapping) !== undefined;
+  }
+
+  /** Makes it look as it did when it arrived. */
+  restore(): void {
+    const { bytes } = this.frame;
+    if (this.changesSource) rewrite(bytes, 'source', this.arriving.source, this.arriving.sourcePort);
+    if (this.changesDestination)
+      rewrite(bytes, 'destination', this.arriving.destination, this.arriving.destinationPort);
+  }
+
+  private get arriving(): Flow {
+    return this.isReply ? this.connection!.reply : this.connection!.original;
+  }
+
+  private get opposite(): Flow {
+    return this.isReply ? this.connection!.original : this.connection!.reply;
+  }
+}
+
+/** Finds the connection of a packet that has not been translated. Like Linux, it picks TCP up in mid-stream. */
+export function classify(frame: Frame, table: ConnectionTable): TrackedPacket {
+  const { bytes } = frame;
+  const flow = flowOf(bytes);
+  if (!flow) return classifyError(frame, table);
+  const protocol = ipProtocol(bytes);
+  const flags = tcpFlagsOf(bytes);
+  const known = table.find(protocol, flow);
+  if (known?.isOver && (flags & (SYN | ACK)) === SYN) table.remove(known);
+  else if (known) return new TrackedPacket(frame, known, !sameFlow(flow, known.original));
+  const isStray = flags & RST || (protocol === PROTOCOL_ICMP && flow.sourcePort === NO_PORT);
+  return new TrackedPacket(frame, isStray ? undefined : new TrackedConnection(protocol, flow));
+}
+
+/** An error travels against the packet that it quotes. */
+function classifyError(frame: Frame, table: ConnectionTable): TrackedPacket {
+  const quote = quoteIn(frame.bytes);
+  const found = quote === undefined ? undefined : findTranslated(frame.bytes, table, quote);
+  return found
+    ? new TrackedPacket(frame, found.connection, !found.isReply, quote)
+    : new TrackedPacket(frame, undefined);
+}
+
+/** The connection of a packet as it looks when it leaves this node. */
+export function findTranslated(
+  bytes: Uint8Array,
+  table: ConnectionTable,
+  at?: number,
+): { connection: TrackedConnection; isReply: boolean } | undefined {
+  const flow = flowOf(bytes, at);
+  if (!flow) return undefined;
+  const answer = reversed(flow);
+  const connection = table.find(ipProtocol(bytes, at), answer);
+  return connection && { connection, isReply: sameFlow(answer, connection.original) };
+}
