@@ -8,7 +8,7 @@ import type { Address } from '../wire/address.ts';
 import type { Command } from './command.ts';
 import type { NodePlan, Plan, Report, SegmentPlan } from './plan.ts';
 import type { Setting } from './setting.ts';
-import type { Observer, World } from './world.ts';
+import type { LiveNode, Observer, World } from './world.ts';
 
 /** All that a daemon is given: its own node, and nothing of any other. */
 export interface DaemonContext {
@@ -90,5 +90,10 @@ export interface Feature {
   resolve?(context: DaemonContext, name: string): Promise<Address>;
   /** For `why`: the causes behind a loss that this feature can see, as sentences. */
   explain?(loss: Loss, world: World): string[];
+  /**
+   * For `wait converged`, once no daemon has had anything pending `since` then: what a node still waits for
+   * that needs routes and can come, such as a lease. Unlike a daemon, it can see whether that is hopeless.
+   */
+  awaited?(node: LiveNode, world: World, since: Nanos): string | undefined;
   readonly overlays?: readonly Overlay[];
 }

@@ -94,6 +94,17 @@ export interface Report {
   warn(path: Path, message: string): void;
   /** A problem in another file, such as a zone. */
   add(problem: Problem): void;
+  /** A problem in text that is written at the path, such as an inline zone. Its line counts from that text. */
+  addWithin(path: Path, problem: Problem): void;
+}
+
+/** Remembers what `derive` finds in a plan, so that configuring each node need not search all the others. */
+export function oncePerPlan<Value>(derive: (plan: Plan) => Value): (plan: Plan) => Value {
+  const known = new WeakMap<Plan, Value>();
+  return (plan) => {
+    if (!known.has(plan)) known.set(plan, derive(plan));
+    return known.get(plan)!;
+  };
 }
 
 export function findSegment(plan: Plan, name: string): SegmentPlan | undefined {

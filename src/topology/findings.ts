@@ -54,6 +54,17 @@ export class Findings implements Report {
     else this.stop(`stopped after ${MAX_PROBLEMS} errors`);
   }
 
+  addWithin(path: Path, { severity, message, line }: Problem): void {
+    const place = this.place(path, false);
+    const { source } = this;
+    if (line === undefined) return this.add({ severity, message, ...place });
+    // Only a `|` block has its lines as the file has them.
+    if (source?.positions.isLiteralBlock(source.positions.offsetOf(source.data, path, false))) {
+      return this.add({ severity, message, file: place.file, line: place.line! + line - 1 });
+    }
+    this.add({ severity, message: `in its line ${line}: ${message}`, ...place });
+  }
+
   /** Throws the errors found so far. */
   stop(lastWord?: string): never {
     const errors = inFileOrder(this.found.error.values(), this.file);

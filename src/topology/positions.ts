@@ -38,6 +38,12 @@ export class Positions {
     return offset;
   }
 
+  /** Whether a scalar that starts here is the text under a `|`. */
+  isLiteralBlock(offset: number): boolean {
+    const before = this.text.slice(this.text.lastIndexOf('\n', offset - 2) + 1, offset);
+    return /\s\|[\d+-]*[ \t]*(?:#.*)?\r?\n$/.test(before);
+  }
+
   lineAndColumn(offset: number): { line: number; column: number } {
     this.lineStarts ??= [
       0,

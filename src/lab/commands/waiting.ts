@@ -9,9 +9,11 @@ const POLL_INTERVAL: Nanos = 100 * MILLISECOND;
 const GIVE_UP_AFTER: Nanos = HOUR;
 const MOST_NAMED = 5;
 
-function stillChanging(nodes: readonly LabNode[], since: Nanos): string {
+type WorkOf = (node: LabNode) => string | undefined;
+
+function stillChanging(nodes: readonly LabNode[], workOf: WorkOf): string {
   const busy = nodes.flatMap((node) => {
-    const work = node.pending(since);
+    const work = workOf(node);
     return work === undefined ? [] : `${node.name}: ${work}`;
   });
   const more = busy.length > MOST_NAMED ? [`and ${busy.length - MOST_NAMED} more nodes`] : [];
@@ -22,11 +24,18 @@ async function waitConverged({ world, scope }: LabContext): Promise<{ seconds: n
   const { sim, steps } = emulationOf(world);
   const nodes = [...emulationOf(world).nodes.values()];
   const start = sim.now;
-  const isBusy = (node: LabNode | undefined): boolean => node?.pending(steps.disturbedAt) !== undefined;
-  // The node that was busy last time mostly still is, which spares asking all the others.
-  for (let busy = nodes.find(isBusy); busy; busy = isBusy(busy) ? busy : nodes.find(isBusy)) {
+  const waiters = world.features.filter((feature) => feature.awaited !== undefined);
+  let quietSince = start;
+  const pending: WorkOf = (node) => node.pending(steps.disturbedAt);
+  const awaited: WorkOf = (node) =>
+    waiters.reduce<string | undefined>((work, feature) => work ?? feature.awaited!(node, world, quietSince), undefined);
+  for (let busy: LabNode | undefined; ; ) {
+    // The node that was busy last time mostly still is, which spares asking all the others.
+    if (!busy || !pending(busy)) busy = nodes.find(pending);
+    if (busy) quietSince = sim.now;
+    else if (!nodes.some(awaited)) break;
     if (sim.now - start >= GIVE_UP_AFTER) {
-      throw new StepError(`not converged after a virtual hour: ${stillChanging(nodes, steps.disturbedAt)}`);
+      throw new StepError(`not converged after a virtual hour: ${stillChanging(nodes, busy ? pending : awaited)}`);
     }
     await scope.sleep(POLL_INTERVAL);
   }
