@@ -1,6 +1,7 @@
 // The registry: every protocol, tool and app. Daemons start in this order.
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
+import { dns } from '../protocols/dns/index.ts';
 import { igmp } from '../protocols/igmp/index.ts';
 import { pim } from '../protocols/pim/index.ts';
 import { ospf } from '../protocols/ospf/index.ts';
@@ -43,6 +44,7 @@ export const FEATURES: readonly Feature[] = [
   firewall,
   bgp,
   ospf,
+  dns,
   igmp,
   pim,
 

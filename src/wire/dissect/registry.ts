@@ -1,8 +1,12 @@
 import { BGP_PORT } from '../bgp/message.ts';
+import { DHCP_CLIENT_PORT, DHCP_SERVER_PORT } from '../dhcp.ts';
+import { DNS_PORT } from '../dns/message.ts';
 import { ETHERTYPE_ARP, ETHERTYPE_IPV4 } from '../ethernet.ts';
 import { PROTOCOL_ICMP, PROTOCOL_IGMP, PROTOCOL_PIM, PROTOCOL_TCP, PROTOCOL_UDP } from '../ipv4.ts';
 import { dissectArp } from './arp.ts';
 import { dissectBgp } from './bgp.ts';
+import { dissectDhcp } from './dhcp.ts';
+import { dissectDns } from './dns.ts';
 import { dissectHttp } from './http.ts';
 import { dissectIcmp } from './icmp.ts';
 import { dissectIgmp } from './igmp.ts';
@@ -23,4 +27,8 @@ export const DISSECTORS: Readonly<Partial<Record<DissectorKey, Dissector>>> = {
   [`tcp ${BGP_PORT}`]: dissectBgp,
   tcp: dissectHttp,
   [`ip ${PROTOCOL_UDP}`]: dissectUdp,
+  [`udp ${DHCP_SERVER_PORT}`]: dissectDhcp,
+  [`udp ${DHCP_CLIENT_PORT}`]: dissectDhcp,
+  [`udp ${DNS_PORT}`]: dissectDns,
+  [`tcp ${DNS_PORT}`]: dissectDns,
 };

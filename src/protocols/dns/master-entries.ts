@@ -1,0 +1,41 @@
+// Cuts a master file into entries: the words of a line, or of several lines within parentheses (RFC 1035 §5.1).
+
+export interface Entry {
+  /** Where it starts, from 1. */
+  readonly line: number;
+  /** It starts with a blank, and so has no owner of its own. */
+  readonly indented: boolean;
+  /** Without their quotes, but with their escapes. */
+  readonly words: string[];
+  /** Why it cannot be read. */
+  fault?: string;
+}
+
+const MAX_LINE = 200_000;
+const TOKEN = /;.*|"(?:[^"\\]|\\.)*"|(?:[^\s"();\\]|\\.)+|\S/gs;
+const STRAY = new Map([
+  ['"', 'a quoted string is not closed on its line'],
+  ['\\', 'the line ends in a backslash; parentheses continue a record on the next line'],
+  [')', '`)` has no `(` before it'],
+]);
+
+export function* entriesOf(text: string): Generator<Entry> {
+  let entry: Entry | undefined;
+  let depth = 0;
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+    entry ??= { line: index + 1, indented: /^\s/.test(line), words: [] };
+    if (line.length > MAX_LINE) entry.fault = `the line is longer than the limit of ${MAX_LINE} characters`;
+    for (const token of (line.length > MAX_LINE ? [] : line.match(TOKEN)) ?? []) {
+      if (token === '(') depth++;
+      else if (token === ')' && depth > 0) depth--;
+      else if (STRAY.has(token)) entry.fault ??= STRAY.get(token);
+      else if (token[0] === '"') entry.words.push(token.slice(1, -1));
+      else if (token[0] === '“') entry.fault ??= 'a string needs straight quotes ("), not curly ones';
+      else if (token[0] !== ';') entry.words.push(token);
+    }
+    if (depth > 0) continue;
+    if (entry.words.length > 0 || entry.fault) yield entry;
+    entry = undefined;
+  }
+  if (entry) yield { ...entry, fault: '`(` is never closed' };
+}

@@ -1,0 +1,137 @@
+// Reads the records of a master file (RFC 1035 §5, and `$TTL` of RFC 2308 §4).
+import { posix } from 'node:path';
+import { InputError, type Problem } from '../../text/problem.ts';
+import { noSuch } from '../../text/words.ts';
+import { DnsSyntaxError } from '../../wire/dns/escapes.ts';
+import { type DomainName, parseName } from '../../wire/dns/name.ts';
+import { type DnsRecord, MAX_TTL, parseData, parsePeriod, parseType, RECORD_TYPES } from '../../wire/dns/record.ts';
+import { entriesOf, type Entry } from './master-entries.ts';
+
+/** Where a file has neither `$TTL` nor any TTL before the record. */
+const DEFAULT_TTL = 3600;
+const MAX_PROBLEMS = 50;
+const MAX_INCLUDES = 100;
+const MAX_RECORDS = 1_000_000;
+/** They are asked for or sent along, but never stored. */
+const META_TYPES = new Set(['ANY', 'AXFR', 'IXFR', 'OPT', 'TSIG', 'TKEY']);
+
+export interface MasterFile {
+  readonly text: string;
+  /** Relative to the topology; undefined for text that is written in it. */
+  readonly file?: string;
+}
+
+export interface MasterFileOptions {
+  readonly origin: DomainName;
+  /** Takes each record. It may throw a DnsSyntaxError, or return a warning. */
+  readonly accept: (record: DnsRecord) => string | undefined;
+  /** For `$INCLUDE`. Throws an InputError. */
+  readonly read: (file: string) => string;
+}
+
+/** What a record inherits from the lines before it. */
+interface Context {
+  readonly file: string | undefined;
+  origin: DomainName;
+  owner: DomainName | undefined;
+}
+
+function parseTtl(text = ''): number {
+  const ttl = parsePeriod(text);
+  if (ttl !== undefined && ttl <= MAX_TTL) return ttl;
+  throw new DnsSyntaxError(`expected a TTL such as 3600 or 1h, of at most ${MAX_TTL}, not \`${text}\``);
+}
+
+function explainType(word: string | undefined, { indented, words }: Entry): string {
+  if (/^(#|\/\/)/.test(words[0])) return 'a comment starts with `;`';
+  if (word === undefined) return 'the record has no type';
+  if (/^(CH|HS|CS)$/i.test(word)) return `only class IN is served, not ${word}`;
+  if (indented && word === words[0] && words.slice(1).some((later) => parseType(later))) {
+    return `\`${word}\` is no record type; an owner's name must start in the first column`;
+  }
+  return noSuch('record type', word, RECORD_TYPES);
+}
+
+class Reader {
+  readonly problems: Problem[] = [];
+  private defaultTtl: number | undefined;
+  private lastTtl = DEFAULT_TTL;
+  private includes = 0;
+  private records = 0;
+  private errors = 0;
+
+  constructor(private readonly options: MasterFileOptions) {}
+
+  read(text: string, context: Context): void {
+    for (const entry of entriesOf(text)) {
+      if (this.errors >= MAX_PROBLEMS || this.records > MAX_RECORDS) return;
+      const { file } = context;
+      try {
+        const message = this.readEntry(entry, context);
+        if (message && this.problems.length < MAX_PROBLEMS) {
+          this.problems.push({ severity: 'warning', file, line: entry.line, message });
+        }
+      } catch (error) {
+        if (!(error instanceof DnsSyntaxError || error instanceof InputError)) throw error;
+        this.errors++;
+        this.problems.push({ severity: 'error', file, line: entry.line, message: error.message });
+      }
+    }
+  }
+
+  private readEntry(entry: Entry, context: Context): string | undefined {
+    if (entry.fault) throw new DnsSyntaxError(entry.fault);
+    if (entry.words[0].startsWith('$')) {
+      this.readDirective(entry.words, context);
+      return undefined;
+    }
+    if (++this.records > MAX_RECORDS) throw new DnsSyntaxError(`a zone has at most ${MAX_RECORDS} records`);
+    return this.options.accept(this.readRecord(entry, context));
+  }
+
+  private readDirective([directive, first, ...rest]: string[], context: Context): void {
+    const keyword = directive.toUpperCase();
+    if (!['$ORIGIN', '$TTL', '$INCLUDE'].includes(keyword)) {
+      throw new DnsSyntaxError(`no directive \`${directive}\`; there are $ORIGIN, $TTL and $INCLUDE`);
+    }
+    if (first === undefined || rest.length > (keyword === '$INCLUDE' ? 1 : 0)) {
+      throw new DnsSyntaxError(`${keyword} takes one value`);
+    }
+    if (keyword === '$TTL') this.defaultTtl = parseTtl(first);
+    else if (keyword === '$ORIGIN') context.origin = parseName(first, context.origin);
+    else this.include(first, parseName(rest[0] ?? '@', context.origin), context);
+  }
+
+  private include(name: string, origin: DomainName, context: Context): void {
+    if (++this.includes > MAX_INCLUDES) {
+      throw new DnsSyntaxError(`more than ${MAX_INCLUDES} files are included; does one include itself?`);
+    }
+    const file = posix.isAbsolute(name) ? name : posix.join(posix.dirname(context.file ?? ''), name);
+    this.read(this.options.read(file), { file, origin, owner: context.owner });
+  }
+
+  private readRecord(entry: Entry, context: Context): DnsRecord {
+    const { words } = entry;
+    let next = 0;
+    if (!entry.indented) context.owner = parseName(words[next++], context.origin);
+    let ttl: number | undefined;
+    // The TTL and the class are both optional, and come in either order.
+    for (; next < words.length; next++) {
+      if (ttl === undefined && /^-?\d/.test(words[next])) ttl = parseTtl(words[next]);
+      else if (words[next].toUpperCase() !== 'IN') break;
+    }
+    const type = parseType(words[next] ?? '');
+    if (!type || META_TYPES.has(type)) throw new DnsSyntaxError(explainType(words[next], entry));
+    if (!context.owner) throw new DnsSyntaxError('the first record needs an owner, such as `@`, in the first column');
+    this.lastTtl = ttl ?? this.lastTtl;
+    const data = parseData(type, words.slice(next + 1), context.origin);
+    return { name: context.owner, ttl: ttl ?? this.defaultTtl ?? this.lastTtl, type, data };
+  }
+}
+
+/** Hands each record to `accept`, and returns what was wrong, by file and line. */
+export function readMasterFile({ text, file }: MasterFile, options: MasterFileOptions): Problem[] {
+  const reader = new Reader(options);
+  reader.read(text, { file, origin: options.origin, owner: undefined });
+  return reader.problems;
+}

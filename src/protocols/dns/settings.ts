@@ -1,0 +1,54 @@
+// The keys that DNS adds to a topology.
+import {
+  boolean,
+  duration,
+  type Field,
+  listOf,
+  mapOf,
+  nodeName,
+  Refusal,
+  scalar,
+  section,
+  text,
+} from '../../feature/fields.ts';
+import { peers } from '../../feature/peers.ts';
+import { setting } from '../../feature/setting.ts';
+import { DnsSyntaxError } from '../../wire/dns/escapes.ts';
+import { type DomainName, parseName } from '../../wire/dns/name.ts';
+
+export function domainName(): Field<DomainName> {
+  return scalar('a domain name, such as example.com', (written) => {
+    try {
+      return parseName(written.trim());
+    } catch (error) {
+      if (!(error instanceof DnsSyntaxError)) throw error;
+      return new Refusal(error.message);
+    }
+  });
+}
+
+export const DNS_SERVICE = setting('service', 'dns', 'A name server: authoritative, recursive or both.', () =>
+  section({
+    zones: mapOf(domainName(), text()).optional(),
+    secondary: mapOf(domainName(), peers()).optional(),
+    recursive: boolean().optional(),
+    roots: peers().optional(),
+    rootHints: text().optional(),
+    forwarders: peers().optional(),
+  }),
+);
+
+export const DNS_SYSTEM = setting('system', 'dns', 'A whole DNS hierarchy, made from a few names.', () =>
+  section({
+    root: listOf(nodeName()),
+    tld: listOf(nodeName()).optional(),
+    zones: mapOf(domainName(), listOf(nodeName())).optional(),
+    resolvers: listOf(nodeName()).optional(),
+    names: mapOf(domainName(), listOf(text())).optional(),
+    ttl: duration().optional(),
+  }),
+);
+
+export const NAME_SERVERS = setting('node', 'nameServers', 'The name servers that it asks, in order.', peers);
+
+export const SEARCH_DOMAIN = setting('node', 'searchDomain', 'The domain that completes short names.', domainName);

@@ -1,0 +1,118 @@
+import { DnsSyntaxError } from '../../wire/dns/escapes.ts';
+import { ancestry, childOf, type DomainName, isWithin, parentOf } from '../../wire/dns/name.ts';
+import { type DnsRecord, negativeSoa, targetOf } from '../../wire/dns/record.ts';
+
+/** What a zone, a cache or a server knows of one name and type. */
+export interface Finding {
+  readonly kind: 'answer' | 'alias' | 'referral' | 'NODATA' | 'NXDOMAIN';
+  /** The answer, the CNAME, the delegation's NS records, or for a negative finding the SOA. */
+  readonly records: readonly DnsRecord[];
+}
+
+/** More of one name could not be sent in one message, and finding duplicates among them would be slow. */
+const MAX_RECORDS_OF_A_NAME = 4000;
+/** These may stand beside a CNAME (RFC 4035 §2.5). */
+const DNSSEC_TYPES = new Set(['RRSIG', 'NSEC']);
+
+/** The records of one zone. It is filled once, and never changes after that. */
+export class Zone {
+  size = 0;
+  /** A name that has only descendants is here too, with no records (RFC 4592 §2.2.2). */
+  private readonly nodes = new Map<DomainName, DnsRecord[]>();
+
+  constructor(readonly origin: DomainName) {
+    this.nodes.set(origin, []);
+  }
+
+  /** Throws a DnsSyntaxError for records that make no zone. */
+  static of(origin: DomainName, records: Iterable<DnsRecord>): Zone {
+    const zone = new Zone(origin);
+    for (const record of records) zone.add(record);
+    return zone;
+  }
+
+  get soa(): DnsRecord {
+    return this.recordsAt(this.origin, 'SOA')[0];
+  }
+
+  /** Throws a DnsSyntaxError for a record that cannot be in the zone, and returns a warning for an odd one. */
+  add(record: DnsRecord): string | undefined {
+    const { name, type } = record;
+    if (!isWithin(name, this.origin)) throw new DnsSyntaxError(`${name} is outside the zone ${this.origin}`);
+    if (type === 'SOA' && name !== this.origin) {
+      throw new DnsSyntaxError(`the SOA record belongs at ${this.origin}, not at ${name}`);
+    }
+    const others = this.nodes.get(name) ?? [];
+    if (others.some((other) => other.data === record.data && other.type === type)) return undefined;
+    this.refuseClash(record, others);
+    const sibling = others.find((other) => other.type === type);
+    if (others.length > 0) others.push(record);
+    else this.nodes.set(name, [record]);
+    for (let above = name; above !== this.origin; ) {
+      above = parentOf(above);
+      if (this.nodes.has(above)) break;
+      this.nodes.set(above, []);
+    }
+    this.size++;
+    if (!sibling || sibling.ttl === record.ttl) return undefined;
+    return `the ${type} records of ${name} differ in TTL: ${sibling.ttl} and ${record.ttl}`;
+  }
+
+  /** The SOA comes first. */
+  *records(): Generator<DnsRecord> {
+    yield this.soa;
+    for (const records of this.nodes.values()) for (const record of records) if (record.type !== 'SOA') yield record;
+  }
+
+  /** As they are stored, even below a delegation. */
+  recordsAt(name: DomainName, type: string): DnsRecord[] {
+    return this.nodes.get(name)?.filter((record) => record.type === type) ?? [];
+  }
+
+  /** The addresses that it has of the hosts that these records point to. */
+  addressesFor(records: readonly DnsRecord[]): DnsRecord[] {
+    const hosts = new Set(records.flatMap((record) => targetOf(record) ?? []));
+    return ['A', 'AAAA'].flatMap((type) => [...hosts].flatMap((host) => this.recordsAt(host, type)));
+  }
+
+  /** Walks down from the origin, label by label (RFC 1034 §4.3.2, step 3). */
+  find(name: DomainName, type: string): Finding {
+    const path = ancestry(name);
+    for (let depth = path.indexOf(this.origin) - 1; depth >= 0; depth--) {
+      if (!this.nodes.has(path[depth])) return this.findWildcard(path[depth + 1], name, type);
+      const servers = this.recordsAt(path[depth], 'NS');
+      // Of the name at a cut, only DS belongs to the parent (RFC 4035 §3.1.4.1).
+      if (servers.length > 0 && (depth > 0 || type !== 'DS')) return { kind: 'referral', records: servers };
+    }
+    return this.select(this.nodes.get(name)!, type);
+  }
+
+  /** Only the closest encloser's wildcard counts (RFC 4592 §3.3.1). */
+  private findWildcard(encloser: DomainName, name: DomainName, type: string): Finding {
+    const wildcard = this.nodes.get(childOf('*', encloser));
+    if (!wildcard) return { kind: 'NXDOMAIN', records: [negativeSoa(this.soa)] };
+    const synthesised = wildcard.map((record) => ({ ...record, name }));
+    return this.select(synthesised, type);
+  }
+
+  private select(node: readonly DnsRecord[], type: string): Finding {
+    // ANY is answered with one RRset (RFC 8482 §4.1).
+    const wanted = type === 'ANY' ? node.at(0)?.type : type;
+    const records = node.filter((record) => record.type === wanted);
+    if (records.length > 0) return { kind: 'answer', records };
+    const alias = node.find((record) => record.type === 'CNAME');
+    return alias ? { kind: 'alias', records: [alias] } : { kind: 'NODATA', records: [negativeSoa(this.soa)] };
+  }
+
+  private refuseClash({ name, type }: DnsRecord, others: readonly DnsRecord[]): void {
+    if (others.length === MAX_RECORDS_OF_A_NAME) {
+      throw new DnsSyntaxError(`${name} has more than the limit of ${MAX_RECORDS_OF_A_NAME} records`);
+    }
+    if (type === 'SOA' && this.soa) throw new DnsSyntaxError('a zone has only one SOA record');
+    const clashes = (other: DnsRecord): boolean =>
+      (type === 'CNAME' || other.type === 'CNAME') && !DNSSEC_TYPES.has(type) && !DNSSEC_TYPES.has(other.type);
+    if (others.some(clashes)) {
+      throw new DnsSyntaxError(`${name} has a CNAME, so it can have no other record (RFC 1034 §3.6.2)`);
+    }
+  }
+}
