@@ -81,6 +81,18 @@ async function unset({ world, node, args }: NodeContext): Promise<void> {
   world.sim.trace.emit(node.name, CONFIGURED, `unset ${keys.join(' ')}`);
 }
 
+/** Without a VALUE, the key is removed. */
+async function setSystem({ world, args }: LabContext): Promise<void> {
+  const keys = args.list('KEY');
+  const written = args.optional('VALUE');
+  await world.edit((document) => {
+    const path = descend(document, ['systems'], keys);
+    if (written === undefined && valueAt(document, path) === undefined)
+      throw new StepError(`\`systems ${keys.join(' ')}\` is not set`);
+    return withValue(document, path, written === undefined ? undefined : valueOf(written));
+  });
+}
+
 async function setLink({ world, args }: LabContext): Promise<void> {
   const { name } = world.segment(args.text('NAME'));
   const written = args.list('KEY=VALUE').join(' ');
@@ -137,6 +149,12 @@ export const configuration: Feature = {
       summary: 'remove a key from the running configuration',
       run: unset,
     }),
+    labCommand({
+      usage: 'set systems KEY... VALUE',
+      summary: 'change a system that spans hosts',
+      run: setSystem,
+    }),
+    labCommand({ usage: 'unset systems KEY...', summary: 'remove a key from a system', run: setSystem }),
     labCommand({
       usage: 'link NAME set KEY=VALUE...',
       summary: "change a segment's properties",
