@@ -51,7 +51,7 @@ systems:
 
 script:
   - wait converged
-  # Root, com, example.com: three referrals' worth of round trips. Then the cache answers.
+  # The root refers to com, and com to example.com. The resolver walks the same way, but only once.
   - laptop: dig www.example.com +trace
     expect: { flags: [aa], answer: [{ data: 192.0.2.80 }] }
   - laptop: dig static.example.com
@@ -66,7 +66,7 @@ script:
     expect: { answer: [{ data: example.com. }] }
 
   # A new name reaches the secondary, which answers for it when the primary has gone.
-  - ns1: set systems dns names blog.example.com web
+  - set systems dns names blog.example.com web
   - wait converged
   - node ns1 crash
   - laptop: ping -c 1 blog

@@ -32,7 +32,9 @@ export function peerAddresses(list: readonly Peer[], plan: Plan, asker?: NodePla
 
 /** Whether the peer is this node, by its name or by one of its addresses. */
 export function isPeer(peer: Peer, node: NodePlan): boolean {
-  return peer === node.name || peer === node.loopback || node.interfaces.some(({ address }) => address === peer);
+  return (
+    peer === node.name || peer === node.loopback || node.interfaces.some(({ address }) => address === peer)
+  );
 }
 
 export function checkPeers(list: readonly Peer[] | undefined, path: Path, plan: Plan, report: Report): void {

@@ -1,6 +1,16 @@
 // DHCP (RFC 2131) over Ethernet, with the options of RFC 2132 and RFC 3046 that hoplab uses.
 import type { Address } from './address.ts';
-import { allocate, concatenate, type Decoded, decoded, malformed, read16, read32, write16, write32 } from './bytes.ts';
+import {
+  allocate,
+  concatenate,
+  type Decoded,
+  decoded,
+  malformed,
+  read16,
+  read32,
+  write16,
+  write32,
+} from './bytes.ts';
 import { type Mac, readMac, writeMac } from './ethernet.ts';
 
 export const DHCP_SERVER_PORT = 67;
@@ -10,7 +20,16 @@ export const BOOTREPLY = 2;
 export const INFINITE_LEASE = 0xffff_ffff;
 
 /** In the order of their numbers, from 1. */
-export const DHCP_TYPES = ['DISCOVER', 'OFFER', 'REQUEST', 'DECLINE', 'ACK', 'NAK', 'RELEASE', 'INFORM'] as const;
+export const DHCP_TYPES = [
+  'DISCOVER',
+  'OFFER',
+  'REQUEST',
+  'DECLINE',
+  'ACK',
+  'NAK',
+  'RELEASE',
+  'INFORM',
+] as const;
 export type DhcpType = (typeof DHCP_TYPES)[number];
 
 const FIELD = {
@@ -94,7 +113,9 @@ const WORDS: Format<readonly number[]> = {
     return bytes;
   },
   read: (bytes) =>
-    bytes.length % 4 === 0 ? Array.from({ length: bytes.length / 4 }, (_, index) => read32(bytes, 4 * index)) : undefined,
+    bytes.length % 4 === 0
+      ? Array.from({ length: bytes.length / 4 }, (_, index) => read32(bytes, 4 * index))
+      : undefined,
 };
 const WORD: Format<number> = {
   write: (value) => WORDS.write([value]),
@@ -112,7 +133,9 @@ const TYPE: Format<DhcpType> = {
 };
 
 /** In the order in which they are sent. */
-export const DHCP_OPTIONS: { [Key in keyof DhcpOptions]-?: { code: number; format: Format<NonNullable<DhcpOptions[Key]>> } } = {
+export const DHCP_OPTIONS: {
+  [Key in keyof DhcpOptions]-?: { code: number; format: Format<NonNullable<DhcpOptions[Key]>> };
+} = {
   type: { code: 53, format: TYPE },
   serverId: { code: 54, format: WORD },
   clientId: { code: 61, format: BYTES },
@@ -129,7 +152,10 @@ export const DHCP_OPTIONS: { [Key in keyof DhcpOptions]-?: { code: number; forma
   message: { code: 56, format: TEXT },
   relayInfo: { code: 82, format: BYTES },
 };
-const KNOWN = Object.entries(DHCP_OPTIONS) as [keyof DhcpOptions, { code: number; format: Format<unknown> }][];
+const KNOWN = Object.entries(DHCP_OPTIONS) as [
+  keyof DhcpOptions,
+  { code: number; format: Format<unknown> },
+][];
 
 /** A long value goes in several pieces (RFC 3396). */
 function optionBytes(message: DhcpMessage): Uint8Array {
@@ -156,7 +182,8 @@ export function encodeDhcp(message: DhcpMessage): Uint8Array {
   bytes[FIELD.hops] = message.hops;
   write16(bytes, FIELD.secs, message.secs);
   write16(bytes, FIELD.flags, message.broadcast ? BROADCAST_FLAG : 0);
-  for (const key of ['xid', 'ciaddr', 'yiaddr', 'siaddr', 'giaddr'] as const) write32(bytes, FIELD[key], message[key]);
+  for (const key of ['xid', 'ciaddr', 'yiaddr', 'siaddr', 'giaddr'] as const)
+    write32(bytes, FIELD[key], message[key]);
   writeMac(bytes, FIELD.chaddr, message.chaddr);
   if (message.bootFields) bytes.set(message.bootFields, FIELD.sname);
   write32(bytes, FIELD.cookie, MAGIC_COOKIE);
@@ -166,7 +193,7 @@ export function encodeDhcp(message: DhcpMessage): Uint8Array {
 
 /** Adds the options in these bytes to `found`. False if one runs past their end. */
 function collectOptions(bytes: Uint8Array, found: Map<number, Uint8Array>): boolean {
-  for (let at = 0; at < bytes.length && bytes[at] !== END; ) {
+  for (let at = 0; at < bytes.length && bytes[at] !== END;) {
     const code = bytes[at++];
     if (code === PAD) continue;
     if (at === bytes.length || at + 1 + bytes[at] > bytes.length) return false;
@@ -178,7 +205,9 @@ function collectOptions(bytes: Uint8Array, found: Map<number, Uint8Array>): bool
 }
 
 /** Its byte fields are views of `bytes`. A plain BOOTP message has no `options.type`. */
-export function decodeDhcp(bytes: Uint8Array): Decoded<DhcpMessage, 'truncated' | 'unsupported' | 'bad-option'> {
+export function decodeDhcp(
+  bytes: Uint8Array,
+): Decoded<DhcpMessage, 'truncated' | 'unsupported' | 'bad-option'> {
   if (bytes.length < FIELD.options) return malformed('truncated');
   if (read16(bytes, FIELD.hardware) !== ETHERNET || read32(bytes, FIELD.cookie) !== MAGIC_COOKIE) {
     return malformed('unsupported');

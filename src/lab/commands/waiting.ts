@@ -28,14 +28,19 @@ async function waitConverged({ world, scope }: LabContext): Promise<{ seconds: n
   let quietSince = start;
   const pending: WorkOf = (node) => node.pending(steps.disturbedAt);
   const awaited: WorkOf = (node) =>
-    waiters.reduce<string | undefined>((work, feature) => work ?? feature.awaited!(node, world, quietSince), undefined);
-  for (let busy: LabNode | undefined; ; ) {
+    waiters.reduce<string | undefined>(
+      (work, feature) => work ?? feature.awaited!(node, world, quietSince),
+      undefined,
+    );
+  for (let busy: LabNode | undefined; ;) {
     // The node that was busy last time mostly still is, which spares asking all the others.
     if (!busy || !pending(busy)) busy = nodes.find(pending);
     if (busy) quietSince = sim.now;
     else if (!nodes.some(awaited)) break;
     if (sim.now - start >= GIVE_UP_AFTER) {
-      throw new StepError(`not converged after a virtual hour: ${stillChanging(nodes, busy ? pending : awaited)}`);
+      throw new StepError(
+        `not converged after a virtual hour: ${stillChanging(nodes, busy ? pending : awaited)}`,
+      );
     }
     await scope.sleep(POLL_INTERVAL);
   }

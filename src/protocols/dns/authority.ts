@@ -1,4 +1,10 @@
-import { NO_RECORDS, type ExtendedError, EXTENDED_ERROR, type Question, type Sections } from '../../wire/dns/message.ts';
+import {
+  NO_RECORDS,
+  type ExtendedError,
+  EXTENDED_ERROR,
+  type Question,
+  type Sections,
+} from '../../wire/dns/message.ts';
 import { ancestry, type DomainName, parentOf } from '../../wire/dns/name.ts';
 import type { DnsRecord } from '../../wire/dns/record.ts';
 import type { Finding, Zone } from './zone.ts';
@@ -30,7 +36,8 @@ export class Authority {
 
   /** The origin of the nearest zone that holds the name. */
   originFor({ name, type }: Question): DomainName | undefined {
-    const nearest = (start: DomainName): DomainName | undefined => ancestry(start).find((each) => this.zones.has(each));
+    const nearest = (start: DomainName): DomainName | undefined =>
+      ancestry(start).find((each) => this.zones.has(each));
     return (type === 'DS' ? nearest(parentOf(name)) : undefined) ?? nearest(name);
   }
 

@@ -13,7 +13,9 @@ function asWritten(path: Path, plan: Plan): Path {
     const parent = valueAt(plan.document, written);
     const isName = typeof key === 'string' && key.endsWith('.') && isMapping(parent);
     const field = isName ? domainName() : undefined;
-    written.push((isName && entriesOf(parent).find(([each]) => field!.safeParse(each).data === key)?.[0]) || key);
+    written.push(
+      (isName && entriesOf(parent).find(([each]) => field!.safeParse(each).data === key)?.[0]) || key,
+    );
   }
   return written;
 }
@@ -33,14 +35,20 @@ function checkService(node: NodePlan, plan: Plan, report: Report): void {
   }
   checkPeers(roots, at('roots'), plan, report);
   checkPeers(forwarders, at('forwarders'), plan, report);
-  if (rootHints !== undefined) reportProblems(loadRootHints(plan.files, rootHints).problems, at('rootHints'), report);
+  if (rootHints !== undefined)
+    reportProblems(loadRootHints(plan.files, rootHints).problems, at('rootHints'), report);
   const sources = [roots, rootHints, forwarders].filter((source) => source !== undefined).length;
   if (sources > 1) report.error(at(), 'give only one of `roots`, `rootHints` and `forwarders`');
-  if (sources > 0 && recursive === false) report.warn(at('recursive'), 'without recursion, it never asks another server');
-  if (forwarders?.some((peer) => isPeer(peer, node))) report.warn(at('forwarders'), `${node.name} forwards to itself`);
+  if (sources > 0 && recursive === false)
+    report.warn(at('recursive'), 'without recursion, it never asks another server');
+  if (forwarders?.some((peer) => isPeer(peer, node)))
+    report.warn(at('forwarders'), `${node.name} forwards to itself`);
   const resolver = resolverConfig(node, plan);
   if (resolver && resolver.roots.length + resolver.forwarders.length === 0 && rootHints === undefined) {
-    report.warn(at(), 'this resolver has no one to ask: no node serves `.`, and it has no `roots` or `forwarders`');
+    report.warn(
+      at(),
+      'this resolver has no one to ask: no node serves `.`, and it has no `roots` or `forwarders`',
+    );
   }
 }
 
@@ -63,6 +71,7 @@ function checkSystem(plan: Plan, report: Report): void {
 
 export function checkDns(plan: Plan, report: Report): void {
   for (const node of writtenServers(plan)) checkService(node, plan, report);
-  for (const node of plan.nodes.values()) checkPeers(NAME_SERVERS.of(node), NAME_SERVERS.pathIn(node), plan, report);
+  for (const node of plan.nodes.values())
+    checkPeers(NAME_SERVERS.of(node), NAME_SERVERS.pathIn(node), plan, report);
   checkSystem(plan, report);
 }

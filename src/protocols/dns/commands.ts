@@ -66,7 +66,13 @@ export const DNS_COMMANDS: readonly Command[] = [
         .list()
         .flatMap(({ question, finding: { kind, records } }) => {
           if (kind === 'NXDOMAIN' || kind === 'NODATA') {
-            return { name: question.name, ttl: records[0].ttl, type: question.type, data: kind, source: 'negative' };
+            return {
+              name: question.name,
+              ttl: records[0].ttl,
+              type: question.type,
+              data: kind,
+              source: 'negative',
+            };
           }
           return records.map((record) => ({ ...record, source: kind === 'referral' ? kind : 'answer' }));
         }),
@@ -78,8 +84,11 @@ export const DNS_COMMANDS: readonly Command[] = [
     run({ node, args }) {
       const { zones } = node.daemon(NAME_SERVER)!.authority;
       const origin = args.read('ZONE', domainName());
-      if (origin !== undefined && !zones.has(origin)) throw new StepError(noSuch('zone', origin, zones.keys()));
-      return (origin === undefined ? [...zones.values()] : [zones.get(origin)]).flatMap((zone) => [...(zone?.records() ?? [])]);
+      if (origin !== undefined && !zones.has(origin))
+        throw new StepError(noSuch('zone', origin, zones.keys()));
+      return (origin === undefined ? [...zones.values()] : [zones.get(origin)]).flatMap((zone) => [
+        ...(zone?.records() ?? []),
+      ]);
     },
     format: (records) => formatRecords(records) || '(none)',
   }),

@@ -11,7 +11,9 @@ import { DNS_SERVICE, DNS_SYSTEM, NAME_SERVERS, SEARCH_DOMAIN } from './settings
 import { loadRootHints, loadZone } from './zone-files.ts';
 
 /** The nodes that have the service written out. */
-export const writtenServers = oncePerPlan((plan) => [...plan.nodes.values()].filter((node) => DNS_SERVICE.of(node)));
+export const writtenServers = oncePerPlan((plan) =>
+  [...plan.nodes.values()].filter((node) => DNS_SERVICE.of(node)),
+);
 
 /** A server with nothing else to do is a resolver. */
 export function isRecursive(node: NodePlan, plan: Plan): boolean {
@@ -19,7 +21,9 @@ export function isRecursive(node: NodePlan, plan: Plan): boolean {
   if (service?.recursive !== undefined) return service.recursive;
   if (DNS_SYSTEM.of(plan)?.resolvers?.includes(node.name)) return true;
   if (!service) return false;
-  return Boolean(service.forwarders ?? service.roots ?? service.rootHints) || !(service.zones ?? service.secondary);
+  return (
+    Boolean(service.forwarders ?? service.roots ?? service.rootHints) || !(service.zones ?? service.secondary)
+  );
 }
 
 /** As an administrator would fetch the hints file: by default, the lab's own root servers. */
@@ -30,18 +34,25 @@ function rootsOf(node: NodePlan, plan: Plan): Address[] {
     const { zones, secondary } = DNS_SERVICE.of(other)!;
     return Boolean(zones?.has(ROOT) || secondary?.has(ROOT));
   };
-  const own = DNS_SYSTEM.of(plan)?.root ?? writtenServers(plan).flatMap((other) => (servesRoot(other) ? other.name : []));
+  const own =
+    DNS_SYSTEM.of(plan)?.root ??
+    writtenServers(plan).flatMap((other) => (servesRoot(other) ? other.name : []));
   return peerAddresses(roots ?? own, plan, node);
 }
 
 export function resolverConfig(node: NodePlan, plan: Plan): ResolverConfig | undefined {
   if (!isRecursive(node, plan)) return undefined;
-  return { roots: rootsOf(node, plan), forwarders: peerAddresses(DNS_SERVICE.of(node)?.forwarders ?? [], plan, node) };
+  return {
+    roots: rootsOf(node, plan),
+    forwarders: peerAddresses(DNS_SERVICE.of(node)?.forwarders ?? [], plan, node),
+  };
 }
 
 function followersOf(primary: NodePlan, origin: DomainName, plan: Plan): Address[] {
   const follows = (node: NodePlan): boolean =>
-    DNS_SERVICE.of(node)!.secondary?.get(origin)?.some((peer) => isPeer(peer, primary)) ?? false;
+    DNS_SERVICE.of(node)!
+      .secondary?.get(origin)
+      ?.some((peer) => isPeer(peer, primary)) ?? false;
   const [first, ...others] = hierarchyOf(plan)?.zones.get(origin)?.servers ?? [];
   const written = writtenServers(plan).flatMap((node) => (follows(node) ? node.name : []));
   return peerAddresses([...new Set([...written, ...(first === primary.name ? others : [])])], plan, primary);
@@ -60,9 +71,12 @@ function serverConfig(node: NodePlan, plan: Plan): ServerConfig | undefined {
     if (servers[0] !== node.name) secondary.set(origin, peerAddresses([servers[0]], plan, node));
     else primary.set(origin, { zone, notify: followersOf(node, origin, plan), ownSerial: true });
   }
-  for (const [origin, primaries] of service?.secondary ?? []) secondary.set(origin, peerAddresses(primaries, plan, node));
+  for (const [origin, primaries] of service?.secondary ?? [])
+    secondary.set(origin, peerAddresses(primaries, plan, node));
   const resolver = resolverConfig(node, plan);
-  return service || resolver || primary.size + secondary.size > 0 ? { primary, secondary, resolver } : undefined;
+  return service || resolver || primary.size + secondary.size > 0
+    ? { primary, secondary, resolver }
+    : undefined;
 }
 
 export const NAME_SERVER: Protocol<ServerConfig, NameServer> = {

@@ -48,7 +48,12 @@ function noReply(error: string): DigReply {
 }
 
 /** The first reply from any of the servers, whatever it says. */
-async function ask(context: NodeContext, servers: readonly Address[], question: Question, recurse: boolean): Promise<DigReply> {
+async function ask(
+  context: NodeContext,
+  servers: readonly Address[],
+  question: Question,
+  recurse: boolean,
+): Promise<DigReply> {
   const { kernel, scope, args } = context;
   const asker = new Asker(kernel, scope);
   const complaints = new Map<Address, string>();
@@ -68,15 +73,26 @@ async function ask(context: NodeContext, servers: readonly Address[], question: 
       }
       const { message, transport, size } = outcome.value;
       const { rcode, flags, answer, authority, additional, edns } = message;
-      const how = { server: formatAddress(server), transport, size, milliseconds: (kernel.sim.now - start) / MILLISECOND };
+      const how = {
+        server: formatAddress(server),
+        transport,
+        size,
+        milliseconds: (kernel.sim.now - start) / MILLISECOND,
+      };
       return { rcode, flags, answer, authority, additional, error: edns?.error?.text || undefined, ...how };
     }
   }
-  return noReply([...complaints].map(([server, complaint]) => `${formatAddress(server)} ${complaint}`).join('; '));
+  return noReply(
+    [...complaints].map(([server, complaint]) => `${formatAddress(server)} ${complaint}`).join('; '),
+  );
 }
 
 /** Asks the resolver who serves the root, then follows the referrals down itself. */
-async function trace(context: NodeContext, resolvers: readonly Address[], question: Question): Promise<DigResult> {
+async function trace(
+  context: NodeContext,
+  resolvers: readonly Address[],
+  question: Question,
+): Promise<DigResult> {
   const replies = [await ask(context, resolvers, { name: ROOT, type: 'NS' }, true)];
   const isNs = ({ type }: DnsRecord): boolean => type === 'NS';
   let hosts = replies[0].answer.filter(isNs);
@@ -86,9 +102,16 @@ async function trace(context: NodeContext, resolvers: readonly Address[], questi
     const servers: Address[] = [];
     for (const { data: name } of hosts) {
       const given = addressesIn(glue.filter((record) => record.name === name));
-      servers.push(...(given.length > 0 ? given : addressesIn((await ask(context, resolvers, { name, type: 'A' }, true)).answer)));
+      servers.push(
+        ...(given.length > 0
+          ? given
+          : addressesIn((await ask(context, resolvers, { name, type: 'A' }, true)).answer)),
+      );
     }
-    const reply = servers.length > 0 ? await ask(context, servers, question, false) : noReply(`no server of ${zone} has an address`);
+    const reply =
+      servers.length > 0
+        ? await ask(context, servers, question, false)
+        : noReply(`no server of ${zone} has an address`);
     replies.push(reply);
     const leadsDown = ({ name }: DnsRecord): boolean => name !== zone && isWithin(name, zone);
     hosts = reply.flags.includes('aa') ? [] : reply.authority.filter(isNs).filter(leadsDown);
@@ -125,5 +148,6 @@ export const dig = nodeCommand<DigResult & { readonly short?: readonly string[] 
       : await ask(context, servers, question, !args.has('+norecurse'));
     return args.has('+short') ? { ...result, short: result.answer.map(({ data }) => data) } : result;
   },
-  format: (result) => (result.short?.length ? result.short.join('\n') : (result.trace ?? [result]).map(formatReply).join('\n\n')),
+  format: (result) =>
+    result.short?.length ? result.short.join('\n') : (result.trace ?? [result]).map(formatReply).join('\n\n'),
 });

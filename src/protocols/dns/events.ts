@@ -8,7 +8,8 @@ const event = eventsOf('dns');
 
 export const ASKED = event<{ question: Question; server: Address; zone: DomainName }>(
   'asked',
-  ({ question, server, zone }) => `asks ${formatAddress(server)}, of ${zone}, for ${question.name} ${question.type}`,
+  ({ question, server, zone }) =>
+    `asks ${formatAddress(server)}, of ${zone}, for ${question.name} ${question.type}`,
   'detail',
 );
 export const RESOLVED = event<{ question: Question; rcode: string; queries: number }>(

@@ -85,7 +85,9 @@ export class Asker {
       edns: options.edns === false ? undefined : { size: EDNS_UDP_SIZE, version: 0 },
     };
     if (!options.tcp && question.type !== 'AXFR') {
-      const outcome = await this.attempt((scope, finish) => this.overUdp(scope, server, query, options, finish));
+      const outcome = await this.attempt((scope, finish) =>
+        this.overUdp(scope, server, query, options, finish),
+      );
       if (!outcome.ok || !outcome.value.message.flags.includes('tc') || options.keepTruncated) return outcome;
     }
     return this.attempt((scope, finish) => this.overTcp(scope, server, query, finish));
@@ -96,7 +98,13 @@ export class Asker {
     return this.scope.wait<Outcome>((finish) => begin(scope, finish)).finally(() => scope.close());
   }
 
-  private overUdp(scope: Scope, server: Address, query: DnsMessage, options: AskOptions, finish: Finish): void {
+  private overUdp(
+    scope: Scope,
+    server: Address,
+    query: DnsMessage,
+    options: AskOptions,
+    finish: Finish,
+  ): void {
     const timer = scope.after('dns query', options.timeout, () => finish(malformed(SILENCE)));
     scope.onClose(() => timer.stop());
     const socket = this.kernel.udp.bind(scope, {
@@ -144,7 +152,8 @@ export class Asker {
       },
       end: () => connection.end(),
       // Waiting for the close lets the connection end in good order, and not with a reset.
-      closed: (error) => finish(outcome ?? malformed(`gave no reply over TCP (${error ?? 'connection closed'})`)),
+      closed: (error) =>
+        finish(outcome ?? malformed(`gave no reply over TCP (${error ?? 'connection closed'})`)),
     };
     connection.write(withLength(encodeDns(query)));
   }

@@ -40,13 +40,19 @@ class Hierarchy {
     private readonly plan: Plan,
     private readonly settings: Settings,
   ) {
-    const { root, tld = root, zones = new Map<DomainName, string[]>(), names = new Map<DomainName, string[]>() } = settings;
+    const {
+      root,
+      tld = root,
+      zones = new Map<DomainName, string[]>(),
+      names = new Map<DomainName, string[]>(),
+    } = settings;
     this.ttl = settings.ttl === undefined ? DEFAULT_TTL : Math.floor(settings.ttl / SECOND);
     for (const [origin, servers] of zones) this.open(origin, servers);
     this.open(ROOT, root);
     for (const name of [...zones.keys(), ...names.keys()]) this.open(ancestry(name).at(-2) ?? ROOT, tld);
     for (const [name, values] of names) {
-      for (const [index, value] of values.entries()) this.guard(['names', name, index], () => this.addName(name, value));
+      for (const [index, value] of values.entries())
+        this.guard(['names', name, index], () => this.addName(name, value));
     }
     for (const origin of this.zones.keys()) this.guard(['zones', origin], () => this.delegate(origin));
   }
@@ -101,7 +107,9 @@ class Hierarchy {
   private addName(name: DomainName, value: string): void {
     const holder = this.holderOf(name);
     if (holder.written) {
-      throw new DnsSyntaxError(`${holder.servers[0]} has a master file for ${holder.zone.origin}; write ${name} there`);
+      throw new DnsSyntaxError(
+        `${holder.servers[0]} has a master file for ${holder.zone.origin}; write ${name} there`,
+      );
     }
     const text = `$TTL ${this.ttl}\n${name} ${this.recordText(value.trim()).replaceAll(/[\r\n]/g, ' ')}`;
     const accept = (record: DnsRecord): undefined => {

@@ -42,7 +42,12 @@ function findingsIn(reply: DnsMessage, question: Question, zone: DomainName): Fi
 }
 
 /** `forwarded` says that the server was asked to recurse, and so need not be authoritative. */
-export function interpret(reply: DnsMessage, question: Question, zone: DomainName, forwarded = false): Interpretation {
+export function interpret(
+  reply: DnsMessage,
+  question: Question,
+  zone: DomainName,
+  forwarded = false,
+): Interpretation {
   const { rcode, flags } = reply;
   if (rcode === 'REFUSED' && !forwarded) return { complaint: `${describeRcode(reply)}: a lame delegation` };
   if (rcode !== 'NOERROR' && rcode !== 'NXDOMAIN') return { complaint: describeRcode(reply) };

@@ -30,7 +30,9 @@ type Serve = (request: Request) => void;
 /** For a query whose header alone can be read. */
 function formatError(bytes: Uint8Array): Uint8Array | undefined {
   const header = decodeDnsHeader(bytes);
-  return header?.response === false ? encodeDns({ ...header, response: true, flags: [], rcode: 'FORMERR' }) : undefined;
+  return header?.response === false
+    ? encodeDns({ ...header, response: true, flags: [], rcode: 'FORMERR' })
+    : undefined;
 }
 
 function listenOnUdp({ kernel, scope }: DaemonContext, serve: Serve): void {
@@ -39,7 +41,8 @@ function listenOnUdp({ kernel, scope }: DaemonContext, serve: Serve): void {
     receive({ frame, source, sourcePort, destination, payload }) {
       if (!kernel.owns(destination)) return;
       // A client believes only a reply from the address that it asked.
-      const send = (bytes: Uint8Array): unknown => socket.send(source, sourcePort, bytes, { source: destination });
+      const send = (bytes: Uint8Array): unknown =>
+        socket.send(source, sourcePort, bytes, { source: destination });
       const result = decodeDns(payload);
       if (!result.ok) {
         const refusal = formatError(payload);

@@ -4,7 +4,14 @@ import { InputError, type Problem } from '../../text/problem.ts';
 import { noSuch } from '../../text/words.ts';
 import { DnsSyntaxError } from '../../wire/dns/escapes.ts';
 import { type DomainName, parseName } from '../../wire/dns/name.ts';
-import { type DnsRecord, MAX_TTL, parseData, parsePeriod, parseType, RECORD_TYPES } from '../../wire/dns/record.ts';
+import {
+  type DnsRecord,
+  MAX_TTL,
+  parseData,
+  parsePeriod,
+  parseType,
+  RECORD_TYPES,
+} from '../../wire/dns/record.ts';
 import { entriesOf, type Entry } from './master-entries.ts';
 
 /** Where a file has neither `$TTL` nor any TTL before the record. */
@@ -43,7 +50,6 @@ function parseTtl(text = ''): number {
 }
 
 function explainType(word: string | undefined, { indented, words }: Entry): string {
-  if (/^(#|\/\/)/.test(words[0])) return 'a comment starts with `;`';
   if (word === undefined) return 'the record has no type';
   if (/^(CH|HS|CS)$/i.test(word)) return `only class IN is served, not ${word}`;
   if (indented && word === words[0] && words.slice(1).some((later) => parseType(later))) {
@@ -81,6 +87,7 @@ class Reader {
 
   private readEntry(entry: Entry, context: Context): string | undefined {
     if (entry.fault) throw new DnsSyntaxError(entry.fault);
+    if (/^(#|\/\/)/.test(entry.words[0])) throw new DnsSyntaxError('a comment starts with `;`');
     if (entry.words[0].startsWith('$')) {
       this.readDirective(entry.words, context);
       return undefined;
@@ -122,7 +129,8 @@ class Reader {
     }
     const type = parseType(words[next] ?? '');
     if (!type || META_TYPES.has(type)) throw new DnsSyntaxError(explainType(words[next], entry));
-    if (!context.owner) throw new DnsSyntaxError('the first record needs an owner, such as `@`, in the first column');
+    if (!context.owner)
+      throw new DnsSyntaxError('the first record needs an owner, such as `@`, in the first column');
     this.lastTtl = ttl ?? this.lastTtl;
     const data = parseData(type, words.slice(next + 1), context.origin);
     return { name: context.owner, ttl: ttl ?? this.defaultTtl ?? this.lastTtl, type, data };

@@ -111,7 +111,8 @@ export class Resolver {
       return reply;
     } catch (error) {
       if (!(error instanceof ResolutionError)) throw error;
-      const cause = error.message.length > MAX_CAUSE ? `${error.message.slice(0, MAX_CAUSE)}...` : error.message;
+      const cause =
+        error.message.length > MAX_CAUSE ? `${error.message.slice(0, MAX_CAUSE)}...` : error.message;
       kernel.emit(RESOLUTION_FAILED, { question, cause });
       return failure('SERVFAIL', EXTENDED_ERROR.other, cause);
     }
@@ -136,7 +137,11 @@ export class Resolver {
       const [finding, ...later] = fetched;
       fetched = later;
       if (!known) this.cache.store(question, finding);
-      if (finding.kind !== 'alias') return replyOf(chain.map(({ alias, at }) => this.aged(alias, at)), finding);
+      if (finding.kind !== 'alias')
+        return replyOf(
+          chain.map(({ alias, at }) => this.aged(alias, at)),
+          finding,
+        );
       chain.push({ alias: finding.records[0], at: this.now });
     }
     throw new ResolutionError(`a chain of more than ${MAX_ALIASES} CNAMEs`);
@@ -149,7 +154,7 @@ export class Resolver {
 
   /** Each referral leads further down, so this ends. */
   private async fetch(question: Question, task: Task): Promise<readonly Finding[]> {
-    for (let delegation = this.closestDelegation(question); ; ) {
+    for (let delegation = this.closestDelegation(question); ;) {
       const progress = await this.askZone(delegation, question, task);
       if ('findings' in progress) return progress.findings;
       const { servers, glue } = progress;
@@ -212,7 +217,9 @@ export class Resolver {
       if (result.complaint === SILENCE) queue.push({ server, timeout: 2 * timeout });
     }
     const causes = [...complaints].map(([server, complaint]) => `${server} ${complaint}`).join('; ');
-    const role = this.forwards ? 'no forwarder helped' : `no server of ${zone === ROOT ? 'the root' : zone} helped`;
+    const role = this.forwards
+      ? 'no forwarder helped'
+      : `no server of ${zone === ROOT ? 'the root' : zone} helped`;
     throw new ResolutionError(`${role}: ${causes || 'time ran out'}`);
   }
 
@@ -230,7 +237,9 @@ export class Resolver {
       timeout: Math.min(timeout, task.deadline - this.now),
       flags: forwards ? ['rd'] : [],
     });
-    return outcome.ok ? interpret(outcome.value.message, question, zone, forwards) : { complaint: outcome.reason };
+    return outcome.ok
+      ? interpret(outcome.value.message, question, zone, forwards)
+      : { complaint: outcome.reason };
   }
 
   /** The addresses of a server that came without glue, or why there are none. */
@@ -253,7 +262,8 @@ export class Resolver {
   /** Forwarders as listed and a zone's servers at random, but those that failed lately come last. */
   private inOrder(addresses: readonly Address[]): Address[] {
     const servers = this.forwards ? addresses : randomOf(this.context.kernel).shuffled(new Set(addresses));
-    const disgrace = (server: Address): number => Math.max(this.failedAt.get(server) ?? -Infinity, this.now - DISGRACE);
+    const disgrace = (server: Address): number =>
+      Math.max(this.failedAt.get(server) ?? -Infinity, this.now - DISGRACE);
     return servers.toSorted((a, b) => disgrace(a) - disgrace(b));
   }
 }

@@ -94,7 +94,8 @@ export class Secondary {
     const { origin } = this;
     const current = await this.ask(primary, 'SOA');
     if (!current.ok) return current.reason;
-    if (this.zone && !isNewer(soaFields(current.value[0]).serial, soaFields(this.zone.soa).serial)) return undefined;
+    if (this.zone && !isNewer(soaFields(current.value[0]).serial, soaFields(this.zone.soa).serial))
+      return undefined;
     const transfer = await this.ask(primary, 'AXFR');
     if (!transfer.ok) return transfer.reason;
     try {

@@ -49,7 +49,10 @@ function bare(rcode: string): Reply {
 
 function withSerial(zone: Zone, serial: number): Zone {
   const [soa, ...others] = zone.records();
-  return Zone.of(zone.origin, [{ ...soa, data: soa.data.split(' ').with(2, `${serial}`).join(' ') }, ...others]);
+  return Zone.of(zone.origin, [
+    { ...soa, data: soa.data.split(' ').with(2, `${serial}`).join(' ') },
+    ...others,
+  ]);
 }
 
 function* inBatches(zone: Zone): Generator<DnsRecord[]> {
@@ -92,7 +95,8 @@ export class NameServer implements Daemon<ServerConfig> {
       secondary.scope.close();
       this.secondaries.delete(origin);
     }
-    for (const origin of this.primary.keys()) if (!config.primary.has(origin)) this.authority.zones.delete(origin);
+    for (const origin of this.primary.keys())
+      if (!config.primary.has(origin)) this.authority.zones.delete(origin);
     for (const [origin, primary] of config.primary) {
       if (!isDeepStrictEqual(primary.zone, this.primary.get(origin)?.zone)) this.load(primary);
     }
@@ -129,7 +133,9 @@ export class NameServer implements Daemon<ServerConfig> {
   /** The time in seconds, as is usual, so that it has also grown after a restart. */
   private nextSerial(origin: DomainName): number {
     const before = this.authority.zones.get(origin);
-    return 1 + Math.max(before ? soaFields(before.soa).serial : 0, Math.ceil(this.context.kernel.sim.now / SECOND));
+    return (
+      1 + Math.max(before ? soaFields(before.soa).serial : 0, Math.ceil(this.context.kernel.sim.now / SECOND))
+    );
   }
 
   private async notify(secondary: Address, name: DomainName): Promise<void> {
@@ -155,7 +161,8 @@ export class NameServer implements Daemon<ServerConfig> {
     if (query.opcode === OPCODE_NOTIFY) return send(this.takeNotice(question.name));
     if (question.type === 'AXFR' || question.type === 'IXFR') {
       const zone = this.authority.zones.get(question.name);
-      if (!zone) return send(failure('NOTAUTH', EXTENDED_ERROR.notAuthoritative, `it has no zone ${question.name}`));
+      if (!zone)
+        return send(failure('NOTAUTH', EXTENDED_ERROR.notAuthoritative, `it has no zone ${question.name}`));
       return request.transport === 'tcp' ? request.respond(this.transfer(query, zone)) : send(bare('NOTIMP'));
     }
     const reply = this.answerAtOnce(query);
@@ -182,7 +189,8 @@ export class NameServer implements Daemon<ServerConfig> {
   }
 
   private *transfer(query: DnsMessage, zone: Zone): Generator<DnsMessage> {
-    for (const answer of inBatches(zone)) yield this.messageOf(query, { ...bare('NOERROR'), authoritative: true, answer });
+    for (const answer of inBatches(zone))
+      yield this.messageOf(query, { ...bare('NOERROR'), authoritative: true, answer });
   }
 
   private messageOf(query: DnsMessage, reply: Reply): DnsMessage {
@@ -194,6 +202,17 @@ export class NameServer implements Daemon<ServerConfig> {
     if (this.resolver) flags.push('ra');
     const edns = query.edns && { size: EDNS_UDP_SIZE, version: 0, error };
     const echoed = questions.length === 1 ? questions : [];
-    return { id, response: true, opcode, flags, rcode, questions: echoed, answer, authority, additional, edns };
+    return {
+      id,
+      response: true,
+      opcode,
+      flags,
+      rcode,
+      questions: echoed,
+      answer,
+      authority,
+      additional,
+      edns,
+    };
   }
 }

@@ -51,4 +51,9 @@ export const DNS_SYSTEM = setting('system', 'dns', 'A whole DNS hierarchy, made 
 
 export const NAME_SERVERS = setting('node', 'nameServers', 'The name servers that it asks, in order.', peers);
 
-export const SEARCH_DOMAIN = setting('node', 'searchDomain', 'The domain that completes short names.', domainName);
+export const SEARCH_DOMAIN = setting(
+  'node',
+  'searchDomain',
+  'The domain that completes short names.',
+  domainName,
+);

@@ -17,7 +17,9 @@ const ATTEMPTS = 2;
 
 export function whyNoNameServer(kernel: Kernel): string {
   const unleased = kernel.interfaces.find((iface) => iface.address === UNSPECIFIED);
-  const cause = unleased ? `it has no DHCP lease on ${unleased.name}` : 'give it `nameServers`, by hand or by DHCP';
+  const cause = unleased
+    ? `it has no DHCP lease on ${unleased.name}`
+    : 'give it `nameServers`, by hand or by DHCP';
   return `${kernel.name} has no name server configured: ${cause}`;
 }
 
@@ -30,7 +32,10 @@ function candidates(name: string, searchDomain: string | undefined): DomainName[
 }
 
 /** The first reply that settles the matter. Throws a ResolveError with what each server did instead. */
-async function askServers({ kernel, scope }: DaemonContext, name: DomainName): Promise<[Address, DnsMessage]> {
+async function askServers(
+  { kernel, scope }: DaemonContext,
+  name: DomainName,
+): Promise<[Address, DnsMessage]> {
   const asker = new Asker(kernel, scope);
   const complaints = new Map<Address, string>();
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -42,14 +47,19 @@ async function askServers({ kernel, scope }: DaemonContext, name: DomainName): P
       else if (outcome.ok) return [server, outcome.value.message];
     }
   }
-  const causes = [...complaints].map(([server, complaint]) => `the name server ${formatAddress(server)} ${complaint}`);
+  const causes = [...complaints].map(
+    ([server, complaint]) => `the name server ${formatAddress(server)} ${complaint}`,
+  );
   throw new ResolveError(causes.join('; '));
 }
 
 function complaintAbout(reply: DnsMessage): string | undefined {
   if (reply.rcode !== 'NOERROR' && reply.rcode !== 'NXDOMAIN') return describeRcode(reply);
-  const isSettled = addressesIn(reply.answer).length > 0 || reply.authority.some(({ type }) => type === 'SOA');
-  return isSettled || reply.flags.includes('ra') ? undefined : 'knows only part of the way, and does not offer recursion';
+  const isSettled =
+    addressesIn(reply.answer).length > 0 || reply.authority.some(({ type }) => type === 'SOA');
+  return isSettled || reply.flags.includes('ra')
+    ? undefined
+    : 'knows only part of the way, and does not offer recursion';
 }
 
 function describeDenial(server: Address, name: DomainName, { rcode, answer, authority }: DnsMessage): string {
@@ -64,7 +74,8 @@ export async function resolveName(context: DaemonContext, name: string): Promise
   const { kernel } = context;
   const denials: string[] = [];
   try {
-    if (kernel.nameServers.length === 0) throw new ResolveError(`it is no node's name, and ${whyNoNameServer(kernel)}`);
+    if (kernel.nameServers.length === 0)
+      throw new ResolveError(`it is no node's name, and ${whyNoNameServer(kernel)}`);
     for (const candidate of candidates(name, kernel.searchDomain)) {
       const [server, reply] = await askServers(context, candidate);
       const address = addressesIn(reply.answer).at(0);

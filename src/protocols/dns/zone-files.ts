@@ -37,12 +37,20 @@ export function hasErrors({ problems }: LoadedZone): boolean {
 function checkWhole(result: LoadedZone): LoadedZone {
   const { zone, problems } = result;
   if (hasErrors(result)) return result;
-  if (!zone.soa) return { zone, problems: [{ severity: 'error', message: `the zone ${zone.origin} has no SOA record` }] };
+  if (!zone.soa)
+    return { zone, problems: [{ severity: 'error', message: `the zone ${zone.origin} has no SOA record` }] };
   const warn = (message: string): unknown => problems.push({ severity: 'warning', message });
   if (zone.recordsAt(zone.origin, 'NS').length === 0) warn(`the zone ${zone.origin} has no NS record`);
   for (const { name, type, data } of zone.records()) {
-    if (type !== 'NS' || !isWithin(data, name) || zone.addressesFor([{ name, type, data, ttl: 0 }]).length > 0) continue;
-    warn(`${data} serves ${name} from inside it, so it needs an A record here${name === zone.origin ? '' : ' as glue'}`);
+    if (
+      type !== 'NS' ||
+      !isWithin(data, name) ||
+      zone.addressesFor([{ name, type, data, ttl: 0 }]).length > 0
+    )
+      continue;
+    warn(
+      `${data} serves ${name} from inside it, so it needs an A record here${name === zone.origin ? '' : ' as glue'}`,
+    );
   }
   return result;
 }
@@ -60,7 +68,10 @@ export function loadRootHints(files: PlanFiles, source: string): { roots: Addres
   const { zone, problems } = read(files, ROOT, source);
   const roots = addressesIn(zone.addressesFor(zone.recordsAt(ROOT, 'NS')));
   if (roots.length > 0 || problems.length > 0) return { roots, problems };
-  return { roots, problems: [{ severity: 'error', message: 'root hints need an NS record for `.`, and its A record' }] };
+  return {
+    roots,
+    problems: [{ severity: 'error', message: 'root hints need an NS record for `.`, and its A record' }],
+  };
 }
 
 /** `path` leads to the source in the topology. */

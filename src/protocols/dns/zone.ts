@@ -48,7 +48,7 @@ export class Zone {
     const sibling = others.find((other) => other.type === type);
     if (others.length > 0) others.push(record);
     else this.nodes.set(name, [record]);
-    for (let above = name; above !== this.origin; ) {
+    for (let above = name; above !== this.origin;) {
       above = parentOf(above);
       if (this.nodes.has(above)) break;
       this.nodes.set(above, []);
@@ -61,7 +61,8 @@ export class Zone {
   /** The SOA comes first. */
   *records(): Generator<DnsRecord> {
     yield this.soa;
-    for (const records of this.nodes.values()) for (const record of records) if (record.type !== 'SOA') yield record;
+    for (const records of this.nodes.values())
+      for (const record of records) if (record.type !== 'SOA') yield record;
   }
 
   /** As they are stored, even below a delegation. */
@@ -110,7 +111,9 @@ export class Zone {
     }
     if (type === 'SOA' && this.soa) throw new DnsSyntaxError('a zone has only one SOA record');
     const clashes = (other: DnsRecord): boolean =>
-      (type === 'CNAME' || other.type === 'CNAME') && !DNSSEC_TYPES.has(type) && !DNSSEC_TYPES.has(other.type);
+      (type === 'CNAME' || other.type === 'CNAME') &&
+      !DNSSEC_TYPES.has(type) &&
+      !DNSSEC_TYPES.has(other.type);
     if (others.some(clashes)) {
       throw new DnsSyntaxError(`${name} has a CNAME, so it can have no other record (RFC 1034 §3.6.2)`);
     }

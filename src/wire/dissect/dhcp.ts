@@ -1,7 +1,17 @@
 import { formatAddress, UNSPECIFIED } from '../address.ts';
 import { BOOTREPLY, BOOTREQUEST, circuitIdIn, decodeDhcp, DHCP_TYPES, type DhcpMessage } from '../dhcp.ts';
 import { formatMac } from '../ethernet.ts';
-import { addressField, branch, bytesField, type Dissection, field, type Field, hexField, namedField, refused } from './layer.ts';
+import {
+  addressField,
+  branch,
+  bytesField,
+  type Dissection,
+  field,
+  type Field,
+  hexField,
+  namedField,
+  refused,
+} from './layer.ts';
 
 const OPERATIONS = { [BOOTREQUEST]: 'request', [BOOTREPLY]: 'reply' };
 
@@ -27,8 +37,13 @@ function optionFields({ options, otherOptions }: DhcpMessage): Field[] {
     ...plain('domain_name', 'Domain', options.domainName),
     ...[...(options.parameters ?? [])].flatMap((code) => plain('request_list_item', 'Asks for option', code)),
     ...plain('message', 'Message', options.message),
-    ...others.map(([code, bytes]) => ({ label: `Option ${code}`, value: Buffer.from(bytes).toString('hex') })),
-    ...(circuit ? [bytesField('dhcp.option.agent_information_option.agent_circuit_id', 'Circuit ID', circuit)] : []),
+    ...others.map(([code, bytes]) => ({
+      label: `Option ${code}`,
+      value: Buffer.from(bytes).toString('hex'),
+    })),
+    ...(circuit
+      ? [bytesField('dhcp.option.agent_information_option.agent_circuit_id', 'Circuit ID', circuit)]
+      : []),
   ];
 }
 

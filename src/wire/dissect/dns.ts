@@ -1,5 +1,12 @@
 import { read16 } from '../bytes.ts';
-import { decodeDns, type DnsMessage, type Edns, OPCODE_NOTIFY, type Question, rcodeNumber } from '../dns/message.ts';
+import {
+  decodeDns,
+  type DnsMessage,
+  type Edns,
+  OPCODE_NOTIFY,
+  type Question,
+  rcodeNumber,
+} from '../dns/message.ts';
 import { type DomainName, ROOT } from '../dns/name.ts';
 import { type DnsRecord, typeNumber } from '../dns/record.ts';
 import { branch, type Carrier, type Dissection, field, type Field, hexField, refused } from './layer.ts';
@@ -12,7 +19,14 @@ const DATA_FIELDS: Partial<Record<string, readonly string[]>> = {
   MX: ['mx.preference', 'mx.mail_exchange'],
   NS: ['ns'],
   PTR: ['ptr.domain_name'],
-  SOA: ['soa.mname', 'soa.rname', 'soa.serial_number', 'soa.refresh_interval', 'soa.retry_interval', 'soa.expire_limit'],
+  SOA: [
+    'soa.mname',
+    'soa.rname',
+    'soa.serial_number',
+    'soa.refresh_interval',
+    'soa.retry_interval',
+    'soa.expire_limit',
+  ],
   SRV: ['srv.priority', 'srv.weight', 'srv.port', 'srv.target'],
 };
 const TYPE_OPT = 41;
@@ -76,7 +90,9 @@ function fieldsOf(message: DnsMessage): Field[] {
     field('dns.flags.recdesired', 'Recursion desired', flags.includes('rd')),
     ...(response ? ofReply : []),
     ...message.questions.map(questionField),
-    ...Object.entries(sections).flatMap(([label, records]) => (records.length > 0 ? branch(label, records.map(recordField)) : [])),
+    ...Object.entries(sections).flatMap(([label, records]) =>
+      records.length > 0 ? branch(label, records.map(recordField)) : [],
+    ),
     ...(edns ? [ednsField(edns)] : []),
   ];
 }
@@ -86,7 +102,9 @@ function outcomeOf({ rcode, flags, answer, authority }: DnsMessage): string {
   if (rcode !== 'NOERROR') return rcode;
   const shown = answer.slice(0, MOST_SUMMARISED).map(({ type, data }) => `${type} ${data}`);
   if (answer.length > MOST_SUMMARISED) shown.push(`and ${answer.length - MOST_SUMMARISED} more`);
-  return shown.join(', ') || (authority.at(0)?.type === 'NS' ? `referral to ${authority[0].name}` : 'no data');
+  return (
+    shown.join(', ') || (authority.at(0)?.type === 'NS' ? `referral to ${authority[0].name}` : 'no data')
+  );
 }
 
 function summaryOf(message: DnsMessage): string {
@@ -99,7 +117,8 @@ export function dissectDns(bytes: Uint8Array, { transport }: Carrier): Dissectio
   const start = transport === 'tcp' ? 2 : 0;
   const length = transport === 'tcp' ? start + read16(bytes, 0) : bytes.length;
   const result = length <= bytes.length ? decodeDns(bytes.subarray(start, length)) : undefined;
-  if (result?.ok) return { protocol: 'DNS', summary: summaryOf(result.value), fields: fieldsOf(result.value), length };
+  if (result?.ok)
+    return { protocol: 'DNS', summary: summaryOf(result.value), fields: fieldsOf(result.value), length };
   // A segment may hold any part of a long message.
   return result && transport !== 'tcp' ? refused('DNS', result.reason) : undefined;
 }

@@ -23,7 +23,7 @@ export function compress(plain: Buffer): Uint8Array {
   let to = 0;
 
   function copy(length: number): void {
-    for (const end = from + length; from < end; ) output[to++] = plain[from++];
+    for (const end = from + length; from < end;) output[to++] = plain[from++];
   }
 
   function copyName(): void {

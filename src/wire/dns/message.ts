@@ -33,7 +33,12 @@ const RCODE_NUMBERS = new Map([...RCODES].map(([number, name]) => [name, number]
 
 const OPTION_EXTENDED_ERROR = 15;
 /** RFC 8914 §4. */
-export const EXTENDED_ERROR = { other: 0, notReady: 14, notAuthoritative: 20, noReachableAuthority: 22 } as const;
+export const EXTENDED_ERROR = {
+  other: 0,
+  notReady: 14,
+  notAuthoritative: 20,
+  noReachableAuthority: 22,
+} as const;
 
 export interface Question {
   readonly name: DomainName;
@@ -97,7 +102,11 @@ function fromOptRecord(opt: dnsPacket.OptAnswer): Edns {
 
 function toPacketQuestion(question: Question): dnsPacket.Question {
   const name = question.spelling ?? toPacketName(question.name);
-  return { name, type: question.type.replace(/^TYPE/, 'UNKNOWN_'), class: question.class } as dnsPacket.Question;
+  return {
+    name,
+    type: question.type.replace(/^TYPE/, 'UNKNOWN_'),
+    class: question.class,
+  } as dnsPacket.Question;
 }
 
 function fromPacketQuestion({ name, type, class: kind }: dnsPacket.Question): Question {
@@ -116,7 +125,10 @@ export function encodeDns(message: DnsMessage): Uint8Array {
   const plain = dnsPacket.encode({
     id: message.id,
     type: message.response ? 'response' : 'query',
-    flags: message.flags.reduce((bits, flag) => bits | FLAG_BITS[flag], (message.opcode << 11) | (rcode & 15)),
+    flags: message.flags.reduce(
+      (bits, flag) => bits | FLAG_BITS[flag],
+      (message.opcode << 11) | (rcode & 15),
+    ),
     questions: message.questions.map(toPacketQuestion),
     answers: message.answer.map(toPacketRecord),
     authorities: message.authority.map(toPacketRecord),

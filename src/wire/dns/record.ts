@@ -76,7 +76,9 @@ const UINT16 = integer(65_535);
 const PERIOD = numeric('a time, such as 3600 or 1h', MAX_UINT32, parsePeriod);
 const IPV4 = word('an IPv4 address', (text) => (isIPv4(text) ? text : undefined));
 const IPV6 = word('an IPv6 address', (address) =>
-  isIPv6(address) && !address.includes('%') ? new SocketAddress({ address, family: 'ipv6' }).address : undefined,
+  isIPv6(address) && !address.includes('%')
+    ? new SocketAddress({ address, family: 'ipv6' }).address
+    : undefined,
 );
 const TAG = word('a tag, such as issue', (text) => (/^[a-z\d]{1,255}$/i.test(text) ? text : undefined));
 const STRING: FieldKind = {
@@ -180,7 +182,9 @@ export function parseData(type: string, words: readonly string[], origin: Domain
     throw new DnsSyntaxError(`${field}: expected ${kind.expected}, ${found}`);
   });
   if (words.length > kinds.length) {
-    throw new DnsSyntaxError(`${type}: \`${words[kinds.length]}\` is one word too many; a comment starts with \`;\``);
+    throw new DnsSyntaxError(
+      `${type}: \`${words[kinds.length]}\` is one word too many; a comment starts with \`;\``,
+    );
   }
   return fields.join(' ');
 }
@@ -190,7 +194,12 @@ const PRINTED_FIELD = /"(?:[^"\\]|\\.)*"|\S+/g;
 export function toPacketRecord({ name, ttl, type, data }: DnsRecord): dnsPacket.Answer {
   const layout = LAYOUTS.get(type);
   const packetType = layout ? type : `UNKNOWN_${typeNumber(type)}`;
-  return { name: toPacketName(name), ttl, type: packetType, data: toPacketData(layout, data) } as dnsPacket.Answer;
+  return {
+    name: toPacketName(name),
+    ttl,
+    type: packetType,
+    data: toPacketData(layout, data),
+  } as dnsPacket.Answer;
 }
 
 function toPacketData(layout: Layout | undefined, data: string): unknown {
@@ -226,7 +235,9 @@ function fromPacketData(type: string, data: never): string {
 }
 
 /** The numbers of an SOA record; its times are in seconds. */
-export function soaFields(soa: DnsRecord): Record<'serial' | 'refresh' | 'retry' | 'expire' | 'minimum', number> {
+export function soaFields(
+  soa: DnsRecord,
+): Record<'serial' | 'refresh' | 'retry' | 'expire' | 'minimum', number> {
   const [serial, refresh, retry, expire, minimum] = soa.data.split(' ').slice(2).map(Number);
   return { serial, refresh, retry, expire, minimum };
 }

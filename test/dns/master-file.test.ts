@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { folderWith, labOf } from '../support/lab.ts';
+
+const HEAD = '$TTL 1h\n@ SOA ns admin 1 1d 1h 1w 5m\n  NS ns\nns A 10.0.0.1\n';
+
+function labWith(files: Record<string, string>) {
+  const topology = { hosts: { ns: { services: { dns: { zones: { 'example.com': 'db.zone' } } } } } };
+  return labOf(topology, { file: join(folderWith(files), 'lab.yaml') });
+}
+
+test.each([
+  ['www A 10.0.0.256', 'A: expected an IPv4 address, not `10.0.0.256`'],
+  ['www MX mail', 'MX preference: expected a number up to 65535, not `mail`'],
+  ['www CNAM web', 'did you mean `CNAME`?'],
+  ['  www A 10.0.0.2', "an owner's name must start in the first column"],
+  ['# a comment', 'a comment starts with `;`'],
+  ['www A 10.0.0.2 # web', '`#` is one word too many'],
+  ['ns CNAME www', 'has a CNAME, so it can have no other record'],
+  ['www.example.org. A 10.0.0.2', 'outside the zone example.com.'],
+  ['www TXT "open', 'a quoted string is not closed'],
+  [`www TXT "${'x'.repeat(256)}"`, 'at most 255 bytes'],
+  ['www MX ( 10\nmail', '`(` is never closed'],
+  ['a..b A 10.0.0.2', 'it has an empty label'],
+  ['www 1x A 10.0.0.2', 'expected a TTL'],
+  ['@ SOA ns admin 2 1d 1h 1w 5m', 'only one SOA'],
+  ['$INCLUDE missing.zone', 'missing.zone: no such file'],
+])('%s is an error on its line', (line, message) => {
+  const load = () => labWith({ 'db.zone': HEAD + line });
+  expect(load).toThrow(/^db\.zone:5: /);
+  expect(load).toThrow(message);
+});
+
+test('an error in an inline zone has its line in the topology', () => {
+  const yaml = `hosts:
+  ns:
+    services:
+      dns:
+        zones:
+          example.com: | # ours
+            ; a comment
+
+            @ SOA ns admin 1 1d 1h 1w 5m
+            www A web
+`;
+  expect(() => labOf(yaml)).toThrow(/^topology\.yaml:10: A: expected an IPv4 address/);
+  expect(() => labOf(yaml.replaceAll('\n', '\r\n'))).toThrow(/^topology\.yaml:10: /);
+});
+
+test('a zone needs its file and an SOA, and is warned of missing glue', () => {
+  expect(() => labWith({})).toThrow(/lab\.yaml:1:\d+: db\.zone: no such file/);
+  expect(() => labWith({ 'db.zone': 'www A 10.0.0.1' })).toThrow('has no SOA record');
+  const { warnings } = labWith({ 'db.zone': `${HEAD}eng NS ns.eng` }).world.plan;
+  expect(warnings).toContainEqual(expect.objectContaining({ message: expect.stringContaining('as glue') }));
+});
+
+test('$INCLUDE has its own origin, and a file that includes itself is refused', async () => {
+  const lab = labWith({
+    'db.zone': `${HEAD}$INCLUDE lab.zone lab\nafter A 10.0.0.3`,
+    'lab.zone': 'pc A 10.0.0.2',
+  });
+  const records = await lab.result<{ name: string }[]>('ns: show dns records');
+  expect(records.slice(3).map(({ name }) => name)).toEqual(['pc.lab.example.com.', 'after.example.com.']);
+  expect(() => labWith({ 'db.zone': `${HEAD}$INCLUDE db.zone` })).toThrow('does one include itself?');
+});
