@@ -16,7 +16,7 @@ export const MAX_SEQUENCE = 0x7fffffff;
 export const FLOOD_PACING: Nanos = 10 * MILLISECOND;
 /** The most updates that an interface sends at once: well under a queue's default length. */
 export const FLOOD_BURST = 32;
-export const ACKNOWLEDGMENT_DELAY: Nanos = 500 * MILLISECOND;
+export const ACKNOWLEDGMENT_DELAY: Nanos = 100 * MILLISECOND;
 /** How soon a Hello with news is sent: long enough for one to answer a whole LAN. */
 export const PROMPT_HELLO: Nanos = MILLISECOND;
 export const ORIGINATION_THROTTLE = { quiet: 50 * MILLISECOND, longest: SECOND } as const;

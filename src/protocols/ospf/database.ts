@@ -40,7 +40,9 @@ export class Database {
       for (const iface of this.interfaces) {
         for (const neighbor of iface.neighbors) neighbor.retransmissions.delete(old);
       }
+      this.router.slots.release(old);
     }
+    this.router.slots.assign(entry);
     this.entries.set(lsa.key, entry);
     if (lsa.router === this.router.id && !this.own.has(lsa.key)) this.own.set(lsa.key, -Infinity);
     if (entry.flushed) {
@@ -75,6 +77,7 @@ export class Database {
     for (const entry of this.router.exchanging ? [] : this.flushed) {
       if (neighbors.some((neighbor) => neighbor.retransmissions.has(entry))) continue;
       this.flushed.delete(entry);
+      this.router.slots.release(entry);
       this.entries.delete(entry.lsa.key);
       this.own.delete(entry.lsa.key);
     }

@@ -114,7 +114,7 @@ export class Exchange {
     // An LSA that has changed since the list was made is described as it is now, or if it is gone not at all.
     const headers = this.summary.splice(0, count).flatMap(({ lsa }) => {
       const entry = iface.area.databaseFor(lsa.type)?.entries.get(lsa.key);
-      return entry ? { lsa: entry.lsa, age: entry.ageAt(iface.router.now) } : [];
+      return entry?.header(iface.router.now) ?? [];
     });
     this.send((this.master ? MASTER : 0) | (this.summary.length > 0 ? MORE : 0), headers);
   }

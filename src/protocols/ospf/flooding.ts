@@ -27,8 +27,7 @@ function floodOver(iface: OspfInterface, entry: Entry, sender: Neighbor | undefi
   let needed = false;
   for (const neighbor of iface.neighbors) {
     if (!needs(neighbor, entry, sender)) continue;
-    if (iface.broadcast) neighbor.retransmissions.add(entry);
-    else neighbor.retransmissions.addUnsent(entry);
+    neighbor.retransmissions.add(entry);
     needed = true;
   }
   if (!needed) return false;
@@ -83,18 +82,18 @@ function acceptNewer(sender: Neighbor, database: Database, received: Aged, curre
   const entry = new Entry(lsa, age, router.now, sender.requests.get(lsa.key) ? 'request' : 'flooding');
   const floodedBack = publish(database, entry, current, sender);
   if (!floodedBack && (iface.state !== 'Backup' || sender.address === iface.dr))
-    iface.outbox.acknowledge(received);
+    iface.outbox.acknowledge(entry);
   if (lsa.router === router.id) router.origination.heardOwn(entry);
   else if (!entry.flushed && isFromFormerSelf(lsa, database)) flush(router, database, entry);
 }
 
 /** Step 7, and table 19 of §13.5. Returns whether the duplicate needs a direct acknowledgment. */
-function acceptDuplicate(sender: Neighbor, received: Aged, current: Entry): boolean {
+function acceptDuplicate(sender: Neighbor, current: Entry): boolean {
   const { iface, retransmissions } = sender;
-  // Our copy would have acknowledged the sender's, but now it will not be sent.
-  const unsent = retransmissions.isUnsent(current);
   if (!retransmissions.delete(current)) return true;
-  if (unsent || (iface.state === 'Backup' && sender.address === iface.dr)) iface.outbox.acknowledge(received);
+  // Our copy would have acknowledged the sender's, but now it will not be sent.
+  const unsent = !iface.broadcast && iface.outbox.mayHold(current);
+  if (unsent || (iface.state === 'Backup' && sender.address === iface.dr)) iface.outbox.acknowledge(current);
   return false;
 }
 
@@ -131,7 +130,7 @@ export function receiveUpdate(sender: Neighbor, { lsas }: Update): void {
     } else if (sender.requests.get(lsa.key)) {
       return sender.restartExchange('it sent an older LSA than it had described');
     } else if (order === 0) {
-      if (acceptDuplicate(sender, received, current)) acknowledged.push(received);
+      if (acceptDuplicate(sender, current)) acknowledged.push(received);
     } else if (shouldSendBack(current, now)) {
       newerHere.push(current);
     }

@@ -86,6 +86,12 @@ export class OspfInterface {
     return this.state === 'DROther' || this.state === 'Waiting' ? ALL_D_ROUTERS : ALL_SPF_ROUTERS;
   }
 
+  currentRefusals(): Refused[] {
+    return [...this.refusals.values()]
+      .filter(({ until }) => until > this.router.now)
+      .map(({ refused }) => refused);
+  }
+
   /** Follows the carrier and the address of the kernel's interface. */
   refresh(): void {
     const { link } = this;

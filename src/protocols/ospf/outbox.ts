@@ -1,14 +1,14 @@
 // Bundles an interface's LSAs and acknowledgments into full packets, and paces them (RFC 2328 §13.3, §13.5).
 import type { Timer } from '../../sim/scope.ts';
 import type { Address } from '../../wire/address.ts';
-import { type Aged, LSA_HEADER, type LsaHeader } from '../../wire/ospf/lsa.ts';
+import { type Aged, LSA_HEADER } from '../../wire/ospf/lsa.ts';
 import { ACKNOWLEDGMENT_DELAY, FLOOD_BURST, FLOOD_PACING } from './constants.ts';
 import type { Entry } from './entry.ts';
 import type { OspfInterface } from './interface.ts';
 
 export class Outbox {
   private queued: Entry[] = [];
-  private acknowledgments: Aged<LsaHeader>[] = [];
+  private acknowledgments: Entry[] = [];
   private readonly floodTimer: Timer;
   private readonly acknowledgmentTimer: Timer;
 
@@ -23,9 +23,14 @@ export class Outbox {
     this.floodTimer.start(FLOOD_PACING);
   }
 
+  /** LSAs leave in the order in which they were installed. */
+  mayHold(entry: Entry): boolean {
+    return this.queued.length > 0 && this.queued[0].installedAt <= entry.installedAt;
+  }
+
   /** A delayed acknowledgment. */
-  acknowledge(header: Aged<LsaHeader>): void {
-    const count = this.acknowledgments.push(header);
+  acknowledge(entry: Entry): void {
+    const count = this.acknowledgments.push(entry);
     if ((count + 1) * LSA_HEADER > this.iface.roomIn('acknowledgment')) this.sendAcknowledgments();
     else this.acknowledgmentTimer.start(ACKNOWLEDGMENT_DELAY);
   }
@@ -39,8 +44,7 @@ export class Outbox {
     const { iface } = this;
     const waiting = this.queued.filter((entry) => this.isWanted(entry));
     const sent = this.sendUpdates(iface.floodAddress, waiting, maxPackets);
-    this.queued = waiting.splice(sent);
-    if (!iface.broadcast) for (const entry of waiting) iface.neighbors[0].retransmissions.add(entry);
+    this.queued = waiting.slice(sent);
     if (this.queued.length > 0) this.floodTimer.start(FLOOD_PACING);
   }
 
@@ -64,13 +68,14 @@ export class Outbox {
 
   /** While it waited, an LSA may have been replaced, or the other end of a link may have sent it here. */
   private isWanted(entry: Entry): boolean {
-    const { broadcast, neighbors, area } = this.iface;
-    if (broadcast) return area.databaseFor(entry.lsa.type)?.entries.get(entry.lsa.key) === entry;
+    const { broadcast, neighbors } = this.iface;
+    if (broadcast) return entry.installed;
     return neighbors.length > 0 && neighbors[0].retransmissions.has(entry);
   }
 
   private sendAcknowledgments(): void {
-    const { iface, acknowledgments: headers } = this;
+    const { iface } = this;
+    const headers = this.acknowledgments.map((entry) => entry.header(iface.router.now));
     this.acknowledgments = [];
     if (headers.length > 0) iface.send(iface.floodAddress, { kind: 'acknowledgment', headers });
   }

@@ -54,5 +54,5 @@ export function pendingWork(router: Router, since: Nanos): string | undefined {
     const what = interfacePending(iface, since);
     if (what) return what;
   }
-  return undefined;
+  return router.origination.resting ? 'it has just originated an LSA' : undefined;
 }

@@ -1,66 +1,63 @@
 // The LSAs that a neighbour has yet to acknowledge (RFC 2328 §13.6).
 import type { Timer } from '../../sim/scope.ts';
-import { SECOND } from '../../sim/time.ts';
 import { FLOOD_BURST, FLOOD_PACING, RXMT_INTERVAL } from './constants.ts';
 import type { Entry } from './entry.ts';
 import type { Neighbor } from './neighbor.ts';
 
-/** Marks an LSA that still waits in the interface's outbox. */
-const UNSENT = -1;
+const NOT_LISTED = 0;
+const EMPTY = new Float64Array(0);
 
 export class Retransmissions {
-  /** When each is due again, in whole seconds: millions of these may be held, and small integers are not boxed. */
-  private readonly due = new Map<Entry, number>();
+  size = 0;
+  /** When each LSA is due to be sent again, by its slot. A large flood lists millions, so none allocates. */
+  private dueTimes = EMPTY;
   private readonly timer: Timer;
 
   constructor(private readonly neighbor: Neighbor) {
     this.timer = neighbor.iface.router.scope.timer('ospf retransmission', () => this.retransmit());
   }
 
-  get size(): number {
-    return this.due.size;
-  }
-
-  has(entry: Entry): boolean {
-    return this.due.has(entry);
-  }
-
-  isUnsent(entry: Entry): boolean {
-    return this.due.get(entry) === UNSENT;
-  }
-
-  addUnsent(entry: Entry): void {
-    this.due.set(entry, UNSENT);
+  has({ slot }: Entry): boolean {
+    return slot >= 0 && slot < this.dueTimes.length && this.dueTimes[slot] !== NOT_LISTED;
   }
 
   /** Sends the LSA after RxmtInterval, unless it is acknowledged by then. */
   add(entry: Entry): void {
-    this.due.set(entry, Math.round((this.neighbor.iface.router.now + RXMT_INTERVAL) / SECOND));
+    if (!this.has(entry)) this.size++;
+    if (entry.slot >= this.dueTimes.length) {
+      const larger = new Float64Array(2 * (entry.slot + 1));
+      larger.set(this.dueTimes);
+      this.dueTimes = larger;
+    }
+    this.dueTimes[entry.slot] = this.neighbor.iface.router.now + RXMT_INTERVAL;
     this.timer.start(RXMT_INTERVAL);
   }
 
   delete(entry: Entry): boolean {
-    return this.due.delete(entry);
+    if (!this.has(entry)) return false;
+    this.dueTimes[entry.slot] = NOT_LISTED;
+    this.size--;
+    return true;
   }
 
   clear(): void {
-    this.due.clear();
+    this.size = 0;
+    this.dueTimes = EMPTY;
     this.timer.stop();
   }
 
   private retransmit(): void {
+    if (this.size === 0) return this.clear();
     const { iface, address } = this.neighbor;
-    const { now } = iface.router;
-    const second = Math.round(now / SECOND);
+    const { now, slots } = iface.router;
     const late: Entry[] = [];
-    let next = Infinity;
-    for (const [entry, due] of this.due) {
-      if (due > second) next = Math.min(next, due);
-      else if (due !== UNSENT) late.push(entry);
+    let next = now + RXMT_INTERVAL;
+    for (const [slot, due] of this.dueTimes.entries()) {
+      if (due > now) next = Math.min(next, due);
+      else if (due !== NOT_LISTED) late.push(slots.at(slot));
     }
     const sent = iface.outbox.sendUpdates(address, late, FLOOD_BURST);
     for (const entry of late.slice(0, sent)) this.add(entry);
-    if (sent < late.length) this.timer.restart(FLOOD_PACING);
-    else if (next < Infinity) this.timer.restart(next * SECOND - now);
+    this.timer.restart(sent < late.length ? FLOOD_PACING : Math.max(FLOOD_PACING, next - now));
   }
 }

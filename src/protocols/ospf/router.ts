@@ -10,6 +10,7 @@ import { Area } from './area.ts';
 import type { InterfaceConfig, OspfConfig } from './config.ts';
 import { SPF_THROTTLE } from './constants.ts';
 import { Database } from './database.ts';
+import { Slots } from './entry.ts';
 import { ROUTES_CALCULATED } from './events.ts';
 import { isImported } from './external-lsas.ts';
 import { sendHello } from './hello.ts';
@@ -30,6 +31,7 @@ export class Router {
   areas: ReadonlyMap<number, Area> = new Map();
   interfaces: readonly OspfInterface[] = [];
   readonly externals: Database;
+  readonly slots = new Slots();
   routing = new Routing();
   readonly origination: Origination;
   readonly calculation: Throttle;

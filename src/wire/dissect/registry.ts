@@ -2,7 +2,14 @@ import { BGP_PORT } from '../bgp/message.ts';
 import { DHCP_CLIENT_PORT, DHCP_SERVER_PORT } from '../dhcp.ts';
 import { DNS_PORT } from '../dns/message.ts';
 import { ETHERTYPE_ARP, ETHERTYPE_IPV4 } from '../ethernet.ts';
-import { PROTOCOL_ICMP, PROTOCOL_IGMP, PROTOCOL_PIM, PROTOCOL_TCP, PROTOCOL_UDP } from '../ipv4.ts';
+import {
+  PROTOCOL_ICMP,
+  PROTOCOL_IGMP,
+  PROTOCOL_OSPF,
+  PROTOCOL_PIM,
+  PROTOCOL_TCP,
+  PROTOCOL_UDP,
+} from '../ipv4.ts';
 import { dissectArp } from './arp.ts';
 import { dissectBgp } from './bgp.ts';
 import { dissectDhcp } from './dhcp.ts';
@@ -12,6 +19,7 @@ import { dissectIcmp } from './icmp.ts';
 import { dissectIgmp } from './igmp.ts';
 import { dissectIpv4 } from './ipv4.ts';
 import type { Dissector, DissectorKey } from './layer.ts';
+import { dissectOspf } from './ospf.ts';
 import { dissectPim } from './pim.ts';
 import { dissectTcp } from './tcp.ts';
 import { dissectUdp } from './udp.ts';
@@ -22,6 +30,7 @@ export const DISSECTORS: Readonly<Partial<Record<DissectorKey, Dissector>>> = {
   [`ethertype ${ETHERTYPE_IPV4}`]: dissectIpv4,
   [`ip ${PROTOCOL_ICMP}`]: dissectIcmp,
   [`ip ${PROTOCOL_IGMP}`]: dissectIgmp,
+  [`ip ${PROTOCOL_OSPF}`]: dissectOspf,
   [`ip ${PROTOCOL_PIM}`]: dissectPim,
   [`ip ${PROTOCOL_TCP}`]: dissectTcp,
   [`tcp ${BGP_PORT}`]: dissectBgp,

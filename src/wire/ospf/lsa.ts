@@ -37,7 +37,7 @@ export interface LsaHeader extends LsaName {
 
 export interface Lsa extends LsaHeader {
   /** All of it, with an age of 0. */
-  readonly bytes: Uint8Array;
+  readonly bytes: Buffer;
   readonly body: LsaBody;
 }
 
@@ -74,12 +74,12 @@ function hashOfHeader(bytes: Uint8Array, at: number): number {
   return hash >> 2;
 }
 
-/** The interned LSA whose first `length` bytes, but for the age, are those at `at`. */
-function recall(bytes: Uint8Array, at: number, length: number): Lsa | undefined {
+/** The interned LSA that has the header at `at`, but for the age. */
+function recall(bytes: Uint8Array, at: number): Lsa | undefined {
   const known = interned.get(hashOfHeader(bytes, at));
   if (!known) return undefined;
   const own = known.bytes;
-  for (let offset = FIELD.options; offset < length; offset++) {
+  for (let offset = FIELD.options; offset < LSA_HEADER; offset++) {
     if (own[offset] !== bytes[at + offset]) return undefined;
   }
   return known;
@@ -111,16 +111,16 @@ export function lsaLength(bytes: Uint8Array, at: number): number {
 
 /** The caller has checked that a whole header is there. */
 export function decodeLsaHeader(bytes: Uint8Array, at: number): Aged<LsaHeader> {
-  return { lsa: recall(bytes, at, LSA_HEADER) ?? parseHeader(bytes, at), age: lsaAge(bytes, at) };
+  return { lsa: recall(bytes, at) ?? parseHeader(bytes, at), age: lsaAge(bytes, at) };
 }
 
 export function decodeLsa(packet: Uint8Array, at = 0): Decoded<Lsa, LsaFault> {
   const length = lsaLength(packet, at);
   if (at + Math.max(length, LSA_HEADER) > packet.length) return malformed('truncated');
   if (length < LSA_HEADER) return malformed('bad-length');
-  const known = recall(packet, at, length);
-  if (known) return decoded(known);
-  const bytes = new Uint8Array(packet.subarray(at, at + length));
+  const known = recall(packet, at);
+  if (known?.bytes.compare(packet, at + LSA_HEADER, at + length, LSA_HEADER) === 0) return decoded(known);
+  const bytes = Buffer.alloc(length, packet.subarray(at, at + length));
   write16(bytes, FIELD.age, 0);
   if (!fletcherHolds(bytes)) return malformed('bad-checksum');
   const body = decodeBody(bytes[FIELD.type], bytes.subarray(LSA_HEADER));
@@ -167,10 +167,7 @@ export function encodeLsa({ type, id, options, body }: LsaDraft, router: Address
 /** Whether two instances of an LSA say the same (§13.2). */
 export function sameContent(a: Lsa, b: Lsa): boolean {
   if (a === b) return true;
-  return (
-    a.options === b.options &&
-    Buffer.compare(a.bytes.subarray(LSA_HEADER), b.bytes.subarray(LSA_HEADER)) === 0
-  );
+  return a.options === b.options && a.bytes.compare(b.bytes, LSA_HEADER, b.length, LSA_HEADER) === 0;
 }
 
 /** The network that an ID and a mask name. The ID may have host bits set (appendix E). */

@@ -32,7 +32,7 @@ export const FIXED_PART = { hello: 20, description: 8, request: 0, update: 4, ac
 export const PACKET_TYPE = { hello: 1, description: 2, request: 3, update: 4, acknowledgment: 5 } as const;
 
 const VERSION = 2;
-const FIELD = {
+export const OSPF_FIELD = {
   version: 0,
   type: 1,
   length: 2,
@@ -96,7 +96,7 @@ export type OspfFault = LsaFault | 'bad-version' | 'bad-type';
 
 /** The checksum covers all but the authentication field (§D.4.1). */
 function checksumOf(packet: Uint8Array, length: number): number {
-  return checksum(packet, OSPF_HEADER, length, ~checksum(packet, 0, FIELD.auth) & 0xffff);
+  return checksum(packet, OSPF_HEADER, length, ~checksum(packet, 0, OSPF_FIELD.auth) & 0xffff);
 }
 
 function readHeaders(body: Uint8Array, start: number): Aged<LsaHeader>[] {
@@ -175,19 +175,24 @@ const DECODERS = new Map<number, (body: Uint8Array) => OspfMessage | undefined>(
 /** Bytes past the packet's own length, such as a digest, are ignored. */
 export function decodeOspf(bytes: Uint8Array): Decoded<OspfPacket, OspfFault> {
   if (bytes.length < OSPF_HEADER) return malformed('truncated');
-  if (bytes[FIELD.version] !== VERSION) return malformed('bad-version');
-  const length = read16(bytes, FIELD.length);
+  if (bytes[OSPF_FIELD.version] !== VERSION) return malformed('bad-version');
+  const length = read16(bytes, OSPF_FIELD.length);
   if (length < OSPF_HEADER) return malformed('bad-length');
   if (length > bytes.length) return malformed('truncated');
-  const authType = read16(bytes, FIELD.authType);
+  const authType = read16(bytes, OSPF_FIELD.authType);
   // A digest takes the checksum's place (§D.4.3).
   if (authType !== AUTHENTICATION.cryptographic && checksumOf(bytes, length) !== 0)
     return malformed('bad-checksum');
-  const decode = DECODERS.get(bytes[FIELD.type]);
+  const decode = DECODERS.get(bytes[OSPF_FIELD.type]);
   if (!decode) return malformed('bad-type');
   const message = decode(bytes.subarray(OSPF_HEADER, length));
   if (!message) return malformed('bad-length');
-  return decoded({ router: read32(bytes, FIELD.router), area: read32(bytes, FIELD.area), authType, message });
+  return decoded({
+    router: read32(bytes, OSPF_FIELD.router),
+    area: read32(bytes, OSPF_FIELD.area),
+    authType,
+    message,
+  });
 }
 
 function listLength(message: OspfMessage): number {
@@ -245,12 +250,12 @@ function writeMessage(body: Uint8Array, message: OspfMessage): void {
 /** A packet without authentication. */
 export function encodeOspf(router: Address, area: number, message: OspfMessage): Uint8Array {
   const bytes = allocate(OSPF_HEADER + FIXED_PART[message.kind] + listLength(message));
-  bytes[FIELD.version] = VERSION;
-  bytes[FIELD.type] = PACKET_TYPE[message.kind];
-  write16(bytes, FIELD.length, bytes.length);
-  write32(bytes, FIELD.router, router);
-  write32(bytes, FIELD.area, area);
+  bytes[OSPF_FIELD.version] = VERSION;
+  bytes[OSPF_FIELD.type] = PACKET_TYPE[message.kind];
+  write16(bytes, OSPF_FIELD.length, bytes.length);
+  write32(bytes, OSPF_FIELD.router, router);
+  write32(bytes, OSPF_FIELD.area, area);
   writeMessage(bytes.subarray(OSPF_HEADER), message);
-  write16(bytes, FIELD.checksum, checksumOf(bytes, bytes.length));
+  write16(bytes, OSPF_FIELD.checksum, checksumOf(bytes, bytes.length));
   return bytes;
 }
