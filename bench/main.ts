@@ -5,6 +5,7 @@ import type { Bench } from './measure.ts';
 
 const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   startup: () => import('./startup.ts'),
+  ospf: () => import('./ospf.ts'),
   bgp: () => import('./bgp.ts'),
   topology: () => import('./topology.ts'),
   ns3: () => import('./ns3.ts'),

@@ -4,7 +4,7 @@ import { packagePath } from '../src/text/package.ts';
 import type { IperfResult } from '../src/tools/iperf/client.ts';
 import { timeProcess, timeRun } from './measure.ts';
 
-const PEER = packagePath('../shared/bench/ns3-peer');
+export const PEER = packagePath('../shared/bench/ns3-peer');
 const ROUTERS = 8;
 const UDP_PAYLOAD = 512;
 
@@ -26,7 +26,7 @@ const WORKLOADS: readonly Workload[] = [
 ];
 
 /** Each router has a default route to the right, and one route back to the first link. */
-function chain(link: object): object {
+export function chain(link: object): object {
   const routers = Array.from({ length: ROUTERS }, (_, index) => `r${index + 1}`);
   const nodes = ['client', ...routers, 'server'];
   const address = (index: number, end: number): string => `10.0.0.${4 * index + end}`;

@@ -44,6 +44,7 @@ export class Database {
     }
     this.router.slots.assign(entry);
     this.entries.set(lsa.key, entry);
+    this.router.lastInstalledAt = entry.installedAt;
     if (lsa.router === this.router.id && !this.own.has(lsa.key)) this.own.set(lsa.key, -Infinity);
     if (entry.flushed) {
       this.flushed.add(entry);

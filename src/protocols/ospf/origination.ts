@@ -30,7 +30,7 @@ export class Origination {
   /** Runs while MinLSInterval holds a change back. */
   private readonly hold: Timer;
   private readonly refresh: Timer;
-  private lastOriginatedAt = -Infinity;
+
   private overruled = { times: 0, at: -Infinity };
 
   constructor(private readonly router: Router) {
@@ -42,11 +42,6 @@ export class Origination {
 
   get pending(): boolean {
     return this.throttle.pending || this.hold.running;
-  }
-
-  /** Whether MinLSInterval would still delay its answer to a change. */
-  get resting(): boolean {
-    return this.router.now < this.lastOriginatedAt + MIN_LS_INTERVAL;
   }
 
   /** Whether another router is using this one's ID. */
@@ -127,7 +122,7 @@ export class Origination {
       'self',
     );
     database.own.set(key, now);
-    this.lastOriginatedAt = now;
+
     router.kernel.emit(LSA_ORIGINATED, entry.lsa);
     publish(database, entry, current);
     this.wake(this.refresh, entry.timeOfAge(LS_REFRESH_TIME));

@@ -2,7 +2,7 @@
 import { type Nanos, SECOND } from '../../sim/time.ts';
 import { counted } from '../../text/words.ts';
 import { formatAddress } from '../../wire/address.ts';
-import { RXMT_INTERVAL } from './constants.ts';
+import { MIN_LS_INTERVAL, RXMT_INTERVAL } from './constants.ts';
 import type { OspfInterface } from './interface.ts';
 import type { Neighbor } from './neighbor.ts';
 import type { Router } from './router.ts';
@@ -54,5 +54,6 @@ export function pendingWork(router: Router, since: Nanos): string | undefined {
     const what = interfacePending(iface, since);
     if (what) return what;
   }
-  return router.origination.resting ? 'it has just originated an LSA' : undefined;
+  // Until then MinLSInterval and MinLSArrival would slow the answer to whatever is tried next.
+  return router.now < router.lastInstalledAt + MIN_LS_INTERVAL ? 'its database has just changed' : undefined;
 }

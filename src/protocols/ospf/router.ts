@@ -32,6 +32,7 @@ export class Router {
   interfaces: readonly OspfInterface[] = [];
   readonly externals: Database;
   readonly slots = new Slots();
+  lastInstalledAt: Nanos = -Infinity;
   routing = new Routing();
   readonly origination: Origination;
   readonly calculation: Throttle;
