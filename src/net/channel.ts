@@ -1,6 +1,7 @@
 import { Fifo } from '../sim/fifo.ts';
 import { NOT_QUEUED, type Task } from '../sim/queue.ts';
 import type { Random } from '../sim/random.ts';
+import { TimeFifo } from '../sim/time-fifo.ts';
 import { type Nanos, SECOND } from '../sim/time.ts';
 import { ETHERNET_HEADER, ETHERTYPE_IPV4, etherType } from '../wire/ethernet.ts';
 import { ipIsFragment } from '../wire/ipv4.ts';
@@ -33,10 +34,10 @@ export interface Receiver {
 export class Channel implements Task {
   queueIndex = NOT_QUEUED;
   private readonly inFlight = new Fifo<Frame>();
-  private readonly arrivals = new Fifo<Nanos>();
+  private readonly arrivals = new TimeFifo();
   private lastArrival: Nanos = 0;
   /** When each frame that had to wait gets its turn. */
-  private readonly turns = new Fifo<Nanos>();
+  private readonly turns = new TimeFifo();
   private busyUntil: Nanos = 0;
   /** Goes up when the wire is cut, so that the frames then on it never arrive. */
   private cuts = 0;
@@ -51,7 +52,7 @@ export class Channel implements Task {
   ) {}
 
   get queued(): number {
-    while (this.turns.length > 0 && this.turns.at(0)! <= this.network.sim.now) this.turns.shift();
+    while (this.turns.first <= this.network.sim.now) this.turns.dropFirst();
     return this.turns.length;
   }
 
@@ -75,8 +76,8 @@ export class Channel implements Task {
 
   fire(): void {
     const frame = this.inFlight.shift()!;
-    this.arrivals.shift();
-    if (this.arrivals.length > 0) this.network.sim.queue.schedule(this, this.arrivals.at(0)!);
+    this.arrivals.dropFirst();
+    if (this.arrivals.length > 0) this.network.sim.queue.schedule(this, this.arrivals.first);
     this.receiver.receive(frame);
   }
 

@@ -18,39 +18,62 @@ export class EventQueue {
   /** The time and the sequence number of each task, side by side. */
   private keys = new Float64Array(256);
   private nextSequence = 0;
+  /** `take` leaves the root empty: most tasks schedule another, which then settles from there in one pass. */
+  private vacant = false;
 
   get nextTime(): Nanos {
+    this.fillRoot();
     return this.tasks.length > 0 ? this.keys[0] : Infinity;
   }
 
   /** Adds the task, or moves it if it is queued already. */
   schedule(task: Task, time: Nanos): void {
-    let index = task.queueIndex;
-    if (index === NOT_QUEUED) {
-      index = this.tasks.push(task) - 1;
-      if (2 * index === this.keys.length) this.grow();
-    }
+    if (task.queueIndex !== NOT_QUEUED) this.fillRoot();
+    const index = task.queueIndex === NOT_QUEUED ? this.makeRoom(task) : task.queueIndex;
     this.settle(task, index, time, this.nextSequence++);
   }
 
   cancel(task: Task): void {
-    const index = task.queueIndex;
-    if (index === NOT_QUEUED) return;
+    if (task.queueIndex === NOT_QUEUED) return;
+    this.fillRoot();
+    this.fill(task.queueIndex);
     task.queueIndex = NOT_QUEUED;
-    const last = this.tasks.pop()!;
-    const end = 2 * this.tasks.length;
-    if (last !== task) this.settle(last, index, this.keys[end], this.keys[end + 1]);
   }
 
   /** Removes the earliest task. The queue must not be empty. */
   take(): Task {
+    this.fillRoot();
     const task = this.tasks[0];
-    this.cancel(task);
+    task.queueIndex = NOT_QUEUED;
+    this.vacant = true;
     return task;
   }
 
   timeOf(task: Task): Nanos {
     return task.queueIndex === NOT_QUEUED ? Infinity : this.keys[2 * task.queueIndex];
+  }
+
+  /** The place from which a new task settles. */
+  private makeRoom(task: Task): number {
+    if (this.vacant) {
+      this.vacant = false;
+      return 0;
+    }
+    if (2 * this.tasks.length === this.keys.length) this.grow();
+    return this.tasks.push(task) - 1;
+  }
+
+  private fillRoot(): void {
+    if (!this.vacant) return;
+    this.vacant = false;
+    this.fill(0);
+  }
+
+  /** Puts the last task in a place that has become free. */
+  private fill(index: number): void {
+    const last = this.tasks.pop()!;
+    const end = this.tasks.length;
+    if (index < end) this.settle(last, index, this.keys[2 * end], this.keys[2 * end + 1]);
   }
 
   /** Moves a hole up or down from `start` until the task fits in it. */

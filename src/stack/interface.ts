@@ -5,7 +5,7 @@ import {
   type Address,
   ALL_HOSTS,
   contains,
-  lastAddressOf,
+  maskOf,
   type Prefix,
   prefixOf,
   UNSPECIFIED,
@@ -58,7 +58,7 @@ export class Interface implements Driver {
 
   /** A /31 has no broadcast address (RFC 3021). */
   isSubnetBroadcast(address: Address): boolean {
-    return this.length < 31 && address === lastAddressOf(this.subnet);
+    return this.length < 31 && (address | 0) === (this.address | ~maskOf(this.length));
   }
 
   isMemberOf(group: Address): boolean {

@@ -1,4 +1,4 @@
-import { type Address, lengthOf, type Prefix, prefixOf } from '../wire/address.ts';
+import { type Address, lengthOf, maskOf, networkOf, type Prefix, prefixOf } from '../wire/address.ts';
 
 const EMPTY = -1;
 const FIRST_CAPACITY = 8;
@@ -35,7 +35,8 @@ export class PrefixMap<Value> {
     if (prefixes[hole] === EMPTY) return;
     // Entries that probed past the hole move back into it, so that no probe stops short of them.
     for (let slot = (hole + 1) & mask; prefixes[slot] !== EMPTY; slot = (slot + 1) & mask) {
-      if (((slot - this.homeOf(prefixes[slot])) & mask) < ((slot - hole) & mask)) continue;
+      const home = this.homeOf(networkOf(prefixes[slot]), lengthOf(prefixes[slot]));
+      if (((slot - home) & mask) < ((slot - hole) & mask)) continue;
       prefixes[hole] = prefixes[slot];
       values[hole] = values[slot];
       hole = slot;
@@ -47,8 +48,9 @@ export class PrefixMap<Value> {
 
   /** The value of the longest prefix that holds the address. */
   lookup(address: Address): Value | undefined {
-    for (const length of this.lengths) {
-      const value = this.get(prefixOf(address, length));
+    const { lengths } = this;
+    for (let index = 0; index < lengths.length; index++) {
+      const value = this.values[this.slotAt(address & maskOf(lengths[index]), lengths[index])];
       if (value !== undefined) return value;
     }
     return undefined;
@@ -76,16 +78,22 @@ export class PrefixMap<Value> {
   }
 
   /** Fibonacci hashing. The capacity is mixed in, or copying one map to another would fill it in clumps. */
-  private homeOf(prefix: Prefix): number {
+  private homeOf(network: number, length: number): number {
     const capacity = this.prefixes.length;
-    const hash = Math.imul(((prefix / 64) | 0) + lengthOf(prefix) + capacity, 0x9e3779b1);
+    const hash = Math.imul((network + length + capacity) | 0, 0x9e3779b1);
     return Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> (Math.clz32(capacity) + 1);
   }
 
   /** The slot that holds the prefix, or the empty one where it belongs. */
   private slotOf(prefix: Prefix): number {
+    return this.slotAt(networkOf(prefix), lengthOf(prefix));
+  }
+
+  /** The same for a prefix in its two parts, which saves a match from taking one apart. */
+  private slotAt(network: number, length: number): number {
     const { prefixes } = this;
-    let slot = this.homeOf(prefix);
+    const prefix = prefixOf(network, length);
+    let slot = this.homeOf(network, length);
     while (prefixes[slot] !== prefix && prefixes[slot] !== EMPTY) slot = (slot + 1) & (prefixes.length - 1);
     return slot;
   }

@@ -1,24 +1,44 @@
 import type { Address } from './address.ts';
 import { read16, write16 } from './bytes.ts';
 
-/** From this length on, making a DataView pays for itself. */
+/** From this length on, reading through a DataView pays for itself. */
 const WORTH_A_VIEW = 128;
 
 /**
  * The Internet checksum (RFC 1071) of `bytes[start..end)`. Over bytes that hold their right checksum it is 0.
- * `initial` is a sum to start from, such as a pseudo-header's.
+ * `initial` is a sum to start from, such as a pseudo-header's. The range is at most an IP packet's 64 KiB.
  */
 export function checksum(bytes: Uint8Array, start = 0, end = bytes.length, initial = 0): number {
-  let sum = initial;
-  let offset = start;
-  if (end - start >= WORTH_A_VIEW) {
-    const view = new DataView(bytes.buffer, bytes.byteOffset, end);
-    for (; offset + 8 <= end; offset += 8) sum += view.getUint32(offset) + view.getUint32(offset + 4);
-  }
+  const wideEnd = end - start >= WORTH_A_VIEW ? end - ((end - start) & 7) : start;
+  let sum = wideEnd > start ? sumWide(bytes, start, wideEnd) : 0;
+  let offset = wideEnd;
   for (; offset + 2 <= end; offset += 2) sum += read16(bytes, offset);
   if (offset < end) sum += bytes[offset] << 8;
-  while (sum > 0xffff) sum = (sum & 0xffff) + Math.floor(sum / 0x10000);
-  return ~sum & 0xffff;
+  return ~fold(sum + initial) & 0xffff;
+}
+
+/** Adds the carries of a 32-bit sum back in. */
+function fold(sum: number): number {
+  const once = (sum & 0xffff) + (sum >>> 16);
+  return (once & 0xffff) + (once >>> 16);
+}
+
+/** Neighbouring frames share a slab, so one view serves many. */
+let view: DataView = new DataView(new ArrayBuffer(0));
+
+/** Eight bytes at a time. The order of bytes in a word only swaps those of the sum (RFC 1071 §2). */
+function sumWide(bytes: Uint8Array, start: number, end: number): number {
+  const { buffer, byteOffset } = bytes;
+  if (view.buffer !== buffer) view = new DataView(buffer);
+  const words = view;
+  let sum = 0;
+  for (let offset = byteOffset + start; offset < byteOffset + end; offset += 8) {
+    const first = words.getInt32(offset, true);
+    const second = words.getInt32(offset + 4, true);
+    sum = (sum + (first & 0xffff) + (first >>> 16) + (second & 0xffff) + (second >>> 16)) | 0;
+  }
+  const swapped = fold(sum);
+  return ((swapped & 0xff) << 8) | (swapped >>> 8);
 }
 
 /** RFC 768, RFC 9293 §3.1. */
@@ -28,12 +48,10 @@ export function pseudoHeaderSum(
   protocol: number,
   length: number,
 ): number {
-  return source + destination + protocol + length;
+  return fold(source) + fold(destination) + protocol + length;
 }
 
 /** Mends the checksum at `offset` after a 16-bit word has changed (RFC 1624, equation 3). */
 export function adjustChecksum(bytes: Uint8Array, offset: number, before: number, after: number): void {
-  let sum = (~read16(bytes, offset) & 0xffff) + (~before & 0xffff) + after;
-  sum = (sum & 0xffff) + (sum >>> 16);
-  write16(bytes, offset, ~(sum + (sum >>> 16)));
+  write16(bytes, offset, ~fold((~read16(bytes, offset) & 0xffff) + (~before & 0xffff) + after));
 }
