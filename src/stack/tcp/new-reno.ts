@@ -43,6 +43,9 @@ export class NewReno {
     if (!this.recovering) {
       // A sender that does not use its window has learned nothing about a larger one.
       if (2 * flight >= this.cwnd) this.grow(acked);
+      // An ACK that leaps, as when a gap is filled, must not let a whole window out in one burst.
+      const burst = initialWindow(mss);
+      if (acked > burst) this.cwnd = Math.min(this.cwnd, flight - acked + burst);
       return 'full';
     }
     // RFC 6582 §3.2, step 3.
@@ -71,9 +74,9 @@ export class NewReno {
     return true;
   }
 
-  /** RFC 5681 §3.1. Only the first timeout of a segment lowers ssthresh. */
+  /** RFC 5681 §3.1. One loss lowers ssthresh once: not at a later timeout, nor one in fast recovery. */
   onTimeout(flight: number, sent: number, first: boolean): void {
-    if (first) this.halve(flight);
+    if (first && !this.recovering) this.halve(flight);
     this.cwnd = this.mss;
     this.disregard(sent);
   }
@@ -97,9 +100,9 @@ export class NewReno {
     this.cwnd += this.mss;
   }
 
-  /** What duplicate ACKs let out is not counted: as much has left the network. */
+  /** What went out beyond cwnd on duplicate ACKs is not counted (RFC 5681 §3.2). */
   private halve(flight: number): void {
-    const inNetwork = Math.min(flight, this.recovering ? this.ssthresh : this.cwnd);
+    const inNetwork = Math.min(flight, this.cwnd);
     this.ssthresh = Math.max(Math.floor(inNetwork / 2), 2 * this.mss);
     this.ackedInAvoidance = 0;
   }
