@@ -34,8 +34,8 @@ function sealed(bytes: Uint8Array) {
 describe('the TCP codec', () => {
   it('reads what it wrote', () => {
     const roundTrip = (segment: TcpSegment) => {
-expect(decodeTcp(encode(segment), A, B)).toEqual({ ok: true, value: segment });
-};
+      expect(decodeTcp(encode(segment), A, B)).toEqual({ ok: true, value: segment });
+    };
     fc.assert(fc.property(segments, roundTrip), seeded());
   });
 
@@ -50,14 +50,22 @@ expect(decodeTcp(encode(segment), A, B)).toEqual({ ok: true, value: segment });
 
   it('gives a verdict on any bytes with a right checksum', () => {
     const judges = (bytes: Uint8Array) => {
-expect(decodeTcp(sealed(bytes), A, B)).toHaveProperty('ok');
-};
+      expect(decodeTcp(sealed(bytes), A, B)).toHaveProperty('ok');
+    };
     fc.assert(fc.property(fc.uint8Array({ maxLength: 80, size: 'max' }), judges), seeded());
   });
 
   it('skips SACK-permitted and timestamps in a SYN, and refuses an option of length 0', () => {
-    const header = (options: string) => sealed(Buffer.from(`80000050 00000001 00000000 a002faf0 00000000 ${options}`.replaceAll(' ', ''), 'hex'));
-    expect(decodeTcp(header('020405b4 0402 080a0000000100000000 01 030307'), A, B)).toMatchObject({ value: { mss: 1460, windowScale: 7 } });
-    expect(decodeTcp(header('020405b4 0400 080a0000000100000000 01 030307'), A, B)).toEqual({ ok: false, reason: 'bad-option' });
+    const header = (options: string) =>
+      sealed(
+        Buffer.from(`80000050 00000001 00000000 a002faf0 00000000 ${options}`.replaceAll(' ', ''), 'hex'),
+      );
+    expect(decodeTcp(header('020405b4 0402 080a0000000100000000 01 030307'), A, B)).toMatchObject({
+      value: { mss: 1460, windowScale: 7 },
+    });
+    expect(decodeTcp(header('020405b4 0400 080a0000000100000000 01 030307'), A, B)).toEqual({
+      ok: false,
+      reason: 'bad-option',
+    });
   });
 });

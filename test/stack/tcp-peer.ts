@@ -49,17 +49,20 @@ export async function scripted() {
   const send = (line: string, fields: Partial<TcpSegment> = {}) => {
     const [letters, sequence, ack, length = 0] = line.split(' ');
     const ports = { sourcePort: 80, destinationPort: 5000 };
-    b.tcp.send({ source: B, destination: A, ...ports }, {
-      ...ports,
-      sequence: (PEER_ISN + Number(sequence)) >>> 0,
-      acknowledgment: ((isn ?? 0) + Number(ack)) >>> 0,
-      flags: FLAGS.reduce((all, [letter, flag]) => all | (letters.includes(letter) ? flag : 0), 0),
-      window: 60_000,
-      mss: letters.includes('S') ? 1000 : undefined,
-      windowScale: undefined,
-      payload: new Uint8Array(Number(length)),
-      ...fields,
-    });
+    b.tcp.send(
+      { source: B, destination: A, ...ports },
+      {
+        ...ports,
+        sequence: (PEER_ISN + Number(sequence)) >>> 0,
+        acknowledgment: ((isn ?? 0) + Number(ack)) >>> 0,
+        flags: FLAGS.reduce((all, [letter, flag]) => all | (letters.includes(letter) ? flag : 0), 0),
+        window: 60_000,
+        mss: letters.includes('S') ? 1000 : undefined,
+        windowScale: undefined,
+        payload: new Uint8Array(Number(length)),
+        ...fields,
+      },
+    );
     return listen();
   };
   const connect = async (options: Partial<ConnectOptions> = {}, scope = a.scope) => {

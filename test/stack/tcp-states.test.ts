@@ -35,14 +35,22 @@ describe('opening (RFC 9293 §3.5)', () => {
   it('resets an answer to an old SYN, and goes on waiting (figure 8)', async () => {
     const { connect, send } = await scripted();
     const { connection, told } = await connect();
-    expect([await send('S. 0 -9'), await send('R 0 0'), connection.state]).toEqual([['R -9 0'], [], 'SYN-SENT']);
+    expect([await send('S. 0 -9'), await send('R 0 0'), connection.state]).toEqual([
+      ['R -9 0'],
+      [],
+      'SYN-SENT',
+    ]);
     await send('R. 0 1');
     expect(told).toEqual(['closed connection refused']);
   });
 
   it('resets what comes to a closed port, but for a reset (§3.10.7.1)', async () => {
     const { send } = await scripted();
-    expect([await send('S 0 0'), await send('. 1 77 10'), await send('R 1 0')]).toEqual([['R. 0 1'], ['R 77 0'], []]);
+    expect([await send('S 0 0'), await send('. 1 77 10'), await send('R 1 0')]).toEqual([
+      ['R. 0 1'],
+      ['R 77 0'],
+      [],
+    ]);
   });
 
   it('doubles the wait for each SYN from one second, and gives up (RFC 6298 §2.1, §5.5)', async () => {
@@ -103,7 +111,12 @@ describe('closing (RFC 9293 §3.6)', () => {
 
   it('believes only an exact reset, and challenges a near one or a SYN (RFC 5961 §3.2, §4.2)', async () => {
     const { told, send } = await established();
-    expect([await send('R 900000 0'), await send('R 2 0'), await send('S 5 0'), told]).toEqual([[], ['. 1 1'], ['. 1 1'], []]);
+    expect([await send('R 900000 0'), await send('R 2 0'), await send('S 5 0'), told]).toEqual([
+      [],
+      ['. 1 1'],
+      ['. 1 1'],
+      [],
+    ]);
     await send('R 1 0');
     expect(told).toEqual(['closed connection reset']);
   });
@@ -134,7 +147,8 @@ describe('closing (RFC 9293 §3.6)', () => {
 
   it.each(['client', 'server'])('uses one port again and again when the %s closes first', async (first) => {
     const { a, b, wait } = pair();
-    const closeOn = (side: string, connection) => (side === first ? connection.end() : (connection.handlers.end = () => connection.end()));
+    const closeOn = (side: string, connection) =>
+      side === first ? connection.end() : (connection.handlers.end = () => connection.end());
     b.tcp.listen(b.scope, { port: 80, accept: (connection) => closeOn('server', connection) });
     for (let round = 0; round < 3; round++) {
       const connection = a.tcp.connect(a.scope, { address: B, port: 80, localPort: 5000 });

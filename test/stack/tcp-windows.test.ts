@@ -48,7 +48,12 @@ describe('sending', () => {
     const eager = await established();
     expect([await eager.write(1), await eager.write(2)]).toEqual([['. 1 1 1'], ['. 2 1 2']]);
     const { write, send } = await established({ nagle: true });
-    expect([await write(1), await write(2), await write(3), await send('. 1 2')]).toEqual([['. 1 1 1'], [], [], ['. 2 1 5']]);
+    expect([await write(1), await write(2), await write(3), await send('. 1 2')]).toEqual([
+      ['. 1 1 1'],
+      [],
+      [],
+      ['. 2 1 5'],
+    ]);
   });
 
   it('uses a silly window only after a wait (§3.8.6.2.1)', async () => {
@@ -79,7 +84,11 @@ describe('congestion control', () => {
   it('recovers two losses in one window without a timeout (RFC 3042, RFC 6582 §3.2)', async () => {
     const { write, send, congestion } = await established();
     await write(50_000);
-    expect([await send('. 1 1'), await send('. 1 1'), await send('. 1 1')]).toEqual([['. 10001 1 1000'], ['. 11001 1 1000'], ['. 1 1 1000']]);
+    expect([await send('. 1 1'), await send('. 1 1'), await send('. 1 1')]).toEqual([
+      ['. 10001 1 1000'],
+      ['. 11001 1 1000'],
+      ['. 1 1 1000'],
+    ]);
     expect(congestion).toMatchObject({ ssthresh: 5000, cwnd: 8000 });
     await send('. 1 1');
     expect([await send('. 1 3001'), congestion.cwnd]).toEqual([['. 3001 1 1000'], 9000 - 3000 + 1000]);
