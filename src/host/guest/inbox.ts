@@ -1,0 +1,47 @@
+const EMPTY: Uint8Array = new Uint8Array(0);
+
+/** Bytes that have arrived and are not yet read. Adding and searching take time in step with what is new. */
+export class Inbox {
+  private bytes = EMPTY;
+  private start = 0;
+  private end = 0;
+  /** How many of the unread bytes are known to hold no line feed. */
+  private searched = 0;
+
+  get length(): number {
+    return this.end - this.start;
+  }
+
+  add(chunk: Uint8Array): void {
+    const { length } = this;
+    if (length === 0) return this.adopt(chunk, chunk.length);
+    if (this.end + chunk.length > this.bytes.length) {
+      const larger = new Uint8Array(2 * (length + chunk.length));
+      larger.set(this.bytes.subarray(this.start, this.end));
+      this.adopt(larger, length);
+    }
+    this.bytes.set(chunk, this.end);
+    this.end += chunk.length;
+  }
+
+  /** The length of the first line with its line feed, or 0 if no line is whole yet. */
+  lineLength(): number {
+    const found = this.bytes.indexOf(10, this.start + this.searched);
+    if (found >= 0) return found + 1 - this.start;
+    this.searched = this.length;
+    return 0;
+  }
+
+  /** A view of the next bytes, which are never written again. */
+  take(count: number): Uint8Array {
+    this.start += count;
+    this.searched = 0;
+    return this.bytes.subarray(this.start - count, this.start);
+  }
+
+  private adopt(bytes: Uint8Array, length: number): void {
+    this.bytes = bytes;
+    this.start = 0;
+    this.end = length;
+  }
+}

@@ -1,0 +1,182 @@
+import { HostError, ignoreHostError } from './errors.ts';
+import { Inbox } from './inbox.ts';
+import type { Runtime } from './runtime.ts';
+import type { ConnectionEvent, Endpoints, Handle, Payload } from './system.ts';
+import { toText } from './text.ts';
+import { Timer } from './time.ts';
+
+/** With this much unread, the connection stops taking more, and the sender has to wait. */
+const READ_AHEAD = 64 * 1024;
+const LONGEST_LINE = 16 * 2 ** 20;
+
+/** A TCP connection. Reads throw a HostError once it has broken; writes are then dropped. */
+export class Connection implements Endpoints {
+  readonly localAddress!: string;
+  readonly localPort!: number;
+  readonly remoteAddress!: string;
+  readonly remotePort!: number;
+  /** Whether nothing more will arrive, because the peer has closed its side or the connection has broken. */
+  ended = false;
+  private readonly inbox = new Inbox();
+  private error: HostError | undefined = undefined;
+  private held = false;
+  private discarding = false;
+  private congested = false;
+  private reader: (() => void) | undefined = undefined;
+  private writers: (() => void)[] = [];
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly handle: Handle,
+    ends: Endpoints,
+  ) {
+    Object.assign(this, ends);
+    runtime.on(handle, (...event: ConnectionEvent) => this.receive(event));
+  }
+
+  /** Whatever has arrived, or undefined at the end. */
+  async read(): Promise<Uint8Array | undefined> {
+    while (this.inbox.length === 0) if (!(await this.more())) return undefined;
+    return this.inbox.take(this.inbox.length).slice();
+  }
+
+  /** Exactly this many bytes. */
+  async readBytes(count: number): Promise<Uint8Array> {
+    while (this.inbox.length < count) {
+      if (!(await this.more())) throw new HostError('closed', 'the peer closed the connection too early');
+    }
+    return this.inbox.take(count).slice();
+  }
+
+  /** A line of text without its LF or CRLF, or undefined at the end. What no line feed ends is left unread. */
+  async readLine(limit = LONGEST_LINE): Promise<string | undefined> {
+    for (;;) {
+      const length = this.inbox.lineLength();
+      if ((length || this.inbox.length) > limit) throw new HostError('too-long', 'a line is too long');
+      if (length > 0) {
+        const line = toText(this.inbox.take(length));
+        return line.slice(0, line.endsWith('\r\n') ? -2 : -1);
+      }
+      if (!(await this.more())) return undefined;
+    }
+  }
+
+  /** Queues all of it. One who sends a lot awaits `drained` now and then. */
+  write(data: Payload): void {
+    this.congested = !this.runtime.system.tcpWrite(this.handle, data);
+  }
+
+  /** Resolves when there is room to write more. Throws if the connection has broken. */
+  async drained(): Promise<void> {
+    if (this.congested) await new Promise<void>((resolve) => this.writers.push(resolve));
+    if (this.error) throw this.error;
+  }
+
+  /** Closes this side, once all that was written has gone. Reading goes on. */
+  end(): void {
+    this.runtime.system.tcpEnd(this.handle);
+  }
+
+  /** Like `end`, and throws away whatever still arrives. */
+  close(): void {
+    this.end();
+    this.discarding = true;
+    this.inbox.take(this.inbox.length);
+    this.hold(false);
+    this.receive(['end']);
+  }
+
+  /** Resets it at once. A read that is waiting throws `error`. */
+  abort(error = new HostError('closed', 'the connection was aborted')): void {
+    this.error ??= error;
+    this.runtime.close(this.handle);
+    this.receive(['closed']);
+  }
+
+  private receive(event: ConnectionEvent): void {
+    const [kind] = event;
+    if (kind === 'data' && !this.discarding) {
+      this.inbox.add(event[1]);
+      if (!this.reader && this.inbox.length >= READ_AHEAD) this.hold(true);
+    }
+    if (kind === 'closed') {
+      this.runtime.forget(this.handle);
+      if (event[1] !== undefined) this.error = new HostError(event[1], event[2]);
+    }
+    if (kind === 'drain' || kind === 'closed') {
+      this.congested = false;
+      for (const writer of this.writers.splice(0)) writer();
+    }
+    this.ended ||= kind === 'end' || kind === 'closed';
+    const { reader } = this;
+    this.reader = undefined;
+    reader?.();
+  }
+
+  /** Waits for news. False at the end. */
+  private more(): Promise<boolean> | false {
+    if (this.error) throw this.error;
+    if (this.ended) return false;
+    if (this.reader) throw new Error('two reads wait on one connection');
+    this.hold(false);
+    return new Promise((resolve) => {
+      this.reader = () => resolve(true);
+    });
+  }
+
+  private hold(held: boolean): void {
+    if (held !== this.held) this.runtime.system.tcpHold(this.handle, held);
+    this.held = held;
+  }
+}
+
+export interface Listener {
+  /** Accepts no more connections. Those that are open go on. */
+  close(): void;
+}
+
+export class Tcp {
+  constructor(private readonly runtime: Runtime) {}
+
+  /** A HostError that escapes from `accept`, as when the peer resets, ends only that connection. */
+  listen(port: number, accept: (connection: Connection) => unknown): Listener {
+    const { runtime } = this;
+    const handle = runtime.system.tcpListen(port);
+    let open = true;
+    runtime.on(handle, async (accepted: Handle, ends: Endpoints) => {
+      const connection = new Connection(runtime, accepted, ends);
+      if (!open) return connection.abort();
+      try {
+        await accept(connection);
+      } catch (error) {
+        ignoreHostError(error);
+        connection.abort();
+      }
+    });
+    return {
+      close: () => {
+        // It goes on listening for events, since a connection may have been accepted already.
+        open = false;
+        runtime.system.close(handle);
+      },
+    };
+  }
+
+  connect(peer: string, port: number, timeout = Infinity): Promise<Connection> {
+    const { runtime } = this;
+    return new Promise((resolve, reject) => {
+      const handle = runtime.system.tcpConnect(peer, port);
+      const timer = new Timer(runtime, () => {
+        runtime.close(handle);
+        reject(new HostError('timeout', `cannot connect to ${peer} port ${port}: timed out`));
+      });
+      timer.restart(timeout);
+      runtime.once(handle, (...event: ConnectionEvent) => {
+        timer.stop();
+        if (event[0] === 'open') return resolve(new Connection(runtime, handle, event[1]));
+        const [, code = 'closed', message = code] = event as [string, string?, string?];
+        reject(new HostError(code, `cannot connect to ${peer} port ${port}: ${message}`));
+      });
+    });
+  }
+}

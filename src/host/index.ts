@@ -1,0 +1,24 @@
+// `hoplab/host`: what programs import. All of it also runs in the sandbox, so none of it may import from Node.
+export { Fifo } from '../sim/fifo.ts';
+export { hashText } from '../sim/hash.ts';
+export type { Random } from '../sim/random.ts';
+export { pack, unpack } from './guest/data.ts';
+export type { Disk } from './guest/disk.ts';
+export { HostError, ignoreHostError } from './guest/errors.ts';
+export type { Host } from './guest/host.ts';
+export type { RawPacket, RawSocket } from './guest/ip.ts';
+export type { Program } from './guest/start.ts';
+export type { InterfaceInfo, PacketOptions, Payload } from './guest/system.ts';
+export type { Connection, Listener } from './guest/tcp.ts';
+export { byteLength, fromHex, joinBytes, toBytes, toHex, toText } from './guest/text.ts';
+export type { Clock, Timer } from './guest/time.ts';
+export type { Datagram, UdpOptions, UdpSocket } from './guest/udp.ts';
+export { type Deferred, deferred, Mutex, Queue } from './library/async.ts';
+export { DurableLog } from './library/durable-log.ts';
+export { HttpClient, type HttpResponse, type RequestOptions } from './library/http/client.ts';
+export { HttpError, type HttpHeaders } from './library/http/message.ts';
+export { type HttpAnswer, type HttpHandler, type HttpRequest, serveHttp } from './library/http/server.ts';
+export { formatQuery, type HttpUrl, parseQuery, parseUrl } from './library/http/url.ts';
+export { Messenger, type MessengerOptions, type Transport } from './library/messenger.ts';
+export { type CallOptions, RpcClient, type RpcSemantics, type Stub } from './library/rpc/client.ts';
+export { type RpcMethods, type RpcServer, serveRpc } from './library/rpc/server.ts';

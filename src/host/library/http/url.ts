@@ -1,0 +1,51 @@
+import { HostError } from '../../guest/errors.ts';
+import { HttpError } from './message.ts';
+
+export interface HttpUrl {
+  readonly host: string;
+  readonly port: number;
+  /** The path and the query, as they are sent. */
+  readonly target: string;
+}
+
+const URL_PARTS = /^(?:([a-z][a-z\d+.-]*):\/\/)?([^\s/:?#@]+)(?::(\d{1,5}))?([/?][^#]*)?(?:#.*)?$/i;
+
+/** `http://web:8080/a?b`. The scheme may be left out. */
+export function parseUrl(url: string): HttpUrl {
+  const [, scheme = 'http', host, digits = '80', rest = '/'] = URL_PARTS.exec(url) ?? [];
+  const port = Number(digits);
+  if (host === undefined || port < 1 || port > 65_535) {
+    throw new HostError('bad-url', `\`${url}\` is not a URL, such as http://web:8080/path`);
+  }
+  if (scheme.toLowerCase() !== 'http') throw new HostError('bad-url', `only http is spoken, not ${scheme}`);
+  const target = rest.replace(/[^!-~]+/g, encodeURIComponent);
+  return { host, port, target: target.startsWith('?') ? `/${target}` : target };
+}
+
+/** `key=a&value=b%20c`. Values that are undefined are left out. */
+export function formatQuery(values: Record<string, string | number | boolean | undefined>): string {
+  let query = '';
+  for (const name in values) {
+    const value = values[name];
+    if (value !== undefined) query += `&${encodeURIComponent(name)}=${encodeURIComponent(value)}`;
+  }
+  return query.slice(1);
+}
+
+export function decodePercents(text: string): string {
+  try {
+    return text.includes('%') ? decodeURIComponent(text) : text;
+  } catch {
+    throw new HttpError(400, 'the URL has a % escape that is not valid UTF-8');
+  }
+}
+
+/** Reads a query, or a form's body. Of two values with one name, the later counts. */
+export function parseQuery(query: string): Record<string, string | undefined> {
+  const values = Object.create(null) as Record<string, string | undefined>;
+  for (const pair of query.replaceAll('+', ' ').split('&')) {
+    const equals = pair.includes('=') ? pair.indexOf('=') : pair.length;
+    if (pair !== '') values[decodePercents(pair.slice(0, equals))] = decodePercents(pair.slice(equals + 1));
+  }
+  return values;
+}
