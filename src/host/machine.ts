@@ -1,7 +1,10 @@
+import { Signal } from '../sim/signal.ts';
 import type { Simulator } from '../sim/simulator.ts';
+import type { Nanos } from '../sim/time.ts';
 import type { Kernel } from '../stack/kernel.ts';
 import type { Address } from '../wire/address.ts';
 import { type ClockSettings, LocalClock } from './clock.ts';
+import { Storage } from './storage.ts';
 
 /** A name has no address. Its message is for the user. */
 export class ResolveError extends Error {}
@@ -20,6 +23,10 @@ export class Machine {
   /** Undefined while the node is down. */
   kernel: Kernel | undefined = undefined;
   paused = false;
+  readonly resumed = new Signal();
+  readonly disk = new Storage();
+  private cpuFreeAt: Nanos = 0;
+  private readonly lives = new Map<string, number>();
 
   constructor(
     readonly sim: Simulator,
@@ -38,11 +45,14 @@ export class Machine {
     this.kernel?.powerOff();
     this.kernel = undefined;
     this.paused = false;
+    this.cpuFreeAt = 0;
+    this.disk.losePower();
   }
 
   /** Crashes, and erases the disk. */
   wipe(): void {
     this.crash();
+    this.disk.erase();
   }
 
   pause(): void {
@@ -51,5 +61,19 @@ export class Machine {
 
   resume(): void {
     this.paused = false;
+    this.resumed.emit();
+  }
+
+  /** Queues work on the one CPU. Returns how long it is until the work is done. */
+  occupyCpu(length: Nanos): Nanos {
+    this.cpuFreeAt = Math.max(this.cpuFreeAt, this.sim.now) + length;
+    return this.cpuFreeAt - this.sim.now;
+  }
+
+  /** Counts a start of a program, and returns how many came before it. */
+  nextLife(program: string): number {
+    const life = this.lives.get(program) ?? 0;
+    this.lives.set(program, life + 1);
+    return life;
   }
 }

@@ -55,6 +55,7 @@ export class LabNode implements LiveNode {
   /** Follows a change of its plan, and disturbs only what differs. */
   reconfigure(before: NodePlan, whole: Plan): void {
     this.machine.clock.step(this.plan.clock.offset - before.clock.offset);
+    if (this.plan.clock.drift !== before.clock.drift) this.machine.clock.setDrift(this.plan.clock.drift);
     for (const [index, { mac, mtu }] of this.plan.interfaces.entries()) {
       const port = this.ports[index];
       if (port.mac === mac && port.mtu === mtu) continue;

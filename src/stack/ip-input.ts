@@ -27,6 +27,7 @@ import {
 import { Reassembler } from './fragments.ts';
 import type { Interface } from './interface.ts';
 import type { Kernel } from './kernel.ts';
+import { SocketError } from './ports.ts';
 
 /** A whole IP packet that is for this node. Its payload is a view of the frame: copy what you keep. */
 export interface IpPacket {
@@ -64,7 +65,7 @@ export class IpInput {
 
   /** Receives the packets of an IP protocol until the scope closes. */
   listen(scope: Scope, protocol: number, handler: (packet: IpPacket) => void): void {
-    if (this.handlers.has(protocol)) throw new Error(`IP protocol ${protocol} is already in use`);
+    if (this.handlers.has(protocol)) throw new SocketError(`IP protocol ${protocol} is already in use`);
     this.handlers.set(protocol, handler);
     scope.onClose(() => this.handlers.delete(protocol));
   }

@@ -1,0 +1,93 @@
+// What turns a program into a feature: where it runs, and how commands reach it.
+import { HostError } from '../host/guest/errors.ts';
+import type { Host } from '../host/guest/host.ts';
+import type { Program } from '../host/guest/start.ts';
+import { type Launcher, native, Process } from '../host/process.ts';
+import { type NodeContext, StepError } from './command.ts';
+import type { Daemon, Protocol } from './feature.ts';
+import { type Field, listOf, nodeName, text } from './fields.ts';
+import type { NodePlan, Plan } from './plan.ts';
+import type { LiveNode } from './world.ts';
+
+/** What one node runs: plain data for the program, and perhaps a user's file to run in its place. */
+export interface Deployment<Settings> {
+  readonly settings: Settings;
+  /** As it is written in the topology. */
+  readonly file?: string;
+}
+
+export interface AppSpec<Settings> {
+  /** Names its processes, and their random streams. */
+  readonly name: string;
+  readonly program: Program<Settings>;
+  /** Undefined for a node that does not run it. */
+  deploy(node: NodePlan, plan: Plan): Deployment<Settings> | undefined;
+}
+
+interface AppConfig {
+  readonly settings: unknown;
+  readonly path: string | undefined;
+}
+
+interface AppDaemon extends Daemon<AppConfig> {
+  readonly process: Process;
+}
+
+/** A program that starts at each boot, and again when `set` changes its settings. List it in `protocols`. */
+export interface App extends Protocol<AppConfig, AppDaemon> {
+  readonly name: string;
+  /** Undefined on a node that has crashed or does not run it. */
+  on(node: LiveNode): Process | undefined;
+  /** For a command's `unavailable`. */
+  readonly missingOn: (node: LiveNode) => string | undefined;
+}
+
+export function app<Settings>(spec: AppSpec<Settings>): App {
+  const { name } = spec;
+  const self: App = {
+    name,
+    configure(node, plan) {
+      const deployment = spec.deploy(node, plan);
+      if (!deployment) return undefined;
+      const { settings, file } = deployment;
+      return { settings, path: file === undefined ? undefined : plan.files.resolve(file) };
+    },
+    start({ machine, scope }, { settings, path }) {
+      const launcher = path === undefined ? native(spec.program as Program) : sandboxed(path);
+      return { process: new Process(machine, scope, name, launcher, settings) };
+    },
+    on: (node) => node.daemon(self)?.process,
+    missingOn: (node) => (self.on(node) ? undefined : `does not run ${name}`),
+  };
+  return self;
+}
+
+function sandboxed(path: string): Launcher {
+  return () => Promise.reject(new Error(`${path} cannot run: this build has no sandbox`));
+}
+
+/** The `members` of a system: one or more nodes, each once. */
+export function members(): Field<string[]> {
+  return listOf(nodeName()).refine((names) => names.length > 0 && new Set(names).size === names.length, {
+    error: 'expected a list of one or more nodes, each once',
+  });
+}
+
+/** The `program` key: a user's file, which takes a built-in program's place. */
+export function programFile(): Field<string | undefined> {
+  return text().optional();
+}
+
+/** Runs a client on the command's node for as long as the command lasts. A HostError fails the step. */
+export async function runClient<Result>(
+  { node, scope }: Pick<NodeContext, 'node' | 'scope'>,
+  name: string,
+  client: (host: Host) => Promise<Result>,
+): Promise<Result> {
+  const program: Program = (host) => ({ run: () => client(host) });
+  try {
+    return await new Process(node.machine, scope, name, native(program)).call<Result>('run');
+  } catch (error) {
+    throw error instanceof HostError ? new StepError(error.message) : error;
+  }
+}

@@ -1,0 +1,52 @@
+// A program's arguments are checked here, so that a slip is its own error and never the emulator's.
+import { SocketError } from '../../stack/ports.ts';
+import type { Interface } from '../../stack/interface.ts';
+import type { Kernel } from '../../stack/kernel.ts';
+import { type Address, parseAddress } from '../../wire/address.ts';
+import { HostError } from '../guest/errors.ts';
+import type { Payload } from '../guest/system.ts';
+
+export function numberIn(what: string, value: number, min: number, max: number): number {
+  if (typeof value === 'number' && value >= min && value <= max) return value;
+  throw new RangeError(`${what} must be from ${min} to ${max}, not ${String(value)}`);
+}
+
+export function integerIn(what: string, value: number, min: number, max: number): number {
+  if (Number.isInteger(numberIn(what, value, min, max))) return value;
+  throw new RangeError(`${what} must be a whole number, not ${value}`);
+}
+
+export function portOf(value: number, min = 1): number {
+  return integerIn('a port', value, min, 65_535);
+}
+
+export function textOf(what: string, value: string): string {
+  if (typeof value === 'string') return value;
+  throw new TypeError(`${what} must be text, not ${typeof value}`);
+}
+
+export function addressOf(text: string): Address {
+  const address = parseAddress(textOf('an address', text));
+  if (address === undefined) throw new RangeError(`\`${text}\` is not an IPv4 address`);
+  return address;
+}
+
+/** A view, which the caller copies before the program runs again. */
+export function bytesOf(data: Payload): Uint8Array {
+  return data instanceof Uint8Array ? data : Buffer.from(textOf('data that is not a Uint8Array', data));
+}
+
+export function interfaceOf(kernel: Kernel, name: string | undefined): Interface | undefined {
+  const iface = name === undefined ? undefined : kernel.interface(name);
+  if (name !== undefined && !iface) throw new RangeError(`${kernel.name} has no interface \`${name}\``);
+  return iface;
+}
+
+/** Opens a socket; a port that is taken is a HostError. */
+export function claiming<Socket>(open: () => Socket): Socket {
+  try {
+    return open();
+  } catch (error) {
+    throw error instanceof SocketError ? new HostError('in-use', error.message) : error;
+  }
+}

@@ -1,0 +1,102 @@
+import { eventsOf } from '../../sim/trace.ts';
+import type { Frame } from '../../net/frame.ts';
+import type { Interface } from '../../stack/interface.ts';
+import type { SendOptions } from '../../stack/ip-output.ts';
+import type { Kernel } from '../../stack/kernel.ts';
+import type { UdpSocket } from '../../stack/udp.ts';
+import { type Address, formatAddress, formatPrefix, isMulticast, UNSPECIFIED } from '../../wire/address.ts';
+import { MAX_UDP_PAYLOAD } from '../../wire/udp.ts';
+import { HostError } from '../guest/errors.ts';
+import type { Handle, InterfaceInfo, PacketCalls, PacketOptions, Payload } from '../guest/system.ts';
+import type { Mailbox } from '../mailbox.ts';
+import { addressOf, bytesOf, claiming, integerIn, interfaceOf, portOf } from './arguments.ts';
+import { withAddress } from './names.ts';
+import { routeCalls } from './routes.ts';
+
+/** A program that is paused, or cannot keep up, has room for this many packets. */
+const MAX_WAITING = 10_000;
+const BUFFER_FULL = eventsOf('program')('socket-full', () => "the program's socket buffer is full");
+
+function infoOf({ name, up, mtu, address, subnet }: Interface): InterfaceInfo {
+  const known = address !== UNSPECIFIED;
+  return { name, up, mtu, address: known ? formatAddress(address) : undefined, subnet: known ? formatPrefix(subnet) : undefined };
+}
+
+export function packetCalls(mailbox: Mailbox, kernel: Kernel): PacketCalls {
+  const sockets = new Map<Handle, UdpSocket>();
+
+  function hand(handle: Handle, frame: Frame, payload: Uint8Array, ...details: unknown[]): void {
+    if (mailbox.waiting < MAX_WAITING) mailbox.post(handle, payload.slice(), ...details);
+    else kernel.drop(frame, BUFFER_FULL, undefined);
+  }
+
+  function send(
+    peer: string,
+    data: Payload,
+    given: PacketOptions | undefined,
+    transmit: (address: Address, bytes: Uint8Array, options: SendOptions) => void,
+  ): void {
+    // A copy, since a look-up in DNS may come between.
+    const bytes = data instanceof Uint8Array ? Uint8Array.from(data) : bytesOf(data);
+    if (bytes.length > MAX_UDP_PAYLOAD) throw new HostError('too-long', `a datagram holds at most ${MAX_UDP_PAYLOAD} bytes`);
+    const ttl = given?.ttl === undefined ? undefined : integerIn('a TTL', given.ttl, 1, 255);
+    const options = { iface: interfaceOf(kernel, given?.interface), ttl, loop: true };
+    withAddress(mailbox, peer, (address) => transmit(address, bytes, options));
+  }
+
+  return {
+    ...routeCalls(mailbox.scope, kernel),
+    resolve(name) {
+      const handle = mailbox.open(() => {});
+      mailbox.forget(handle);
+      const found = (address: Address): void => mailbox.post(handle, formatAddress(address));
+      withAddress(mailbox, name, found, (message) => mailbox.post(handle, undefined, message));
+      return handle;
+    },
+    udpOpen(port, name) {
+      const binding = { port: portOf(port, 0), iface: interfaceOf(kernel, name) };
+      const socket = claiming(() =>
+        kernel.udp.bind(mailbox.scope, {
+          ...binding,
+          receive: ({ frame, payload, source, sourcePort, iface, destination }) =>
+            hand(handle, frame, payload, formatAddress(source), sourcePort, iface.name, formatAddress(destination)),
+        }),
+      );
+      const handle = mailbox.open(() => socket.close());
+      sockets.set(handle, socket);
+      socket.scope.onClose(() => sockets.delete(handle));
+      return [handle, socket.port];
+    },
+    udpSend(handle, peer, port, data, given) {
+      portOf(port);
+      send(peer, data, given, (address, bytes, options) => sockets.get(handle)?.send(address, port, bytes, options));
+    },
+    join(written, name) {
+      const group = addressOf(written);
+      if (!isMulticast(group)) throw new RangeError(`${written} is not a multicast group`);
+      const only = interfaceOf(kernel, name);
+      const [handle, scope] = mailbox.openScope();
+      for (const iface of only ? [only] : kernel.interfaces) iface.join(scope, group);
+      return handle;
+    },
+    rawOpen(protocol) {
+      const [handle, scope] = mailbox.openScope();
+      claiming(() =>
+        kernel.ip.listen(scope, integerIn('a protocol', protocol, 0, 255), ({ frame, payload, source, destination, iface }) =>
+          hand(handle, frame, payload, formatAddress(source), formatAddress(destination), iface.name),
+        ),
+      );
+      return handle;
+    },
+    rawSend(protocol, peer, data, given) {
+      integerIn('a protocol', protocol, 0, 255);
+      send(peer, data, given, (address, bytes, options) => kernel.output.send(address, protocol, bytes, options));
+    },
+    interfaces: () => [...kernel.interfaces, ...(kernel.loopback.address ? [kernel.loopback] : [])].map(infoOf),
+    watchInterfaces() {
+      const [handle, scope] = mailbox.openScope();
+      kernel.interfaceChanged.on(scope, (iface) => mailbox.post(handle, infoOf(iface)));
+      return handle;
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import type { Kernel } from '../../stack/kernel.ts';
+import { SocketError } from '../../stack/ports.ts';
+import type { TcpConnection } from '../../stack/tcp/connection.ts';
+import { formatAddress } from '../../wire/address.ts';
+import type { ConnectionEvent, Endpoints, Handle, StreamCalls } from '../guest/system.ts';
+import type { Mailbox } from '../mailbox.ts';
+import { bytesOf, claiming, portOf } from './arguments.ts';
+import { withAddress } from './names.ts';
+
+interface Stream {
+  readonly handle: Handle;
+  /** Undefined while its peer's name is looked up. */
+  connection?: TcpConnection;
+  held: boolean;
+}
+
+function endsOf({ localAddress, localPort, remoteAddress, remotePort }: TcpConnection): Endpoints {
+  return { localAddress: formatAddress(localAddress), localPort, remoteAddress: formatAddress(remoteAddress), remotePort };
+}
+
+/** A HostError's code for one of TCP's errors. */
+function codeOf(error: string): string {
+  if (error.includes('timed out')) return 'timeout';
+  return /refused|reset/.exec(error)?.[0] ?? (error === 'aborted' ? 'closed' : 'unreachable');
+}
+
+export function streamCalls(mailbox: Mailbox, kernel: Kernel): StreamCalls {
+  const { machine, scope } = mailbox;
+  const streams = new Map<Handle, Stream>();
+  const tell = (handle: Handle, ...event: ConnectionEvent): void => mailbox.post(handle, ...event);
+  machine.resumed.on(scope, () => {
+    for (const { connection, held } of streams.values()) if (!held) connection?.resume();
+  });
+
+  function newStream(): Stream {
+    const handle = mailbox.open(() => {
+      streams.delete(handle);
+      stream.connection?.abort();
+    });
+    const stream: Stream = { handle, held: false };
+    streams.set(handle, stream);
+    return stream;
+  }
+
+  function finish({ handle }: Stream, code?: string, message?: string): void {
+    mailbox.forget(handle);
+    if (streams.delete(handle)) tell(handle, 'closed', code, message);
+  }
+
+  function attach(stream: Stream, connection: TcpConnection): void {
+    const { handle } = stream;
+    stream.connection = connection;
+    connection.handlers = {
+      open: () => tell(handle, 'open', endsOf(connection)),
+      data(bytes) {
+        tell(handle, 'data', bytes);
+        // A frozen program reads nothing, so its window shuts.
+        if (machine.paused) connection.pause();
+      },
+      end: () => tell(handle, 'end'),
+      drain: () => tell(handle, 'drain'),
+      closed: (error) => finish(stream, error && codeOf(error), error),
+    };
+  }
+
+  return {
+    tcpListen(port) {
+      const accept = (connection: TcpConnection): void => {
+        const stream = newStream();
+        attach(stream, connection);
+        mailbox.post(handle, stream.handle, endsOf(connection));
+      };
+      const listener = claiming(() => kernel.tcp.listen(scope, { port: portOf(port), accept }));
+      const handle = mailbox.open(() => listener.close());
+      return handle;
+    },
+    tcpConnect(peer, port) {
+      portOf(port);
+      const stream = newStream();
+      const connect = (address: number): void => {
+        try {
+          if (streams.has(stream.handle)) attach(stream, kernel.tcp.connect(scope, { address, port }));
+        } catch (error) {
+          if (!(error instanceof SocketError)) throw error;
+          finish(stream, 'in-use', error.message);
+        }
+      };
+      withAddress(mailbox, peer, connect, (message) => finish(stream, 'unknown-name', message));
+      return stream.handle;
+    },
+    tcpWrite: (handle, data) => streams.get(handle)?.connection?.write(bytesOf(data)) ?? true,
+    tcpEnd: (handle) => streams.get(handle)?.connection?.end(),
+    tcpHold(handle, held) {
+      const stream = streams.get(handle);
+      if (!stream) return;
+      stream.held = held;
+      if (held) stream.connection?.pause();
+      else stream.connection?.resume();
+    },
+  };
+}

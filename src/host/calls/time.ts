@@ -1,0 +1,29 @@
+import { END_OF_TIME, fromMilliseconds, MILLISECOND, type Nanos } from '../../sim/time.ts';
+import type { Handle, TimeCalls } from '../guest/system.ts';
+import type { Mailbox } from '../mailbox.ts';
+import { numberIn } from './arguments.ts';
+
+const LONGEST_MS = END_OF_TIME / MILLISECOND;
+const FASTEST_SLEW = 0.99;
+
+export function timeCalls(mailbox: Mailbox): TimeCalls {
+  const { machine, scope } = mailbox;
+  const { clock, sim } = machine;
+
+  function after(delay: Nanos): Handle {
+    const timer = scope.timer('program timer', () => mailbox.complete(handle));
+    const handle = mailbox.open(() => timer.stop());
+    if (sim.now + delay <= END_OF_TIME) timer.restart(delay);
+    return handle;
+  }
+
+  const amountOf = (amount: number): Nanos => numberIn('an amount of time', amount, -LONGEST_MS, LONGEST_MS) * MILLISECOND;
+  return {
+    now: () => clock.read(),
+    monotonic: () => clock.monotonic(),
+    step: (amount) => clock.step(amountOf(amount)),
+    slew: (amount, rate) => clock.slew(amountOf(amount), numberIn('a rate of slewing', rate, 0, FASTEST_SLEW)),
+    timer: (delay) => after(clock.trueLength(numberIn('a delay', delay, -Infinity, Infinity))),
+    work: (duration) => after(machine.occupyCpu(fromMilliseconds(numberIn('work', duration, 0, LONGEST_MS)))),
+  };
+}
