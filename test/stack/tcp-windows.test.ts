@@ -25,8 +25,9 @@ describe('receiving', () => {
     const { connection, send, listen, heard } = await established();
     connection.pause();
     for (let sent = 0; sent < 2 ** 22 + 3000; sent += 1024) await send(`. ${1 + sent} 1 1024`);
-    const full = `. 1 ${1 + 2 ** 22}`;
-    expect([await send(`. ${1 + 2 ** 22} 1 1`), heard.at(-1)!.window]).toEqual([[full], 0]);
+    // The last byte of the 4 MiB is never offered: it would be a silly window.
+    const full = `. 1 ${2 ** 22}`;
+    expect([await send(`. ${2 ** 22} 1 1`), heard.at(-1)!.window]).toEqual([[full], 0]);
     connection.resume();
     expect([await listen(), heard.at(-1)!.window]).toEqual([[full], 65_535]);
   });
