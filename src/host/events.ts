@@ -26,7 +26,10 @@ export const PROGRAM_FAILED = event<{ program: string; message: string }>(
   ({ program, message }) => `the program ${program} failed: ${message}`,
   'failure',
 );
-export const PROGRAM_LOGGED = event<{ program: string; text: string }>('log', ({ program, text }) => `${program}: ${text}`);
+export const PROGRAM_LOGGED = event<{ program: string; text: string }>(
+  'log',
+  ({ program, text }) => `${program}: ${text}`,
+);
 export const PROGRAM_EMITTED = event<Emitted>(
   'emitted',
   ({ program, name, packed }) => `${program}: ${name} ${packed}`,
@@ -34,6 +37,7 @@ export const PROGRAM_EMITTED = event<Emitted>(
 );
 export const MESSAGE = event<MessageNote>(
   'message',
-  ({ program, sent, peer, type }) => `${program}: ${sent ? `sent ${type} to` : `received ${type} from`} ${peer}`,
+  ({ program, sent, peer, type }) =>
+    `${program}: ${sent ? `sent ${type} to` : `received ${type} from`} ${peer}`,
   'detail',
 );

@@ -68,7 +68,13 @@ export class Process {
     // The launch is the first event, and time stands still for it: a sandbox changes the order of nothing.
     const start = launcher(this.scope);
     const launch: { start?: Start } = {};
-    if (start instanceof Promise) machine.sim.hold(start.then((ready) => (launch.start = ready), (error) => (launch.start = failing(error))));
+    if (start instanceof Promise)
+      machine.sim.hold(
+        start.then(
+          (ready) => (launch.start = ready),
+          (error) => (launch.start = failing(error)),
+        ),
+      );
     else launch.start = start;
     this.mailbox.post(LAUNCH, launch);
   }
@@ -96,7 +102,10 @@ export class Process {
   /** Reports the program's fault, which fails the run, and ends it. */
   fail(message: string, stack = ''): void {
     if (this.state === 'stopped') return;
-    this.kernel.emit(PROGRAM_FAILED, { program: this.name, message: message.slice(0, LONGEST_LOG_LINE) + placeIn(stack) });
+    this.kernel.emit(PROGRAM_FAILED, {
+      program: this.name,
+      message: message.slice(0, LONGEST_LOG_LINE) + placeIn(stack),
+    });
     this.stop();
   }
 
@@ -104,7 +113,8 @@ export class Process {
     this.machine.sim.yieldToPromises();
     blameRejectionsOn(this.blame);
     try {
-      if (handle === LAUNCH) this.guest = (values[0] as { start: Start }).start(this.system(), pack(this.settings));
+      if (handle === LAUNCH)
+        this.guest = (values[0] as { start: Start }).start(this.system(), pack(this.settings));
       else this.guest!.deliver(handle, values);
     } catch (error) {
       this.blame(error);
@@ -126,7 +136,11 @@ export class Process {
     const { kernel, machine, scope, name: program } = this;
     const life = machine.nextLife(program);
     return {
-      identity: () => ({ node: machine.name, life, seed: `${machine.sim.seed}/program/${machine.name}/${program}/${life}` }),
+      identity: () => ({
+        node: machine.name,
+        life,
+        seed: `${machine.sim.seed}/program/${machine.name}/${program}/${life}`,
+      }),
       started: () => {
         if (this.state !== 'starting') return;
         this.state = 'running';
@@ -153,7 +167,9 @@ export class Process {
     if (!call) return;
     const value = code === undefined ? unpack(text) : undefined;
     this.calls.delete(id);
-    this.settleSoon(() => (code === undefined ? call.resolve(value) : call.reject(new HostError(code, text))));
+    this.settleSoon(() =>
+      code === undefined ? call.resolve(value) : call.reject(new HostError(code, text)),
+    );
   }
 
   private settleSoon(settle: () => void): void {

@@ -129,7 +129,8 @@ export class Storage {
   }
 
   private bind(name: string, file: File | undefined): void {
-    const put = (value: File | undefined): unknown => (value ? this.files.set(name, value) : this.files.delete(name));
+    const put = (value: File | undefined): unknown =>
+      value ? this.files.set(name, value) : this.files.delete(name);
     const before = this.files.get(name);
     put(file);
     this.record(() => put(before));

@@ -1,4 +1,5 @@
 // The registry: every protocol, tool and app. Daemons start in this order.
+import { http } from '../apps/http/feature.ts';
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
 import { dns } from '../protocols/dns/index.ts';
@@ -49,4 +50,5 @@ export const FEATURES: readonly Feature[] = [
   pim,
 
   // Apps
+  http,
 ];

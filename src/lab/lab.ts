@@ -1,7 +1,9 @@
-import type { StepResult } from '../feature/command.ts';
+import { StepError, type StepResult } from '../feature/command.ts';
 import type { Feature } from '../feature/feature.ts';
 import type { Plan, StepPlan } from '../feature/plan.ts';
 import type { World } from '../feature/world.ts';
+import type { Program } from '../host/guest/start.ts';
+import { native, Process } from '../host/process.ts';
 import type { RunOptions } from '../sim/simulator.ts';
 import { SECOND } from '../sim/time.ts';
 import { describeEvent } from '../sim/trace.ts';
@@ -137,6 +139,13 @@ export class Lab {
 
   advance(options: RunOptions): Promise<void> {
     return this.inTurn(() => this.emulation.sim.run(options));
+  }
+
+  /** Runs a program natively on a node, until it crashes. Its methods are reached through the process. */
+  spawn<Settings>(node: string, program: Program<Settings>, settings?: Settings, name = 'program'): Process {
+    const { machine, kernel } = this.emulation.node(node);
+    if (!kernel) throw new StepError(`${node} has crashed`);
+    return new Process(machine, kernel.scope, name, native(program as Program), settings);
   }
 
   /** Fails the steps that are running, in the background too. */

@@ -47,7 +47,12 @@ test('work queues on the CPU, timers follow the drift, and a pause holds both ba
     host.after(220, note('held'));
   });
   await runOk(lab, ['wait 150ms', 'node alice pause', 'wait 850ms', 'node alice resume', 'wait 1ms']);
-  expect(seen).toEqual([['first', 30], ['second', 60], ['timer', 100], ['held', 1000]]);
+  expect(seen).toEqual([
+    ['first', 30],
+    ['second', 60],
+    ['timer', 100],
+    ['held', 1000],
+  ]);
 });
 
 test('RPC runs each call once through loss, and has a deadline', async () => {
@@ -59,7 +64,12 @@ test('RPC runs each call once through loss, and has a deadline', async () => {
   lab.spawn('alice', async (host: Host) => {
     const client = new RpcClient<{ add(): number }>(host, options);
     for (let call = 0; call < 50; call++) outcomes.push(await client.to('bob').add());
-    outcomes.push(await client.to('carol').add().catch((error: HostError) => error.code));
+    outcomes.push(
+      await client
+        .to('carol')
+        .add()
+        .catch((error: HostError) => error.code),
+    );
   });
   await runOk(lab, ['wait 5m']);
   expect(outcomes).toEqual([...Array.from({ length: 50 }, (_, index) => index + 1), 'timeout']);
@@ -68,7 +78,10 @@ test('RPC runs each call once through loss, and has a deadline', async () => {
 test('messages over TCP arrive once and in order, through a partition', async () => {
   const lab = labOf(chain());
   const received: number[] = [];
-  lab.spawn('bob', (host: Host) => void new Messenger<number>(host, { port: 9, receive: (each) => received.push(each) }));
+  lab.spawn(
+    'bob',
+    (host: Host) => void new Messenger<number>(host, { port: 9, receive: (each) => received.push(each) }),
+  );
   lab.spawn('alice', async (host: Host) => {
     const messenger = new Messenger<number>(host, { port: 9 });
     for (let each = 0; each < 100; each++) {

@@ -37,7 +37,7 @@ function fetchUrl(context: NodeContext): Promise<CurlResult> {
     try {
       const response = await client.request(url, options);
       client.close();
-      return { status: response.status, body: response.text() };
+      return { status: response.status, body: response.body };
     } catch (error) {
       if (!(error instanceof HostError)) throw error;
       return { status: 0, body: '', error: error.message };
@@ -49,5 +49,6 @@ export const curl = nodeCommand({
   usage: 'curl [-X METHOD] [-d DATA] [-H HEADER] [-m SECONDS] [-s] URL',
   summary: 'fetch a URL over HTTP',
   run: fetchUrl,
-  format: ({ status, body, error }) => error ?? `${status === 200 ? '' : `HTTP ${status}\n`}${body.trimEnd()}`,
+  format: ({ status, body, error }) =>
+    error ?? `${status === 200 ? '' : `HTTP ${status}\n`}${body.trimEnd()}`,
 });

@@ -24,7 +24,10 @@ export function webServer(host: Host, { port, pages }: SiteSettings): { visits()
     if (visits.push({ client: address, method, path, status }) > VISITS_KEPT) visits.shift();
     if (body === undefined) throw new HttpError(status, `${host.name} has no page ${path}`);
     if (status === 405) return { status, headers: { allow: 'GET, HEAD' } };
-    return { body, headers: body.startsWith('<') ? { 'content-type': 'text/html; charset=utf-8' } : undefined };
+    return {
+      body,
+      headers: body.startsWith('<') ? { 'content-type': 'text/html; charset=utf-8' } : undefined,
+    };
   });
   return { visits: () => visits };
 }

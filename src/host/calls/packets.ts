@@ -19,7 +19,13 @@ const BUFFER_FULL = eventsOf('program')('socket-full', () => "the program's sock
 
 function infoOf({ name, up, mtu, address, subnet }: Interface): InterfaceInfo {
   const known = address !== UNSPECIFIED;
-  return { name, up, mtu, address: known ? formatAddress(address) : undefined, subnet: known ? formatPrefix(subnet) : undefined };
+  return {
+    name,
+    up,
+    mtu,
+    address: known ? formatAddress(address) : undefined,
+    subnet: known ? formatPrefix(subnet) : undefined,
+  };
 }
 
 export function packetCalls(mailbox: Mailbox, kernel: Kernel): PacketCalls {
@@ -38,7 +44,8 @@ export function packetCalls(mailbox: Mailbox, kernel: Kernel): PacketCalls {
   ): void {
     // A copy, since a look-up in DNS may come between.
     const bytes = data instanceof Uint8Array ? Uint8Array.from(data) : bytesOf(data);
-    if (bytes.length > MAX_UDP_PAYLOAD) throw new HostError('too-long', `a datagram holds at most ${MAX_UDP_PAYLOAD} bytes`);
+    if (bytes.length > MAX_UDP_PAYLOAD)
+      throw new HostError('too-long', `a datagram holds at most ${MAX_UDP_PAYLOAD} bytes`);
     const ttl = given?.ttl === undefined ? undefined : integerIn('a TTL', given.ttl, 1, 255);
     const options = { iface: interfaceOf(kernel, given?.interface), ttl, loop: true };
     withAddress(mailbox, peer, (address) => transmit(address, bytes, options));
@@ -59,7 +66,15 @@ export function packetCalls(mailbox: Mailbox, kernel: Kernel): PacketCalls {
         kernel.udp.bind(mailbox.scope, {
           ...binding,
           receive: ({ frame, payload, source, sourcePort, iface, destination }) =>
-            hand(handle, frame, payload, formatAddress(source), sourcePort, iface.name, formatAddress(destination)),
+            hand(
+              handle,
+              frame,
+              payload,
+              formatAddress(source),
+              sourcePort,
+              iface.name,
+              formatAddress(destination),
+            ),
         }),
       );
       const handle = mailbox.open(() => socket.close());
@@ -69,7 +84,9 @@ export function packetCalls(mailbox: Mailbox, kernel: Kernel): PacketCalls {
     },
     udpSend(handle, peer, port, data, given) {
       portOf(port);
-      send(peer, data, given, (address, bytes, options) => sockets.get(handle)?.send(address, port, bytes, options));
+      send(peer, data, given, (address, bytes, options) =>
+        sockets.get(handle)?.send(address, port, bytes, options),
+      );
     },
     join(written, name) {
       const group = addressOf(written);
@@ -82,17 +99,23 @@ export function packetCalls(mailbox: Mailbox, kernel: Kernel): PacketCalls {
     rawOpen(protocol) {
       const [handle, scope] = mailbox.openScope();
       claiming(() =>
-        kernel.ip.listen(scope, integerIn('a protocol', protocol, 0, 255), ({ frame, payload, source, destination, iface }) =>
-          hand(handle, frame, payload, formatAddress(source), formatAddress(destination), iface.name),
+        kernel.ip.listen(
+          scope,
+          integerIn('a protocol', protocol, 0, 255),
+          ({ frame, payload, source, destination, iface }) =>
+            hand(handle, frame, payload, formatAddress(source), formatAddress(destination), iface.name),
         ),
       );
       return handle;
     },
     rawSend(protocol, peer, data, given) {
       integerIn('a protocol', protocol, 0, 255);
-      send(peer, data, given, (address, bytes, options) => kernel.output.send(address, protocol, bytes, options));
+      send(peer, data, given, (address, bytes, options) =>
+        kernel.output.send(address, protocol, bytes, options),
+      );
     },
-    interfaces: () => [...kernel.interfaces, ...(kernel.loopback.address ? [kernel.loopback] : [])].map(infoOf),
+    interfaces: () =>
+      [...kernel.interfaces, ...(kernel.loopback.address ? [kernel.loopback] : [])].map(infoOf),
     watchInterfaces() {
       const [handle, scope] = mailbox.openScope();
       kernel.interfaceChanged.on(scope, (iface) => mailbox.post(handle, infoOf(iface)));

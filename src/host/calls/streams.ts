@@ -15,7 +15,12 @@ interface Stream {
 }
 
 function endsOf({ localAddress, localPort, remoteAddress, remotePort }: TcpConnection): Endpoints {
-  return { localAddress: formatAddress(localAddress), localPort, remoteAddress: formatAddress(remoteAddress), remotePort };
+  return {
+    localAddress: formatAddress(localAddress),
+    localPort,
+    remoteAddress: formatAddress(remoteAddress),
+    remotePort,
+  };
 }
 
 /** A HostError's code for one of TCP's errors. */

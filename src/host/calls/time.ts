@@ -17,12 +17,14 @@ export function timeCalls(mailbox: Mailbox): TimeCalls {
     return handle;
   }
 
-  const amountOf = (amount: number): Nanos => numberIn('an amount of time', amount, -LONGEST_MS, LONGEST_MS) * MILLISECOND;
+  const amountOf = (amount: number): Nanos =>
+    numberIn('an amount of time', amount, -LONGEST_MS, LONGEST_MS) * MILLISECOND;
   return {
     now: () => clock.read(),
     monotonic: () => clock.monotonic(),
     step: (amount) => clock.step(amountOf(amount)),
-    slew: (amount, rate) => clock.slew(amountOf(amount), numberIn('a rate of slewing', rate, 0, FASTEST_SLEW)),
+    slew: (amount, rate) =>
+      clock.slew(amountOf(amount), numberIn('a rate of slewing', rate, 0, FASTEST_SLEW)),
     timer: (delay) => after(clock.trueLength(numberIn('a delay', delay, -Infinity, Infinity))),
     work: (duration) => after(machine.occupyCpu(fromMilliseconds(numberIn('work', duration, 0, LONGEST_MS)))),
   };

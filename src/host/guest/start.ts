@@ -12,7 +12,8 @@ export type Program<Settings = never> = (
 
 /** Calls a method of the object or of its class, but none that every object has. */
 export function invoke(methods: object | void, name: string, args: readonly unknown[]): unknown {
-  const method = name in Object.prototype ? undefined : (methods as Record<string, unknown> | undefined)?.[name];
+  const method =
+    name in Object.prototype ? undefined : (methods as Record<string, unknown> | undefined)?.[name];
   if (typeof method !== 'function') throw new HostError('no-method', `the program has no method \`${name}\``);
   return method.apply(methods, args);
 }

@@ -26,7 +26,7 @@ export class DurableLog<Entry> {
   /** The records, oldest first. */
   *replay(): Generator<Entry> {
     let length = PIECE_BYTES;
-    for (let offset = 0; offset < this.size; ) {
+    for (let offset = 0; offset < this.size;) {
       const piece = this.disk.read(this.file, offset, length)!;
       const end = piece.lastIndexOf(10);
       if (end >= 0) {

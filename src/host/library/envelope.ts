@@ -16,7 +16,8 @@ export function unseal(line: string): Envelope | [acknowledged: number] | undefi
     const parts = unpack(line);
     if (!Array.isArray(parts)) return undefined;
     if (parts.length === 1 && typeof parts[0] === 'number') return parts as [number];
-    const valid = typeof parts[0] === 'string' && typeof parts[1] === 'number' && typeof parts[2] === 'number';
+    const valid =
+      typeof parts[0] === 'string' && typeof parts[1] === 'number' && typeof parts[2] === 'number';
     return valid && parts.length === 4 ? (parts as Envelope) : undefined;
   } catch {
     return undefined;

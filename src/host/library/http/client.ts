@@ -57,7 +57,8 @@ async function readResponse(
 ): Promise<{ response: HttpResponse; reusable: boolean }> {
   for (;;) {
     const line = await connection.readLine(MAX_HEAD_BYTES);
-    if (line === undefined) throw new HostError('closed', 'the server closed the connection without an answer');
+    if (line === undefined)
+      throw new HostError('closed', 'the server closed the connection without an answer');
     const [, minor, digits] = STATUS_LINE.exec(line) ?? [];
     if (digits === undefined) throw new HostError('http', 'the answer is not HTTP');
     const status = Number(digits);
@@ -65,7 +66,9 @@ async function readResponse(
     if (status < 200) continue;
     const bodiless = method === 'HEAD' || status === 204 || status === 304;
     const framed = bodiless || isFramed(headers);
-    const body = framed ? readBody(connection, bodiless ? {} : headers, maxBody) : readToEnd(connection, maxBody);
+    const body = framed
+      ? readBody(connection, bodiless ? {} : headers, maxBody)
+      : readToEnd(connection, maxBody);
     const response = new HttpResponse(status, headers, await body);
     return { response, reusable: framed && persists(minor, headers) };
   }
@@ -100,7 +103,11 @@ export class HttpClient {
     );
     try {
       writeMessage(connection, `${method} ${target} HTTP/1.1\r\n${lines}`, body ?? '');
-      const { response, reusable } = await readResponse(connection, method, options.maxBody ?? MAX_BODY_BYTES);
+      const { response, reusable } = await readResponse(
+        connection,
+        method,
+        options.maxBody ?? MAX_BODY_BYTES,
+      );
       if (reusable) this.keep(server, connection);
       else connection.close();
       return response;

@@ -43,7 +43,7 @@ async function requireLine(connection: Connection, limit: number): Promise<strin
 
 export async function readHeaders(connection: Connection): Promise<HttpHeaders> {
   const headers = Object.create(null) as HttpHeaders;
-  for (let room = MAX_HEAD_BYTES; ; ) {
+  for (let room = MAX_HEAD_BYTES; ;) {
     const line = await requireLine(connection, room);
     if (line === '') return headers;
     room -= line.length + 2;
@@ -62,7 +62,7 @@ function checkSize(size: number, limit: number): void {
 /** §7.1. */
 async function readChunks(connection: Connection, limit: number): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
-  for (let total = 0; ; ) {
+  for (let total = 0; ;) {
     const digits = /^([\da-f]+)\s*(?:;|$)/i.exec(await requireLine(connection, MAX_HEAD_BYTES))?.[1];
     if (digits === undefined) throw new HttpError(400, 'a chunk does not start with its size');
     const size = parseInt(digits, 16);

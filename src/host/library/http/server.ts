@@ -118,7 +118,12 @@ async function readRequest(
   return { request, last: !persists(minor, headers) };
 }
 
-async function converse(host: Host, connection: Connection, maxBody: number, handler: HttpHandler): Promise<void> {
+async function converse(
+  host: Host,
+  connection: Connection,
+  maxBody: number,
+  handler: HttpHandler,
+): Promise<void> {
   // One slow timer costs less than a new one for each request.
   let busy = false;
   let active = false;
@@ -127,7 +132,7 @@ async function converse(host: Host, connection: Connection, maxBody: number, han
     active = false;
   });
   try {
-    for (let next; (next = await readRequest(connection, maxBody)); ) {
+    for (let next; (next = await readRequest(connection, maxBody));) {
       const { request, last } = next;
       busy = true;
       try {

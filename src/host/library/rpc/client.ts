@@ -83,7 +83,11 @@ export class RpcClient<Api extends object> {
           semantics === 'at-most-once'
             ? { client: this.id, floor: this.floor, life: again ? life : undefined }
             : undefined;
-        this.messenger.send(server, { method, args: again ? (unpack(packed) as unknown[]) : args, id, once }, left);
+        this.messenger.send(
+          server,
+          { method, args: again ? (unpack(packed) as unknown[]) : args, id, once },
+          left,
+        );
         left -= wait;
         timer.restart(wait);
       };
