@@ -80,7 +80,7 @@ test('messages over TCP arrive once and in order, through a partition', async ()
   const received: number[] = [];
   lab.spawn(
     'bob',
-    (host: Host) => void new Messenger<number>(host, { port: 9, receive: (each) => received.push(each) }),
+    (host: Host) => new Messenger<number>(host, { port: 9, receive: (each) => received.push(each) }),
   );
   lab.spawn('alice', async (host: Host) => {
     const messenger = new Messenger<number>(host, { port: 9 });

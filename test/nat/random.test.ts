@@ -53,8 +53,10 @@ async function violations(seed: number, mapping: string, filtering: string, clai
     const goesOut = port.segment.name === 'wan';
     const outsidePort = goesOut ? packet.fromPort : arrival.port;
     const inside = goesOut ? arrival.from : packet.to;
-    if (outsidePort === FORWARDED)
-      return void (inside === '192.168.1.10:1' || found.push(`${inside} used the forward`));
+    if (outsidePort === FORWARDED) {
+      if (inside !== '192.168.1.10:1') found.push(`${inside} used the forward`);
+      return;
+    }
     const last = owners.get(outsidePort);
     const live = last && arrival.time - last.usedAt <= TIMEOUT ? last : undefined;
     if (live && live.inside !== inside) found.push(`${inside} shares ${outsidePort} with ${live.inside}`);

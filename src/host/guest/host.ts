@@ -9,8 +9,8 @@ import { Clock, Timer } from './time.ts';
 import { Udp } from './udp.ts';
 
 function show(value: unknown): string {
-  if (typeof value === 'object' && !(value instanceof Error)) return pack(value);
-  return String(value);
+  if (value instanceof Error) return value.toString();
+  return typeof value === 'object' ? pack(value) : String(value as string | number);
 }
 
 /** All that a program can touch. Times are in milliseconds; a peer is a node's name, a DNS name or an address. */
