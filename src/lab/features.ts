@@ -13,6 +13,7 @@ import { iperf } from '../tools/iperf/feature.ts';
 import { punch } from '../tools/punch/feature.ts';
 import { sockets } from '../tools/sockets.ts';
 import { ping } from '../tools/ping.ts';
+import { messages } from '../tools/messages.ts';
 import { traceroute } from '../tools/traceroute.ts';
 import { chaos } from './chaos/command.ts';
 import { why } from './why/command.ts';
@@ -39,6 +40,7 @@ export const FEATURES: readonly Feature[] = [
   sockets,
   iperf,
   punch,
+  messages,
 
   // Protocols
   nat,
