@@ -10,6 +10,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   topology: () => import('./topology.ts'),
   ns3: () => import('./ns3.ts'),
   nat: () => import('./nat.ts'),
+  dhcp: () => import('./dhcp.ts'),
   dns: () => import('./dns.ts'),
   check: () => import('./check.ts'),
   multicast: () => import('./multicast.ts'),

@@ -25,6 +25,8 @@ export class Machine {
   paused = false;
   readonly resumed = new Signal();
   readonly disk = new Storage();
+  /** Where daemons keep their state, out of the reach of programs. */
+  readonly systemDisk = new Storage();
   private cpuFreeAt: Nanos = 0;
   private readonly lives = new Map<string, number>();
 
@@ -47,12 +49,14 @@ export class Machine {
     this.paused = false;
     this.cpuFreeAt = 0;
     this.disk.losePower();
+    this.systemDisk.losePower();
   }
 
   /** Crashes, and erases the disk. */
   wipe(): void {
     this.crash();
     this.disk.erase();
+    this.systemDisk.erase();
   }
 
   pause(): void {

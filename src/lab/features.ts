@@ -2,6 +2,7 @@
 import { http } from '../apps/http/feature.ts';
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
+import { dhcp } from '../protocols/dhcp/index.ts';
 import { dns } from '../protocols/dns/index.ts';
 import { igmp } from '../protocols/igmp/index.ts';
 import { pim } from '../protocols/pim/index.ts';
@@ -48,6 +49,7 @@ export const FEATURES: readonly Feature[] = [
   bgp,
   ospf,
   dns,
+  dhcp,
   igmp,
   pim,
 

@@ -1,0 +1,143 @@
+import { type Command, nodeCommand, type NodeContext, StepError } from '../../feature/command.ts';
+import type { LiveNode, World } from '../../feature/world.ts';
+import { type Nanos, SECOND } from '../../sim/time.ts';
+import { formatValue } from '../../text/table.ts';
+import { noSuch } from '../../text/words.ts';
+import { formatAddress, formatPrefix } from '../../wire/address.ts';
+import { formatMac } from '../../wire/ethernet.ts';
+import type { DhcpClient } from './client.ts';
+import { DHCP_CLIENTS } from './clients.ts';
+import { DHCP_RELAY, DHCP_SERVER } from './configure.ts';
+import { whyNoLease } from './diagnose.ts';
+import type { Pool } from './pool.ts';
+
+/** How long `dhcp renew` waits. The client itself never stops asking. */
+const RENEW_TIMEOUT: Nanos = 30 * SECOND;
+
+function secondsUntil(time: Nanos, { sim }: World): number {
+  return Math.max(Math.floor((time - sim.now) / SECOND), 0);
+}
+
+function clientRow(client: DhcpClient, world: World): object {
+  const { iface, state, lease } = client;
+  if (!lease) return { dev: iface.name, state, why: whyNoLease(client, world) };
+  return {
+    dev: iface.name,
+    state,
+    address: `${formatAddress(lease.address)}/${lease.length}`,
+    server: formatAddress(lease.server),
+    router: lease.router === undefined ? undefined : formatAddress(lease.router),
+    nameServers: lease.nameServers.map(formatAddress),
+    domain: lease.domain,
+    expiresIn: secondsUntil(lease.expiresAt, world),
+  };
+}
+
+function poolRow({ config, size, free }: Pool): object {
+  return {
+    lan: config.name,
+    subnet: formatPrefix(config.subnet),
+    range: `${formatAddress(config.first)}-${formatAddress(config.last)}`,
+    size,
+    free,
+    router: config.router === undefined ? undefined : formatAddress(config.router),
+    nameServers: config.nameServers.map(formatAddress),
+    lease: config.leaseSeconds,
+  };
+}
+
+function leaseRows({ node, world }: NodeContext): object[] {
+  return node.daemon(DHCP_SERVER)!.pools.flatMap((pool) =>
+    pool
+      .bindings()
+      .filter(({ state, until }) => state === 'leased' || state === 'released' || until > world.sim.now)
+      .sort((a, b) => a.address - b.address)
+      .map(({ address, mac, hostName, circuit, state, until }) => ({
+        address: formatAddress(address),
+        mac: formatMac(mac),
+        host: hostName,
+        lan: pool.config.name,
+        circuit,
+        state: state === 'leased' && until <= world.sim.now ? 'expired' : state,
+        expiresIn: secondsUntil(until, world),
+      })),
+  );
+}
+
+function needsClient(node: LiveNode): string | undefined {
+  return node.daemon(DHCP_CLIENTS) ? undefined : 'has no interface that uses DHCP';
+}
+
+function chosenClients({ node, args }: NodeContext): readonly DhcpClient[] {
+  const { clients } = node.daemon(DHCP_CLIENTS)!;
+  const name = args.optional('INTERFACE');
+  const chosen = clients.filter(({ iface }) => name === undefined || iface.name === name);
+  if (chosen.length > 0) return chosen;
+  throw new StepError(
+    noSuch(
+      'DHCP interface',
+      name!,
+      clients.map(({ iface }) => iface.name),
+    ),
+  );
+}
+
+function renew(client: DhcpClient, { scope }: NodeContext): Promise<void> {
+  return scope.wait((done) => {
+    scope.after('dhcp renew', RENEW_TIMEOUT, done);
+    client.changed.on(scope, () => client.lease && done());
+    client.renew();
+  });
+}
+
+export const DHCP_COMMANDS: readonly Command[] = [
+  nodeCommand({
+    usage: 'show dhcp',
+    summary: "a client's leases or why it has none, a server's pools, a relay's counts",
+    unavailable: (node) =>
+      node.daemon(DHCP_CLIENTS) || node.daemon(DHCP_SERVER) || node.daemon(DHCP_RELAY)
+        ? undefined
+        : 'does not use DHCP',
+    run({ node, world }) {
+      const relay = node.daemon(DHCP_RELAY);
+      return {
+        clients: node.daemon(DHCP_CLIENTS)?.clients.map((client) => clientRow(client, world)),
+        pools: node.daemon(DHCP_SERVER)?.pools.map(poolRow),
+        relay: relay && {
+          servers: relay.config.servers.map(formatAddress),
+          lans: relay.config.lans,
+          requests: relay.requests,
+          replies: relay.replies,
+        },
+      };
+    },
+    format: (result) => formatValue({ ...result, relay: result.relay && [result.relay] }),
+  }),
+  nodeCommand({
+    usage: 'show dhcp leases',
+    summary: 'what a server has given out',
+    unavailable: (node) => (node.daemon(DHCP_SERVER) ? undefined : 'is no DHCP server'),
+    run: leaseRows,
+  }),
+  nodeCommand({
+    usage: 'dhcp release [INTERFACE]',
+    summary: 'give the lease back, and stay without an address',
+    unavailable: needsClient,
+    async run(context) {
+      const { node, scope } = context;
+      for (const client of chosenClients(context)) client.release();
+      // Or else a restart straight afterwards would find the lease on the disk, and use it.
+      await scope.wait<void>((done) => node.machine.systemDisk.sync(scope, done));
+    },
+  }),
+  nodeCommand({
+    usage: 'dhcp renew [INTERFACE]',
+    summary: 'extend the lease now, or ask for one',
+    unavailable: needsClient,
+    async run(context) {
+      const clients = chosenClients(context);
+      await Promise.all(clients.map((client) => renew(client, context)));
+      return clients.map((client) => clientRow(client, context.world));
+    },
+  }),
+];

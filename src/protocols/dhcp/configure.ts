@@ -1,0 +1,135 @@
+// From the plan to the pools of each server, and the LANs of each relay.
+import type { Protocol } from '../../feature/feature.ts';
+import { isPeer, type Peer, peerAddresses } from '../../feature/peers.ts';
+import {
+  type InterfacePlan,
+  type NodePlan,
+  oncePerPlan,
+  type Plan,
+  type SegmentPlan,
+} from '../../feature/plan.ts';
+import { HOUR, SECOND } from '../../sim/time.ts';
+import { type Address, lastAddressOf, lengthOf, networkOf } from '../../wire/address.ts';
+import { type Mac, parseMac } from '../../wire/ethernet.ts';
+import { nameServersOf } from '../dns/configure.ts';
+import { DNS_SYSTEM } from '../dns/settings.ts';
+import type { PoolConfig } from './pool.ts';
+import { DhcpRelay, type RelayConfig } from './relay.ts';
+import { DhcpServer } from './server.ts';
+import { DHCP_SERVICE, RELAY_SERVICE } from './settings.ts';
+
+const DEFAULT_LEASE = 12 * HOUR;
+
+/** Those on which it has a fixed address: its LANs, and the links whose other end asks for one. */
+function ownSegments(node: NodePlan): SegmentPlan[] {
+  const isServed = ({ address, segment }: InterfacePlan): boolean =>
+    address !== undefined &&
+    (segment.kind === 'lan' || segment.members.some((member) => member.address === undefined));
+  return node.interfaces.filter(isServed).map(({ segment }) => segment);
+}
+
+/** By default, all but those on which a server hears the clients itself. */
+export function relayedSegments(node: NodePlan, plan: Plan): SegmentPlan[] {
+  const { servers, lans } = RELAY_SERVICE.of(node)!;
+  if (lans) return lans.flatMap((name) => plan.segments.get(name) ?? []);
+  return ownSegments(node).filter(
+    ({ members }) => !servers.every((server) => members.some((member) => isPeer(server, member.node))),
+  );
+}
+
+/** Each server with the segments that it has pools for, and each such segment with its servers. */
+export const coverageOf = oncePerPlan((plan) => {
+  const nodes = [...plan.nodes.values()];
+  const relays = nodes.filter((node) => RELAY_SERVICE.of(node));
+  const segmentsOf = new Map<NodePlan, SegmentPlan[]>();
+  const serversOf = new Map<SegmentPlan, NodePlan[]>();
+  for (const server of nodes.filter((node) => DHCP_SERVICE.of(node))) {
+    const written = [...(DHCP_SERVICE.of(server)!.pools?.keys() ?? [])].flatMap(
+      (name) => plan.segments.get(name) ?? [],
+    );
+    const relayed = relays
+      .filter((relay) => RELAY_SERVICE.of(relay)!.servers.some((peer) => isPeer(peer, server)))
+      .flatMap((relay) => relayedSegments(relay, plan));
+    const segments = written.length > 0 ? written : [...new Set([...ownSegments(server), ...relayed])];
+    segmentsOf.set(server, segments);
+    for (const segment of segments) serversOf.set(segment, [...(serversOf.get(segment) ?? []), server]);
+  }
+  return { relays, segmentsOf, serversOf };
+});
+
+/** The whole subnet; but servers that share a LAN split it, so that they never offer the same address. */
+function defaultRange(server: NodePlan, segment: SegmentPlan, plan: Plan): { first: Address; last: Address } {
+  const margin = lengthOf(segment.subnet) < 31 ? 1 : 0;
+  const start = networkOf(segment.subnet) + margin;
+  const size = lastAddressOf(segment.subnet) - margin - start + 1;
+  const sharers = coverageOf(plan).serversOf.get(segment)!;
+  const boundary = (index: number): Address => start + Math.floor((size * index) / sharers.length);
+  return { first: boundary(sharers.indexOf(server)), last: boundary(sharers.indexOf(server) + 1) - 1 };
+}
+
+/** A reservation is for a member of the LAN, or for a MAC address. */
+export function reservedMac(key: string, segment: SegmentPlan): Mac | undefined {
+  return segment.members.find(({ node }) => node.name === key)?.mac ?? parseMac(key);
+}
+
+/** A node that is on the LAN is named by its address there. */
+export function addressesFor(list: readonly Peer[], segment: SegmentPlan, plan: Plan): Address[] {
+  return list.flatMap(
+    (peer) => segment.members.find(({ node }) => node.name === peer)?.address ?? peerAddresses([peer], plan),
+  );
+}
+
+export function poolConfig(server: NodePlan, segment: SegmentPlan, plan: Plan): PoolConfig {
+  const service = DHCP_SERVICE.of(server)!;
+  const written = service.pools?.get(segment.name);
+  const reservations = new Map(
+    [...(written?.reservations ?? [])].map(([key, address]) => [reservedMac(key, segment)!, address]),
+  );
+  const fixed = segment.members.filter(({ address }) => address !== undefined);
+  const routers = fixed.filter(({ node }) => node.kind === 'router').map(({ node }) => node.name);
+  const router = addressesFor(written?.router ?? routers, segment, plan).at(0);
+  const own = nameServersOf(server, plan);
+  const inherited = own.length > 0 ? own : (DNS_SYSTEM.of(plan)?.resolvers ?? []);
+  const nameServers = addressesFor(written?.nameServers ?? service.nameServers ?? inherited, segment, plan);
+  const reservedByAny = coverageOf(plan)
+    .serversOf.get(segment)!
+    .flatMap((other) => [
+      ...(DHCP_SERVICE.of(other)!.pools?.get(segment.name)?.reservations?.values() ?? []),
+    ]);
+  return {
+    name: segment.name,
+    subnet: segment.subnet,
+    ...(written?.range ?? defaultRange(server, segment, plan)),
+    excluded: new Set([
+      ...fixed.map(({ address }) => address!),
+      ...reservedByAny,
+      ...nameServers,
+      router ?? 0,
+    ]),
+    reservations,
+    router,
+    nameServers,
+    domain: (written?.domain ?? service.domain)?.slice(0, -1) || undefined,
+    leaseSeconds: Math.floor((written?.lease ?? service.lease ?? DEFAULT_LEASE) / SECOND),
+  };
+}
+
+export const DHCP_SERVER: Protocol<readonly PoolConfig[], DhcpServer> = {
+  configure: (node, plan) =>
+    coverageOf(plan)
+      .segmentsOf.get(node)
+      ?.map((segment) => poolConfig(node, segment, plan)),
+  start: (context, config) => new DhcpServer(context, config),
+};
+
+export const DHCP_RELAY: Protocol<RelayConfig, DhcpRelay> = {
+  configure(node, plan) {
+    const service = RELAY_SERVICE.of(node);
+    if (!service) return undefined;
+    return {
+      servers: peerAddresses(service.servers, plan, node),
+      lans: relayedSegments(node, plan).map(({ name }) => name),
+    };
+  },
+  start: (context, config) => new DhcpRelay(context, config),
+};

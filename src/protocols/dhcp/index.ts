@@ -1,0 +1,17 @@
+import type { Feature } from '../../feature/feature.ts';
+import { checkDhcp } from './check.ts';
+import { DHCP_CLIENTS } from './clients.ts';
+import { DHCP_COMMANDS } from './commands.ts';
+import { DHCP_RELAY, DHCP_SERVER } from './configure.ts';
+import { awaitedLease, explainLoss } from './diagnose.ts';
+import { DHCP_SERVICE, RELAY_SERVICE } from './settings.ts';
+
+export const dhcp: Feature = {
+  name: 'dhcp',
+  settings: [DHCP_SERVICE, RELAY_SERVICE],
+  check: checkDhcp,
+  protocols: [DHCP_SERVER, DHCP_RELAY, DHCP_CLIENTS],
+  commands: DHCP_COMMANDS,
+  explain: explainLoss,
+  awaited: awaitedLease,
+};

@@ -1,0 +1,140 @@
+// Which address a server gives to whom.
+import type { Nanos } from '../../sim/time.ts';
+import type { Address, Prefix } from '../../wire/address.ts';
+import type { Mac } from '../../wire/ethernet.ts';
+
+export interface PoolConfig {
+  /** The LAN's. */
+  readonly name: string;
+  readonly subnet: Prefix;
+  readonly first: Address;
+  readonly last: Address;
+  /** Fixed and reserved addresses, which are never handed out from the range. */
+  readonly excluded: ReadonlySet<Address>;
+  readonly reservations: ReadonlyMap<Mac, Address>;
+  readonly router: Address | undefined;
+  readonly nameServers: readonly Address[];
+  readonly domain: string | undefined;
+  readonly leaseSeconds: number;
+}
+
+export interface Client {
+  /** Its client identifier, or else its MAC address (RFC 2131 §4.2). */
+  readonly id: string;
+  readonly mac: Mac;
+  readonly hostName?: string;
+  /** From a relay's option 82. */
+  readonly circuit?: string;
+}
+
+/** An address is free again from `until` on, but is remembered, as its client would like it back. */
+export interface Binding extends Client {
+  readonly address: Address;
+  readonly state: 'offered' | 'leased' | 'released' | 'declined';
+  readonly until: Nanos;
+}
+
+export class Pool {
+  private readonly byAddress = new Map<Address, Binding>();
+  private readonly byClient = new Map<string, Address>();
+  /** No address below this is unused. */
+  private cursor: Address;
+  /** Used addresses that were free when last looked at, with the one that has been free longest at the end. */
+  private reusable: Address[] = [];
+  /** Before this, no other address can come free; so a full pool is not searched for each DISCOVER. */
+  private nextExpiry: Nanos = 0;
+
+  constructor(
+    readonly config: PoolConfig,
+    private readonly clock: { readonly now: Nanos },
+  ) {
+    this.cursor = config.first;
+  }
+
+  /** How many addresses the range has to give. */
+  get size(): number {
+    const { first, last, excluded } = this.config;
+    return (
+      Math.max(last - first + 1, 0) -
+      [...excluded].filter((address) => address >= first && address <= last).length
+    );
+  }
+
+  get free(): number {
+    return (
+      this.size -
+      this.bindings().filter(({ address, until }) => until > this.clock.now && this.isDynamic(address)).length
+    );
+  }
+
+  bindings(): Binding[] {
+    return [...this.byAddress.values()];
+  }
+
+  at(address: Address): Binding | undefined {
+    return this.byAddress.get(address);
+  }
+
+  of(client: Client): Binding | undefined {
+    const binding = this.at(this.byClient.get(client.id) ?? 0);
+    return binding?.id === client.id && binding.state !== 'declined' ? binding : undefined;
+  }
+
+  put(binding: Binding): void {
+    this.byAddress.set(binding.address, binding);
+    if (binding.until >= (this.of(binding)?.until ?? 0)) this.byClient.set(binding.id, binding.address);
+    this.nextExpiry = Math.min(this.nextExpiry, binding.until);
+  }
+
+  isDynamic(address: Address): boolean {
+    const { first, last, excluded } = this.config;
+    return address >= first && address <= last && !excluded.has(address);
+  }
+
+  /** Why the client may not have the address, if that is so. */
+  objection(client: Client, address: Address): string | undefined {
+    if (!this.isFreeFor(client, address)) return 'the address is in use';
+    const reserved = this.config.reservations.get(client.mac);
+    if (reserved === address) return undefined;
+    if (reserved !== undefined && this.isFreeFor(client, reserved))
+      return 'another address is reserved for this client';
+    return this.isDynamic(address) ? undefined : 'the address is not in the pool';
+  }
+
+  /** In the order of RFC 2131 §4.3.1, after a reservation. Undefined when the pool is exhausted. */
+  choose(client: Client, requested?: Address): Address | undefined {
+    const wishes = [this.config.reservations.get(client.mac), this.of(client)?.address, requested];
+    return (
+      wishes.find((wish) => wish !== undefined && !this.objection(client, wish)) ??
+      this.unused() ??
+      this.reused()
+    );
+  }
+
+  private isFreeFor(client: Client, address: Address): boolean {
+    const holder = this.at(address);
+    return (
+      !holder || holder.until <= this.clock.now || (holder.id === client.id && holder.state !== 'declined')
+    );
+  }
+
+  private unused(): Address | undefined {
+    for (; this.cursor <= this.config.last; this.cursor++) {
+      if (this.isDynamic(this.cursor) && !this.byAddress.has(this.cursor)) return this.cursor;
+    }
+    return undefined;
+  }
+
+  private reused(): Address | undefined {
+    const { now } = this.clock;
+    while (this.reusable.length > 0 && this.at(this.reusable.at(-1)!)!.until > now) this.reusable.pop();
+    if (this.reusable.length === 0 && now >= this.nextExpiry) {
+      const used = this.bindings()
+        .filter(({ address }) => this.isDynamic(address))
+        .sort((a, b) => b.until - a.until);
+      this.reusable = used.filter(({ until }) => until <= now).map(({ address }) => address);
+      this.nextExpiry = used.findLast(({ until }) => until > now)?.until ?? Infinity;
+    }
+    return this.reusable.at(-1);
+  }
+}

@@ -1,0 +1,58 @@
+// The keys that DHCP adds to a topology.
+import {
+  address,
+  duration,
+  type Field,
+  listOf,
+  mapOf,
+  Refusal,
+  scalar,
+  section,
+  segmentName,
+  text,
+} from '../../feature/fields.ts';
+import { peers } from '../../feature/peers.ts';
+import { setting } from '../../feature/setting.ts';
+import { SECOND } from '../../sim/time.ts';
+import { type Address, parseAddress } from '../../wire/address.ts';
+import { domainName } from '../dns/settings.ts';
+
+const SHORTEST_LEASE = 10 * SECOND;
+
+function addressRange(): Field<{ first: Address; last: Address }> {
+  return scalar('a range, such as 10.0.1.100-10.0.1.199', (written) => {
+    const [first, last, ...rest] = written
+      .trim()
+      .split(/\s*(?:[-–,]|\.\.|to)\s*|\s+/)
+      .map(parseAddress);
+    if (first === undefined || last === undefined || rest.length > 0) return undefined;
+    return first <= last ? { first, last } : new Refusal(`the range \`${written}\` ends before it starts`);
+  });
+}
+
+export const DHCP_SERVICE = setting(
+  'service',
+  'dhcp',
+  'A DHCP server, for its own LANs and those relayed to it.',
+  () => {
+    const terms = {
+      lease: duration(SHORTEST_LEASE).optional(),
+      nameServers: peers().optional(),
+      domain: domainName().optional(),
+    };
+    const pool = section({
+      range: addressRange().optional(),
+      router: peers().optional(),
+      reservations: mapOf(text(), address()).optional(),
+      ...terms,
+    });
+    return section({ ...terms, pools: mapOf(segmentName(), pool).optional() });
+  },
+);
+
+export const RELAY_SERVICE = setting(
+  'service',
+  'dhcpRelay',
+  'Passes DHCP between its LANs and servers elsewhere.',
+  () => section({ servers: peers(), lans: listOf(segmentName()).optional() }),
+);
