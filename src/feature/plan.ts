@@ -57,6 +57,8 @@ export interface StepPlan {
   readonly line: string;
   readonly expect?: unknown;
   readonly within?: Nanos;
+  /** It begins at this time of the run, beside the other steps rather than after them. */
+  readonly startAt?: Nanos;
   /** Where it is in the document, if it came from one. */
   readonly path?: Path;
 }

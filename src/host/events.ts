@@ -1,5 +1,6 @@
 // What programs tell those who watch from outside.
-import { eventsOf } from '../sim/trace.ts';
+import { eventsOf, type EventType, type Sample } from '../sim/trace.ts';
+import { unpack } from './guest/data.ts';
 
 const event = eventsOf('program');
 
@@ -30,11 +31,19 @@ export const PROGRAM_LOGGED = event<{ program: string; text: string }>(
   'log',
   ({ program, text }) => `${program}: ${text}`,
 );
-export const PROGRAM_EMITTED = event<Emitted>(
-  'emitted',
-  ({ program, name, packed }) => `${program}: ${name} ${packed}`,
-  'detail',
-);
+
+/** `host.emit('plot', { term: 3 })` adds a point to the program's chart `term`. */
+function plotted({ program, name, packed }: Emitted): Sample[] {
+  if (name !== 'plot') return [];
+  return Object.entries(unpack(packed) ?? {})
+    .filter((entry): entry is [string, number] => typeof entry[1] === 'number')
+    .map(([key, value]) => ({ chart: `${program}: ${key}`, value }));
+}
+
+export const PROGRAM_EMITTED: EventType<Emitted> = {
+  ...event<Emitted>('emitted', ({ program, name, packed }) => `${program}: ${name} ${packed}`, 'detail'),
+  samples: plotted,
+};
 export const MESSAGE = event<MessageNote>(
   'message',
   ({ program, sent, peer, type }) =>

@@ -24,7 +24,7 @@ export interface EmulationOptions {
   /** Takes the place of the file's. */
   readonly seed?: number;
   /** False makes steps such as `save` write nothing, as in a replay or a sweep of seeds. */
-  readonly writeFiles?: boolean;
+  readonly writeFiles?: boolean | (() => boolean);
 }
 
 type Edit = (document: Mapping) => Mapping;
@@ -116,7 +116,8 @@ export class Emulation implements World {
   }
 
   writeFile(name: string, content: string, overwrite = false): void {
-    if (this.options.writeFiles !== false) writeNewFile(name, content, overwrite);
+    const { writeFiles = true } = this.options;
+    if (typeof writeFiles === 'function' ? writeFiles() : writeFiles) writeNewFile(name, content, overwrite);
   }
 
   experiment(document: Mapping, lines: readonly string[]): Promise<StepResult[]> {

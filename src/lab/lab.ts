@@ -4,6 +4,7 @@ import type { Plan, StepPlan } from '../feature/plan.ts';
 import type { World } from '../feature/world.ts';
 import type { Program } from '../host/guest/start.ts';
 import { native, Process } from '../host/process.ts';
+import type { Scope } from '../sim/scope.ts';
 import type { RunOptions } from '../sim/simulator.ts';
 import { SECOND } from '../sim/time.ts';
 import { describeEvent } from '../sim/trace.ts';
@@ -23,8 +24,8 @@ export interface LabOptions {
   readonly features?: readonly Feature[];
   /** A folder that the files which the topology names may not leave. */
   readonly root?: string;
-  /** False makes steps such as `save` write nothing. */
-  readonly writeFiles?: boolean;
+  /** False makes steps such as `save` write nothing. A function is asked each time. */
+  readonly writeFiles?: boolean | (() => boolean);
   /** Called before any node has power, to listen from the first frame on. */
   readonly watch?: (world: World) => void;
 }
@@ -127,9 +128,9 @@ export class Lab {
     return this.emulation.steps.look(line);
   }
 
-  /** Begins a step, for a caller that moves time itself with `advance`. */
-  start(step: Step): Promise<StepResult[]> {
-    return this.emulation.steps.start(planOf(step));
+  /** Begins a step, for a caller that moves time itself with `advance`. Closing `owner` first withdraws it. */
+  start(step: Step, owner?: Scope): Promise<StepResult[]> {
+    return this.emulation.steps.start(planOf(step), owner);
   }
 
   /** As `start`, for a whole script. */
@@ -151,6 +152,11 @@ export class Lab {
   /** Fails the steps that are running, in the background too. */
   interrupt(): void {
     this.emulation.steps.interrupt();
+  }
+
+  /** As `interrupt`, and the rest of the script is abandoned. */
+  halt(): void {
+    this.emulation.steps.halt();
   }
 
   /** Hears of each result as its step ends, also in the background. */

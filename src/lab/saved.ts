@@ -1,6 +1,7 @@
 import { dirname, relative, sep } from 'node:path';
 import { entriesOf, isMapping, type Mapping, mappingOf, valueAt } from '../feature/document.ts';
 import type { Plan, StepPlan } from '../feature/plan.ts';
+import { SECOND } from '../sim/time.ts';
 import { splitLine } from './language/words.ts';
 
 /** The document for a file in another place: the zones and programs that it names are still found. */
@@ -19,6 +20,8 @@ export function scriptItems(steps: readonly StepPlan[], plan: Plan): unknown[] {
   return steps.map((step) => {
     if (step.path) return valueAt(plan.document, step.path);
     const { target, command } = splitLine(step.line);
+    if (step.startAt !== undefined)
+      return { [target ?? 'run']: command, startAt: `${step.startAt / SECOND}s` };
     return target === undefined ? command : { [target]: command };
   });
 }

@@ -23,6 +23,10 @@ function allOk(results: readonly StepResult[]): boolean {
   return results.every(({ ok }) => ok);
 }
 
+function isTimed(step: StepPlan): boolean {
+  return step.startAt !== undefined;
+}
+
 /** Runs steps on virtual time: parses them, spreads them over nodes, judges them and keeps the background jobs. */
 export class StepRunner {
   readonly commands: readonly Command[];
@@ -35,10 +39,13 @@ export class StepRunner {
   private readonly jobs = new Set<Promise<unknown>>();
   /** Owns the commands that are running. */
   private running: Scope;
+  /** Owns the pauses before steps, and between their tries. */
+  private agenda: Scope;
 
   constructor(private readonly world: World) {
     this.commands = world.features.flatMap((feature) => feature.commands ?? []);
     this.running = world.scope.child();
+    this.agenda = world.scope.child();
   }
 
   /** Advances virtual time until the work is done. Only one caller drives at a time. */
@@ -61,21 +68,38 @@ export class StepRunner {
     interrupted.close();
   }
 
+  /** Interrupts, and abandons the script too: no step that was given so far will begin or be tried again. */
+  halt(): void {
+    this.agenda.close();
+    this.agenda = this.world.scope.child();
+    this.interrupt();
+  }
+
   /** Runs steps one after another, then waits for their jobs. Returns all results, as they came. */
   async script(steps: readonly StepPlan[]): Promise<StepResult[]> {
     const results: StepResult[] = [];
     const scope = this.world.scope.child();
     this.finished.on(scope, (result) => results.push(result));
-    for (const step of steps) await this.start(step);
+    const { agenda } = this;
+    const timed = steps.filter(isTimed).map((step) => this.start(step, agenda));
+    for (const step of steps) if (!isTimed(step)) await this.start(step, agenda);
+    await Promise.all(timed);
     await this.jobsEnded();
     scope.close();
     return results;
   }
 
-  /** Begins one of the user's steps. One in the background resolves at once, with no results. */
-  async start(step: StepPlan): Promise<StepResult[]> {
+  /**
+   * Begins one of the user's steps, unless `owner` closes first. One in the background resolves at once, with no
+   * results.
+   */
+  async start(step: StepPlan, owner = this.agenda): Promise<StepResult[]> {
     // What the step before has set off at this instant comes first.
-    await this.world.scope.sleep(0);
+    const withdraw = await owner.wait<() => void>((resolve) => {
+      const timer = owner.after('step', (step.startAt ?? 0) - owner.sim.now, () => resolve(release));
+      const release = owner.onClose(() => timer.stop());
+    });
+    withdraw();
     const work = this.perform(step).then((results) => {
       for (const result of results) this.finished.emit(result, step);
       return results;
@@ -92,14 +116,15 @@ export class StepRunner {
 
   /** Runs a step to its end, and tells no one. */
   async perform(step: StepPlan): Promise<StepResult[]> {
-    const { sim, scope } = this.world;
+    const { sim } = this.world;
+    const { agenda } = this;
     const within = step.within ?? 0;
     const deadline = sim.now + within;
     const pause = Math.min(SECOND, Math.max(10 * MILLISECOND, within / TRIES_WITHIN));
     for (;;) {
       const results = await this.attempt(step);
       if (allOk(results) || sim.now >= deadline) return results;
-      await scope.sleep(Math.min(pause, deadline - sim.now));
+      await agenda.sleep(Math.min(pause, deadline - sim.now));
     }
   }
 

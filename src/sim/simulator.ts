@@ -7,9 +7,6 @@ import { Trace } from './trace.ts';
 /** Far above what booting the largest topology needs; only a loop that never lets time pass gets here. */
 export const MAX_EVENTS_AT_ONE_INSTANT = 2_000_000;
 
-/** How many events run before Node's own loop gets a turn, for signals, progress lines and keys. */
-const EVENTS_PER_TURN = 20_000;
-
 /** A run went past a stated limit, and cannot go on. */
 export class LimitError extends Error {}
 
@@ -27,6 +24,8 @@ export class Simulator {
   now: Nanos = 0;
   /** How many events have run. */
   events = 0;
+  /** How many events run before Node's own loop gets a turn, for signals, progress lines and keys. */
+  eventsPerTurn = 20_000;
   readonly queue = new EventQueue();
   readonly trace = new Trace(this);
   private eventsAtThisInstant = 0;
@@ -75,7 +74,7 @@ export class Simulator {
       if (done?.() || this.events >= untilEvent) return;
       const next = this.queue.nextTime;
       if (next > until || next === Infinity) break;
-      this.runEvents(until, Math.min(untilEvent, this.events + EVENTS_PER_TURN));
+      this.runEvents(until, Math.min(untilEvent, this.events + this.eventsPerTurn));
     }
     if (until !== Infinity && until > this.now) this.advanceTo(until);
   }

@@ -14,6 +14,17 @@ export interface EventType<Data = unknown> {
    */
   readonly level: 'failure' | 'warning' | 'info' | 'detail';
   describe(data: Data): string;
+  /** Numbers for the dashboard to plot over time. */
+  samples?(data: Data): readonly Sample[];
+}
+
+/** A point on a line of a chart. */
+export interface Sample {
+  /** With its unit, as in `window (bytes)`. */
+  readonly chart: string;
+  /** Without it, the chart is shared, with a line for each place; with it, each place has its own chart. */
+  readonly line?: string;
+  readonly value: number | undefined;
 }
 
 export interface TraceEvent<Data = unknown> {

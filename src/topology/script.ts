@@ -5,7 +5,7 @@ import { nearest } from '../text/words.ts';
 import type { Findings } from './findings.ts';
 import { describeValue, readField, unknownKey } from './issues.ts';
 
-const STEP_KEYS = ['expect', 'within'];
+const STEP_KEYS = ['expect', 'within', 'startAt'];
 
 function readStep(item: unknown, path: Path, findings: Findings): StepPlan | undefined {
   if (typeof item === 'string') return { line: item.trim(), path };
@@ -32,12 +32,14 @@ function readStep(item: unknown, path: Path, findings: Findings): StepPlan | und
     findings.error([...path, node], `expected a command after \`${node}:\`, not ${describeValue(words)}`);
     return undefined;
   }
-  const within =
-    item.within === undefined ? undefined : readField(duration(), item.within, [...path, 'within'], findings);
+  const [within, startAt] = ['within', 'startAt'].map((key) =>
+    item[key] === undefined ? undefined : readField(duration(), item[key], [...path, key], findings),
+  );
   return {
     line: node === 'run' ? words.trim() : `${node}: ${words.trim()}`,
     ...(item.expect !== undefined && { expect: item.expect }),
     ...(within !== undefined && { within }),
+    ...(startAt !== undefined && { startAt }),
     path,
   };
 }

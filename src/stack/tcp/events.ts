@@ -1,5 +1,5 @@
-import { formatDuration, type Nanos } from '../../sim/time.ts';
-import { eventsOf } from '../../sim/trace.ts';
+import { formatDuration, MILLISECOND, type Nanos } from '../../sim/time.ts';
+import { eventsOf, type EventType } from '../../sim/trace.ts';
 import { type Flow, formatFlow } from '../flow-table.ts';
 
 // Events name a connection by the flow that leaves this node.
@@ -16,13 +16,28 @@ export interface TcpSample {
   readonly flight: number;
 }
 
-export const TCP_SAMPLE = tcp<TcpSample>(
-  'sample',
-  ({ flow, cwnd, ssthresh, rtt, flight }) =>
-    `${formatFlow(flow)}: cwnd ${cwnd}, ssthresh ${ssthresh ?? 'none'}, ` +
-    `RTT ${rtt === undefined ? 'unknown' : formatDuration(rtt)}, ${flight} in flight`,
-  'detail',
-);
+export const TCP_SAMPLE: EventType<TcpSample> = {
+  ...tcp<TcpSample>(
+    'sample',
+    ({ flow, cwnd, ssthresh, rtt, flight }) =>
+      `${formatFlow(flow)}: cwnd ${cwnd}, ssthresh ${ssthresh ?? 'none'}, ` +
+      `RTT ${rtt === undefined ? 'unknown' : formatDuration(rtt)}, ${flight} in flight`,
+    'detail',
+  ),
+  samples({ flow, cwnd, ssthresh, rtt, flight }) {
+    const chart = `TCP window (bytes), ${formatFlow(flow)}`;
+    return [
+      { chart, line: 'cwnd', value: cwnd },
+      { chart, line: 'ssthresh', value: ssthresh },
+      { chart, line: 'in flight', value: flight },
+      {
+        chart: `TCP round trip (ms), ${formatFlow(flow)}`,
+        line: 'smoothed',
+        value: rtt && rtt / MILLISECOND,
+      },
+    ];
+  },
+};
 export const TCP_STATE = tcp<{ flow: Flow; state: string }>(
   'state',
   ({ flow, state }) => `${formatFlow(flow)} is ${state}`,

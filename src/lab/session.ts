@@ -1,0 +1,145 @@
+import type { StepResult } from '../feature/command.ts';
+import { withValue } from '../feature/document.ts';
+import type { Plan, StepPlan } from '../feature/plan.ts';
+import type { Scope } from '../sim/scope.ts';
+import { MICROSECOND, type Nanos } from '../sim/time.ts';
+import { toYaml } from '../topology/running.ts';
+import { Lab, type LabOptions } from './lab.ts';
+import { onlyLooks } from './language/grammar.ts';
+import { parseStep } from './language/parse.ts';
+import { relocated, scriptItems } from './saved.ts';
+
+/** A point in a run. Many events may share a time; without `events`, it is the point after the last of them. */
+export interface Moment {
+  readonly time: Nanos;
+  readonly events?: number;
+}
+
+export type TypedStep = StepPlan & { readonly startAt: Nanos };
+
+/** All that it takes to have the same run again. */
+export interface Recording {
+  readonly plan: Plan;
+  readonly seed: number;
+  readonly script: readonly StepPlan[];
+  readonly typed: readonly TypedStep[];
+}
+
+export interface SessionOptions extends Pick<LabOptions, 'features' | 'watch'> {
+  /** Up to this time the run has happened before, so steps such as `save` write nothing. */
+  readonly repeatsUntil?: Nanos;
+}
+
+/** Gives no results once `abandoned` says so. */
+export type Prober = (line: string, abandoned: () => boolean) => Promise<StepResult[]>;
+
+/** Some events take a millisecond, and someone may be waiting at the keyboard. */
+const EVENTS_PER_TURN = 16;
+
+/** A lab whose script plays while steps are typed into it, and which can be replayed to any moment. */
+export class Session {
+  readonly lab: Lab;
+  private typed: readonly TypedStep[];
+  private repeatsUntil: Nanos;
+  /** Owns the recorded steps that have yet to come round again. */
+  private readonly future: Scope;
+
+  constructor(
+    private readonly origin: Recording,
+    private readonly options: SessionOptions = {},
+  ) {
+    const { features, watch, repeatsUntil = -1 } = options;
+    const writeFiles = (): boolean => this.lab.world.sim.now > this.repeatsUntil;
+    this.typed = origin.typed;
+    this.repeatsUntil = repeatsUntil;
+    this.lab = new Lab(origin.plan, { seed: origin.seed, features, watch, writeFiles });
+    this.lab.world.sim.eventsPerTurn = EVENTS_PER_TURN;
+    this.future = this.lab.world.scope.child();
+    for (const step of origin.typed) void this.lab.start(step, this.future);
+    void this.lab.startScript(origin.script);
+  }
+
+  get recording(): Recording {
+    return { ...this.origin, typed: this.typed };
+  }
+
+  get moment(): Required<Moment> {
+    const { now, events } = this.lab.world.sim;
+    return { time: now, events };
+  }
+
+  /** The latest time that this run, or the one that it repeats, has reached. */
+  get furthest(): Nanos {
+    return Math.max(this.repeatsUntil, this.moment.time);
+  }
+
+  /** Advances to the moment, or until `stop` says so. Gives whether it got there. */
+  async reach({ time, events }: Moment, stop: () => boolean = () => false): Promise<boolean> {
+    const { sim } = this.lab.world;
+    let stopped = false;
+    const done = (): boolean => (stopped = stop());
+    await this.lab.advance({ until: time, untilEvent: events, done });
+    if (!stopped && sim.now < time) await this.lab.advance({ until: time, done });
+    return !stopped;
+  }
+
+  /**
+   * Begins a step and records it. Unless it only looks or waits, it takes the place of the recorded steps still to come. It
+   * begins at the next whole microsecond at which nothing else happens, so that a script need not say where among
+   * events it stood.
+   */
+  async type(line: string): Promise<{ step: TypedStep; ended: Promise<StepResult[]> }> {
+    const { lab } = this;
+    const { sim, features } = lab.world;
+    const { command } = parseStep(
+      line,
+      features.flatMap(({ commands = [] }) => commands),
+    );
+    if (!onlyLooks(command) && !command.usage.startsWith('wait')) {
+      this.future.close();
+      this.typed = this.typed.filter((step) => step.startAt <= sim.now);
+      this.repeatsUntil = Math.min(this.repeatsUntil, sim.now);
+    }
+    let startAt = Math.floor(sim.now / MICROSECOND) * MICROSECOND;
+    do {
+      startAt += MICROSECOND;
+      await lab.advance({ until: startAt - 1 });
+    } while (sim.queue.nextTime === startAt);
+    const step = { line, startAt };
+    this.typed = [...this.typed, step].sort((a, b) => a.startAt - b.startAt);
+    const ended = lab.start(step);
+    await lab.advance({ until: startAt });
+    return { step, ended };
+  }
+
+  /** What runs steps in replayed copies of this moment, however far this run goes on. */
+  prober(): Prober {
+    const { moment, recording } = this;
+    const options = { features: this.options.features, repeatsUntil: Infinity };
+    return (line, abandoned) => new Session(recording, options).probe(moment, line, abandoned);
+  }
+
+  /** A topology, for `file`, whose script does all that was done here and lasts at least until now. */
+  toTopology(file: string): string {
+    const { plan, seed, script, typed } = this.recording;
+    const end = { line: 'wait 0s', startAt: this.moment.time };
+    const steps = [...script, ...typed.filter(({ startAt }) => startAt <= end.startAt), end];
+    const document = withValue(relocated(plan.document, plan, file), ['seed'], seed);
+    return toYaml(withValue(document, ['script'], scriptItems(steps, plan)));
+  }
+
+  /** Uses this session up. From the moment on, its script and its recorded steps go no further. */
+  private async probe(moment: Moment, line: string, abandoned: () => boolean): Promise<StepResult[]> {
+    try {
+      if (!(await this.reach(moment, abandoned))) return [];
+      this.future.close();
+      this.lab.halt();
+      let results: StepResult[] | undefined;
+      void this.lab.start(line).then((all) => (results = all));
+      await this.lab.advance({ done: () => results !== undefined || abandoned() });
+      return results ?? [];
+    } finally {
+      this.lab.close();
+    }
+  }
+}
