@@ -42,6 +42,7 @@ export function formatAnswer(result: StepResult): string {
 }
 
 export function formatResult(result: StepResult): string {
+  if (result.ok && result.command.startsWith('say ')) return `\n${styled('cyan', `# ${result.text()}`)}`;
   const step = printableLine(result.node === null ? result.command : `${result.node}: ${result.command}`);
   return `${formatTime(result.time)} ${styled('bold', step)}\n${indent(formatAnswer(result))}`.trimEnd();
 }

@@ -110,3 +110,8 @@ test.each([
   else child.stdout.destroy();
   expect([(await once(child, 'close'))[0], errors]).toEqual([code, '']);
 });
+
+test('a remark is printed once, as a heading', () => {
+  const { stdout } = hoplab(['run', 'hello', '-c', "say The router's turn, at last.", '-c', 'wait 1s']);
+  expect(stdout).toBe("\n# The router's turn, at last.\n[1.000s] wait 1s\n");
+});

@@ -52,6 +52,12 @@ export const help: Feature = {
       run: ({ world, args }) => entries(world, args.list('TOPIC'), () => true),
       format,
     }),
+    labCommand({
+      usage: 'say TEXT...',
+      summary: 'print a remark, to guide the reader of a script',
+      run: ({ args }) => args.list('TEXT').join(' '),
+      format: (text) => text,
+    }),
     nodeCommand({
       usage: 'help [TOPIC...]',
       summary: 'the commands that the node can run',
