@@ -130,7 +130,7 @@ export interface CheckOptions {
   readonly budget?: number;
 }
 
-export type Judgement = Verdict<History> & { readonly consistency: LevelName; readonly operations: number };
+export type Judgement = Verdict<History> & { readonly consistency: string; readonly operations: number };
 
 export function checkHistory(history: History, options: CheckOptions = {}): Judgement {
   const { consistency = 'linearizable', model = 'register', budget = DEFAULT_BUDGET } = options;

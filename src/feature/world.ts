@@ -36,6 +36,8 @@ export interface World {
   readonly segments: ReadonlyMap<string, Segment>;
   /** Throws a StepError, with a suggestion. */
   node(name: string): LiveNode;
+  /** By names and globs, joined by commas: `a,b`, `r*`. Throws a StepError if there is none. */
+  nodesNamed(names: string): LiveNode[];
   /** By name or alias. Throws a StepError, with a suggestion. */
   segment(name: string): Segment;
   /** The first node that has the address, or would have it if it were up. */

@@ -15,6 +15,7 @@ import { noSuch } from '../text/words.ts';
 import { replan } from '../topology/load.ts';
 import { pinnedDocument } from '../topology/running.ts';
 import type { Address } from '../wire/address.ts';
+import { namedNodes } from './language/parse.ts';
 import { nameServiceOf } from './names.ts';
 import { LabNode } from './node.ts';
 import { StepRunner } from './steps.ts';
@@ -81,6 +82,10 @@ export class Emulation implements World {
     const node = this.nodes.get(name);
     if (!node) throw new StepError(noSuch('node', name, this.nodes.keys()));
     return node;
+  }
+
+  nodesNamed(names: string): LabNode[] {
+    return namedNodes(names, this.nodes).map((name) => this.node(name));
   }
 
   segment(name: string): Segment {

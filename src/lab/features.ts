@@ -1,5 +1,6 @@
 // The registry: every protocol, tool and app. Daemons start in this order.
 import { http } from '../apps/http/feature.ts';
+import { kv } from '../apps/kv/feature.ts';
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
 import { dhcp } from '../protocols/dhcp/index.ts';
@@ -55,4 +56,5 @@ export const FEATURES: readonly Feature[] = [
 
   // Apps
   http,
+  kv,
 ];
