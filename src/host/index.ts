@@ -15,6 +15,7 @@ export type { Clock, Timer } from './guest/time.ts';
 export type { Datagram, UdpOptions, UdpSocket } from './guest/udp.ts';
 export { type Deferred, deferred, Mutex, Queue } from './library/async.ts';
 export { DurableLog } from './library/durable-log.ts';
+export { DurableMap } from './library/durable-map.ts';
 export { FailureDetector, type FailureDetectorOptions } from './library/failure-detector.ts';
 export { HttpClient, type HttpResponse, type RequestOptions } from './library/http/client.ts';
 export { HttpError, type HttpHeaders } from './library/http/message.ts';

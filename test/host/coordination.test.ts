@@ -3,6 +3,7 @@ import {
   compareStamps,
   compareVectors,
   deferred,
+  DurableMap,
   FailureDetector,
   HostError,
   isCausallyNext,
@@ -69,4 +70,23 @@ test('the detector suspects a silent peer, and trusts it when it is heard again'
     ['suspect', 'bob', 7],
     ['recover', 'bob', 10],
   ]);
+});
+
+test('a durable map keeps what was synced, through compaction', async () => {
+  const lab = labOf(chain());
+  lab.spawn('alice', async (host) => {
+    const map = new DurableMap(host, 'map');
+    for (let count = 1; count <= 3000; count++) map.set(`k${count % 3}`, count);
+    map.delete('k1');
+    await map.sync();
+    map.set('k0', -1);
+  });
+  await runOk(lab, ['wait 1s', 'node alice crash', 'node alice restart']);
+  let found;
+  lab.spawn('alice', (host) => {
+    found = Object.fromEntries(new DurableMap(host, 'map'));
+    expect(host.disk.size('map')).toBeLessThan(15_000);
+  });
+  await runOk(lab, ['wait 1s']);
+  expect(found).toEqual({ k0: 3000, k2: 2999 });
 });
