@@ -1,4 +1,8 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+
+/** So that an example program, run natively, shares its classes with the source. */
+const alias = { 'hoplab/host': fileURLToPath(new URL('src/host/index.ts', import.meta.url)) };
 
 export default defineConfig(({ mode }) => {
   const sweep = mode === 'sweep';
@@ -13,7 +17,7 @@ export default defineConfig(({ mode }) => {
       globalSetup: ['test/support/build.ts'],
       maxWorkers: '100%',
       projects: [
-        { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/interop/**'] } },
+        { resolve: { alias }, test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/interop/**'] } },
         { test: { ...shared, name: 'interop', include: ['test/interop/**/*.test.ts'] } },
       ],
     },

@@ -8,6 +8,7 @@ const ENTRIES: Record<string, string> = {
   index: 'src/lab/index.ts',
   'seed-worker': 'src/lab/chaos/worker.ts',
   host: 'src/host/index.ts',
+  dns: 'src/host/dns.ts',
 };
 
 /** These find files beside their own, so they cannot be bundled. */
@@ -35,6 +36,21 @@ async function buildLibrary(): Promise<void> {
   });
 }
 
+/** The library as it runs in the sandbox. See src/sandbox/inside/promise.ts for why it has no async functions. */
+async function buildGuest(): Promise<void> {
+  await esbuild({
+    entryPoints: ['src/sandbox/inside/main.ts'],
+    outfile: 'dist/guest.js',
+    bundle: true,
+    format: 'esm',
+    target: 'es2023',
+    supported: { 'async-await': false },
+    minifyWhitespace: true,
+    lineLimit: 200,
+    logLevel: 'warning',
+  });
+}
+
 /** One function in one file, as bin/start.js expects. */
 async function buildCommandLine(): Promise<void> {
   await esbuild({
@@ -58,5 +74,5 @@ async function buildCommandLine(): Promise<void> {
 export async function build(): Promise<void> {
   const stale = existsSync('dist') ? readdirSync('dist').filter((name) => name !== 'types') : [];
   for (const name of stale) rmSync(join('dist', name), { recursive: true });
-  await Promise.all([buildLibrary(), buildCommandLine()]);
+  await Promise.all([buildLibrary(), buildGuest(), buildCommandLine()]);
 }

@@ -2,11 +2,13 @@
 import { HostError } from '../host/guest/errors.ts';
 import type { Host } from '../host/guest/host.ts';
 import type { Program } from '../host/guest/start.ts';
-import { type Launcher, native, Process } from '../host/process.ts';
+import { native, Process } from '../host/process.ts';
+import { type CompiledProgram, compileProgram } from '../sandbox/compile.ts';
+import { sandboxed } from '../sandbox/launcher.ts';
 import { type NodeContext, StepError } from './command.ts';
 import type { Daemon, Protocol } from './feature.ts';
 import { type Field, listOf, nodeName, text } from './fields.ts';
-import type { NodePlan, Plan } from './plan.ts';
+import type { NodePlan, Plan, PlanFiles } from './plan.ts';
 import type { LiveNode } from './world.ts';
 
 /** What one node runs: plain data for the program, and perhaps a user's file to run in its place. */
@@ -19,14 +21,17 @@ export interface Deployment<Settings> {
 export interface AppSpec<Settings> {
   /** Names its processes, and their random streams. */
   readonly name: string;
-  readonly program: Program<Settings>;
+  /** Absent where there is only ever a user's file. */
+  readonly program?: Program<Settings>;
   /** Undefined for a node that does not run it. */
   deploy(node: NodePlan, plan: Plan): Deployment<Settings> | undefined;
 }
 
 interface AppConfig {
   readonly settings: unknown;
-  readonly path: string | undefined;
+  readonly program: CompiledProgram | undefined;
+  /** A submission, whose files are confined to a folder, also has budgets for the whole run. */
+  readonly marked: boolean;
 }
 
 interface AppDaemon extends Daemon<AppConfig> {
@@ -50,10 +55,14 @@ export function app<Settings>(spec: AppSpec<Settings>): App {
       const deployment = spec.deploy(node, plan);
       if (!deployment) return undefined;
       const { settings, file } = deployment;
-      return { settings, path: file === undefined ? undefined : plan.files.resolve(file) };
+      const program = file === undefined ? undefined : programIn(plan.files, file);
+      return { settings, program, marked: plan.files.root !== undefined };
     },
-    start({ machine, scope }, { settings, path }) {
-      const launcher = path === undefined ? native(spec.program as Program) : sandboxed(path);
+    check(plan) {
+      for (const node of plan.nodes.values()) self.configure(node, plan);
+    },
+    start({ machine, scope }, { settings, program, marked }) {
+      const launcher = program ? sandboxed({ program, machine, marked }) : native(spec.program as Program);
       return { process: new Process(machine, scope, name, launcher, settings) };
     },
     on: (node) => node.daemon(self)?.process,
@@ -62,8 +71,14 @@ export function app<Settings>(spec: AppSpec<Settings>): App {
   return self;
 }
 
-function sandboxed(path: string): Launcher {
-  return () => Promise.reject(new Error(`${path} cannot run: this build has no sandbox`));
+/** Each file is read once, so that a restart or a replay runs the same code. */
+const compiled = new WeakMap<PlanFiles, Map<string, CompiledProgram>>();
+
+function programIn(files: PlanFiles, file: string): CompiledProgram {
+  const programs = compiled.get(files) ?? new Map<string, CompiledProgram>();
+  compiled.set(files, programs);
+  if (!programs.has(file)) programs.set(file, compileProgram(files.resolve(file), file));
+  return programs.get(file)!;
 }
 
 /** The `members` of a system: one or more nodes, each once. */

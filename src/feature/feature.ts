@@ -35,6 +35,8 @@ export interface Daemon<Config = unknown> {
 export interface Protocol<Config = unknown, Running extends Daemon<Config> = Daemon<Config>> {
   /** A node's configuration, or undefined if it does not run this. Plain data: `set` compares old and new. */
   configure(node: NodePlan, plan: Plan): Config | undefined;
+  /** Throws an InputError for files that it needs and cannot use. It is given only a plan that is otherwise right. */
+  check?(plan: Plan): void;
   /** At each boot, when the interfaces have their fixed addresses but perhaps no carrier yet. */
   start(context: DaemonContext, config: Config): Running;
 }

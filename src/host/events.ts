@@ -22,9 +22,14 @@ export interface MessageNote {
   readonly packed: string;
 }
 
+/** A user's own file has no other name than `program`. */
+export function theProgram(name: string): string {
+  return name === 'program' ? 'the program' : `the program ${name}`;
+}
+
 export const PROGRAM_FAILED = event<{ program: string; message: string }>(
   'failed',
-  ({ program, message }) => `the program ${program} failed: ${message}`,
+  ({ program, message }) => `${theProgram(program)} failed: ${message}`,
   'failure',
 );
 export const PROGRAM_LOGGED = event<{ program: string; text: string }>(

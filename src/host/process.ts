@@ -1,10 +1,11 @@
 import type { Scope } from '../sim/scope.ts';
 import type { Kernel } from '../stack/kernel.ts';
+import { textOf } from './calls/arguments.ts';
 import { diskCalls } from './calls/disk.ts';
 import { packetCalls } from './calls/packets.ts';
 import { streamCalls } from './calls/streams.ts';
 import { timeCalls } from './calls/time.ts';
-import { MESSAGE, PROGRAM_EMITTED, PROGRAM_FAILED, PROGRAM_LOGGED } from './events.ts';
+import { MESSAGE, PROGRAM_EMITTED, PROGRAM_FAILED, PROGRAM_LOGGED, theProgram } from './events.ts';
 import { pack, unpack } from './guest/data.ts';
 import { describeThrown, HostError } from './guest/errors.ts';
 import { type Program, startGuest } from './guest/start.ts';
@@ -150,10 +151,15 @@ export class Process {
       answer: (id, text, code) => this.answer(id, text, code),
       close: (handle) => this.mailbox.close(handle),
       log(text) {
-        if (scope.open) kernel.emit(PROGRAM_LOGGED, { program, text: text.slice(0, LONGEST_LOG_LINE) });
+        if (scope.open)
+          kernel.emit(PROGRAM_LOGGED, {
+            program,
+            text: textOf('a log line', text).slice(0, LONGEST_LOG_LINE),
+          });
       },
       emit(name, packed) {
-        if (scope.open) kernel.emit(PROGRAM_EMITTED, { program, name, packed });
+        if (scope.open)
+          kernel.emit(PROGRAM_EMITTED, { program, name: textOf("an event's name", name), packed });
       },
       noteMessage(sent, peer, type, id, packed) {
         if (scope.open) kernel.emit(MESSAGE, { program, sent, peer, type, id, packed });
@@ -187,7 +193,7 @@ export class Process {
   }
 
   private notRunning(): HostError {
-    return new HostError('stopped', `the program ${this.name} has stopped on ${this.machine.name}`);
+    return new HostError('stopped', `${theProgram(this.name)} has stopped on ${this.machine.name}`);
   }
 }
 

@@ -1,4 +1,5 @@
 // The registry: every protocol, tool and app. Daemons start in this order.
+import { programs } from '../apps/program/feature.ts';
 import { http } from '../apps/http/feature.ts';
 import { kv } from '../apps/kv/feature.ts';
 import type { Feature } from '../feature/feature.ts';
@@ -56,5 +57,6 @@ export const FEATURES: readonly Feature[] = [
 
   // Apps
   http,
+  programs,
   kv,
 ];

@@ -1,4 +1,5 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { isAbsolute, relative, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from './problem.ts';
 import { messageOf } from './words.ts';
@@ -9,6 +10,12 @@ export const MEBIBYTE = 2 ** 20;
 export function describeFileError(error: unknown): string {
   const { errno } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? messageOf(error);
+}
+
+/** By their names alone: give real paths where a symbolic link must not lead out. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
 function refuse(file: string, message: string): never {

@@ -1,14 +1,9 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import type { PlanFiles } from '../feature/plan.ts';
-import { describeFileError, readText } from '../text/files.ts';
+import { describeFileError, isInside, readText } from '../text/files.ts';
 import { InputError } from '../text/problem.ts';
 import { MAX_FILE_BYTES } from './limits.ts';
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
-}
 
 /** The files that a topology in `folder` names. */
 export function planFiles(folder: string, root: string | undefined): PlanFiles {

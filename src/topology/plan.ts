@@ -76,9 +76,9 @@ function readSettings(
   return { top, nodes, drafts };
 }
 
-function runCheck(feature: Feature, plan: Plan, findings: Findings): void {
+function runCheck(checked: Pick<Feature, 'check'>, plan: Plan, findings: Findings): void {
   try {
-    feature.check?.(plan, findings);
+    checked.check?.(plan, findings);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     for (const problem of error.problems) findings.add(problem);
@@ -139,6 +139,9 @@ export function buildPlan(
         runCheck(feature, plan, findings);
     }
   }
+  if (findings.errorCount > 0) findings.stop();
+  for (const protocol of options.features.flatMap(({ protocols = [] }) => protocols))
+    runCheck(protocol, plan, findings);
   if (findings.errorCount > 0) findings.stop();
   warnOfMistakes(plan, findings);
   return Object.assign(plan, { warnings: findings.warnings() });

@@ -13,6 +13,10 @@ function show(value: unknown): string {
   return typeof value === 'object' ? pack(value) : String(value as string | number);
 }
 
+export function logLine(parts: readonly unknown[]): string {
+  return parts.map(show).join(' ');
+}
+
 /** All that a program can touch. Times are in milliseconds; a peer is a node's name, a DNS name or an address. */
 export class Host {
   /** The node's name. */
@@ -40,7 +44,7 @@ export class Host {
 
   /** Writes a line for `show log`. */
   log(...parts: unknown[]): void {
-    this.runtime.system.log(parts.map(show).join(' '));
+    this.runtime.system.log(logLine(parts));
   }
 
   /** Tells those who watch from outside, such as a checker. No program can hear it. */

@@ -1,0 +1,146 @@
+// One QuickJS, in a WebAssembly memory of its own, with the library loaded.
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import * as release from '@jitl/quickjs-wasmfile-release-sync';
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSContext,
+  type QuickJSHandle,
+  type QuickJSSyncVariant,
+  type VmCallResult,
+} from 'quickjs-emscripten-core';
+import { packagePath } from '../text/package.ts';
+import { MEMORY_BYTES } from './budget.ts';
+import { type CompiledProgram, LIBRARY } from './compile.ts';
+import type { Parcel } from './parcel.ts';
+
+const PAGE_BYTES = 65_536;
+/** With more, Node's own stack overflows before QuickJS notices. */
+const STACK_BYTES = 128 * 1024;
+/** QuickJS asks whether to go on after this many calls and jumps. */
+export const STEPS_PER_CHECK = 10_000;
+const JOBS_AT_A_TIME = 100;
+
+/** What the code inside can reach. */
+export interface Wall {
+  cross(request: Parcel): Parcel;
+  /** Called after each STEPS_PER_CHECK steps. */
+  stepped(): void;
+  /** Once it is true, the code is cut short. */
+  readonly ended: boolean;
+}
+
+/** An error that was thrown inside. */
+export class GuestError extends Error {
+  constructor(
+    message: string,
+    readonly guestStack: string,
+  ) {
+    super(message);
+  }
+}
+
+let binary: Promise<WebAssembly.Module> | undefined;
+let library: string | undefined;
+
+export class Engine {
+  outOfMemory = false;
+  private wall: Wall | undefined;
+  private readonly enterHandle: QuickJSHandle;
+  private readonly reportHandle: QuickJSHandle;
+
+  static async create(): Promise<Engine> {
+    const wasm = createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm');
+    binary ??= WebAssembly.compile(readFileSync(wasm));
+    // QuickJS's own memory limit does not hold in this build; one that cannot grow does.
+    const pages = MEMORY_BYTES / PAGE_BYTES;
+    const wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    const variant = newVariant(release.default as unknown as QuickJSSyncVariant, {
+      wasmMemory,
+      wasmModule: await binary,
+    });
+    const module = await newQuickJSWASMModuleFromVariant(variant);
+    return new Engine(module.newRuntime({ maxStackSizeBytes: STACK_BYTES }).newContext(), wasmMemory);
+  }
+
+  private constructor(
+    private readonly context: QuickJSContext,
+    memory: WebAssembly.Memory,
+  ) {
+    memory.grow = (): never => {
+      this.outOfMemory = true;
+      throw new RangeError('the memory is full');
+    };
+    context.runtime.setInterruptHandler(() => {
+      this.wall?.stepped();
+      return this.wall?.ended;
+    });
+    const cross = context.newFunction('cross', (text, buffer?: QuickJSHandle) => {
+      const bytes = buffer && context.getArrayBuffer(buffer).consume(({ value }) => value.slice());
+      return this.bringIn(this.wall!.cross([context.getString(text), bytes]));
+    });
+    context.setProp(context.global, 'cross', cross);
+    library ??= readFileSync(packagePath('dist/guest.js'), 'utf8');
+    const exports = this.valueOf(context.evalCode(library, LIBRARY, { type: 'module' }));
+    this.enterHandle = context.getProp(exports, 'enterSandbox');
+    this.reportHandle = context.getProp(exports, 'reportUnhandled');
+  }
+
+  /** Runs the top level of a program's modules, and leaves its exports in the global `program`. */
+  load({ entry, modules }: CompiledProgram, wall: Wall): void {
+    const { context } = this;
+    this.wall = wall;
+    context.runtime.setModuleLoader(
+      (name) => modules.get(name)?.code ?? { error: new Error(`cannot import \`${name}\``) },
+      (importer, specifier) => modules.get(importer)?.imports.get(specifier) ?? specifier,
+    );
+    const boot = `import * as program from ${JSON.stringify(entry)}; globalThis.program = program;`;
+    this.valueOf(context.evalCode(boot, 'hoplab/boot', { type: 'module' })).dispose();
+  }
+
+  /** Calls one of the library's entries, which may give text. */
+  enter(request: Parcel): string | undefined {
+    const { context } = this;
+    return this.bringIn(request)
+      .consume((text) => this.valueOf(context.callFunction(this.enterHandle, context.undefined, text)))
+      .consume((result) => (context.typeof(result) === 'string' ? context.getString(result) : undefined));
+  }
+
+  /** Runs promise jobs until none is left. */
+  settle(): void {
+    const { context } = this;
+    const { runtime } = context;
+    do {
+      while (runtime.hasPendingJob() && !this.wall!.ended) {
+        const { error } = runtime.executePendingJobs(JOBS_AT_A_TIME);
+        if (error) this.valueOf({ error });
+      }
+      if (this.wall!.ended) return;
+      this.valueOf(context.callFunction(this.reportHandle, context.undefined)).dispose();
+    } while (runtime.hasPendingJob());
+  }
+
+  /** Where the code inside now is. */
+  stack(): string {
+    const { context } = this;
+    return this.valueOf(context.evalCode('new Error().stack')).consume((text) => context.getString(text));
+  }
+
+  private bringIn([text, bytes]: Parcel): QuickJSHandle {
+    const { context } = this;
+    if (bytes) {
+      const buffer = context.newArrayBuffer(Uint8Array.from(bytes).buffer);
+      buffer.consume((handle) => context.setProp(context.global, 'incoming', handle));
+    }
+    return context.newString(text);
+  }
+
+  private valueOf(result: VmCallResult<QuickJSHandle>): QuickJSHandle {
+    if (!result.error) return result.value;
+    const thrown: unknown = this.context.dump(result.error);
+    const { name, message, stack } = Object(thrown) as Record<string, unknown>;
+    if (typeof message !== 'string') throw new GuestError(`${JSON.stringify(thrown)} was thrown`, '');
+    throw new GuestError(`${String(name)}: ${message}`, String(stack));
+  }
+}

@@ -1,0 +1,60 @@
+// QuickJS does not tell of a rejection that nothing handles, so programs are compiled to use this Promise,
+// in their async functions too. It takes as many turns as the native one, so events keep their order.
+
+const Native = Promise;
+
+type Executor<Value> = (
+  resolve: (value: Value | PromiseLike<Value>) => void,
+  reject: (reason?: unknown) => void,
+) => void;
+
+/** Those that may have been rejected since the last look. */
+let suspects: Watched<unknown>[] = [];
+let rejected: [Watched<unknown>, reason: unknown][] = [];
+
+export class Watched<Value> extends Native<Value> {
+  handled = false;
+
+  constructor(executor: Executor<Value>) {
+    let fulfil!: Parameters<Executor<Value>>[0];
+    let refuse!: Parameters<Executor<Value>>[1];
+    super((resolve, reject) => {
+      fulfil = resolve;
+      refuse = reject;
+    });
+    const reject = (reason: unknown): void => {
+      suspects.push(this);
+      refuse(reason);
+    };
+    const resolve = (value: Value | PromiseLike<Value>): void => {
+      if (value instanceof Native) suspects.push(this);
+      fulfil(value);
+    };
+    try {
+      executor(resolve, reject);
+    } catch (error) {
+      reject(error);
+    }
+  }
+
+  // oxlint-disable-next-line unicorn/no-thenable
+  override then<Fulfilled, Rejected>(
+    onFulfilled?: ((value: Value) => Fulfilled | PromiseLike<Fulfilled>) | null,
+    onRejected?: ((reason: unknown) => Rejected | PromiseLike<Rejected>) | null,
+  ): Promise<Fulfilled | Rejected> {
+    this.handled = true;
+    return super.then(onFulfilled, onRejected);
+  }
+}
+
+/** For when no job is left. Throws the reason of an unhandled rejection; may queue jobs, to find out. */
+export function throwUnhandled(): void {
+  const found = rejected.find(([promise]) => !promise.handled);
+  const doubtful = suspects.filter((promise) => !promise.handled);
+  rejected = [];
+  suspects = [];
+  if (found) throw found[1];
+  for (const promise of doubtful) {
+    void Native.prototype.then.call(promise, undefined, (reason) => rejected.push([promise, reason]));
+  }
+}

@@ -1,0 +1,16 @@
+import type { Launcher } from '../host/process.ts';
+import type { SandboxOptions } from './sandbox.ts';
+
+/** Runs a compiled program in a sandbox of its own. */
+export function sandboxed(options: SandboxOptions): Launcher {
+  return async (scope) => {
+    // Loaded here, since most runs have no sandbox.
+    const [{ Engine }, { Sandbox }] = await Promise.all([import('./engine.ts'), import('./sandbox.ts')]);
+    const engine = await Engine.create();
+    return (system, settings) => {
+      const sandbox = new Sandbox(engine, scope, system, options);
+      sandbox.start(settings);
+      return sandbox;
+    };
+  };
+}

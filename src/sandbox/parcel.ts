@@ -1,0 +1,28 @@
+// How values cross the sandbox's wall. Both sides use this file.
+import { pack, unpack } from '../host/guest/data.ts';
+
+/** A list of plain values. The first Uint8Array among them travels beside the text, since hex is slow. */
+export type Parcel = readonly [text: string, bytes?: Uint8Array];
+
+/** What a call across the wall gives. */
+export type Reply =
+  | [failed: false, value?: unknown]
+  | [failed: true, name: string, message: string, code?: string];
+
+export function wrap(values: readonly unknown[]): Parcel {
+  let length = values.length;
+  while (length > 0 && values[length - 1] === undefined) length--;
+  const sent = values.slice(0, length);
+  const place = sent.findIndex((value) => value instanceof Uint8Array);
+  const bytes = sent[place] as Uint8Array | undefined;
+  if (bytes) sent[place] = null;
+  sent.push(place);
+  return [pack(sent), bytes];
+}
+
+export function unwrap([text, bytes]: Parcel): unknown[] {
+  const values = unpack(text) as unknown[];
+  const place = values.pop() as number;
+  if (place >= 0 && place < values.length) values[place] = bytes;
+  return values;
+}

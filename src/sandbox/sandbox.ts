@@ -1,0 +1,135 @@
+// A user's program, behind the same system calls as a native one, and within its budget.
+/* oxlint-disable no-restricted-globals -- the real clock only ever ends a program that is stuck */
+import { decodeDns, encodeDns } from '../host/dns.ts';
+import { HostError } from '../host/guest/errors.ts';
+import type { Guest, Handle, Payload, System } from '../host/guest/system.ts';
+import { byteLength, toBytes, toText } from '../host/guest/text.ts';
+import type { Machine } from '../host/machine.ts';
+import type { Scope } from '../sim/scope.ts';
+import { MEBIBYTE } from '../text/files.ts';
+import { messageOf } from '../text/words.ts';
+import { Budget, MEMORY_BYTES, type Resource } from './budget.ts';
+import type { CompiledProgram } from './compile.ts';
+import { type Engine, GuestError, STEPS_PER_CHECK, type Wall } from './engine.ts';
+import { type Parcel, type Reply, unwrap, wrap } from './parcel.ts';
+import { ownFrames } from './places.ts';
+
+type Call = (...args: never[]) => unknown;
+
+/** Work that QuickJS cannot do, or only slowly. */
+const SERVICES = { toBytes, toText, encodeDns, decodeDns };
+
+const CHARGES: Partial<Record<string, Resource>> = {
+  udpSend: 'packets',
+  rawSend: 'packets',
+  tcpConnect: 'packets',
+  tcpWrite: 'packets',
+  resolve: 'packets',
+  log: 'lines',
+};
+
+const OUT_OF_MEMORY = `it passed its budget of ${MEMORY_BYTES / MEBIBYTE} MiB of memory`;
+
+/** One step, such as a sort, can be long, so an endless loop of them is ended by the real clock. */
+const LONGEST_TURN_MS = 30_000;
+const STUCK = `it computed for ${LONGEST_TURN_MS / 1000} s of real time without a pause: is there an endless loop?`;
+
+export interface SandboxOptions {
+  readonly program: CompiledProgram;
+  readonly machine: Machine;
+  /** Whether the budgets for a whole run apply. */
+  readonly marked: boolean;
+}
+
+export class Sandbox implements Guest, Wall {
+  private readonly budget: Budget;
+  private readonly calls: ReadonlyMap<string, Call>;
+  private turnStarted = 0;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly scope: Scope,
+    private readonly system: System,
+    private readonly options: SandboxOptions,
+  ) {
+    this.budget = new Budget(options.machine, options.marked);
+    const fail = (message: unknown, stack: unknown): void => this.fail(String(message), String(stack));
+    this.calls = new Map(Object.entries<Call>({ ...system, ...SERVICES, fail }));
+  }
+
+  get ended(): boolean {
+    return !this.scope.open;
+  }
+
+  start(settings: string): void {
+    this.turn(() => {
+      this.engine.load(this.options.program, this);
+      this.engine.enter(wrap(['start', Object.keys(this.system), settings]));
+    });
+  }
+
+  deliver(handle: Handle, values: readonly unknown[]): void {
+    this.turn(() => this.engine.enter(wrap(['deliver', handle, ...values])));
+  }
+
+  inspect(method: string, args: string): string {
+    this.turnStarted = performance.now();
+    return this.engine.enter(wrap(['inspect', method, args]))!;
+  }
+
+  stepped(): void {
+    const stuck = performance.now() - this.turnStarted > LONGEST_TURN_MS;
+    this.enforce(stuck ? STUCK : this.budget.spend('steps', STEPS_PER_CHECK));
+  }
+
+  cross(request: Parcel): Parcel {
+    try {
+      const [name, ...args] = unwrap(request) as [string, ...never[]];
+      this.charge(name, args, request);
+      if (this.ended) throw new HostError('stopped');
+      const value = this.calls.get(name)!(...args);
+      if (value instanceof Uint8Array) this.enforce(this.budget.spend('bytes', value.length));
+      return wrap([false, value] satisfies Reply);
+    } catch (error) {
+      const code = error instanceof HostError ? error.code : undefined;
+      return wrap([true, (error as Error).name, messageOf(error), code] satisfies Reply);
+    }
+  }
+
+  private charge(name: string, args: readonly unknown[], [text, bytes]: Parcel): void {
+    const { budget } = this;
+    const resource = CHARGES[name];
+    this.enforce(budget.spend('calls', 1) ?? budget.spend('bytes', text.length + (bytes?.length ?? 0)));
+    if (resource) this.enforce(budget.spend(resource, 1));
+    if (name === 'fileTruncate') this.enforce(budget.spendDisk(...(args as [string, number])));
+    if (name === 'fileWrite') {
+      const [file, data, offset] = args as [string, Payload, number?];
+      this.enforce(budget.spendDisk(file, (offset ?? this.system.fileSize(file) ?? 0) + byteLength(data)));
+    }
+  }
+
+  private enforce(excess: string | undefined): void {
+    if (excess !== undefined && !this.ended) this.fail(excess, this.engine.stack());
+  }
+
+  /** Does one thing inside, and all that follows from it. */
+  private turn(action: () => void): void {
+    if (this.ended) return;
+    this.turnStarted = performance.now();
+    try {
+      action();
+      this.engine.settle();
+      if (this.engine.outOfMemory) this.fail(OUT_OF_MEMORY, '');
+    } catch (error) {
+      this.fail(messageOf(error), error instanceof GuestError ? error.guestStack : '');
+    }
+  }
+
+  private fail(message: string, stack: string): void {
+    if (this.ended) return;
+    this.system.fail(
+      this.engine.outOfMemory ? OUT_OF_MEMORY : message,
+      ownFrames(stack, this.options.program),
+    );
+  }
+}
