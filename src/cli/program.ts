@@ -4,6 +4,7 @@ import { VERSION } from '../text/version.ts';
 import { addCheck } from './check.ts';
 import { addExport } from './export.ts';
 import { addGenerate } from './generate.ts';
+import { addGrade } from './grade.ts';
 import { addImport } from './import.ts';
 import { addDecode } from './decode.ts';
 import { addRun } from './run.ts';
@@ -24,6 +25,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addShell,
   addServe,
   addDecode,
+  addGrade,
 ];
 
 export function createProgram(): Command {

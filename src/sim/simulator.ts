@@ -26,6 +26,8 @@ export class Simulator {
   events = 0;
   /** How many events run before Node's own loop gets a turn, for signals, progress lines and keys. */
   eventsPerTurn = 20_000;
+  /** A run that goes past this many events ends with a LimitError. */
+  maxEvents = Infinity;
   readonly queue = new EventQueue();
   readonly trace = new Trace(this);
   private eventsAtThisInstant = 0;
@@ -72,6 +74,10 @@ export class Simulator {
       }
       this.promisesPending = false;
       if (done?.() || this.events >= untilEvent) return;
+      if (this.events > this.maxEvents)
+        throw new LimitError(
+          `it used up its budget of ${this.maxEvents} events; something floods or never ends`,
+        );
       const next = this.queue.nextTime;
       if (next > until || next === Infinity) break;
       this.runEvents(until, Math.min(untilEvent, this.events + this.eventsPerTurn));

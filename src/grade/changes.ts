@@ -1,0 +1,136 @@
+// Which keys a student changed in a topology, however either file spells them.
+import { isMapping, type Mapping, type Path, valueAt } from '../feature/document.ts';
+import { matchNames } from '../lab/language/words.ts';
+import { Findings } from '../topology/findings.ts';
+import { mapAt, outlineNodes, outlineSegments } from '../topology/outline.ts';
+import { parseYaml } from '../topology/yaml.ts';
+
+/** The rest of the file, a node, a segment or a member. Its name is as in `links a-b members a`. */
+interface Part {
+  readonly name: readonly string[];
+  readonly path: Path;
+  readonly keys: Mapping;
+}
+
+export interface Shape {
+  readonly parts: ReadonlyMap<string, Part>;
+  readonly nodes: readonly string[];
+  readonly segments: readonly string[];
+  readonly findings: Findings;
+}
+
+interface Change {
+  readonly keys: readonly string[];
+  readonly before: unknown;
+  readonly after: unknown;
+}
+
+/** Those that are parts of their own, and those that no check reads. */
+const TOP_KEYS_LEFT_OUT = /^(?:routers|hosts|lans|links|name|description|script|version|x-.*)$/;
+const PROGRAM_FILE = /\.[cm]?[jt]s$/;
+
+function without(mapping: Mapping, leftOut: RegExp): Mapping {
+  return Object.fromEntries(Object.entries(mapping).filter(([key]) => !leftOut.test(key)));
+}
+
+function memberKeys(value: unknown): Mapping {
+  if (isMapping(value)) return value;
+  return value === null || value === 'auto' ? {} : { ip: value };
+}
+
+/** Throws an InputError if the text does not even say which nodes and segments there are. */
+export function shapeOf(text: string, file: string): Shape {
+  const source = parseYaml(text, file);
+  const findings = new Findings(file, source);
+  if (source.data === null) findings.error([], 'the file is empty');
+  const document = mapAt(source.data, [], 'a topology', findings);
+  const nodes = outlineNodes(document, findings);
+  const segments = outlineSegments(document, nodes, findings);
+  if (findings.errorCount > 0) findings.stop();
+  const parts: Part[] = [{ name: [], path: [], keys: without(document, TOP_KEYS_LEFT_OUT) }];
+  for (const { kind, name, path, keys } of nodes.values())
+    parts.push({ name: [`${kind}s`, name], path, keys });
+  for (const { kind, name, path, keys, members } of segments) {
+    parts.push({ name: [`${kind}s`, name], path, keys: without(keys, /^(?:members|name)$/) });
+    for (const member of members) {
+      const memberName = [`${kind}s`, name, 'members', member.node];
+      parts.push({ name: memberName, path: member.path, keys: memberKeys(member.value) });
+    }
+  }
+  return {
+    parts: new Map(parts.map((part) => [part.name.join(' '), part])),
+    nodes: [...nodes.keys()],
+    segments: segments.map(({ name }) => name),
+    findings,
+  };
+}
+
+function hasKeys(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && Object.keys(value).length > 0;
+}
+
+/** `ospf: true`, `ospf:` and `ospf: {}` say the same. */
+function isBare(value: unknown): boolean {
+  return value === true || (typeof value === 'object' && !hasKeys(value));
+}
+
+function spelled(value: unknown): string | undefined {
+  return isBare(value) ? 'true' : typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** The innermost values that differ. */
+function changesBetween(before: unknown, after: unknown, keys: readonly string[]): Change[] {
+  const sides = [before, after];
+  const opens = (side: unknown): boolean => hasKeys(side) || isBare(side) || side === undefined;
+  if (sides.some(hasKeys) && sides.every(opens)) {
+    const inner = new Set(sides.flatMap((side) => (hasKeys(side) ? Object.keys(side as Mapping) : [])));
+    return [...inner].flatMap((key) =>
+      changesBetween(valueAt(before, [key]), valueAt(after, [key]), [...keys, key]),
+    );
+  }
+  // A list of one item needs no brackets.
+  const [one, other] = sides.map((side) => (Array.isArray(side) && side.length === 1 ? side[0] : side));
+  return spelled(one) === spelled(other) ? [] : [{ keys, before, after }];
+}
+
+/** Without its `program`, the built-in app would do the student's work. */
+function namesProgram(value: unknown): boolean {
+  if (typeof value === 'string') return PROGRAM_FILE.test(value);
+  return hasKeys(value) && Object.values(value as Mapping).some(namesProgram);
+}
+
+function verbOf({ before, after }: Change): string {
+  if (before === undefined) return 'add';
+  return after === undefined ? 'remove' : 'change';
+}
+
+/** Throws an InputError that names each change which no pattern allows. */
+export function refuseChanges(
+  starter: Shape,
+  submitted: Shape,
+  patterns: readonly (readonly string[])[],
+): void {
+  const { findings } = submitted;
+  const allows = (keys: readonly string[]): boolean =>
+    patterns.some(
+      (pattern) =>
+        pattern.length <= keys.length && pattern.every((glob, at) => matchNames(glob, [keys[at]]).length > 0),
+    );
+  for (const id of new Set([...starter.parts.keys(), ...submitted.parts.keys()])) {
+    const [before, after] = [starter.parts.get(id), submitted.parts.get(id)];
+    const { name } = (before ?? after)!;
+    const changes =
+      before && after
+        ? changesBetween(before.keys, after.keys, [])
+        : [{ keys: [], before: before?.keys, after: after?.keys }];
+    for (const change of changes) {
+      const keys = [...name, ...change.keys];
+      if (allows(keys) && !namesProgram(change.before)) continue;
+      const path = after ? [...after.path, ...change.keys] : name.slice(0, 2);
+      findings.keyError(path, `this lab does not let you ${verbOf(change)} \`${keys.join(' ')}\``);
+    }
+  }
+  if (findings.errorCount === 0) return;
+  const allowed = patterns.map((pattern) => `\`${pattern.join(' ')}\``).join(', ');
+  findings.stop(`you may change ${allowed === '' ? 'only its `script`' : allowed}`);
+}

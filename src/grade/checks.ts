@@ -1,0 +1,116 @@
+// The `stages` of a lab.yaml, or of a file of private checks.
+import * as z from 'zod';
+import type { Path } from '../feature/document.ts';
+import {
+  type Field,
+  integer,
+  listOf,
+  number,
+  probability,
+  scalar,
+  section,
+  text,
+} from '../feature/fields.ts';
+import type { StepPlan } from '../feature/plan.ts';
+import type { Findings } from '../topology/findings.ts';
+import { readScript } from '../topology/script.ts';
+
+export const MAIN_TOPOLOGY = 'network.yaml';
+const MAX_SEEDS = 10_000;
+/** Events in one run. Far above what a lab needs; a flood of packets or timers ends here. */
+const DEFAULT_BUDGET = 2_000_000;
+
+/** Where a question's answer is, in the result of its last step. */
+export interface AnswerRule {
+  readonly where?: unknown;
+  readonly take: string;
+  readonly tolerance: number;
+}
+
+export interface Check {
+  readonly id: string;
+  readonly title: string;
+  readonly stage: string;
+  readonly points: number;
+  readonly hint?: string;
+  readonly needs: readonly string[];
+  readonly topology: string;
+  /** Undefined for the topology's own seed. */
+  readonly seeds?: readonly number[];
+  readonly setup: readonly StepPlan[];
+  /** Alternatives: the check must hold after each one of them. */
+  readonly faults: readonly (readonly StepPlan[])[];
+  readonly steps: readonly StepPlan[];
+  readonly explain: readonly StepPlan[];
+  readonly maxFrames?: number;
+  readonly budget: number;
+  readonly answer?: AnswerRule;
+  readonly private: boolean;
+  readonly path: Path;
+}
+
+function seeds(): Field<number[]> {
+  const count = integer(1, MAX_SEEDS).transform((last) =>
+    Array.from({ length: last }, (_, index) => index + 1),
+  );
+  const list = z.array(integer(0, Number.MAX_SAFE_INTEGER)).min(1, { error: 'expected at least one seed' });
+  return z.union([list, count]);
+}
+
+/** What the file, a stage and a check may each say. The innermost counts, but `setup` adds up. */
+const INHERITED = {
+  topology: text().optional(),
+  seeds: seeds().optional(),
+  setup: z.unknown().optional(),
+  budget: integer(1, 1e10).optional(),
+};
+
+const CHECK = section({
+  ...INHERITED,
+  id: scalar('letters, digits and hyphens', (word) => /^[a-z][\w-]*$/i.exec(word)?.[0]),
+  title: text(),
+  points: number(0, 1000).default(1),
+  hint: text().optional(),
+  needs: listOf(text()).default([]),
+  faults: listOf(z.unknown()).default([]),
+  steps: z.unknown().optional(),
+  explain: z.unknown().optional(),
+  maxFrames: integer(0, 1e10).optional(),
+  answer: section({
+    where: z.unknown().optional(),
+    take: text().default(''),
+    tolerance: probability().default(0),
+  }).optional(),
+});
+
+export const CHECK_KEYS = {
+  ...INHERITED,
+  stages: listOf(section({ ...INHERITED, name: text(), checks: listOf(CHECK) })),
+};
+
+export type WrittenChecks = z.output<z.ZodObject<typeof CHECK_KEYS>>;
+
+export function readChecks(file: WrittenChecks, isPrivate: boolean, findings: Findings): Check[] {
+  const fileSetup = readScript(file.setup, ['setup'], findings);
+  return file.stages.flatMap((stage, stageIndex) => {
+    const stageSetup = readScript(stage.setup, ['stages', stageIndex, 'setup'], findings);
+    return stage.checks.map((check, index): Check => {
+      const path = ['stages', stageIndex, 'checks', index];
+      const stepsAt = (key: 'setup' | 'steps' | 'explain'): StepPlan[] =>
+        readScript(check[key], [...path, key], findings);
+      return {
+        ...check,
+        stage: stage.name,
+        topology: check.topology ?? stage.topology ?? file.topology ?? MAIN_TOPOLOGY,
+        seeds: check.seeds ?? stage.seeds ?? file.seeds,
+        budget: check.budget ?? stage.budget ?? file.budget ?? DEFAULT_BUDGET,
+        setup: [...fileSetup, ...stageSetup, ...stepsAt('setup')],
+        faults: check.faults.map((fault, at) => readScript(fault, [...path, 'faults', at], findings)),
+        steps: stepsAt('steps'),
+        explain: stepsAt('explain'),
+        private: isPrivate,
+        path,
+      };
+    });
+  });
+}

@@ -1,0 +1,52 @@
+// What a student is shown of a step that failed.
+import type { StepResult } from '../feature/command.ts';
+import { valueAt } from '../feature/document.ts';
+import type { StepPlan } from '../feature/plan.ts';
+import type { Lab } from '../lab/lab.ts';
+import { splitWords } from '../lab/language/words.ts';
+import { indent } from '../text/table.ts';
+import { counted } from '../text/words.ts';
+
+const MOST_LINES = 30;
+const LONGEST_LINE = 1000;
+
+/** Text that a submission may have made as long as it likes. */
+export function shortened(text: string): string {
+  const lines = text.split('\n');
+  const kept = lines
+    .slice(0, MOST_LINES)
+    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}...` : line));
+  if (lines.length > MOST_LINES) kept.push(`(and ${counted(lines.length - MOST_LINES, 'more line')})`);
+  return kept.join('\n');
+}
+
+export function stepOf({ node, command }: StepResult): string {
+  return node === null ? command : `${node}: ${command}`;
+}
+
+/** The `why` that follows the same way as a probe that went wrong. */
+function whyFor({ node, command, result }: StepResult): string[] {
+  const words = splitWords(command.replace(/&$/, '')).map(({ text }) => text);
+  if (words[0] === 'ping' || words[0] === 'traceroute') {
+    const source = words.includes('-I') ? `-I ${words[words.indexOf('-I') + 1]} ` : '';
+    return [`${node}: why ${source}${words.at(-1)}`];
+  }
+  const url = words[0] === 'curl' ? /^(?:http:\/\/)?([^:/]+)(?::(\d+))?/.exec(words.at(-1)!) : null;
+  if (url && result === null) return [`${node}: why --tcp ${url[2] ?? 80} ${url[1]}`];
+  const pair = valueAt(result, ['unreachable', 0]) as { from: string; to: string } | undefined;
+  return words[0] === 'pingall' && pair ? [`${pair.from}: why ${pair.to}`] : [];
+}
+
+/** Runs more steps, so the run is of no further use. */
+export async function evidenceFor(
+  lab: Lab,
+  failed: StepResult,
+  explain: readonly StepPlan[],
+): Promise<string> {
+  const results = [failed, ...(await lab.run(...whyFor(failed), ...explain))];
+  return results
+    .map((result) => [stepOf(result), result.text()])
+    .filter(([, text]) => text !== '')
+    .map(([step, text]) => `> ${step}\n${indent(shortened(text))}`)
+    .join('\n');
+}

@@ -1,0 +1,86 @@
+// One student's folder, marked: which variant is theirs, which checks run, and what the mark is stamped with.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { matchNames } from '../lab/language/words.ts';
+import { InputError } from '../text/problem.ts';
+import { VERSION } from '../text/version.ts';
+import { noSuch } from '../text/words.ts';
+import { type Assignment, assignmentOf, type LabSource } from './assignment.ts';
+import type { Check } from './checks.ts';
+import { gradeFiles, refusedVerdict, type Verdict } from './grade.ts';
+import { type Mark, sum } from './marks.ts';
+import { readSubmission, readWithin } from './submission.ts';
+import { variantFor } from './variants.ts';
+
+export const STUDENT_FILE = 'student.txt';
+const LONGEST_ID = 200;
+
+export interface Submission {
+  readonly folder: string;
+  /** Takes the place of the ID that the folder gives. */
+  readonly student?: string;
+}
+
+export class Marker {
+  private readonly standard: Assignment;
+
+  /** `only` has checks' IDs and stages' names, or globs of them. Throws an InputError for a bad lab. */
+  constructor(
+    readonly source: LabSource,
+    private readonly only: readonly string[] = [],
+  ) {
+    this.standard = assignmentOf(source);
+    const names = this.standard.checks.flatMap(({ id, stage }) => [id, stage]);
+    const globs = only.flatMap((each) => (names.includes(each) ? [] : each.split(',')));
+    const unknown = globs.find((glob) => matchNames(glob, names).length === 0);
+    if (unknown !== undefined) throw new InputError(noSuch('check or stage', unknown, names));
+  }
+
+  async mark(submission: Submission): Promise<Mark> {
+    const { source } = this;
+    const { folder } = submission;
+    let { student } = submission;
+    try {
+      if (existsSync(join(folder, STUDENT_FILE)))
+        student ??= readWithin(folder, STUDENT_FILE).trim().slice(0, LONGEST_ID) || undefined;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return this.refuse(submission, error.message);
+    }
+    const varies = student !== undefined && source.draws.size > 0;
+    const assignment = varies ? assignmentOf(source, variantFor(source.draws, student)) : this.standard;
+    const verdict = await gradeFiles(
+      assignment,
+      () => readSubmission(assignment, folder),
+      this.chosen(assignment),
+    );
+    return this.stamp({ folder, student }, verdict);
+  }
+
+  /** No points, for this reason. */
+  refuse(submission: Submission, reason: string): Mark {
+    return this.stamp(submission, refusedVerdict(this.chosen(this.standard), reason));
+  }
+
+  private chosen({ checks }: Assignment): readonly Check[] {
+    const { only } = this;
+    if (only.length === 0) return checks;
+    return checks.filter(({ id, stage }) =>
+      only.some((glob) => glob === stage || matchNames(glob, [id, stage]).length > 0),
+    );
+  }
+
+  private stamp({ folder, student }: Submission, { checks, refused }: Verdict): Mark {
+    return {
+      submission: folder,
+      student,
+      score: sum(checks.map(({ score }) => score)),
+      maxScore: sum(checks.map(({ maxScore }) => maxScore)),
+      refused,
+      checks,
+      lab: this.source.name,
+      labHash: this.source.hash,
+      version: VERSION,
+    };
+  }
+}

@@ -1,0 +1,62 @@
+// Written questions. The right answer is taken from the run, so it fits the student's own network.
+import * as z from 'zod';
+import { valueAt } from '../feature/document.ts';
+import { mapOf, text } from '../feature/fields.ts';
+import { parseNumber } from '../feature/units.ts';
+import { mismatch } from '../lab/language/expect.ts';
+import type { AnswerRule, Check } from './checks.ts';
+import type { Files } from './folders.ts';
+import { readYaml } from './yaml-file.ts';
+
+export const ANSWERS_FILE = 'answers.yaml';
+
+/** The file for a student to fill in, or undefined if there are no questions. */
+export function answerSheet(checks: readonly Check[]): string | undefined {
+  const questions = checks.filter(({ answer }) => answer);
+  if (questions.length === 0) return undefined;
+  return questions.map(({ id, title }) => `${title.trim().replace(/^/gm, '# ')}\n${id}:\n`).join('\n');
+}
+
+/** The words of an answer, so that `[a, b]`, `a, b` and `A b` are one. */
+function wordsOf(value: unknown): string[] {
+  const items = [value].flat().filter((item) => item !== null && item !== undefined);
+  return items
+    .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
+    .flatMap((item) => item.toLowerCase().split(/[\s,]+/))
+    .filter(Boolean)
+    .map((word) => ({ yes: 'true', no: 'false' })[word as 'yes' | 'no'] ?? word);
+}
+
+/** Empty if there is none. Throws an InputError if the file cannot be read. */
+export function givenAnswer(files: Files, id: string): string[] {
+  const sheet = readYaml(mapOf(text(), z.unknown()), files.get(ANSWERS_FILE) ?? '', ANSWERS_FILE).value;
+  return wordsOf(sheet.get(id));
+}
+
+/** `take` is a path of keys. At the first list on the way, `where` keeps the items that match. */
+function rightAnswer({ where, take }: AnswerRule, result: unknown): unknown {
+  let value = result;
+  let filter = where;
+  for (const key of take.split(/[\s.]+/).filter(Boolean)) {
+    if (Array.isArray(value) && filter !== undefined) {
+      value = value.filter((item) => mismatch(filter, item) === undefined);
+      filter = undefined;
+    }
+    const ofEach = Array.isArray(value) && !/^(?:\d+|length)$/.test(key);
+    value = ofEach ? (value as unknown[]).flatMap((item) => valueAt(item, [key])) : valueAt(value, [key]);
+  }
+  return value;
+}
+
+/** Why the answer earns nothing, without giving the right one away; undefined if it is right. */
+export function answerFault(rule: AnswerRule, given: readonly string[], result: unknown): string | undefined {
+  const right = wordsOf(rightAnswer(rule, result));
+  if (right.length === 0) return 'your network does not yet do what this question asks about';
+  const fits = (word: string, index: number): boolean => {
+    const [wanted, written] = [parseNumber(word), parseNumber(given[index])];
+    if (wanted === undefined || written === undefined) return word === given[index];
+    return Math.abs(wanted - written) <= rule.tolerance * Math.abs(wanted);
+  };
+  if (given.length === right.length && right.every(fits)) return undefined;
+  return `\`${given.join(' ')}\` is not what your network shows`;
+}

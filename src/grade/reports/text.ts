@@ -1,0 +1,101 @@
+// Marks in words.
+import { join } from 'node:path';
+import { printable, printableLine } from '../../text/printable.ts';
+import { formatColumns, indent } from '../../text/table.ts';
+import { type CheckMark, type Mark, type Moment, seedsOf, sum } from '../marks.ts';
+
+export type Paint = (style: 'green' | 'red' | 'gray' | 'bold', text: string) => string;
+
+export const PLAIN: Paint = (_, text) => text;
+
+const STATUS = {
+  passed: ['green', 'pass'],
+  failed: ['red', 'FAIL'],
+  skipped: ['gray', 'skip'],
+} as const;
+
+/** One word for a POSIX shell. */
+export function shellWord(word: string): string {
+  return /^[\w./@=-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+function dashCommand({ topology, seed, time, steps }: Moment, folder: string): string {
+  const words = ['hoplab', 'dash', join(folder, topology), '--seed', String(seed), '--at', `${time}s`];
+  return [...words, ...steps.flatMap((step) => ['-c', step])].map(shellWord).join(' ');
+}
+
+/** All that is known of why a check earned nothing. `folder` is where the reader has the submission. */
+export function formatShortfall({ failure, hint }: CheckMark, folder: string): string {
+  if (!failure) return '';
+  const { message, step, fault, evidence, moment } = failure;
+  const lines = [
+    fault && `after: ${fault}`,
+    step && `step: ${step}`,
+    message,
+    evidence,
+    hint && `hint: ${hint.trim()}`,
+    moment && `see it: ${printableLine(dashCommand(moment, folder))}`,
+  ];
+  return printable(lines.filter(Boolean).join('\n'));
+}
+
+/** `1-5, 9` */
+export function formatSeeds(seeds: readonly number[]): string {
+  const firsts = seeds.filter((seed, index) => seeds[index - 1] !== seed - 1);
+  const lasts = seeds.filter((seed, index) => seeds[index + 1] !== seed + 1);
+  return firsts
+    .map((first, index) => (first === lasts[index] ? first : `${first}-${lasts[index]}`))
+    .join(', ');
+}
+
+/** What it takes to get the same marks again. */
+export function formatStamp(marks: readonly Mark[]): string {
+  const [{ version, lab, labHash }] = marks;
+  return printableLine(
+    `hoplab ${version}, lab ${lab} ${labHash}, seeds ${formatSeeds(seedsOf(marks)) || 'none'}`,
+  );
+}
+
+function scoreOf(checks: readonly CheckMark[]): string {
+  return `${sum(checks.map(({ score }) => score))}/${sum(checks.map(({ maxScore }) => maxScore))}`;
+}
+
+/** Every check by stage. Unless `inFull`, only the first failure is explained: the rest often follow from it. */
+export function formatChecks(
+  { checks, refused }: Pick<Mark, 'checks' | 'refused'>,
+  folder: string,
+  inFull: boolean,
+  paint: Paint = PLAIN,
+): string {
+  if (refused !== undefined) return `${paint('red', 'No check could run:')}\n${indent(printable(refused))}`;
+  const rows = formatColumns(checks.map((check) => [scoreOf([check]), check.id, check.title.trim()])).split(
+    '\n',
+  );
+  const firstFailed = checks.find(({ status }) => status === 'failed');
+  const lines = checks.flatMap((check, index) => {
+    const { stage, status, failure } = check;
+    const heading = `${printableLine(stage)}  ${scoreOf(checks.filter((each) => each.stage === stage))}`;
+    const [style, word] = STATUS[status];
+    const brief = paint('gray', printableLine(failure?.message.split('\n')[0] ?? ''));
+    const detail = inFull || check === firstFailed ? formatShortfall(check, folder) : brief;
+    return [
+      ...(checks[index - 1]?.stage === stage ? [] : [paint('bold', heading)]),
+      `  ${paint(style, word)}  ${rows[index]}`,
+      ...(failure ? [indent(detail, ' '.repeat(8))] : []),
+    ];
+  });
+  return lines.join('\n');
+}
+
+export function formatMark(mark: Mark, inFull: boolean, paint: Paint = PLAIN): string {
+  const { submission, student, score, maxScore, checks } = mark;
+  const more = !inFull && checks.filter(({ status }) => status === 'failed').length > 1;
+  const whose = student === undefined ? '' : ` for ${printableLine(student)}`;
+  return [
+    formatChecks(mark, submission, inFull, paint),
+    '',
+    ...(more ? ['Add --only CHECK to have another failure explained.'] : []),
+    paint('bold', `${score} of ${maxScore} points${whose}`),
+    paint('gray', formatStamp([mark])),
+  ].join('\n');
+}

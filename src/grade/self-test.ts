@@ -1,0 +1,127 @@
+// The proof of a lab: its solution, its starter and its wrong answers each get the mark that they should.
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { boolean, listOf, section, text } from '../feature/fields.ts';
+import { counted, noSuch } from '../text/words.ts';
+import { type Assignment, assignmentOf, type LabSource } from './assignment.ts';
+import { MAIN_TOPOLOGY } from './checks.ts';
+import { type Files, readFolder, refusal } from './folders.ts';
+import { gradeFiles, type Verdict } from './grade.ts';
+import { isFull, sum } from './marks.ts';
+import { renderAll, sampleVariants, type Variant } from './variants.ts';
+import { readYaml } from './yaml-file.ts';
+
+export interface Proof {
+  readonly subject: string;
+  readonly ok: boolean;
+  readonly message: string;
+  readonly verdict?: Verdict;
+}
+
+const WRONG_FILE = 'wrong.yaml';
+const MOST_VARIANTS = 16;
+
+const WRONG = section({
+  mistake: text(),
+  fails: listOf(text()).default([]),
+  refused: text().optional(),
+  edits: listOf(
+    section({
+      file: text().default(MAIN_TOPOLOGY),
+      replace: text(),
+      with: text(),
+      all: boolean().default(false),
+    }),
+  ).default([]),
+});
+
+function scoresOf({ checks }: Verdict): { score: number; most: number; words: string } {
+  const [score, most] = [sum(checks.map((check) => check.score)), sum(checks.map((check) => check.maxScore))];
+  return { score, most, words: `${score} of ${most} points` };
+}
+
+/** The starter, with the files of `solution/` over it. */
+export function solutionOf(source: LabSource, variant: Variant): Files {
+  const folder = join(source.folder, 'solution');
+  if (!existsSync(folder)) throw refusal(source.folder, 'this lab has no solution/ to test');
+  return renderAll(new Map([...source.starter, ...readFolder(folder)]), variant);
+}
+
+/** The solution, with a wrong answer's files over it and its edits made. */
+export function wrongAnswer(
+  folder: string,
+  solution: Files,
+  variant: Variant,
+): { files: Files; fails: string[]; refused?: string } {
+  const own = new Map(renderAll(readFolder(folder), variant));
+  if (!own.has(WRONG_FILE)) throw refusal(folder, `a wrong answer needs a ${WRONG_FILE}`);
+  const { value, findings } = readYaml(WRONG, own.get(WRONG_FILE)!, join(folder, WRONG_FILE));
+  own.delete(WRONG_FILE);
+  const files = new Map([...solution, ...own]);
+  for (const [index, edit] of value.edits.entries()) {
+    const pieces = files.get(edit.file)?.split(edit.replace);
+    if (!pieces) findings.error(['edits', index, 'file'], noSuch('file', edit.file, files.keys()));
+    else if (pieces.length === 2 || (edit.all && pieces.length > 2))
+      files.set(edit.file, pieces.join(edit.with));
+    else
+      findings.error(
+        ['edits', index, 'replace'],
+        `${edit.file} has this text ${counted(pieces.length - 1, 'time')}, not once`,
+      );
+  }
+  if (value.fails.length === 0 && value.refused === undefined)
+    findings.error([], 'say which checks it `fails`, or with which words it is `refused`');
+  if (findings.errorCount > 0) findings.stop();
+  return { ...value, files };
+}
+
+async function proveWrong(
+  assignment: Assignment,
+  { files, fails, refused }: ReturnType<typeof wrongAnswer>,
+): Promise<Omit<Proof, 'subject'>> {
+  const ids = assignment.checks.map(({ id }) => id);
+  const unknown = fails.find((id) => !ids.includes(id));
+  if (unknown !== undefined) return { ok: false, message: noSuch('check', unknown, ids) };
+  const checks = assignment.checks
+    .filter(({ id }) => fails.includes(id))
+    .map((check) => ({ ...check, needs: [] }));
+  const verdict = await gradeFiles(assignment, () => files, checks);
+  if (refused !== undefined) {
+    const ok = verdict.refused?.includes(refused) ?? false;
+    return { ok, verdict, message: ok ? 'is refused' : `should be refused with \`${refused}\`` };
+  }
+  if (verdict.refused !== undefined)
+    return { ok: false, verdict, message: 'is refused, so no check sees it' };
+  const missed = verdict.checks.find(({ status }) => status === 'passed');
+  if (missed) return { ok: false, verdict, message: `should fail ${missed.id}, but passes it` };
+  const [{ failure }] = verdict.checks;
+  return { ok: true, verdict, message: `fails ${fails.join(', ')}: ${failure!.message.split('\n')[0]}` };
+}
+
+/** The solution and the starter are tried on several variants, the wrong answers on the default one. */
+export async function* selfTest(source: LabSource, mostVariants = MOST_VARIANTS): AsyncGenerator<Proof> {
+  const variants = sampleVariants(source.draws, mostVariants);
+  for (const [index, variant] of variants.entries()) {
+    const assignment = assignmentOf(source, variant);
+    const which = variants.length > 1 ? `, variant ${index + 1}` : '';
+    const solved = await gradeFiles(assignment, () => solutionOf(source, variant));
+    yield {
+      subject: `solution${which}`,
+      ok: isFull(solved),
+      message: scoresOf(solved).words,
+      verdict: solved,
+    };
+    const untouched = await gradeFiles(assignment, () => assignment.starter);
+    const { score, most, words } = scoresOf(untouched);
+    const ok = score < most / 3 && untouched.refused === undefined;
+    const message = ok ? words : `${words}; it must run, and earn under a third`;
+    yield { subject: `starter${which}`, ok, message, verdict: untouched };
+  }
+  const wrong = join(source.folder, 'wrong');
+  const names = existsSync(wrong) ? readdirSync(wrong).filter((name) => !name.startsWith('.')) : [];
+  const assignment = assignmentOf(source);
+  for (const name of names.sort()) {
+    const answer = wrongAnswer(join(wrong, name), solutionOf(source, variants[0]), variants[0]);
+    yield { subject: `wrong/${name}`, ...(await proveWrong(assignment, answer)) };
+  }
+}

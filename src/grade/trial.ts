@@ -1,0 +1,100 @@
+// One run of one check: one seed, and at most one fault, on a network that has just been switched on.
+import type { StepResult } from '../feature/command.ts';
+import type { Plan, StepPlan } from '../feature/plan.ts';
+import { Lab } from '../lab/lab.ts';
+import { LimitError } from '../sim/simulator.ts';
+import { SECOND } from '../sim/time.ts';
+import type { Check } from './checks.ts';
+import { evidenceFor, stepOf } from './evidence.ts';
+import type { Shortfall } from './marks.ts';
+
+export interface TrialOutcome {
+  readonly failure?: Shortfall;
+  /** Of the last step. */
+  readonly result?: unknown;
+}
+
+const WAIT_FOR_JOBS: StepPlan = { line: 'wait jobs' };
+
+export class Trial {
+  private readonly lab: Lab;
+  /** The steps so far, as `-c` would take them. */
+  private readonly lines: string[] = [];
+  private failed: StepResult | undefined;
+
+  constructor(
+    plan: Plan,
+    private readonly check: Check,
+    private readonly seed: number,
+    private readonly fault: readonly StepPlan[],
+  ) {
+    this.lab = new Lab(plan, { seed, writeFiles: false, root: plan.files.root });
+    this.lab.world.sim.maxEvents = check.budget;
+    this.lab.onResult((result) => {
+      if (!result.ok) this.failed ??= result;
+    });
+  }
+
+  async run(): Promise<TrialOutcome> {
+    try {
+      return await this.play();
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      return { failure: this.programFailure() ?? this.shortfall(`the run was stopped: ${error.message}`) };
+    } finally {
+      this.lab.close();
+    }
+  }
+
+  private async play(): Promise<TrialOutcome> {
+    const { setup, steps, maxFrames = Infinity } = this.check;
+    await this.perform([...setup, ...this.fault]);
+    const framesBefore = this.lab.stats.frames;
+    const result = await this.perform(steps);
+    if (this.lines.some((line) => line.endsWith('&'))) await this.perform([WAIT_FOR_JOBS]);
+    const failure = this.programFailure() ?? (await this.stepFailure());
+    if (failure) return { failure };
+    const frames = this.lab.stats.frames - framesBefore;
+    if (frames <= maxFrames) return { result };
+    return { failure: this.shortfall(`expected at most ${maxFrames} frames, got ${frames}`) };
+  }
+
+  /** Stops at the first failure. */
+  private async perform(steps: readonly StepPlan[]): Promise<unknown> {
+    const { lab, lines } = this;
+    let results: StepResult[] = [];
+    for (const step of steps) {
+      if (this.failed || lab.failures.length > 0) break;
+      const started = lab.world.sim.now;
+      lines.push(step.line);
+      results = await lab.run(step);
+      // `-c` has no `within`, so a replay lets the same time pass instead.
+      const waited = step.within ? lab.world.sim.now - started : 0;
+      if (waited > 0) lines.splice(-1, 1, `wait ${waited / SECOND}s`);
+    }
+    return results[0]?.result;
+  }
+
+  /** A program that threw is the cause of whatever else went wrong. */
+  private programFailure(): Shortfall | undefined {
+    const [first] = this.lab.failures;
+    return first && this.shortfall(`${first.node}: ${first.message}`, first.time);
+  }
+
+  private async stepFailure(): Promise<Shortfall | undefined> {
+    const result = this.failed;
+    if (!result) return undefined;
+    const shortfall = this.shortfall(result.error ?? 'it failed', result.time);
+    const evidence = await evidenceFor(this.lab, result, this.check.explain);
+    return { ...shortfall, step: stepOf(result), evidence };
+  }
+
+  private shortfall(message: string, time = this.lab.stats.virtualSeconds): Shortfall {
+    const fault = this.fault.map(({ line }) => line).join(', ');
+    return {
+      message,
+      ...(fault !== '' && { fault }),
+      moment: { topology: this.check.topology, seed: this.seed, time, steps: [...this.lines] },
+    };
+  }
+}

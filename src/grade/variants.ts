@@ -1,0 +1,58 @@
+// A lab's variants: `__NAME__` in its files stands for a value that is drawn from the student's ID.
+import * as z from 'zod';
+import { type Field, integer, mapOf, scalar, section, text } from '../feature/fields.ts';
+import { Random } from '../sim/random.ts';
+import type { Files } from './folders.ts';
+
+/** A value for each placeholder. */
+export type Variant = ReadonlyMap<string, string>;
+
+/** Draws that are made independently, by name. Each has its choices, of which the first is the default. */
+export type Draws = ReadonlyMap<string, readonly Variant[]>;
+
+const MAX_NUMBER = 65_535;
+
+export function drawsField(): Field<Draws> {
+  const name = scalar('a name in capitals, such as NET', (word) => /^[A-Z][A-Z\d_]*$/.exec(word)?.[0]);
+  const range = section({ from: integer(0, MAX_NUMBER), to: integer(0, MAX_NUMBER) }).transform(
+    ({ from, to }) => Array.from({ length: to - from + 1 }, (_, index) => String(from + index)),
+  );
+  const choices = z
+    .union([z.array(z.union([text(), mapOf(name, text())])), range])
+    .refine((list) => list.length > 0, { error: 'expected at least one choice' });
+  const asVariants = (draw: string, list: (string | Variant)[]): Variant[] =>
+    list.map((choice) => (typeof choice === 'string' ? new Map([[draw, choice]]) : choice));
+  return mapOf(name, choices).transform(
+    (draws) => new Map([...draws].map(([draw, list]) => [draw, asVariants(draw, list)])),
+  );
+}
+
+function combine(draws: Draws, choose: (choices: readonly Variant[], draw: string) => Variant): Variant {
+  return new Map([...draws].flatMap(([draw, choices]) => [...choose(choices, draw)]));
+}
+
+/** An ID is the same in any letter case. Without one, each draw has its first choice. */
+export function variantFor(draws: Draws, student: string | undefined): Variant {
+  if (student === undefined) return combine(draws, ([first]) => first);
+  const id = student.trim().normalize().toLowerCase();
+  return combine(draws, (choices, draw) => new Random(`${draw}/${id}`).pick(choices));
+}
+
+/** At most `most` variants, the default first. They have every choice of a draw, or an even spread with both ends. */
+export function sampleVariants(draws: Draws, most: number): Variant[] {
+  const count = Math.min(most, Math.max(1, ...[...draws.values()].map(({ length }) => length)));
+  return Array.from({ length: count }, (_, index) =>
+    combine(draws, (choices) => {
+      if (choices.length <= count) return choices[index % choices.length];
+      return choices[Math.round((index * (choices.length - 1)) / Math.max(1, count - 1))];
+    }),
+  );
+}
+
+export function render(template: string, variant: Variant): string {
+  return template.replace(/__([A-Z][A-Z\d_]*?)__/g, (written, name: string) => variant.get(name) ?? written);
+}
+
+export function renderAll(files: Files, variant: Variant): Files {
+  return new Map([...files].map(([name, template]) => [name, render(template, variant)]));
+}

@@ -1,0 +1,23 @@
+import { describe, expect, test } from 'vitest';
+import { assignmentOf, readLab } from '../../src/grade/assignment.ts';
+import { bundledLabs, findLab } from '../../src/grade/catalogue.ts';
+import { formatChecks } from '../../src/grade/reports/text.ts';
+import { selfTest } from '../../src/grade/self-test.ts';
+
+describe.each(bundledLabs())('lab %s', (name) => {
+  test('the solution gets full marks, the starter under a third, and each wrong answer is caught', async () => {
+    const subjects = [];
+    for await (const proof of selfTest(readLab(findLab(name)), process.env.HOPLAB_SWEEP ? 256 : 2)) {
+      const detail = proof.verdict ? formatChecks(proof.verdict, '.', true) : '';
+      expect(proof.ok, `${proof.subject}: ${proof.message}\n${detail}`).toBe(true);
+      subjects.push(proof.subject);
+    }
+    expect(subjects.filter((subject) => subject.startsWith('wrong/')).length).toBeGreaterThanOrEqual(2);
+  });
+
+  test('has a place in the course, and a hint for each check', () => {
+    const { order, checks } = assignmentOf(readLab(findLab(name)));
+    expect(order).toBeGreaterThan(0);
+    expect(checks.filter(({ hint }) => !hint).map(({ id }) => id)).toEqual([]);
+  });
+});
