@@ -12,6 +12,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   nat: () => import('./nat.ts'),
   dhcp: () => import('./dhcp.ts'),
   dns: () => import('./dns.ts'),
+  sandbox: () => import('./sandbox.ts'),
   check: () => import('./check.ts'),
   multicast: () => import('./multicast.ts'),
 };

@@ -16,8 +16,8 @@ interface Limit {
 }
 
 const LIMITS = {
-  steps: { atOnce: 30e6, inAll: 300e6, unit: 'steps of computing', hint: 'is there an endless loop?' },
-  calls: { atOnce: 100e3, inAll: 1e6, unit: 'calls on the host', hint: 'is there a loop that never waits?' },
+  steps: { atOnce: 10e6, inAll: 200e6, unit: 'steps of computing', hint: 'is there an endless loop?' },
+  calls: { atOnce: 50e3, inAll: 1e6, unit: 'calls on the host', hint: 'is there a loop that never waits?' },
   packets: { atOnce: 10e3, inAll: 200e3, unit: 'sends', hint: 'is it flooding the network?' },
   lines: { atOnce: 5e3, inAll: 50e3, unit: 'lines of output', hint: 'is it logging in a loop?' },
   bytes: { atOnce: 128e6, inAll: 256e6, unit: 'bytes sent, stored or read', hint: 'is it flooding?' },

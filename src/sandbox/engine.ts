@@ -24,7 +24,7 @@ const JOBS_AT_A_TIME = 100;
 
 /** What the code inside can reach. */
 export interface Wall {
-  cross(request: Parcel): Parcel;
+  cross(request: Parcel): Parcel | number | undefined;
   /** Called after each STEPS_PER_CHECK steps. */
   stepped(): void;
   /** Once it is true, the code is cut short. */
@@ -78,7 +78,8 @@ export class Engine {
     });
     const cross = context.newFunction('cross', (text, buffer?: QuickJSHandle) => {
       const bytes = buffer && context.getArrayBuffer(buffer).consume(({ value }) => value.slice());
-      return this.bringIn(this.wall!.cross([context.getString(text), bytes]));
+      const reply = this.wall!.cross([context.getString(text), bytes]);
+      return typeof reply === 'number' ? context.newNumber(reply) : reply && this.bringIn(reply);
     });
     context.setProp(context.global, 'cross', cross);
     library ??= readFileSync(packagePath('dist/guest.js'), 'utf8');

@@ -13,11 +13,18 @@ export function wrap(values: readonly unknown[]): Parcel {
   let length = values.length;
   while (length > 0 && values[length - 1] === undefined) length--;
   const sent = values.slice(0, length);
-  const place = sent.findIndex((value) => value instanceof Uint8Array);
-  const bytes = sent[place] as Uint8Array | undefined;
-  if (bytes) sent[place] = null;
+  let bytes: Uint8Array | undefined;
+  let place = -1;
+  // Nearly every list is of text and numbers, for which `pack` would only take longer.
+  let simple = true;
+  for (let index = 0; index < length; index++) {
+    const value = sent[index];
+    if (typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value)) continue;
+    if (!bytes && value instanceof Uint8Array) [bytes, place, sent[index]] = [value, index, null];
+    else simple = false;
+  }
   sent.push(place);
-  return [pack(sent), bytes];
+  return [simple ? JSON.stringify(sent) : pack(sent), bytes];
 }
 
 export function unwrap([text, bytes]: Parcel): unknown[] {

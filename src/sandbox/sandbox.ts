@@ -82,12 +82,13 @@ export class Sandbox implements Guest, Wall {
     this.enforce(stuck ? STUCK : this.budget.spend('steps', STEPS_PER_CHECK));
   }
 
-  cross(request: Parcel): Parcel {
+  cross(request: Parcel): Parcel | number | undefined {
     try {
       const [name, ...args] = unwrap(request) as [string, ...never[]];
       this.charge(name, args, request);
       if (this.ended) throw new HostError('stopped');
       const value = this.calls.get(name)!(...args);
+      if (value === undefined || typeof value === 'number') return value;
       if (value instanceof Uint8Array) this.enforce(this.budget.spend('bytes', value.length));
       return wrap([false, value] satisfies Reply);
     } catch (error) {

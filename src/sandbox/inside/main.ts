@@ -21,7 +21,7 @@ function start(names: string[], settings: string): void {
   if (typeof program?.default !== 'function') {
     throw new TypeError('its file must have `export default function (host, settings) { ... }`');
   }
-  const calls = names.map((name) => [name, (...args: unknown[]) => callOutside(name, ...args)]);
+  const calls = names.map((name) => [name, callOutside.bind(undefined, name)]);
   system = Object.fromEntries(calls) as System;
   guest = startGuest(system, program.default, settings);
 }

@@ -2,8 +2,8 @@
 import { HostError } from '../../host/guest/errors.ts';
 import { type Reply, unwrap, wrap } from '../parcel.ts';
 
-/** Given by the engine. Bytes for the reply are left in `incoming`. */
-declare const cross: (text: string, buffer?: ArrayBufferLike) => string;
+/** Given by the engine. A number, or nothing, comes back as it is; bytes are left in `incoming`. */
+declare const cross: (text: string, buffer?: ArrayBufferLike) => string | number | undefined;
 const wall = globalThis as { incoming?: ArrayBuffer };
 
 /** The values that have just come in. */
@@ -13,9 +13,11 @@ export function received(text: string): unknown[] {
   return unwrap([text, incoming && new Uint8Array(incoming)]);
 }
 
-export function callOutside<Result>(name: string, ...args: unknown[]): Result {
-  const [text, bytes] = wrap([name, ...args]);
-  const reply = received(bytes ? cross(text, bytes.slice().buffer) : cross(text)) as Reply;
+export function callOutside<Result>(...nameAndArguments: [string, ...unknown[]]): Result {
+  const { 0: text, 1: bytes } = wrap(nameAndArguments);
+  const answer = bytes ? cross(text, bytes.slice().buffer) : cross(text);
+  if (typeof answer !== 'string') return answer as Result;
+  const reply = received(answer) as Reply;
   if (!reply[0]) return reply[1] as Result;
   const [, kind, message, code] = reply;
   if (code !== undefined) throw new HostError(code, message);
