@@ -1,6 +1,7 @@
 // `hoplab/host`: what programs import. All of it also runs in the sandbox, so none of it may import from Node.
 export { Fifo } from '../sim/fifo.ts';
 export { hashText } from '../sim/hash.ts';
+export { firstAbove } from '../sim/search.ts';
 export type { Random } from '../sim/random.ts';
 export { pack, unpack } from './guest/data.ts';
 export type { Disk } from './guest/disk.ts';

@@ -1,6 +1,7 @@
 // The registry: every protocol, tool and app. Daemons start in this order.
 import { programs } from '../apps/program/feature.ts';
 import { http } from '../apps/http/feature.ts';
+import { kvCluster } from '../apps/kv/cluster/feature.ts';
 import { kv } from '../apps/kv/feature.ts';
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
@@ -59,4 +60,5 @@ export const FEATURES: readonly Feature[] = [
   http,
   programs,
   kv,
+  kvCluster,
 ];

@@ -1,18 +1,10 @@
 import type { Random } from '../../sim/random.ts';
+import { firstAbove } from '../../sim/search.ts';
 
 /** Draws a rank below `count`. Rank r has the weight 1/(r+1)^skew (Zipf's law), so a skew of 0 is uniform. */
 export function zipf(count: number, skew: number): (random: Random) => number {
   if (skew === 0) return (random) => random.integer(0, count - 1);
   let total = 0;
   const cumulative = Float64Array.from({ length: count }, (_, rank) => (total += (rank + 1) ** -skew));
-  return (random) => {
-    const drawn = random.fraction() * total;
-    let [low, high] = [0, count - 1];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (cumulative[middle] > drawn) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  };
+  return (random) => firstAbove(cumulative, random.fraction() * total);
 }

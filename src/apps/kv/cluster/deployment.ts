@@ -1,0 +1,148 @@
+// The `coordinator` and `datastore` services, from their keys to their programs.
+import { app, members, programFile } from '../../../feature/app.ts';
+import { duration, integer, mapOf, nodeName, oneOf, section, text } from '../../../feature/fields.ts';
+import { type NodePlan, oncePerPlan, type Plan, type Report } from '../../../feature/plan.ts';
+import { setting } from '../../../feature/setting.ts';
+import type { LiveNode } from '../../../feature/world.ts';
+import { HOUR, MILLISECOND } from '../../../sim/time.ts';
+import { DEFAULT_VIRTUAL_NODES, PLACEMENT_NAMES } from '../placement/placement.ts';
+import { kvStore } from '../store.ts';
+import { clusterClient } from './client.ts';
+import type { CoordinatorSettings } from './cluster.ts';
+import { coordinator } from './coordinator.ts';
+import { datastore } from './datastore.ts';
+import { type Layout, MODES, ownersIn } from './layout.ts';
+
+export const MAX_VIRTUAL_NODES = 65_536;
+/** Milliseconds, on top of the stores' own delays. */
+const STORE_TIMEOUT = 1000;
+/** A get may wait for a put, and then for a store that is down, and still be answered. */
+const TIMEOUTS_FOR_A_CLIENT = 5;
+
+export const DATASTORE_KEY = setting('service', 'datastore', 'one store of the key-value cluster', () =>
+  section({
+    putDelay: duration(0, HOUR).default(0),
+    getDelay: duration(0, HOUR).default(0),
+    program: programFile(),
+  }),
+);
+
+export const COORDINATOR_KEY = setting(
+  'service',
+  'coordinator',
+  "orders the key-value cluster's requests",
+  () =>
+    section({
+      datastores: members(),
+      storage: oneOf(MODES).default('replication'),
+      placement: oneOf(PLACEMENT_NAMES).default('modulo'),
+      virtualNodes: integer(1, MAX_VIRTUAL_NODES).default(DEFAULT_VIRTUAL_NODES),
+      table: mapOf(text(), nodeName()).prefault({} as never),
+      queue: integer(1, 1_000_000).default(1000),
+      timeout: duration(MILLISECOND, HOUR).optional(),
+      program: programFile(),
+    }),
+);
+
+const roles = oncePerPlan((plan) => {
+  const nodes = [...plan.nodes.values()];
+  return {
+    coordinators: nodes.filter((node) => COORDINATOR_KEY.of(node)),
+    datastores: nodes.filter((node) => DATASTORE_KEY.of(node)),
+  };
+});
+
+function settingsOf(node: NodePlan, plan: Plan): CoordinatorSettings {
+  const { datastores, storage, placement, virtualNodes, table, queue, timeout } = COORDINATOR_KEY.of(node)!;
+  const delays = roles(plan).datastores.flatMap((store) => {
+    const { putDelay, getDelay } = DATASTORE_KEY.of(store)!;
+    return [putDelay, getDelay];
+  });
+  return {
+    layout: { datastores, storage, placement, virtualNodes, table },
+    queue,
+    timeout:
+      timeout === undefined ? STORE_TIMEOUT + Math.max(0, ...delays) / MILLISECOND : timeout / MILLISECOND,
+  };
+}
+
+export const datastoreApp = app({
+  name: 'datastore',
+  program: datastore,
+  deploy(node) {
+    const written = DATASTORE_KEY.of(node);
+    if (!written) return undefined;
+    const settings = { putDelay: written.putDelay / MILLISECOND, getDelay: written.getDelay / MILLISECOND };
+    return { settings, file: written.program };
+  },
+});
+
+export const coordinatorApp = app({
+  name: 'coordinator',
+  program: coordinator,
+  deploy(node, plan) {
+    const written = COORDINATOR_KEY.of(node);
+    return written && { settings: settingsOf(node, plan), file: written.program };
+  },
+});
+
+/** Asks the built-in coordinator. A user's program need not have such methods. */
+export function inspectCoordinator<Result>(
+  node: LiveNode,
+  method: string,
+  ...args: unknown[]
+): Result | undefined {
+  if (COORDINATOR_KEY.of(node.plan)?.program !== undefined) return undefined;
+  return coordinatorApp.on(node)?.inspect<Result>(method, ...args);
+}
+
+export function layoutOf(node: LiveNode, plan: Plan): Layout {
+  return inspectCoordinator<Layout>(node, 'layout') ?? settingsOf(node.plan, plan).layout;
+}
+
+export function firstCoordinator(plan: Plan): NodePlan | undefined {
+  return roles(plan).coordinators[0];
+}
+
+export const clusterStore = kvStore({
+  name: 'coordinator',
+  client: clusterClient,
+  deploy(plan) {
+    const node = firstCoordinator(plan);
+    if (!node) return undefined;
+    const { coordinators, datastores } = roles(plan);
+    const timeout = TIMEOUTS_FOR_A_CLIENT * settingsOf(node, plan).timeout;
+    const names = [...coordinators, ...datastores].map(({ name }) => name);
+    return { members: names, settings: { coordinator: node.name, timeout } };
+  },
+  replicas(key, world) {
+    const node = world.node(firstCoordinator(world.plan)!.name);
+    return inspectCoordinator<string[]>(node, 'owners', key) ?? ownersIn(layoutOf(node, world.plan))(key);
+  },
+});
+
+export function checkCluster(plan: Plan, report: Report): void {
+  const claimed = new Map<string, string>();
+  for (const node of roles(plan).coordinators) {
+    const { datastores, table, placement } = COORDINATOR_KEY.of(node)!;
+    if (DATASTORE_KEY.of(node))
+      report.error(
+        COORDINATOR_KEY.pathIn(node),
+        'a coordinator and a datastore both need port 8080; give each a node',
+      );
+    for (const [index, name] of datastores.entries()) {
+      const path = COORDINATOR_KEY.pathIn(node, 'datastores', index);
+      if (!DATASTORE_KEY.of(plan.nodes.get(name)!))
+        report.warn(path, `${name} runs no datastore; give it \`services: { datastore: {} }\``);
+      if (claimed.has(name))
+        report.warn(path, `${name} serves ${claimed.get(name)} too, so their puts will be lost`);
+      claimed.set(name, node.name);
+    }
+    if (table.size > 0 && placement !== 'table')
+      report.warn(COORDINATOR_KEY.pathIn(node, 'table'), 'the table is used only with `placement: table`');
+    for (const [key, store] of table) {
+      if (!DATASTORE_KEY.of(plan.nodes.get(store)!))
+        report.warn(COORDINATOR_KEY.pathIn(node, 'table', key), `${store} runs no datastore`);
+    }
+  }
+}
