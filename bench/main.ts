@@ -13,6 +13,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   dhcp: () => import('./dhcp.ts'),
   dns: () => import('./dns.ts'),
   sandbox: () => import('./sandbox.ts'),
+  grade: () => import('./grade.ts'),
   check: () => import('./check.ts'),
   multicast: () => import('./multicast.ts'),
 };

@@ -44,14 +44,18 @@ export function scratchFile(name: string, content?: string): string {
 }
 
 /** Times a whole process, and throws if it fails. */
-export function timeProcess(command: string, args: readonly string[]): Measured & { stderr: string } {
+export function timeProcess(
+  command: string,
+  args: readonly string[],
+  expectedStatus = 0,
+): Measured & { stderr: string } {
   const started = performance.now();
   const { status, stdout, stderr, error } = spawnSync(command, args, {
     encoding: 'utf8',
     maxBuffer: 2 ** 29,
   });
   const wallSeconds = (performance.now() - started) / 1000;
-  if (status !== 0)
+  if (status !== expectedStatus)
     throw error ?? new Error(`${args.join(' ')} exited with ${status}: ${stderr}${stdout.slice(-2000)}`);
   return { stdout, stderr, wallSeconds };
 }
@@ -59,9 +63,9 @@ export function timeProcess(command: string, args: readonly string[]): Measured 
 const REPORT_USAGE = "process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())));";
 
 /** Times the ordinary command line, as a whole process. */
-export function timeHoplab(args: readonly string[]): MeasuredHoplab {
+export function timeHoplab(args: readonly string[], expectedStatus = 0): MeasuredHoplab {
   const node = ['--require', scratchFile('usage.cjs', REPORT_USAGE), packagePath('bin/hoplab.js')];
-  const { stdout, stderr, wallSeconds } = timeProcess(process.execPath, [...node, ...args]);
+  const { stdout, stderr, wallSeconds } = timeProcess(process.execPath, [...node, ...args], expectedStatus);
   const usage = JSON.parse(stderr.trim().split('\n').at(-1)!) as NodeJS.ResourceUsage;
   const cpuSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
   return { stdout, wallSeconds, cpuSeconds, peakMiB: Math.round(usage.maxRSS / 1024) };

@@ -7,6 +7,7 @@ import { build as esbuild, type BuildOptions } from 'esbuild';
 const ENTRIES: Record<string, string> = {
   index: 'src/lab/index.ts',
   'seed-worker': 'src/lab/chaos/worker.ts',
+  'grade-worker': 'src/grade/worker.ts',
   host: 'src/host/index.ts',
   dns: 'src/host/dns.ts',
 };

@@ -1,43 +1,48 @@
-import type { Command } from 'commander';
-import { collect } from './options.ts';
-import { EXIT, print, printJson, styled } from './output.ts';
+import { type Command, Option } from 'commander';
+import { integer } from '../feature/fields.ts';
+import { collect, LAB_HELP, readBy, readShard } from './options.ts';
+import type { GradeOptions } from './grade/run.ts';
 
-interface GradeOptions {
-  json?: boolean;
-  only?: string[];
-  selfTest?: boolean;
-  student?: string;
-  private?: string;
-}
-
-async function grade(lab: string, folders: string[], options: GradeOptions): Promise<number> {
-  const { readLab } = await import('../grade/assignment.ts');
-  const { findLab } = await import('../grade/catalogue.ts');
-  const source = readLab(findLab(lab), options.private);
-  if (options.selfTest) return (await import('./grade/self-test.ts')).runSelfTest(source, options.json);
-  const { Marker } = await import('../grade/marking.ts');
-  const { formatMark } = await import('../grade/reports/text.ts');
-  const mark = await new Marker(source, options.only).mark({
-    folder: folders[0] ?? '.',
-    student: options.student,
-  });
-  if (options.json) printJson(mark);
-  else print(formatMark(mark, options.only !== undefined, styled));
-  return mark.score === mark.maxScore ? EXIT.ok : EXIT.fellShort;
-}
+/** A backstop far above what the counted budgets allow. */
+const DEFAULT_TIMEOUT_SECONDS = 300;
+const ONE_RUN_ONLY = ['csv', 'junit', 'gradescope', 'feedback', 'shard'];
 
 export function addGrade(program: Command): void {
   program
     .command('grade')
     .description('mark your work on a lab, or a whole class')
-    .argument('<lab>', "a lab's folder, or the name of a bundled one")
-    .argument('[submissions...]', 'folders to mark; by default the one that you are in')
+    .argument('<lab>', LAB_HELP)
+    .argument('[submissions...]', "folders to mark; by default the one with the lab's name, or else this one")
     .option('--only <check>', 'only this check or stage, explained in full; may be repeated', collect)
+    .addOption(new Option('--watch', 'mark again whenever a file is saved').conflicts(ONE_RUN_ONLY))
     .option('--json', 'print a line of JSON for each submission')
-    .option('--student <id>', "mark this student's variant")
+    .option('--csv <file>', 'write a row for each submission')
+    .option('--junit <file>', 'write JUnit XML')
+    .option('--gradescope <file>', "write Gradescope's results.json, for one submission")
+    .option('--feedback <folder>', 'write the full text for each submission')
+    .option('--force', 'let those reports replace earlier files')
     .option('--private <file>', 'add the checks of this file')
-    .option('--self-test', 'prove the lab by its solution, starter and wrong answers')
+    .option('--student <id>', "mark this student's variant, whatever student.txt says")
+    .addOption(
+      new Option('--ids-from-folders', "the same, with each folder's name as the ID").conflicts('student'),
+    )
+    .option('--shard <i/n>', 'mark only this part of the submissions', readShard)
+    .option(
+      '--timeout <seconds>',
+      'the most real time for one submission',
+      readBy(() => integer(1, 86_400)),
+      DEFAULT_TIMEOUT_SECONDS,
+    )
+    .addOption(
+      new Option('--self-test', 'prove the lab by its solution, starter and wrong answers').conflicts([
+        ...ONE_RUN_ONLY,
+        'watch',
+        'only',
+        'student',
+      ]),
+    )
     .action(async (lab: string, folders: string[], options: GradeOptions) => {
+      const { grade } = await import('./grade/run.ts');
       process.exitCode = await grade(lab, folders, options);
     });
 }

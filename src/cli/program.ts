@@ -5,6 +5,8 @@ import { addCheck } from './check.ts';
 import { addExport } from './export.ts';
 import { addGenerate } from './generate.ts';
 import { addGrade } from './grade.ts';
+import { addInit } from './init.ts';
+import { addLabs } from './labs.ts';
 import { addImport } from './import.ts';
 import { addDecode } from './decode.ts';
 import { addRun } from './run.ts';
@@ -25,6 +27,8 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addShell,
   addServe,
   addDecode,
+  addLabs,
+  addInit,
   addGrade,
 ];
 

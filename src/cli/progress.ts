@@ -1,6 +1,13 @@
 const FIRST_AFTER_MS = 1000;
 const EVERY_MS = 200;
 
+const BAR_WIDTH = 30;
+
+/** `[######------] 10/20` */
+export function progressBar(done: number, total: number): string {
+  return `[${'#'.repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '-')}] ${done}/${total}`;
+}
+
 /** A line on a terminal's standard error that shows how a long job is getting on. */
 export class Progress {
   private readonly timer: NodeJS.Timeout | undefined;

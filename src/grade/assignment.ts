@@ -9,7 +9,7 @@ import { noSuch } from '../text/words.ts';
 import type { Findings } from '../topology/findings.ts';
 import { checkSteps } from '../topology/script.ts';
 import { LAB_FILE } from './catalogue.ts';
-import { type Shape, shapeOf } from './changes.ts';
+import { PROGRAM_FILE, type Shape, shapeOf } from './changes.ts';
 import { type Check, CHECK_KEYS, MAIN_TOPOLOGY, readChecks } from './checks.ts';
 import { expandFaults } from './faults.ts';
 import { type Files, readFolder, readLines } from './folders.ts';
@@ -43,16 +43,31 @@ export interface Assignment {
   readonly checks: readonly Check[];
 }
 
-const LAB = section({
+const HEADING = {
   title: text(),
   order: integer(0, 1e6).optional(),
-  keys: listOf(text()).default([]),
   files: listOf(text()).default([]),
+};
+
+const LAB = section({
+  ...HEADING,
+  keys: listOf(text()).default([]),
   variants: z.unknown().optional(),
   ...CHECK_KEYS,
 });
 
 const PRIVATE = section({ with: z.unknown().optional(), ...CHECK_KEYS });
+
+/** What `hoplab labs` lists. */
+export function describeLab(folder: string): {
+  title: string;
+  order?: number;
+  kind: 'configure' | 'program';
+} {
+  const file = join(folder, LAB_FILE);
+  const { title, order, files } = readYaml(z.looseObject(HEADING), readLines(file), file).value;
+  return { title, order, kind: files.some((glob) => PROGRAM_FILE.test(glob)) ? 'program' : 'configure' };
+}
 
 function readPrivate(file: string): LabSource['privateChecks'] {
   const text = readLines(file);

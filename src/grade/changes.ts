@@ -27,7 +27,7 @@ interface Change {
 
 /** Those that are parts of their own, and those that no check reads. */
 const TOP_KEYS_LEFT_OUT = /^(?:routers|hosts|lans|links|name|description|script|version|x-.*)$/;
-const PROGRAM_FILE = /\.[cm]?[jt]s$/;
+export const PROGRAM_FILE = /\.[cm]?[jt]s$/;
 
 function without(mapping: Mapping, leftOut: RegExp): Mapping {
   return Object.fromEntries(Object.entries(mapping).filter(([key]) => !leftOut.test(key)));

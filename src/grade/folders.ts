@@ -1,5 +1,5 @@
 // Folders of text files, in memory.
-import { mkdirSync, opendirSync } from 'node:fs';
+import { existsSync, mkdirSync, opendirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describeFileError, MEBIBYTE, readText, writeNewFile } from '../text/files.ts';
 import { InputError } from '../text/problem.ts';
@@ -7,8 +7,9 @@ import { InputError } from '../text/problem.ts';
 /** Text by path, with `/` between folders. */
 export type Files = ReadonlyMap<string, string>;
 
-export const MAX_FILE_BYTES = MEBIBYTE;
+const MAX_FILE_BYTES = MEBIBYTE;
 const MAX_ENTRIES = 10_000;
+const MOST_NAMED = 3;
 /** What tools leave in a folder; it is no one's work. */
 const NOT_WORK = /^(?:\.|node_modules$|__MACOSX$)/;
 
@@ -47,8 +48,19 @@ export function readFolder(folder: string): Files {
   return new Map(listFiles(folder).map((name) => [name, readLines(join(folder, name))]));
 }
 
-/** Never writes over a file. */
-export function writeFolder(folder: string, files: Files): void {
+/** Throws an InputError that names those of the files which exist. */
+export function refuseExisting(files: readonly string[], advice: string): void {
+  const taken = files.filter((file) => existsSync(file)).slice(0, MOST_NAMED);
+  if (taken.length > 0)
+    throw new InputError(
+      taken.map((file) => ({ severity: 'error', file, message: `the file exists; ${advice}` })),
+    );
+}
+
+/** Unless told to overwrite, it writes nothing if any of the files exists. */
+export function writeFolder(folder: string, files: Files, overwrite = false): void {
+  const paths = [...files.keys()].map((name) => join(folder, name));
+  if (!overwrite) refuseExisting(paths, 'nothing was written, so choose another folder');
   for (const [name, text] of files) {
     const file = join(folder, name);
     try {
@@ -56,6 +68,6 @@ export function writeFolder(folder: string, files: Files): void {
     } catch (error) {
       throw refusal(dirname(file), describeFileError(error));
     }
-    writeNewFile(file, text);
+    writeNewFile(file, text, overwrite);
   }
 }

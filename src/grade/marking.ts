@@ -9,8 +9,8 @@ import { type Assignment, assignmentOf, type LabSource } from './assignment.ts';
 import type { Check } from './checks.ts';
 import { gradeFiles, refusedVerdict, type Verdict } from './grade.ts';
 import { type Mark, sum } from './marks.ts';
-import { readSubmission, readWithin } from './submission.ts';
-import { variantFor } from './variants.ts';
+import { innerFolder, readSubmission, readWithin } from './submission.ts';
+import { normalId, variantFor } from './variants.ts';
 
 export const STUDENT_FILE = 'student.txt';
 const LONGEST_ID = 200;
@@ -19,6 +19,11 @@ export interface Submission {
   readonly folder: string;
   /** Takes the place of the ID that the folder gives. */
   readonly student?: string;
+}
+
+function claimedId(folder: string): string | undefined {
+  if (!existsSync(join(folder, STUDENT_FILE))) return undefined;
+  return readWithin(folder, STUDENT_FILE).trim().slice(0, LONGEST_ID) || undefined;
 }
 
 export class Marker {
@@ -38,15 +43,17 @@ export class Marker {
 
   async mark(submission: Submission): Promise<Mark> {
     const { source } = this;
-    const { folder } = submission;
-    let { student } = submission;
+    let inner: string;
+    let claimed: string | undefined;
     try {
-      if (existsSync(join(folder, STUDENT_FILE)))
-        student ??= readWithin(folder, STUDENT_FILE).trim().slice(0, LONGEST_ID) || undefined;
+      inner = innerFolder(source.starter, submission.folder);
+      claimed = claimedId(join(submission.folder, inner));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return this.refuse(submission, error.message);
     }
+    const folder = join(submission.folder, inner);
+    const student = submission.student ?? claimed;
     const varies = student !== undefined && source.draws.size > 0;
     const assignment = varies ? assignmentOf(source, variantFor(source.draws, student)) : this.standard;
     const verdict = await gradeFiles(
@@ -54,7 +61,10 @@ export class Marker {
       () => readSubmission(assignment, folder),
       this.chosen(assignment),
     );
-    return this.stamp({ folder, student }, verdict);
+    const mark = { ...this.stamp({ ...submission, student }, verdict), folder };
+    if (!varies || mark.refused === undefined || normalId(student) === normalId(claimed ?? '')) return mark;
+    const advice = `this was marked as the variant of ${student}, which \`hoplab init --student ${student}\` gives`;
+    return { ...mark, refused: `${mark.refused}\n${advice}` };
   }
 
   /** No points, for this reason. */
@@ -73,6 +83,7 @@ export class Marker {
   private stamp({ folder, student }: Submission, { checks, refused }: Verdict): Mark {
     return {
       submission: folder,
+      folder,
       student,
       score: sum(checks.map(({ score }) => score)),
       maxScore: sum(checks.map(({ maxScore }) => maxScore)),

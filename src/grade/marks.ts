@@ -35,6 +35,8 @@ export interface CheckMark {
 
 export interface Mark {
   readonly submission: string;
+  /** Where its files are: the submission, or the one folder in it that has them. */
+  readonly folder: string;
   readonly student?: string;
   readonly score: number;
   readonly maxScore: number;

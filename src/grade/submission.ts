@@ -26,6 +26,16 @@ export function readWithin(folder: string, name: string): string {
   }
 }
 
+/** An unpacked archive often has the work one folder down. Returns that folder's name and a slash, or nothing. */
+export function innerFolder(starter: Files, folder: string): string {
+  const hasWork = (inner: string): boolean =>
+    [...starter.keys()].some((name) => existsSync(join(folder, inner, name)));
+  if (hasWork('')) return '';
+  const inners = new Set(listFiles(folder).map((name) => name.slice(0, name.indexOf('/') + 1)));
+  const [first = '', second] = [...inners].filter(hasWork);
+  return second === undefined ? first : '';
+}
+
 /** The files of the starter and those that the lab lets a student add. Others are never opened. */
 export function readSubmission(assignment: Assignment, folder: string): Files {
   const { starter } = assignment;

@@ -31,10 +31,15 @@ function combine(draws: Draws, choose: (choices: readonly Variant[], draw: strin
   return new Map([...draws].flatMap(([draw, choices]) => [...choose(choices, draw)]));
 }
 
-/** An ID is the same in any letter case. Without one, each draw has its first choice. */
+/** An ID is the same in any letter case. */
+export function normalId(student: string): string {
+  return student.trim().normalize().toLowerCase();
+}
+
+/** Without an ID, each draw has its first choice. */
 export function variantFor(draws: Draws, student: string | undefined): Variant {
   if (student === undefined) return combine(draws, ([first]) => first);
-  const id = student.trim().normalize().toLowerCase();
+  const id = normalId(student);
   return combine(draws, (choices, draw) => new Random(`${draw}/${id}`).pick(choices));
 }
 

@@ -1,8 +1,9 @@
 // Marks in words.
 import { join } from 'node:path';
 import { printable, printableLine } from '../../text/printable.ts';
-import { formatColumns, indent } from '../../text/table.ts';
-import { type CheckMark, type Mark, type Moment, seedsOf, sum } from '../marks.ts';
+import { formatColumns, formatTable, indent } from '../../text/table.ts';
+import { counted } from '../../text/words.ts';
+import { type CheckMark, isFull, type Mark, type Moment, seedsOf, sum } from '../marks.ts';
 
 export type Paint = (style: 'green' | 'red' | 'gray' | 'bold', text: string) => string;
 
@@ -39,12 +40,12 @@ export function formatShortfall({ failure, hint }: CheckMark, folder: string): s
   return printable(lines.filter(Boolean).join('\n'));
 }
 
-/** `1-5, 9` */
+/** `1 to 5, 9`; a spreadsheet would take `1-5` for a date. */
 export function formatSeeds(seeds: readonly number[]): string {
   const firsts = seeds.filter((seed, index) => seeds[index - 1] !== seed - 1);
   const lasts = seeds.filter((seed, index) => seeds[index + 1] !== seed + 1);
   return firsts
-    .map((first, index) => (first === lasts[index] ? first : `${first}-${lasts[index]}`))
+    .map((first, index) => (first === lasts[index] ? first : `${first} to ${lasts[index]}`))
     .join(', ');
 }
 
@@ -88,14 +89,38 @@ export function formatChecks(
 }
 
 export function formatMark(mark: Mark, inFull: boolean, paint: Paint = PLAIN): string {
-  const { submission, student, score, maxScore, checks } = mark;
+  const { folder, student, score, maxScore, checks } = mark;
   const more = !inFull && checks.filter(({ status }) => status === 'failed').length > 1;
   const whose = student === undefined ? '' : ` for ${printableLine(student)}`;
   return [
-    formatChecks(mark, submission, inFull, paint),
+    formatChecks(mark, folder, inFull, paint),
     '',
     ...(more ? ['Add --only CHECK to have another failure explained.'] : []),
     paint('bold', `${score} of ${maxScore} points${whose}`),
     paint('gray', formatStamp([mark])),
   ].join('\n');
+}
+
+/** Why a mark is not full, in a line. */
+export function formatRemark({ refused, checks }: Mark): string {
+  if (refused !== undefined) return refused.split('\n')[0];
+  const failed = checks.filter(({ status }) => status === 'failed').map(({ id }) => id);
+  return failed.length > 0 ? `failed: ${failed.join(', ')}` : '';
+}
+
+/** A row for each submission, and then how the class did on each check. */
+export function formatClass(marks: readonly Mark[]): string {
+  const rows = marks.map((mark) => ({
+    submission: mark.submission,
+    student: mark.student,
+    score: `${mark.score}/${mark.maxScore}`,
+    remark: formatRemark(mark),
+  }));
+  const passes = marks[0].checks.map(({ id }, index) => ({
+    check: id,
+    passed: marks.filter(({ checks }) => checks[index]?.status === 'passed').length,
+  }));
+  const mean = (sum(marks.map(({ score }) => score)) / marks.length).toFixed(1);
+  const summary = `${counted(marks.length, 'submission')}, ${marks.filter(isFull).length} with full marks, mean ${mean}`;
+  return [formatTable(rows), '', formatTable(passes), '', summary, formatStamp(marks)].join('\n');
 }

@@ -1,0 +1,73 @@
+// What `hoplab init` gives a student.
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { FEATURES } from '../lab/features.ts';
+import { packagePath } from '../text/package.ts';
+import { InputError } from '../text/problem.ts';
+import { jsonSchema } from '../topology/json-schema.ts';
+import { assignmentOf, type LabSource } from './assignment.ts';
+import { PROGRAM_FILE } from './changes.ts';
+import { type Files, readLines } from './folders.ts';
+import { STUDENT_FILE } from './marking.ts';
+import { ANSWERS_FILE, answerSheet } from './questions.ts';
+import { render, variantFor } from './variants.ts';
+
+const SCHEMA_FILE = '.hoplab/schema.json';
+const TYPES_FOLDER = '.hoplab/types';
+const LIBRARIES = { 'hoplab/host': 'host/index.d.ts', 'hoplab/dns': 'host/dns.d.ts' };
+
+const TSCONFIG = {
+  compilerOptions: {
+    target: 'ES2023',
+    lib: ['ES2023'],
+    types: [],
+    module: 'ESNext',
+    moduleResolution: 'Bundler',
+    allowImportingTsExtensions: true,
+    strict: true,
+    skipLibCheck: true,
+    noEmit: true,
+    paths: Object.fromEntries(
+      Object.entries(LIBRARIES).map(([name, file]) => [name, [`./${TYPES_FOLDER}/${file}`]]),
+    ),
+  },
+};
+
+/** The declarations of what a program may import, and of all that those import. */
+function declarations(): Files {
+  if (!existsSync(packagePath('dist/types')))
+    throw new InputError('this checkout has no type declarations yet; run `npm run build:types`');
+  const files = new Map<string, string>();
+  const wanted = new Set(Object.values(LIBRARIES));
+  for (const name of wanted) {
+    const text = readLines(packagePath('dist/types', name));
+    files.set(`${TYPES_FOLDER}/${name}`, text);
+    for (const [, path] of text.matchAll(/(?:from |import\()['"](\.[^'"]+)\.ts['"]/g))
+      wanted.add(posix.join(posix.dirname(name), `${path}.d.ts`));
+  }
+  return files;
+}
+
+/** The starter and the text, set up for an editor. Nothing is read from solution/ or wrong/. */
+export function handoutOf(source: LabSource, student: string | undefined): Files {
+  const variant = variantFor(source.draws, student);
+  const { starter, shapes, checks } = assignmentOf(source, variant);
+  const files = new Map([
+    ['README.md', render(readLines(join(source.folder, 'README.md')), variant)],
+    ...starter,
+  ]);
+  for (const name of shapes.keys()) {
+    const schema = posix.relative(posix.dirname(name), SCHEMA_FILE);
+    files.set(name, `# yaml-language-server: $schema=${schema}\n${starter.get(name)}`);
+  }
+  const sheet = answerSheet(checks);
+  if (sheet !== undefined && !files.has(ANSWERS_FILE)) files.set(ANSWERS_FILE, sheet);
+  if (student !== undefined) files.set(STUDENT_FILE, `${student}\n`);
+  files.set(SCHEMA_FILE, JSON.stringify(jsonSchema(FEATURES)));
+  if (![...starter.keys()].some((name) => PROGRAM_FILE.test(name))) return files;
+  return new Map([
+    ['tsconfig.json', `${JSON.stringify(TSCONFIG, undefined, 2)}\n`],
+    ...files,
+    ...declarations(),
+  ]);
+}

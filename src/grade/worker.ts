@@ -1,0 +1,17 @@
+// The worker thread behind `grade`. A pool serves one job, so its first task's lab is that of them all.
+import type { LabSource } from './assignment.ts';
+import { Marker, type Submission } from './marking.ts';
+import type { Mark } from './marks.ts';
+
+export interface GradeTask {
+  readonly source: LabSource;
+  readonly only: readonly string[] | undefined;
+  readonly submission: Submission;
+}
+
+let marker: Marker | undefined;
+
+export default function markSubmission({ source, only, submission }: GradeTask): Promise<Mark> {
+  marker ??= new Marker(source, only);
+  return marker.mark(submission);
+}
