@@ -2,6 +2,7 @@
 import { programs } from '../apps/program/feature.ts';
 import { http } from '../apps/http/feature.ts';
 import { kvCluster } from '../apps/kv/cluster/feature.ts';
+import { doris } from '../apps/kv/doris/feature.ts';
 import { kv } from '../apps/kv/feature.ts';
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
@@ -61,4 +62,5 @@ export const FEATURES: readonly Feature[] = [
   programs,
   kv,
   kvCluster,
+  doris,
 ];

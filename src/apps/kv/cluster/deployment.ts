@@ -5,7 +5,7 @@ import { type NodePlan, oncePerPlan, type Plan, type Report } from '../../../fea
 import { setting } from '../../../feature/setting.ts';
 import type { LiveNode } from '../../../feature/world.ts';
 import { HOUR, MILLISECOND } from '../../../sim/time.ts';
-import { DEFAULT_VIRTUAL_NODES, PLACEMENT_NAMES } from '../placement/placement.ts';
+import { DEFAULT_VIRTUAL_NODES, MAX_VIRTUAL_NODES, PLACEMENT_NAMES } from '../placement/placement.ts';
 import { kvStore } from '../store.ts';
 import { clusterClient } from './client.ts';
 import type { CoordinatorSettings } from './cluster.ts';
@@ -13,7 +13,6 @@ import { coordinator } from './coordinator.ts';
 import { datastore } from './datastore.ts';
 import { type Layout, MODES, ownersIn } from './layout.ts';
 
-export const MAX_VIRTUAL_NODES = 65_536;
 /** Milliseconds, on top of the stores' own delays. */
 const STORE_TIMEOUT = 1000;
 /** A get may wait for a put, and then for a store that is down, and still be answered. */

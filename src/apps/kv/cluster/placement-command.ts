@@ -3,8 +3,8 @@ import { nodeCommand, type NodeContext, StepError } from '../../../feature/comma
 import { integer, oneOf } from '../../../feature/fields.ts';
 import { formatTable } from '../../../text/table.ts';
 import { type Balance, balanceOf, countMoved } from '../placement/balance.ts';
-import { PLACEMENT_NAMES, placementOf } from '../placement/placement.ts';
-import { coordinatorApp, layoutOf, MAX_VIRTUAL_NODES } from './deployment.ts';
+import { MAX_VIRTUAL_NODES, PLACEMENT_NAMES, placementOf } from '../placement/placement.ts';
+import { coordinatorApp, layoutOf } from './deployment.ts';
 
 interface Row extends Balance {
   readonly placement: string;

@@ -16,6 +16,7 @@ export interface PlacementSettings {
 
 /** Enough that a ring is even within 5%: a store's share varies by about 1/√(virtual nodes). */
 export const DEFAULT_VIRTUAL_NODES = 8192;
+export const MAX_VIRTUAL_NODES = 65_536;
 /** The first salt with which `a`, `b` and `c` fall on three stores in order, as the classic assignment has it. */
 const KEY_SALT = 22;
 

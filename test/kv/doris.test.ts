@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { labOf, runOk } from '../support/lab.ts';
+import { dorisNetwork } from './networks.ts';
+
+const START = ['wait converged', 'wait 2s'];
+const ONE_PAIR = { pairs: [['m1', 'm2']] };
+
+test('a later write wins, though its clock is behind and the earlier is only in the log', async () => {
+  await runOk(labOf(dorisNetwork(ONE_PAIR, { b: { clock: { offset: '-1h' } } })), [
+    ...START,
+    'node m2 crash',
+    { line: 'a: put x early', expect: { outcome: 'ok' } },
+    'node m1 crash',
+    'partition cfg m2',
+    'node m2 restart',
+    { line: 'b: put x late', expect: { outcome: 'ok' } },
+    'heal',
+    'node m1 restart',
+    'wait 8s',
+    { line: 'a: get x --from m1', expect: { value: 'late' } },
+    { line: 'a: get x --from m2', expect: { value: 'late' } },
+  ]);
+});
+
+test('the log alone saves a write whose one machine is wiped', async () => {
+  await runOk(labOf(dorisNetwork(ONE_PAIR)), [
+    ...START,
+    'node m2 crash',
+    'a: put x 1',
+    'node m1 wipe',
+    'node m1 restart',
+    'node m2 restart',
+    'wait 8s',
+    { line: 'b: get x --from m1', expect: { value: '1' } },
+  ]);
+});
+
+test('clients go on without the configuration server, and a wipe of both copies is caught', async () => {
+  await runOk(labOf(dorisNetwork(ONE_PAIR)), [
+    ...START,
+    'a: put x 1',
+    'node cfg crash',
+    { line: 'workload --on a --duration 2s --think 100ms', expect: { availability: 1 } },
+    ...['m1', 'm2'].map((name) => `node ${name} wipe`),
+    ...['m1', 'm2', 'cfg'].map((name) => `node ${name} restart`),
+    'wait 3s',
+    { line: 'check durable', expect: { verdict: 'invalid' } },
+  ]);
+});
+
+test('after an expansion each key is on exactly two machines', async () => {
+  const lab = labOf(dorisNetwork());
+  await runOk(lab, [
+    ...START,
+    'workload --keys 20 --reads 0 --ops 160 --think 0',
+    { line: 'cfg: doris expand m1 m5', expect: { error: 'm1 is not a spare' } },
+    'cfg: doris expand m5 m6',
+    'wait 1s',
+    'check durable',
+  ]);
+  const counts = (await lab.run('m*: show doris')).map(({ result }) => (result as { keys: number }).keys);
+  expect(counts.reduce((sum, count) => sum + count)).toBe(40);
+  expect(counts[4]).toBeGreaterThan(0);
+});
