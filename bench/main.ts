@@ -15,6 +15,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   sandbox: () => import('./sandbox.ts'),
   grade: () => import('./grade.ts'),
   check: () => import('./check.ts'),
+  kv: () => import('./kv.ts'),
   multicast: () => import('./multicast.ts'),
 };
 

@@ -62,7 +62,10 @@ test.each(seeds(2, 1000))('Doris converges, and outlives a wipe in each pair, se
     LOAD,
     ...wiped.flatMap((name, index) => {
       const at = 1 + ((seed * 7919 * (index + 1)) % 8000);
-      return [`after ${at}ms node ${name} wipe &`, `after ${at + 1 + ((seed * 331) % 4000)}ms node ${name} restart &`];
+      return [
+        `after ${at}ms node ${name} wipe &`,
+        `after ${at + 1 + ((seed * 331) % 4000)}ms node ${name} restart &`,
+      ];
     }),
     ...(seed % 3 === 0 ? [] : [`after ${1 + ((seed * 613) % 9000)}ms set systems doris pairs ${grown} &`]),
     `chaos 12s --nodes ${others.join()},m5,m6 ${FAULTS}`,

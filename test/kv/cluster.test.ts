@@ -11,7 +11,9 @@ async function started(coordinator = {}, datastore = {}) {
 
 async function curl(lab: Lab, target: string, server = 'co') {
   const began = lab.world.sim.now;
-  const answer = await lab.result<{ status: number; body: string }>(`a: curl "http://${server}:8080/${target}"`);
+  const answer = await lab.result<{ status: number; body: string }>(
+    `a: curl "http://${server}:8080/${target}"`,
+  );
   return { ...answer, seconds: Math.floor((lab.world.sim.now - began) / 1e9) };
 }
 
@@ -29,7 +31,11 @@ test('replication fills every store, sharding one, and a change of mode moves th
   await curl(lab, 'storage?storage=sharding');
   expect(await bodies(lab, 'b')).toBe('0 old 0');
   for (const key of 'abc') await curl(lab, `put?key=${key}&value=${key}`);
-  expect([await bodies(lab, 'a'), await bodies(lab, 'b'), await bodies(lab, 'c')]).toEqual(['a 0 0', '0 b 0', '0 0 c']);
+  expect([await bodies(lab, 'a'), await bodies(lab, 'b'), await bodies(lab, 'c')]).toEqual([
+    'a 0 0',
+    '0 b 0',
+    '0 0 c',
+  ]);
   await lab.run('node co crash', 'node co restart');
   expect((await curl(lab, 'get?key=c')).body).toBe('c');
   await curl(lab, 'storage?storage=replication');
@@ -94,7 +100,8 @@ test("a key's queue is bounded, and a dead replica can be removed", async () => 
   const lab = await started({ queue: 2 });
   await lab.run('node d2 crash');
   const statuses = [];
-  for (const key of 'aaab') statuses.push((await curl(lab, `put?key=${key}&value=${statuses.length}`)).status);
+  for (const key of 'aaab')
+    statuses.push((await curl(lab, `put?key=${key}&value=${statuses.length}`)).status);
   expect(statuses).toEqual([200, 200, 503, 200]);
   await lab.result('co: stores remove d2');
   expect(await bodies(lab, 'a', 2)).toBe('1 1');

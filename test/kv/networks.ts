@@ -11,7 +11,11 @@ export function triangle(hosts: Record<string, object>, rest: object = {}) {
     routers: Object.fromEntries(routers.map((name) => [name, { ospf: true }])),
     hosts,
     lans: Object.fromEntries(routers.map((router, index) => [`lan${index + 1}`, lanOf(router, index)])),
-    links: routers.map((router, index) => ({ members: [router, routers[(index + 1) % 3]], delay: '3ms', ospf })),
+    links: routers.map((router, index) => ({
+      members: [router, routers[(index + 1) % 3]],
+      delay: '3ms',
+      ospf,
+    })),
     ...rest,
   };
 }
@@ -26,6 +30,17 @@ export function cluster(coordinator: object = {}, datastore: object = {}) {
 /** Doris on two pairs, with three spares. */
 export function dorisNetwork(settings: object = {}, clocks: Record<string, object> = {}) {
   const names = ['cfg', 'a', 'b', 'm1', 'm2', 'm3', 'm4', 'm5', 'm6', 'm7'];
-  const doris = { config: 'cfg', pairs: [['m1', 'm2'], ['m3', 'm4']], spares: ['m7', 'm5', 'm6'], virtualNodes: 16, ...settings };
-  return triangle(Object.fromEntries(names.map((name) => [name, clocks[name] ?? {}])), { systems: { doris } });
+  const doris = {
+    config: 'cfg',
+    pairs: [
+      ['m1', 'm2'],
+      ['m3', 'm4'],
+    ],
+    spares: ['m7', 'm5', 'm6'],
+    virtualNodes: 16,
+    ...settings,
+  };
+  return triangle(Object.fromEntries(names.map((name) => [name, clocks[name] ?? {}])), {
+    systems: { doris },
+  });
 }

@@ -70,7 +70,8 @@ export class DorisClient implements KvClient {
   async put(key: string, value: string): Promise<void> {
     const first = this.versionAfter(0);
     const latest = await this.writeTwice({ key, value, version: first });
-    if (compareStamps(latest, first) > 0) await this.writeTwice({ key, value, version: this.versionAfter(latest[0]) });
+    if (compareStamps(latest, first) > 0)
+      await this.writeTwice({ key, value, version: this.versionAfter(latest[0]) });
   }
 
   private versionAfter(time: number): Stamp {
@@ -104,14 +105,18 @@ export class DorisClient implements KvClient {
   }
 
   /** Undefined if the machine did not serve the request. */
-  private async accept<Answer extends object>(call: Promise<Answer | Misrouted>): Promise<Answer | undefined> {
+  private async accept<Answer extends object>(
+    call: Promise<Answer | Misrouted>,
+  ): Promise<Answer | undefined> {
     const answer = await call.catch(ignoreHostError);
     if (!answer || !('table' in answer)) return answer;
     this.known!.adopt(answer.table);
     return undefined;
   }
 
-  private async routed<Result>(attempt: (routing: Routing) => Promise<Result | typeof AGAIN>): Promise<Result> {
+  private async routed<Result>(
+    attempt: (routing: Routing) => Promise<Result | typeof AGAIN>,
+  ): Promise<Result> {
     const routing = this.known ?? (await this.firstTable());
     this.refresh(routing);
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {

@@ -9,7 +9,14 @@ import {
   type RpcClient,
   serveRpc,
 } from '../../../host/index.ts';
-import { CONFIG_PORT, type ConfigApi, HEARTBEAT_PORT, MACHINE_PORT, type MachineApi, rpcTo } from './protocol.ts';
+import {
+  CONFIG_PORT,
+  type ConfigApi,
+  HEARTBEAT_PORT,
+  MACHINE_PORT,
+  type MachineApi,
+  rpcTo,
+} from './protocol.ts';
 import { type Health, Routing, type Table } from './table.ts';
 import { WriteLog } from './write-log.ts';
 
@@ -58,7 +65,11 @@ export class ConfigServer {
     this.machines = rpcTo(host, MACHINE_PORT, timeout);
     this.log = new WriteLog(host, this.routing, this.machines);
     const peers = new Set([...this.table.pairs.flat(), ...pairs.flat(), ...spares]);
-    this.detector = new FailureDetector(host, { port: HEARTBEAT_PORT, peers, onRestart: (name) => this.settledAt.delete(name) });
+    this.detector = new FailureDetector(host, {
+      port: HEARTBEAT_PORT,
+      peers,
+      onRestart: (name) => this.settledAt.delete(name),
+    });
     serveRpc<ConfigApi>(
       host,
       { port: CONFIG_PORT },
@@ -77,7 +88,8 @@ export class ConfigServer {
       return this.withPair(table, pair);
     });
     for (let waited = 0; this.table.growing; waited += TICK) {
-      if (waited > LONGEST_WAIT) throw new HostError('timeout', 'the new pair is still copying; is a machine down?');
+      if (waited > LONGEST_WAIT)
+        throw new HostError('timeout', 'the new pair is still copying; is a machine down?');
       await this.host.sleep(TICK);
     }
     return this.view();
@@ -99,7 +111,12 @@ export class ConfigServer {
   view(): ConfigView {
     const { epoch, growing, pairs, health, retired } = this.table;
     const machines = pairs.flatMap((pair, index) =>
-      pair.map((name) => ({ name, pair: index + 1, health: health.get(name)!, logged: this.log.waitingFor(name).length })),
+      pair.map((name) => ({
+        name,
+        pair: index + 1,
+        health: health.get(name)!,
+        logged: this.log.waitingFor(name).length,
+      })),
     );
     return { epoch, growing, spares: this.spares, retired, machines };
   }

@@ -12,21 +12,26 @@ import { ConfigServer, type ConfigSettings } from './config-server.ts';
 import { dorisMachine } from './machine.ts';
 import { DEFAULT_NAMESPACE, type Table } from './table.ts';
 
-export const DORIS_KEY = setting('system', 'doris', 'a partitioned store whose clients route by themselves', () =>
-  section({
-    config: nodeName(),
-    pairs: listOf(listOf(nodeName()).refine((pair) => pair.length === 2, { error: 'expected two machines, as [m1, m2]' })).refine(
-      (pairs) => pairs.length > 0,
-      { error: 'expected one or more pairs' },
-    ),
-    spares: listOf(nodeName()).default([]),
-    clients: listOf(nodeName()).optional(),
-    virtualNodes: integer(1, MAX_VIRTUAL_NODES).default(1024),
-    namespaces: mapOf(text(), integer(1, MAX_VIRTUAL_NODES)).prefault({} as never),
-    replaceAfter: duration(SECOND).default(60 * SECOND),
-    timeout: duration(MILLISECOND, HOUR).default(SECOND),
-    program: programFile(),
-  }),
+export const DORIS_KEY = setting(
+  'system',
+  'doris',
+  'a partitioned store whose clients route by themselves',
+  () =>
+    section({
+      config: nodeName(),
+      pairs: listOf(
+        listOf(nodeName()).refine((pair) => pair.length === 2, {
+          error: 'expected two machines, as [m1, m2]',
+        }),
+      ).refine((pairs) => pairs.length > 0, { error: 'expected one or more pairs' }),
+      spares: listOf(nodeName()).default([]),
+      clients: listOf(nodeName()).optional(),
+      virtualNodes: integer(1, MAX_VIRTUAL_NODES).default(1024),
+      namespaces: mapOf(text(), integer(1, MAX_VIRTUAL_NODES)).prefault({} as never),
+      replaceAfter: duration(SECOND).default(60 * SECOND),
+      timeout: duration(MILLISECOND, HOUR).default(SECOND),
+      program: programFile(),
+    }),
 );
 
 type Written = ValueOf<typeof DORIS_KEY>;
@@ -93,6 +98,9 @@ export function checkDoris(plan: Plan, report: Report): void {
     report.error(DORIS_KEY.pathIn(plan), `${repeated} is listed twice; each role needs a node of its own`);
   for (const name of written.namespaces.keys()) {
     if (name === '' || name.includes(':'))
-      report.error(DORIS_KEY.pathIn(plan, 'namespaces', name), "a namespace is what comes before a key's first colon");
+      report.error(
+        DORIS_KEY.pathIn(plan, 'namespaces', name),
+        "a namespace is what comes before a key's first colon",
+      );
   }
 }

@@ -45,7 +45,9 @@ const roles: Overlay = {
   name: 'doris',
   applies: (world) => DORIS_KEY.of(world.plan) !== undefined,
   marks(world) {
-    const nodes = new Map<string, Mark>([[DORIS_KEY.of(world.plan)!.config, { label: 'config', group: 'config' }]]);
+    const nodes = new Map<string, Mark>([
+      [DORIS_KEY.of(world.plan)!.config, { label: 'config', group: 'config' }],
+    ]);
     const table = currentTable(world);
     for (const [index, pair] of table?.pairs.entries() ?? []) {
       const group = `pair ${index + 1}`;
@@ -77,7 +79,8 @@ export const doris: StoreFeature = {
       summary: "each pair's virtual nodes",
       unavailable: configApp.missingOn,
       run: ({ node }) => mappingOf(node),
-      format: (rows) => formatTable(rows.map((row) => ({ ...row, virtualNodes: formatRuns(row.virtualNodes) }))),
+      format: (rows) =>
+        formatTable(rows.map((row) => ({ ...row, virtualNodes: formatRuns(row.virtualNodes) }))),
     }),
     nodeCommand({
       usage: 'show doris key KEY',

@@ -9,7 +9,15 @@ import {
   type RpcMethods,
   serveRpc,
 } from '../../../host/index.ts';
-import { CONFIG_PORT, type ConfigApi, HEARTBEAT_PORT, MACHINE_PORT, type MachineApi, rpcTo, type Write } from './protocol.ts';
+import {
+  CONFIG_PORT,
+  type ConfigApi,
+  HEARTBEAT_PORT,
+  MACHINE_PORT,
+  type MachineApi,
+  rpcTo,
+  type Write,
+} from './protocol.ts';
 import { Shelves } from './shelves.ts';
 import { Routing, type Table } from './table.ts';
 
@@ -109,7 +117,9 @@ class Machine {
   private async pull(source: string): Promise<void> {
     const theirs = await this.peers.to(source).digests(this.routing.table);
     const ours = this.shelves.digests();
-    const differing = [...theirs.keys()].filter((each) => this.owns(each) && theirs.get(each) !== ours.get(each));
+    const differing = [...theirs.keys()].filter(
+      (each) => this.owns(each) && theirs.get(each) !== ours.get(each),
+    );
     const peer = this.peers.to(source, { deadline: PULL_DEADLINE, semantics: 'maybe' });
     while (differing.length > 0) {
       const writes = await peer.writesIn(this.routing.table, differing.splice(0, VIRTUAL_NODES_AT_ONCE));
@@ -139,7 +149,8 @@ export function dorisMachine(host: Host, { config, timeout }: MachineSettings): 
   async function readyFor(epoch: number, key: string): Promise<Machine> {
     let self = machine;
     // The client may have heard of a change first.
-    if (!self || (epoch > self.routing.table.epoch && !self.serves(epoch, key))) self = await under(await server.table());
+    if (!self || (epoch > self.routing.table.epoch && !self.serves(epoch, key)))
+      self = await under(await server.table());
     if (!self.complete && self.serves(epoch, key)) await self.fetch(key);
     return self;
   }
