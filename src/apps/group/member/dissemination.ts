@@ -24,13 +24,15 @@ function evenHierarchy(members: readonly string[]): [string, string[]][] {
   return [...clusters, [members[0], clusters.slice(1).map(([head]) => head)]];
 }
 
-/** A member's coordinator, and those under it. One coordinator is a tree of one level. */
-function treeNeighbors(me: string, { dissemination, members, coordinators }: GroupOptions): string[] {
-  const tree =
-    dissemination === 'coordinator'
-      ? [[members[0], members.slice(1)] as const]
-      : (coordinators ?? evenHierarchy(members));
-  return tree.flatMap(([head, under]) => {
+/** Each coordinator, with the members under it. One coordinator is a tree of one level. */
+export function treeOf({ dissemination, members, coordinators }: GroupOptions): NonNullable<GroupOptions['coordinators']> {
+  if (dissemination === 'coordinator') return [[members[0], members.slice(1)]];
+  return dissemination === 'hierarchy' ? (coordinators ?? evenHierarchy(members)) : [];
+}
+
+/** A member's coordinator, and those under it. */
+function treeNeighbors(me: string, options: GroupOptions): string[] {
+  return treeOf(options).flatMap(([head, under]) => {
     if (head === me) return under;
     return under.includes(me) ? [head] : [];
   });
