@@ -1,5 +1,6 @@
 // The registry: every protocol, tool and app. Daemons start in this order.
 import { programs } from '../apps/program/feature.ts';
+import { group } from '../apps/group/feature.ts';
 import { http } from '../apps/http/feature.ts';
 import { kvCluster } from '../apps/kv/cluster/feature.ts';
 import { doris } from '../apps/kv/doris/feature.ts';
@@ -59,6 +60,7 @@ export const FEATURES: readonly Feature[] = [
 
   // Apps
   http,
+  group,
   programs,
   kv,
   kvCluster,

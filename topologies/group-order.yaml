@@ -1,0 +1,96 @@
+# Four members multicast to one another. What ann sends to cat is slow, so others' messages can overtake it.
+#
+#   ann ── [west] ── rw ──── 5ms ──── rn ── [north] ── bob
+#                      \             /
+#                      100ms       5ms
+#                        \         /
+#                         └── re ─┘ ── [east] ── cat, dan, guest
+name: group-order
+
+routers:
+  rw: &router { ospf: true, pim: true }
+  rn: *router
+  re: *router
+
+hosts:
+  ann:
+  bob:
+  cat:
+  dan:
+  guest:
+
+lans:
+  west:
+    members: [rw, ann]
+  north:
+    members: [rn, bob]
+  east:
+    members: [re, cat, dan, guest]
+
+links:
+  - { members: [rw, rn], delay: 5ms }
+  - { members: [rn, re], delay: 5ms }
+  - { members: [rw, re], delay: 100ms }
+
+systems:
+  group:
+    members: [ann, bob, cat, dan]
+    delivery: reliable
+    order: fifo
+    retry: 300ms
+
+script:
+  - wait converged
+
+  - say With FIFO order alone, cat sees bob's answer before ann's question.
+  - ann: group send question
+  - wait 20ms
+  - bob: group send answer
+  - wait 1s
+  - cat: show deliveries
+    expect: { order: "answer, question" }
+  - run: check group fifo causal
+    expect: { held: { fifo: true, causal: false } }
+
+  - say Causal order holds the answer back. It leaves concurrent messages in any order.
+  - set systems group order causal
+  - ann: group send question
+  - wait 20ms
+  - bob: group send answer
+  - wait 1s
+  - cat: show deliveries
+    expect: { order: "question, answer" }
+  - ann,cat: group send me first
+  - wait 1s
+  - run: check group causal total
+    expect: { held: { causal: true, total: false } }
+
+  - say A sequencer gives all members one order, and a queue can stand on that. Logs on disk outlast a crash.
+  - set systems group order sequencer
+  - set systems group delivery atomic
+  - set systems group open true
+  - guest: group put jobs print the report
+  - wait 1s
+  - node cat crash
+  - bob: group take jobs
+    expect: { item: print the report }
+  - node cat restart
+  - cat: group take jobs
+    expect: { item: null }
+  - wait 3s
+  - check group
+
+  - say Under virtual synchrony each side of a partition gets a view, and they merge when it heals.
+  - set systems group delivery virtual-synchrony
+  - wait converged
+  - partition ann bob,cat,dan
+  - bob: show views
+    expect: { current: { members: { length: 3 }, primary: true } }
+    within: 10s
+  - heal
+  - ann: show views
+    expect: { current: { members: { length: 4 } } }
+    within: 10s
+  - workload group --ops 20
+  - check group
+  - show group
