@@ -16,13 +16,22 @@ const FAULTS = {
 
 async function trial(delivery: keyof typeof FAULTS, order: string, seed: number) {
   const random = new Random(`${delivery} ${order} ${seed}`);
-  const group = { delivery, order, acks: random.pick(ACKS), dissemination: random.pick(DISSEMINATIONS), heartbeat: '200ms' };
+  const group = {
+    delivery,
+    order,
+    acks: random.pick(ACKS),
+    dissemination: random.pick(DISSEMINATIONS),
+    heartbeat: '200ms',
+  };
   const label = `seed ${seed} of ${JSON.stringify(group)}`;
   const lab = Lab.parse(JSON.stringify(network(group, ROUGH)), { seed });
   const hasViews = delivery === 'virtual-synchrony';
   const churn = () => {
     const [member, at] = [random.pick(MEMBERS), random.integer(0, 2000)];
-    return [`after ${at}ms ${member}: group leave &`, `after ${at + random.integer(1, 2000)}ms ${member}: group join &`];
+    return [
+      `after ${at}ms ${member}: group leave &`,
+      `after ${at + random.integer(1, 2000)}ms ${member}: group join &`,
+    ];
   };
   try {
     await lab.run(
@@ -52,6 +61,10 @@ const CASES = (Object.keys(FAULTS) as (keyof typeof FAULTS)[]).flatMap((delivery
   ORDERS.map((order) => [delivery, order] as const),
 );
 
-test.each(CASES)('%s delivery in %s order keeps its promises', { timeout: 3_600_000 }, async (delivery, order) => {
-  for (const seed of seeds(1, Number(process.env.N ?? 1000))) await trial(delivery, order, seed);
-});
+test.each(CASES)(
+  '%s delivery in %s order keeps its promises',
+  { timeout: 3_600_000 },
+  async (delivery, order) => {
+    for (const seed of seeds(1, 1000)) await trial(delivery, order, seed);
+  },
+);

@@ -96,13 +96,15 @@ export function checkGroup(plan: Plan, report: Report): void {
   const written = key.of(plan);
   if (!written) return;
   const { members: all, coordinators, standby, delivery, dissemination } = written;
-  if (all.length > MAX_MEMBERS) report.error(key.pathIn(plan, 'members'), `a group has at most ${MAX_MEMBERS} members`);
+  if (all.length > MAX_MEMBERS)
+    report.error(key.pathIn(plan, 'members'), `a group has at most ${MAX_MEMBERS} members`);
   const fault = coordinators && treeFault(all, coordinators);
   if (fault) report.error(key.pathIn(plan, 'coordinators'), fault);
   else if (coordinators && dissemination !== 'hierarchy')
     report.warn(key.pathIn(plan, 'coordinators'), 'this counts only with `dissemination: hierarchy`');
   const stranger = standby.find((name) => !all.includes(name));
-  if (stranger !== undefined) report.error(key.pathIn(plan, 'standby'), `${stranger} must be among the members too`);
+  if (stranger !== undefined)
+    report.error(key.pathIn(plan, 'standby'), `${stranger} must be among the members too`);
   else if (standby.length > 0 && delivery !== 'virtual-synchrony')
     report.warn(key.pathIn(plan, 'standby'), 'this counts only with `delivery: virtual-synchrony`');
 }

@@ -40,7 +40,8 @@ export const atomic: Property = ({ lives }) => {
   for (const life of lives.filter(({ isUp }) => isUp())) {
     const delivered = deliveredBy(life);
     for (const [message, witness] of witnesses) {
-      if (!delivered.has(message)) return `${witness.name} delivered ${quote(message)}, but ${life.name} has not`;
+      if (!delivered.has(message))
+        return `${witness.name} delivered ${quote(message)}, but ${life.name} has not`;
     }
   }
   return undefined;
@@ -53,7 +54,8 @@ export const views: Property = ({ lives }) => {
     for (const { id, members } of installed.flatMap(({ view }) => view ?? [])) {
       const list = members.join(', ');
       if (!members.includes(node)) return `${name} installed view ${id}, which it is not in`;
-      if (list !== (known.get(id) ?? list)) return `view ${id} is ${list} at ${name}, but ${known.get(id)} elsewhere`;
+      if (list !== (known.get(id) ?? list))
+        return `view ${id} is ${list} at ${name}, but ${known.get(id)} elsewhere`;
       known.set(id, list);
     }
   }
@@ -67,16 +69,20 @@ export const synchrony: Property = (history) => {
     for (const { message, view } of deliveries) {
       if (!view) return `${name} delivered ${quote(message)} while in no view`;
       const other = viewOf.get(message) ?? view.id;
-      if (other !== view.id) return `${name} delivered ${quote(message)} in view ${view.id}, another in ${other}`;
+      if (other !== view.id)
+        return `${name} delivered ${quote(message)} in view ${view.id}, another in ${other}`;
       viewOf.set(message, view.id);
     }
   }
   for (const [when, sequences] of companions(history)) {
-    const witnesses = new Map(sequences.flatMap(({ name, messages }) => messages.map((each) => [each, name])));
+    const witnesses = new Map(
+      sequences.flatMap(({ name, messages }) => messages.map((each) => [each, name])),
+    );
     for (const { name, messages } of sequences) {
       const delivered = new Set(messages);
       for (const [message, witness] of witnesses) {
-        if (!delivered.has(message)) return `${witness} delivered ${quote(message)} ${when}, but ${name} did not`;
+        if (!delivered.has(message))
+          return `${witness} delivered ${quote(message)} ${when}, but ${name} did not`;
       }
     }
   }

@@ -1,5 +1,13 @@
 // In what order messages are delivered. These hold at every moment; a missing message is not their concern.
-import { companions, type History, type Life, type Property, quote, type Sent, type Sequence } from './history.ts';
+import {
+  companions,
+  type History,
+  type Life,
+  type Property,
+  quote,
+  type Sent,
+  type Sequence,
+} from './history.ts';
 
 /** For each sender, the number of the last of its messages that must not come after a given one. */
 type Past = Map<Life, number>;
@@ -11,12 +19,17 @@ function absorb(past: Past, other: Past): void {
 }
 
 /** The first delivery of a message that lies in the past of one delivered before it. */
-function overtaking({ lives }: History, pastOf: (message: Sent) => Past, relation: string): string | undefined {
+function overtaking(
+  { lives }: History,
+  pastOf: (message: Sent) => Past,
+  relation: string,
+): string | undefined {
   const follows = (past: Past, { sender, number }: Sent): boolean => (past.get(sender) ?? 0) >= number;
   for (const { name, deliveries } of lives) {
     const past: Past = new Map();
     for (const { message } of deliveries) {
-      const early = follows(past, message) && deliveries.find((each) => follows(pastOf(each.message), message));
+      const early =
+        follows(past, message) && deliveries.find((each) => follows(pastOf(each.message), message));
       // A message that is only delivered again breaks integrity, not order.
       if (early && early.message !== message)
         return `${name} delivered ${quote(early.message)} before ${quote(message)}, which ${relation}`;

@@ -4,7 +4,19 @@ import type { History } from './history.ts';
 import { barriers, causal, fifo, total } from './order.ts';
 import { queues, topics } from './services.ts';
 
-export const PROPERTIES = { integrity, reliable, atomic, views, synchrony, fifo, causal, total, barriers, topics, queues };
+export const PROPERTIES = {
+  integrity,
+  reliable,
+  atomic,
+  views,
+  synchrony,
+  fifo,
+  causal,
+  total,
+  barriers,
+  topics,
+  queues,
+};
 export type PropertyName = keyof typeof PROPERTIES;
 export const PROPERTY_NAMES = Object.keys(PROPERTIES) as PropertyName[];
 

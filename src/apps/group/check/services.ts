@@ -27,7 +27,8 @@ export const queues: Property = ({ lives }) => {
       const oldest = queue.gone < queue.items.length ? queue.items[queue.gone++] : undefined;
       if (message.sender.node !== node) continue;
       const rival = took && takes.get(took);
-      if (rival && rival !== message) return `${quote(took)} was taken by both ${rival.sender.name} and ${name}`;
+      if (rival && rival !== message)
+        return `${quote(took)} was taken by both ${rival.sender.name} and ${name}`;
       if (took !== oldest)
         return `${name} took ${took ? quote(took) : 'nothing'}, not ${oldest ? quote(oldest) : 'nothing'}`;
       if (took) takes.set(took, message);

@@ -22,7 +22,8 @@ function judge({ world, args }: LabContext): GroupVerdict {
   });
   const usual = named.includes('all') ? PROPERTY_NAMES : promisedBy(history.group);
   const chosen = named.filter((name) => name !== 'all');
-  const wanted = chosen.length > 0 && !named.includes('all') ? chosen : usual.filter((name) => applies(name, history));
+  const wanted =
+    chosen.length > 0 && !named.includes('all') ? chosen : usual.filter((name) => applies(name, history));
   const messages = history.messages.size;
   const idle = wanted.find((name) => !applies(name, history));
   const violations = wanted.flatMap((property) => {
@@ -30,10 +31,14 @@ function judge({ world, args }: LabContext): GroupVerdict {
     return reason === undefined ? [] : [{ property, reason }];
   });
   if (violations.length === 0 && (messages === 0 || idle)) {
-    const reason = idle ? `nothing has happened that \`${idle}\` could judge` : 'nothing has been sent; run `workload group` or `group send` first';
+    const reason = idle
+      ? `nothing has happened that \`${idle}\` could judge`
+      : 'nothing has been sent; run `workload group` or `group send` first';
     return { verdict: 'unknown', reason, messages, held: {}, violations };
   }
-  const held = Object.fromEntries(wanted.map((name) => [name, violations.every(({ property }) => property !== name)]));
+  const held = Object.fromEntries(
+    wanted.map((name) => [name, violations.every(({ property }) => property !== name)]),
+  );
   if (violations.length === 0) return { verdict: 'valid', messages, held, violations };
   return { verdict: 'invalid', reason: violations[0].reason, messages, held, violations };
 }
@@ -51,5 +56,6 @@ export const checkCommand = labCommand({
             return [name, violation ? `broken: ${violation.reason}` : 'kept'];
           }),
         ),
-  shortfall: ({ verdict, reason }) => (verdict === 'valid' ? undefined : `the verdict is ${verdict}: ${reason}`),
+  shortfall: ({ verdict, reason }) =>
+    verdict === 'valid' ? undefined : `the verdict is ${verdict}: ${reason}`,
 });

@@ -18,7 +18,9 @@ export const compareGroup = compareCommand({
   },
   workload(context) {
     const ops = context.args.has('--ops') ? '' : `--ops ${DEFAULT_MESSAGES}`;
-    return { steps: [`workload group ${ops} ${passedOn(context, '--ops', '--on', '--think')}`, 'check group all'] };
+    return {
+      steps: [`workload group ${ops} ${passedOn(context, '--ops', '--on', '--think')}`, 'check group all'],
+    };
   },
   columns(results, { types, nodes }) {
     const [{ latency }, { held }] = results as [GroupLoad, GroupVerdict];

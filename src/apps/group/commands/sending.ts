@@ -57,9 +57,17 @@ export async function send(context: Sending, content: Partial<Message>): Promise
   return sent;
 }
 
-async function sendWords(context: NodeContext, kind?: Message['kind'], subject?: string): Promise<{ sent: string }> {
+async function sendWords(
+  context: NodeContext,
+  kind?: Message['kind'],
+  subject?: string,
+): Promise<{ sent: string }> {
   const words = context.args.list('TEXT');
-  const { text } = await send(context, { text: words.length > 0 ? words.join(' ') : undefined, kind, subject });
+  const { text } = await send(context, {
+    text: words.length > 0 ? words.join(' ') : undefined,
+    kind,
+    subject,
+  });
   return { sent: text };
 }
 
@@ -85,7 +93,8 @@ export const sendingCommands = [
     summary: 'multicast a barrier, which no message crosses',
     run(context) {
       const { order } = requireGroup(context.world.plan);
-      if (order === 'sync' || order === 'sequencer' || order === 'agreed') return sendWords(context, 'barrier');
+      if (order === 'sync' || order === 'sequencer' || order === 'agreed')
+        return sendWords(context, 'barrier');
       throw new StepError('a barrier needs `order: sync`, or a total order');
     },
     format: formatSent,
@@ -117,7 +126,11 @@ export const sendingCommands = [
       const { world, node } = context;
       const subject = queueName(context);
       const recorder = recorderOf(world);
-      const request = recorder.compose(recorder.lifeOf(node), { text: `take ${subject}`, kind: 'take', subject });
+      const request = recorder.compose(recorder.lifeOf(node), {
+        text: `take ${subject}`,
+        kind: 'take',
+        subject,
+      });
       request.carrier = request.sender;
       return { item: await callMember<string | null>(node, 'take', carried(request)) };
     },

@@ -33,7 +33,9 @@ function roleOf(name: string, group: GroupOptions, life: Life | undefined): stri
   return treeOf(group).some(([head, under]) => head === name && under.length > 0) ? 'coordinator' : 'member';
 }
 
-function roster(world: World): { member: string; role: string; view: string | undefined; life: Life | undefined }[] {
+function roster(
+  world: World,
+): { member: string; role: string; view: string | undefined; life: Life | undefined }[] {
   const group = requireGroup(world.plan);
   return group.members.map((name) => {
     const life = lifeOf(world, name);
@@ -100,7 +102,11 @@ export const showCommands = [
     run: (context) =>
       deliveriesOf(context)
         .filter(({ notified }) => notified)
-        .map(({ message }) => ({ topic: message.subject, publisher: message.sender.node, text: message.text })),
+        .map(({ message }) => ({
+          topic: message.subject,
+          publisher: message.sender.node,
+          text: message.text,
+        })),
   }),
   nodeCommand({
     usage: 'show queues',

@@ -69,7 +69,12 @@ async function runWorkload(context: LabContext): Promise<GroupLoad> {
       if (sent.has(message) && !delays.has(key)) delays.set(key, time - message.time);
     }
   }
-  return { sent: sent.size, refused: failed, deliveries: delays.size, latency: summarizeLatency([...delays.values()]) };
+  return {
+    sent: sent.size,
+    refused: failed,
+    deliveries: delays.size,
+    latency: summarizeLatency([...delays.values()]),
+  };
 }
 
 export const workloadCommand = labCommand({

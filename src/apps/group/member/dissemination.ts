@@ -25,7 +25,11 @@ function evenHierarchy(members: readonly string[]): [string, string[]][] {
 }
 
 /** Each coordinator, with the members under it. One coordinator is a tree of one level. */
-export function treeOf({ dissemination, members, coordinators }: GroupOptions): NonNullable<GroupOptions['coordinators']> {
+export function treeOf({
+  dissemination,
+  members,
+  coordinators,
+}: GroupOptions): NonNullable<GroupOptions['coordinators']> {
   if (dissemination === 'coordinator') return [[members[0], members.slice(1)]];
   return dissemination === 'hierarchy' ? (coordinators ?? evenHierarchy(members)) : [];
 }

@@ -31,7 +31,7 @@ export const DEFAULTS = {
   name: 'group',
   port: 7600,
   dissemination: 'unicast',
-  delivery: 'reliable',
+  delivery: 'atomic',
   acks: 'cumulative',
   order: 'fifo',
   address: '239.0.0.76',

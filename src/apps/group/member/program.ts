@@ -35,7 +35,8 @@ export function groupMember(host: Host, settings: MemberSettings): Member {
   });
 
   function multicast(message: Message): void {
-    if (!attending) throw new HostError('not-joined', `${host.name} is not in the group; \`group join\` first`);
+    if (!attending)
+      throw new HostError('not-joined', `${host.name} is not in the group; \`group join\` first`);
     group.multicast(message, message.kind === 'barrier');
   }
 
@@ -67,6 +68,7 @@ export function groupMember(host: Host, settings: MemberSettings): Member {
       multicast(request);
       return host.timeout(TAKE_DEADLINE, answer.promise).finally(() => takers.delete(request.id));
     },
-    queues: () => queues.contents().map(([queue, items]) => ({ queue, waiting: items.map(({ text }) => text) })),
+    queues: () =>
+      queues.contents().map(([queue, items]) => ({ queue, waiting: items.map(({ text }) => text) })),
   };
 }
