@@ -1,3 +1,4 @@
+import { StepError } from './command.ts';
 import { type Path, valueAt } from './document.ts';
 import type { Field } from './fields.ts';
 import type { Configurable } from './plan.ts';
@@ -42,4 +43,11 @@ export function setting<Value>(
     of: (owner) => valueAt(owner.settings, path) as Value | undefined,
     pathIn: (owner, ...inside) => [...owner.path, ...path, ...inside],
   };
+}
+
+/** A system's entry, for a command that cannot do without it. */
+export function requireSystem<Value>(system: Setting<Value>, plan: Configurable): Value {
+  const value = system.of(plan);
+  if (value === undefined) throw new StepError(`the topology has no \`${system.key}\` under \`systems\``);
+  return value;
 }

@@ -1,0 +1,32 @@
+// The result of a `check` that judges several named properties at once.
+import { formatColumns } from '../../text/table.ts';
+
+/** For each property, how it was broken; undefined if it held. */
+export type Violations = Readonly<Record<string, string | undefined>>;
+
+export interface PropertyVerdict {
+  readonly verdict: 'valid' | 'invalid';
+  /** Whether each held. */
+  readonly properties: Readonly<Record<string, boolean>>;
+  readonly violations: readonly { readonly property: string; readonly reason: string }[];
+}
+
+export function judgeProperties(found: Violations): PropertyVerdict {
+  const entries = Object.entries(found);
+  const violations = entries.flatMap(([property, reason]) => (reason ? { property, reason } : []));
+  return {
+    verdict: violations.length === 0 ? 'valid' : 'invalid',
+    properties: Object.fromEntries(entries.map(([property, reason]) => [property, !reason])),
+    violations,
+  };
+}
+
+export function formatProperties({ properties, violations }: PropertyVerdict): string {
+  const reasons = new Map(violations.map(({ property, reason }) => [property, `BROKEN: ${reason}`]));
+  return formatColumns(Object.keys(properties).map((name) => [name, reasons.get(name) ?? 'kept']));
+}
+
+/** A command's `shortfall`. */
+export function unlessKept({ violations }: PropertyVerdict): string | undefined {
+  return violations.map(({ reason }) => reason).join('; ') || undefined;
+}
