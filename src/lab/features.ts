@@ -4,6 +4,8 @@ import { group } from '../apps/group/feature.ts';
 import { http } from '../apps/http/feature.ts';
 import { kvCluster } from '../apps/kv/cluster/feature.ts';
 import { doris } from '../apps/kv/doris/feature.ts';
+import { mutex } from '../apps/mutex/feature.ts';
+import { election } from '../apps/election/feature.ts';
 import { kv } from '../apps/kv/feature.ts';
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
@@ -61,6 +63,8 @@ export const FEATURES: readonly Feature[] = [
   // Apps
   http,
   group,
+  mutex,
+  election,
   programs,
   kv,
   kvCluster,

@@ -9,10 +9,13 @@ import { eventsOf } from '../../sim/trace.ts';
 import { judgeProperties, type PropertyVerdict } from '../workload/properties.ts';
 import { ELECTION, electionApp, idsOf } from './system.ts';
 
-const FOLLOWS = eventsOf('election')<{ node: string; leader: string | null }>('leader', ({ node, leader }) => {
-  if (leader === null) return 'has no leader';
-  return leader === node ? 'is the leader' : `follows ${leader}`;
-});
+const FOLLOWS = eventsOf('election')<{ node: string; leader: string | null }>(
+  'leader',
+  ({ node, leader }) => {
+    if (leader === null) return 'has no leader';
+    return leader === node ? 'is the leader' : `follows ${leader}`;
+  },
+);
 
 export interface Opinion {
   readonly node: string;
@@ -73,7 +76,8 @@ export class Poll {
     const agreement = disagreement(living, leaders);
     const [best] = living.toSorted((a, b) => b.id - a.id);
     const wrong = living.find(({ leader }) => leader !== null && leader !== best.node);
-    const highest = wrong && `${wrong.node} takes ${wrong.leader} for the leader, but ${best.node} is the highest alive`;
+    const highest =
+      wrong && `${wrong.node} takes ${wrong.leader} for the leader, but ${best.node} is the highest alive`;
     return {
       ...judgeProperties({ agreement, highest }),
       leader: agreement ? null : living[0].leader,

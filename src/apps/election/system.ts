@@ -35,11 +35,13 @@ export function checkIds(plan: Plan, report: Report): void {
   const system = ELECTION.of(plan);
   if (!system?.ids) return;
   for (const name of system.ids.keys()) {
-    if (!system.members.includes(name)) report.error(ELECTION.pathIn(plan, 'ids', name), `${name} is not a member`);
+    if (!system.members.includes(name))
+      report.error(ELECTION.pathIn(plan, 'ids', name), `${name} is not a member`);
   }
   const owners = new Map<number, string>();
   for (const [member, id] of idsOf(system)) {
-    if (owners.has(id)) report.error(ELECTION.pathIn(plan, 'ids'), `${owners.get(id)} and ${member} both have the ID ${id}`);
+    if (owners.has(id))
+      report.error(ELECTION.pathIn(plan, 'ids'), `${owners.get(id)} and ${member} both have the ID ${id}`);
     owners.set(id, member);
   }
 }

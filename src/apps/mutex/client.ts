@@ -26,12 +26,13 @@ export class LockClient {
     const { scope } = this.world;
     return scope.wait<boolean>((resolve) => {
       const timer = scope.after('lock timeout', timeout, () => resolve(false));
-      const settle = (entered: boolean): void => {
+      const settle = (outcome: boolean): void => {
         timer.stop();
-        resolve(entered);
+        resolve(outcome);
       };
+      const entered = (): void => (timer.running ? settle(true) : this.unlock());
       void this.turns
-        .run(() => timer.running && this.takeTurn(() => (timer.running ? settle(true) : this.unlock())))
+        .run(() => (timer.running ? this.takeTurn(entered) : undefined))
         .catch(ignoreHostError)
         .then(() => settle(false));
     });

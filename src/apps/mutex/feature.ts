@@ -9,7 +9,12 @@ import type { LiveNode, World } from '../../feature/world.ts';
 import { DAY, formatDuration, MILLISECOND, MINUTE, type Nanos } from '../../sim/time.ts';
 import { formatCell } from '../../text/table.ts';
 import { LOAD_OPTIONS, runLoad } from '../workload/load.ts';
-import { formatProperties, judgeProperties, type PropertyVerdict, unlessKept } from '../workload/properties.ts';
+import {
+  formatProperties,
+  judgeProperties,
+  type PropertyVerdict,
+  unlessKept,
+} from '../workload/properties.ts';
 import { formatLoad, type LoadReport, summarizeLatency } from '../workload/report.ts';
 import { lockOn } from './client.ts';
 import { ledgerOf } from './ledger.ts';
@@ -23,7 +28,8 @@ interface MutexReport extends LoadReport {
 }
 
 function requireMember({ plan }: World, { name }: LiveNode): void {
-  if (!requireSystem(MUTEX, plan).members.includes(name)) throw new StepError(`${name} is not a member of the mutex`);
+  if (!requireSystem(MUTEX, plan).members.includes(name))
+    throw new StepError(`${name} is not a member of the mutex`);
 }
 
 function timeoutOf({ args }: LabContext): Nanos {
@@ -160,7 +166,9 @@ export const mutex: Feature = {
       name: 'mutex',
       applies: ({ plan }) => MUTEX.of(plan) !== undefined,
       marks: (world) => ({
-        nodes: new Map<string, Mark>(rolesOf(world).map(({ node, state }) => [node, { label: state, group: state }])),
+        nodes: new Map<string, Mark>(
+          rolesOf(world).map(({ node, state }) => [node, { label: state, group: state }]),
+        ),
       }),
     },
   ],

@@ -12,7 +12,10 @@ const STARVATION: Nanos = 30 * SECOND;
 
 const event = eventsOf('mutex');
 const WANTED = event('wanted', () => 'wants the lock');
-const ENTERED = event<Nanos>('entered', (wait) => `enters the critical section, after ${formatDuration(wait)}`);
+const ENTERED = event<Nanos>(
+  'entered',
+  (wait) => `enters the critical section, after ${formatDuration(wait)}`,
+);
 const LEFT = event('left', () => 'leaves the critical section');
 const VIOLATED = event<string>('violated', (reason) => reason, 'warning');
 
@@ -101,14 +104,22 @@ export class Ledger {
     const again = (this.lastEntries.get(node) ?? 0) > passed.entriesBefore;
     if (again && ++passed.lapped > this.lastEntries.size && this.now - passed.since >= STARVATION) {
       const wait = formatDuration(this.now - passed.since);
-      this.violate('liveness', node, `${passed.node} starves: it has waited ${wait} while others keep entering`);
+      this.violate(
+        'liveness',
+        node,
+        `${passed.node} starves: it has waited ${wait} while others keep entering`,
+      );
     }
     if (this.order === 'ring' && again) {
       this.violate('order', node, `${node} entered twice while ${passed.node} waited`);
     } else if (passed.arrival !== undefined && passed.arrival < (entering.arrival ?? 0)) {
       this.violate('order', node, `${node} entered before ${passed.node}, whose request arrived first`);
     } else if (happenedBefore(passed, entering)) {
-      this.violate('order', node, `${node} entered before ${passed.node}, whose request happened before its own`);
+      this.violate(
+        'order',
+        node,
+        `${node} entered before ${passed.node}, whose request happened before its own`,
+      );
     }
   }
 

@@ -48,6 +48,11 @@ export function ricartAgrawala(host: Host, { members, port }: LockSettings): Loc
       mine = undefined;
       messenger.sendAll(deferredReplies.splice(0), { type: 'reply', time: clock.tick() });
     },
-    status: () => ({ clock: clock.time, request: mine?.[0], awaited: [...awaited], deferred: deferredReplies }),
+    status: () => ({
+      clock: clock.time,
+      request: mine?.[0],
+      awaited: [...awaited],
+      deferred: deferredReplies,
+    }),
   };
 }

@@ -1,0 +1,54 @@
+# Five members on two sites elect the one with the highest ID, which is its place in the list.
+#
+#   n1, n2, n3 ── west ──10ms── east ── n4, n5
+name: election
+
+routers:
+  west: { ospf: true }
+  east: { ospf: true }
+
+hosts: { n1: {}, n2: {}, n3: {}, n4: {}, n5: {} }
+
+lans:
+  west-site: { members: [west, n1, n2, n3] }
+  east-site: { members: [east, n4, n5] }
+
+links:
+  - { members: [west, east], delay: 10ms }
+
+systems:
+  election:
+    algorithm: bully
+    members: [n1, n2, n3, n4, n5]
+
+script:
+  - wait converged
+  - run: wait elected
+    expect: { leader: n5 }
+
+  - say The leader's heartbeats stop, and the next highest takes over.
+  - node n5 crash
+  - run: wait elected
+    expect: { leader: n4 }
+
+  - say A member that recovers calls an election, and bullies its way back.
+  - node n5 restart
+  - run: wait elected
+    expect: { leader: n5 }
+
+  - say A partition looks like a crash from both sides, so each side has a leader.
+  - partition n1,n2,n3 n4,n5
+  - wait elected
+  - show election
+  - run: check election
+    expect: { verdict: invalid, splitBrain: true, leaders: [n3, n5] }
+  - heal
+  - wait elected
+  - check election
+
+  - say n1 comes just after the winner, which is the worst case of Chang-Roberts, 3N-1 = 14.
+  - run: compare election --caller n1
+    expect:
+      - { algorithm: bully, leader: n5 }
+      - { algorithm: ring, messages: 10 }
+      - { algorithm: chang-roberts, messages: 14 }
