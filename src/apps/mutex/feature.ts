@@ -65,9 +65,15 @@ async function runWorkload(context: LabContext): Promise<MutexReport> {
   return { ...report, latency: summarizeLatency(waits), messages, messagesPerEntry };
 }
 
-function rolesOf(world: World): { node: string; state: string; milliseconds: number }[] {
+interface Role {
+  readonly node: string;
+  readonly state: string;
+  readonly milliseconds: number;
+}
+
+function rolesOf(world: World): Role[] {
   const { inside, waiting } = world.observed(ledgerOf);
-  const role = (node: string, state: string, since: Nanos) => ({
+  const role = (node: string, state: string, since: Nanos): Role => ({
     node,
     state,
     milliseconds: (world.sim.now - since) / MILLISECOND,
