@@ -93,6 +93,11 @@ export function programFile(): Field<string | undefined> {
   return text().optional();
 }
 
+/** For `catch`, on a call to a program: a HostError fails the step, with its message. */
+export function failStep(error: unknown): never {
+  throw error instanceof HostError ? new StepError(error.message) : error;
+}
+
 /** Runs a client on the command's node for as long as the command lasts. A HostError fails the step. */
 export async function runClient<Result>(
   { node, scope }: Pick<NodeContext, 'node' | 'scope'>,
@@ -100,9 +105,5 @@ export async function runClient<Result>(
   client: (host: Host) => Promise<Result>,
 ): Promise<Result> {
   const program: Program = (host) => ({ run: () => client(host) });
-  try {
-    return await new Process(node.machine, scope, name, native(program)).call<Result>('run');
-  } catch (error) {
-    throw error instanceof HostError ? new StepError(error.message) : error;
-  }
+  return new Process(node.machine, scope, name, native(program)).call<Result>('run').catch(failStep);
 }

@@ -1,6 +1,6 @@
 // The schemas that settings and command arguments are made of. They take values as people type them.
 import * as z from 'zod';
-import { END_OF_TIME, formatDuration, type Nanos } from '../sim/time.ts';
+import { END_OF_TIME, formatDuration, MILLISECOND, type Nanos } from '../sim/time.ts';
 import { nearest, noSuch } from '../text/words.ts';
 import {
   type Address,
@@ -99,6 +99,11 @@ export function duration(min: Nanos = 0, max: Nanos = END_OF_TIME): Field<Nanos>
     const bound = value < min ? `least ${formatDuration(min)}` : `most ${formatDuration(max)}`;
     return new Refusal(`expected at ${bound}, not \`${written}\``);
   });
+}
+
+/** A duration for a program, whose times are in milliseconds. So are the bounds. */
+export function milliseconds(min = 0, max = END_OF_TIME / MILLISECOND): Field<number> {
+  return duration(min * MILLISECOND, max * MILLISECOND).transform((time) => time / MILLISECOND);
 }
 
 /** In bits a second. */

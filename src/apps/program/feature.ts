@@ -1,11 +1,11 @@
 // Deploys a user's own file, where it takes no built-in program's place.
 import * as z from 'zod';
-import { app, type Deployment, members } from '../../feature/app.ts';
-import { nodeCommand, type NodeContext, StepError } from '../../feature/command.ts';
+import { app, type Deployment, failStep, members } from '../../feature/app.ts';
+import { nodeCommand, type NodeContext } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { type Field, section, text } from '../../feature/fields.ts';
 import { setting } from '../../feature/setting.ts';
-import { HostError, pack } from '../../host/index.ts';
+import { pack } from '../../host/index.ts';
 
 function ownSettings(): Field<Record<string, unknown>> {
   return z.preprocess((input) => input ?? {}, z.record(z.string(), z.unknown()));
@@ -41,12 +41,11 @@ function argumentOf(word: string): unknown {
 }
 
 async function call({ node, args }: NodeContext): Promise<{ value: unknown }> {
-  try {
-    const value = await own.on(node)!.call(args.text('METHOD'), ...args.list('ARGUMENT').map(argumentOf));
-    return { value: value === undefined ? null : JSON.parse(pack(value)) };
-  } catch (error) {
-    throw error instanceof HostError ? new StepError(error.message) : error;
-  }
+  const value = await own
+    .on(node)!
+    .call(args.text('METHOD'), ...args.list('ARGUMENT').map(argumentOf))
+    .catch(failStep);
+  return { value: value === undefined ? null : JSON.parse(pack(value)) };
 }
 
 export const programs: Feature = {
