@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { VERSION } from '../text/version.ts';
 import { addCheck } from './check.ts';
+import { addDash } from './dash.ts';
 import { addExport } from './export.ts';
 import { addGenerate } from './generate.ts';
 import { addGrade } from './grade.ts';
@@ -24,6 +25,7 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addImport,
   addGenerate,
   addExport,
+  addDash,
   addShell,
   addServe,
   addDecode,

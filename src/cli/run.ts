@@ -25,7 +25,7 @@ export interface RunOptions {
 }
 
 /** The steps given with -c, checked as a script's would be; or else the script. */
-function stepsOf(plan: Plan, lines: readonly string[] | undefined): readonly StepPlan[] {
+export function stepsOf(plan: Plan, lines: readonly string[] | undefined): readonly StepPlan[] {
   if (!lines) return plan.script;
   const { checkStep } = loadOptions();
   const nodes = new Set(plan.nodes.keys());

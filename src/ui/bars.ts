@@ -1,0 +1,82 @@
+// The three rows round the views: their tabs, the state of time, and the keys.
+import { FAINT, PLAIN } from '../text/grid.ts';
+import { counted } from '../text/words.ts';
+import { type Binding, labelOf } from './keys.ts';
+import type { Player } from './player.ts';
+import type { Desk, View } from './view.ts';
+import { type Pane, type Span, widthOfSpans, wrap } from './widgets/pane.ts';
+import { ACCENT, BAD, BOLD, formatTime, GOOD, NOTICE, SELECTED } from './widgets/theme.ts';
+
+export interface Remark {
+  readonly text: string;
+  readonly isError?: boolean;
+}
+
+const MOST_REMARK_LINES = 4;
+
+export function drawHeader(screen: Pane, views: readonly View[], front: View, desk: Desk): void {
+  const tabs = views.flatMap((view, index): Span[] => {
+    const show = (): void => desk.show(view);
+    if (view === front) return [[` ${index + 1} ${view.name} `, SELECTED, show]];
+    return [
+      [` ${index + 1}`, ACCENT, show],
+      [` ${view.name} `, PLAIN, show],
+    ];
+  });
+  const end = screen.print(0, 0, tabs);
+  const { plan, sim } = desk.player.world;
+  const name: Span = [`${plan.name} `, BOLD];
+  const title = [[name, [`seed ${sim.seed} `, FAINT] as const], [name]].find(
+    (spans) => end + widthOfSpans(spans) < screen.width,
+  );
+  if (title) screen.print(screen.width - widthOfSpans(title), 0, title);
+}
+
+function formatSpeed(speed: number): string {
+  return speed === Infinity ? 'flat out' : speed < 1 ? `1/${1 / speed}×` : `${speed}×`;
+}
+
+export function drawStatus(screen: Pane, player: Player, remark: Remark): void {
+  const { playing, goal, failures, world } = player;
+  const toggle = (): void => player.toggle();
+  const state: Span = goal
+    ? [' » running ', { ...NOTICE, inverse: true }, toggle]
+    : playing
+      ? [' ▶ playing ', { ...GOOD, bold: true, inverse: true }, toggle]
+      : [' ‖ paused  ', { ...FAINT, inverse: true }, toggle];
+  const y = screen.height - 2;
+  const x = screen.print(0, y, [
+    state,
+    [` ${formatTime(world.sim.now)} `, BOLD],
+    [`${formatSpeed(player.speed)} `, FAINT],
+    [failures > 0 ? `✕ ${counted(failures, 'failure')} ` : '', BAD],
+  ]);
+  // A long remark grows upwards, over the view, until the next key.
+  const text = goal && !remark.isError ? `${goal.label}; space stops` : remark.text;
+  const lines = wrap(text.replaceAll('\n', '; '), Math.max(10, screen.width - x - 1)).slice(0, MOST_REMARK_LINES);
+  for (const [index, line] of lines.entries()) {
+    const row = y - lines.length + 1 + index;
+    screen.write(x, row, ' '.repeat(Math.max(0, screen.width - x)));
+    screen.print(x + 1, row, [[line.trim(), remark.isError ? BAD : PLAIN]]);
+  }
+}
+
+function spansOf(bindings: readonly Binding[]): Span[][] {
+  return bindings
+    .filter(({ brief }) => brief !== undefined)
+    .map((binding) => [
+      [` ${labelOf(binding)}`, ACCENT, () => binding.run(0)],
+      [` ${binding.brief} `, PLAIN, () => binding.run(0)],
+    ]);
+}
+
+/** As many of `keys` as fit, and always those of `always`. */
+export function drawFooter(screen: Pane, keys: readonly Binding[], always: readonly Binding[], hint = ''): void {
+  const right: Span[] = [...spansOf(always).flat(), [hint, FAINT]];
+  const edge = screen.width - widthOfSpans(right);
+  let x = 0;
+  for (const spans of spansOf(keys)) {
+    if (x + widthOfSpans(spans) <= edge) x = screen.print(x, screen.height - 1, spans);
+  }
+  screen.print(edge, screen.height - 1, right);
+}

@@ -1,0 +1,213 @@
+import { StepError } from '../feature/command.ts';
+import type { Feature } from '../feature/feature.ts';
+import type { Recording } from '../lab/session.ts';
+import type { Nanos } from '../sim/time.ts';
+import { writeNewFile } from '../text/files.ts';
+import { formatProblem, InputError, type Problem } from '../text/problem.ts';
+import { noSuch } from '../text/words.ts';
+import { drawFooter, drawHeader, drawStatus, type Remark } from './bars.ts';
+import type { Binding, Key } from './keys.ts';
+import { Atlas } from './map/atlas.ts';
+import { Player } from './player.ts';
+import { timeKeys } from './time-keys.ts';
+import { askForFile, type Desk, type View } from './view.ts';
+import { ConsoleView } from './views/console.ts';
+import { EventsView } from './views/events.ts';
+import { MapView } from './views/map.ts';
+import { MessagesView } from './views/messages.ts';
+import { PacketsView } from './views/packets.ts';
+import { PlotsView } from './views/plots.ts';
+import { ReachView } from './views/reach.ts';
+import { Pane, type Pointer, stack } from './widgets/pane.ts';
+import { helpPopup, type Popup, textPopup } from './widgets/popup.ts';
+import { Prompt, type Question } from './widgets/prompt.ts';
+import { BAD, NOTICE } from './widgets/theme.ts';
+
+const SMALLEST = { width: 40, height: 12 };
+
+export interface DashboardOptions {
+  /** Reads the topology, at the start and whenever it is saved. Throws an InputError. */
+  load(): Omit<Recording, 'typed'>;
+  /** The time to open at, and the node to select. */
+  readonly at?: Nanos;
+  readonly node?: string;
+  readonly features?: readonly Feature[];
+}
+
+/** The whole dashboard, without a terminal: keys and the mouse go in, and a picture comes out. */
+export class Dashboard implements Desk {
+  readonly player: Player;
+  /** Resolves when it is quit, and rejects for a fault in hoplab. */
+  readonly closed: Promise<void>;
+  private readonly atlas: Atlas;
+  private readonly console: ConsoleView;
+  private readonly views: readonly View[];
+  private view: View;
+  private prompt: Prompt | undefined;
+  private popup: Popup | undefined;
+  private remark: Remark = { text: 'space plays, n steps to the next packet, : types a command' };
+  /** Why the file could not be reloaded. */
+  private fault: InputError | undefined;
+  private drawn: Pane | undefined;
+  private settle!: { resolve(): void; reject(error: unknown): void };
+
+  constructor(
+    private readonly options: DashboardOptions,
+    readonly changed: () => void = () => {},
+  ) {
+    this.closed = new Promise((resolve, reject) => (this.settle = { resolve, reject }));
+    const recording = { ...options.load(), typed: [] };
+    const { nodes, warnings } = recording.plan;
+    const { at, node } = options;
+    if (node !== undefined && !nodes.has(node)) throw new InputError(noSuch('node', node, nodes.keys()));
+    this.player = new Player(recording, this, options.features);
+    this.atlas = new Atlas(this.player);
+    this.console = new ConsoleView(this, this.atlas);
+    const events = new EventsView(this);
+    const packets = new PacketsView(this, this.atlas);
+    this.view = new MapView(this, this.atlas, { events, packets, console: this.console });
+    const others = [new MessagesView(this), new PlotsView(this), new ReachView(this, this.atlas)];
+    this.views = [this.view, packets, events, ...others, this.console];
+    if (node !== undefined) this.atlas.find({ kind: 'node', name: node });
+    if (at !== undefined) this.player.goTo({ time: at });
+    if (warnings.length > 0) this.say(`${formatProblem(warnings[0])}; ! shows all warnings`, true);
+  }
+
+  say(text: string, isError = false): void {
+    this.remark = { text, isError };
+    this.changed();
+  }
+
+  ask(question: Question): void {
+    this.prompt = new Prompt(question);
+  }
+
+  show(view: View): void {
+    this.view = view;
+  }
+
+  pop(popup: Popup): void {
+    this.popup = popup;
+    this.changed();
+  }
+
+  fail(error: unknown): void {
+    this.settle.reject(error);
+  }
+
+  quit(): void {
+    this.player.close();
+    void this.player.idle().then(() => this.settle.resolve());
+  }
+
+  press(key: Key): void {
+    const { prompt, popup } = this;
+    this.remark = { text: '' };
+    this.attempt(() => {
+      if (prompt && (key.id === 'pageup' || key.id === 'pagedown')) {
+        this.console.scroll(key.id === 'pageup' ? 1 : -1);
+      } else if (prompt) {
+        if (!prompt.press(key) && this.prompt === prompt) this.prompt = undefined;
+      } else if (popup && key.id !== 'C-c') {
+        if (!dispatch(popup.keys(), key)) this.popup = undefined;
+      } else {
+        dispatch([...this.view.keys(), ...timeKeys(this), ...this.keys()], key);
+      }
+    });
+  }
+
+  point(pointer: Pointer): void {
+    this.attempt(() => this.drawn?.point(pointer));
+  }
+
+  /** Reads the file again, and replays the typed steps in it up to now. After an error the run goes on as it was. */
+  reload(): void {
+    try {
+      const loaded = this.options.load();
+      this.player.replace(({ typed }) => ({ ...loaded, typed }));
+      if (this.fault) this.popup = undefined;
+      this.fault = undefined;
+      const [warning] = loaded.plan.warnings;
+      this.say(`reloaded${warning ? `; ${formatProblem(warning)}` : ''}`, warning !== undefined);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.fault = error;
+      this.showProblems();
+    }
+  }
+
+  draw({ width, height }: { width: number; height: number }): Pane {
+    const screen = (this.drawn = new Pane(width, height));
+    if (width < SMALLEST.width || height < SMALLEST.height) {
+      screen.write(0, 0, 'Too small: 80x24 is best. q quits.');
+      return screen;
+    }
+    const { player, view, prompt, popup } = this;
+    this.atlas.followPlan();
+    drawHeader(screen, this.views, view, this);
+    screen.part({ x: 0, y: 1, width, height: height - 3 }, (body) => {
+      view.draw(body);
+      if (prompt?.question.stays && !view.hasConsole?.(body)) {
+        body.panel(stack(body.area, 0.45)[1], 'Console', (pane) => this.console.drawResults(pane));
+      }
+      if (popup) {
+        body.onPointer(['click'], () => (this.popup = undefined));
+        popup.draw(body);
+      }
+    });
+    const stale = { text: 'the file has errors, so this is its last good version; ! shows them', isError: true };
+    const remark = prompt?.choices.length ? { text: prompt.choices.join('  ') } : this.remark;
+    drawStatus(screen, player, remark.text === '' && this.fault ? stale : remark);
+    if (prompt) prompt.draw(screen, height - 1);
+    else if (popup) drawFooter(screen, popup.keys(), [], 'any other key closes it');
+    else drawFooter(screen, [...timeKeys(this).slice(0, 1), ...view.keys(), ...timeKeys(this).slice(1)], this.keys());
+    return screen;
+  }
+
+  private keys(): Binding[] {
+    const { views, player } = this;
+    const save = (file: string, overwrite: boolean): string => {
+      writeNewFile(file, player.session.toTopology(file), overwrite);
+      return `saved; \`hoplab run ${file}\` replays it`;
+    };
+    const help = (): void =>
+      this.pop(helpPopup({ [this.view.name]: this.view.keys(), Time: timeKeys(this), Anywhere: this.keys() }));
+    return [
+      {
+        keys: views.map((_, index) => String(index + 1)),
+        label: `1-${views.length}`,
+        help: 'change the view',
+        run: (nth) => this.show(views[nth]),
+      },
+      { keys: [':'], brief: 'command', help: 'type a command', run: () => this.console.ask() },
+      { keys: ['w'], help: 'save what was done as a script', run: () => askForFile(this, 'save the script as', 'yaml', save) },
+      { keys: ['!'], help: "the file's warnings and errors", run: () => this.showProblems() },
+      { keys: ['?'], brief: 'help', help: 'these keys', run: help },
+      { keys: ['q', 'C-c'], label: 'q', brief: 'quit', help: 'quit', run: () => this.quit() },
+    ];
+  }
+
+  private showProblems(): void {
+    const problems: readonly Problem[] = this.fault?.problems ?? this.player.session.recording.plan.warnings;
+    if (problems.length === 0) return this.say('the file has no warnings');
+    const title = this.fault ? 'Not reloaded; nothing is lost' : 'Warnings';
+    this.pop(textPopup(title, problems.map(formatProblem).join('\n'), this.fault ? BAD : NOTICE));
+  }
+
+  /** What the user can mend goes to the status bar. */
+  private attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      if (!(error instanceof InputError || error instanceof StepError)) throw error;
+      this.say(error.message, true);
+    }
+  }
+}
+
+/** Gives whether any binding has the key. */
+function dispatch(bindings: readonly Binding[], { id }: Key): boolean {
+  const binding = bindings.find(({ keys }) => keys.includes(id));
+  binding?.run(binding.keys.indexOf(id));
+  return binding !== undefined;
+}

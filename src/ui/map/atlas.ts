@@ -1,0 +1,190 @@
+import type { Marks } from '../../feature/feature.ts';
+import type { Plan } from '../../feature/plan.ts';
+import { MILLISECOND, type Nanos } from '../../sim/time.ts';
+import { FAINT, type Point } from '../../text/grid.ts';
+import { graphOf, lanKey, type NetworkGraph, nodeKey } from '../../topology/graph.ts';
+import type { Player } from '../player.ts';
+import { clamp } from '../widgets/list.ts';
+import { isInside, type Pane, type Pointer, type Rect } from '../widgets/pane.ts';
+import { drawMap } from './draw.ts';
+import { flightsOf } from './flights.ts';
+import { layOut } from './layout.ts';
+import { type Camera, isSame, type Item, type Scene, sceneOf, targetsOf, WHOLE } from './scene.ts';
+
+const MOST_ZOOM = 256;
+const MOST_NEIGHBOURS = 40;
+/** How long a frame stays in sight while time plays, in real time. */
+const LINGER: Nanos = 400 * MILLISECOND;
+
+interface Sheet {
+  readonly graph: NetworkGraph;
+  readonly layout: ReadonlyMap<string, Point>;
+}
+
+function sheetOf(graph: NetworkGraph): Sheet {
+  return { graph, layout: layOut(graph) };
+}
+
+/** The graph's keys for a node, a LAN, or a link's two ends. */
+function keysOf(graph: NetworkGraph, { kind, name }: Item): string[] {
+  if (kind === 'segment' && graph.hasEdge(name)) return graph.extremities(name);
+  return [kind === 'node' ? nodeKey(name) : lanKey(name)].filter((key) => graph.hasNode(key));
+}
+
+/** The item's neighbours, and theirs too if they are few. */
+function neighbourhoodOf(graph: NetworkGraph, item: Item): NetworkGraph {
+  const widen = (keys: Iterable<string>): Set<string> =>
+    new Set([...keys].flatMap((key) => [key, ...graph.neighbors(key)]));
+  const near = widen(keysOf(graph, item));
+  const kept = widen(near).size <= MOST_NEIGHBOURS ? widen(near) : near;
+  const part = graph.copy();
+  for (const key of graph.nodes()) if (!kept.has(key)) part.dropNode(key);
+  return part;
+}
+
+/** The map as the views share it: what is selected, and what is in sight. */
+export class Atlas {
+  selected: Item | undefined;
+  /** The ID of the packet that is being followed. */
+  followed: number | undefined;
+  private lastNode: string | undefined;
+  /** The item whose neighbourhood is shown, in place of the whole. */
+  private focus: { item: Item; sheet: Sheet } | undefined;
+  private camera: Camera = WHOLE;
+  private whole!: Sheet;
+  private plan: Plan | undefined;
+  private area: Rect = { x: 0, y: 0, width: 76, height: 10 };
+  private cached: { from: readonly unknown[]; scene: Scene } | undefined;
+  /** The selection is to be brought close at the next drawing, when the size is known. */
+  private sought = false;
+  private grabbed: Point | undefined;
+
+  constructor(private readonly player: Player) {
+    this.followPlan();
+  }
+
+  /** The selected node, or the one that was before a link was selected. */
+  get node(): string | undefined {
+    if (this.selected?.kind === 'node') this.lastNode = this.selected.name;
+    return this.plan?.nodes.has(this.lastNode ?? '') ? this.lastNode : this.plan?.nodes.keys().next().value;
+  }
+
+  /** Lays the map out again if the file has been reloaded. */
+  followPlan(): void {
+    const { plan } = this.player.session.recording;
+    if (plan === this.plan) return;
+    this.plan = plan;
+    this.whole = sheetOf(graphOf(plan));
+    this.focus = undefined;
+    const [name] = plan.nodes.keys();
+    if (!this.selected || keysOf(this.whole.graph, this.selected).length === 0) {
+      this.selected = name === undefined ? undefined : { kind: 'node', name };
+    }
+  }
+
+  /** Selects it, and brings it into sight, close enough to read. */
+  find(item: Item): void {
+    this.selected = item;
+    if (this.focus) this.focusOn(item);
+    this.sought = true;
+  }
+
+  /** Selects the nearest thing in a direction. */
+  move(direction: Point): void {
+    const targets = targetsOf(this.scene);
+    const from = targets.find(({ item }) => isSame(this.selected, item));
+    let best = Infinity;
+    for (const { item, x, y } of from ? targets : []) {
+      // A cell is about twice as high as it is wide.
+      const [dx, dy] = [x - from!.x, 2 * (y - from!.y)];
+      const ahead = dx * direction.x + dy * direction.y;
+      const cost = ahead + 2 * Math.abs(dx * direction.y - dy * direction.x);
+      if (ahead > 0 && cost < best) [best, this.selected] = [cost, item];
+    }
+    this.reveal();
+  }
+
+  /** By cells. */
+  pan({ x, y }: Point): void {
+    const { camera } = this;
+    const { span } = this.scene;
+    this.camera = { ...camera, x: clamp(camera.x + x / span.x, 0, 1), y: clamp(camera.y + y / span.y, 0, 1) };
+  }
+
+  /** Towards or away from the selection. */
+  zoom(factor: number): void {
+    const zoom = clamp(this.camera.zoom * factor, 1, MOST_ZOOM);
+    const { graph, layout } = this.sheet;
+    const [key] = this.selected ? keysOf(graph, this.selected) : [];
+    const { x, y } = layout.get(key) ?? this.camera;
+    const edge = 0.5 / zoom;
+    this.camera = { x: clamp(x, edge, 1 - edge), y: clamp(y, edge, 1 - edge), zoom };
+  }
+
+  showAll(): void {
+    this.focus = undefined;
+    this.camera = WHOLE;
+  }
+
+  toggleNeighbourhood(): void {
+    if (!this.selected || isSame(this.focus?.item, this.selected)) this.showAll();
+    else this.focusOn(this.selected);
+  }
+
+  draw(pane: Pane, marks: Marks): void {
+    const { world, recorder, playing, speed } = this.player;
+    this.area = pane.area;
+    if (this.sought) this.approach();
+    const { scene, selected, camera, focus } = this;
+    const linger = playing && speed !== Infinity ? LINGER * speed : 0;
+    const flights = flightsOf(recorder.packets.frames, scene, world.sim.now, linger);
+    pane.note = drawMap(pane, { world, scene, selected, marks, flights });
+    const said = [focus && `near ${focus.item.name}`, camera.zoom > 1 && `zoom ${Number(camera.zoom.toFixed(1))}`];
+    if (said.some(Boolean)) pane.title = [[`${said.filter(Boolean).join(', ')}, 0 for all `, FAINT]];
+    else if (scene.crowded) pane.title = [['crowded: + zooms, / finds, f shows the neighbours ', FAINT]];
+    pane.onPointer(['click', 'drag', 'up', 'down'], (pointer) => this.point(pointer));
+  }
+
+  private get sheet(): Sheet {
+    return this.focus?.sheet ?? this.whole;
+  }
+
+  private get scene(): Scene {
+    const { sheet, camera, area } = this;
+    const from = [sheet, camera, area.width, area.height];
+    if (!this.cached?.from.every((part, index) => part === from[index])) {
+      this.cached = { from, scene: sceneOf(sheet.graph, sheet.layout, camera, area) };
+    }
+    return this.cached.scene;
+  }
+
+  private focusOn(item: Item): void {
+    this.focus = { item, sheet: sheetOf(neighbourhoodOf(this.whole.graph, item)) };
+    this.camera = WHOLE;
+  }
+
+  private approach(): void {
+    this.sought = false;
+    while (this.scene.crowded && this.camera.zoom < MOST_ZOOM) this.zoom(2);
+    this.reveal();
+  }
+
+  private reveal(): void {
+    const target = targetsOf(this.scene).find(({ item }) => isSame(this.selected, item));
+    if (!target || isInside(target, this.area)) return;
+    this.pan({ x: target.x - this.area.width / 2, y: target.y - this.area.height / 2 });
+  }
+
+  private point({ action, x, y }: Pointer): void {
+    if (action === 'up' || action === 'down') return this.zoom(action === 'up' ? 1.25 : 0.8);
+    if (action === 'drag' && this.grabbed) this.pan({ x: this.grabbed.x - x, y: this.grabbed.y - y });
+    this.grabbed = { x, y };
+    if (action === 'drag') return;
+    let best = 6;
+    for (const target of targetsOf(this.scene)) {
+      const onLabel = 'box' in target && target.box && isInside({ x, y }, target.box);
+      const distance = onLabel ? -1 : Math.hypot(target.x - x, 2 * (target.y - y));
+      if (distance < best) [best, this.selected] = [distance, target.item];
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import { type Nanos, SECOND } from '../../sim/time.ts';
+import type { Point } from '../../text/grid.ts';
+import { destinationMac, isGroupFrame } from '../../wire/ethernet.ts';
+import { type Captured, summaryOf } from '../record/packets.ts';
+import type { Rows } from '../record/ring.ts';
+import type { Scene, Wire } from './scene.ts';
+
+const MOST_LOOKED_AT = 300;
+
+/** A frame on its way. */
+export interface Flight extends Point {
+  readonly protocol: string;
+  readonly sign: string;
+}
+
+/** `share` of the way along a wire, from one of its ends, and clear of the labels there. */
+function along(wire: Wire, forwards: boolean, share: number): Point & { sign: string } {
+  const [from, to] = forwards ? wire.ends : wire.ends.toReversed();
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const clear = (width = 1): number => Math.min(0.45, (width / 2 + 2) / Math.abs(dx), 0.7 / Math.abs(dy));
+  const [start, end] = [clear(from.box?.width), 1 - clear(to.box?.width)];
+  const way = start + share * (end - start);
+  const bend = wire.bent ? 1 - Math.abs(2 * way - 1) : 0;
+  return {
+    x: Math.round(from.x + dx * way + bend * (wire.x - from.x - dx / 2)),
+    y: Math.round(from.y + dy * way + bend * (wire.y - from.y - dy / 2)),
+    sign: Math.abs(dx) > 2 * Math.abs(dy) ? (dx > 0 ? '▶' : '◀') : dy > 0 ? '▼' : '▲',
+  };
+}
+
+/** On a LAN it goes to the switch, and on to each member that it is for. */
+function placesOf({ port, bytes }: Captured, { wires }: Scene, share: number): (Point & { sign: string })[] {
+  const { segment, node } = port!;
+  const link = wires.get(segment.name);
+  if (link) return [along(link, link.ends[0].item.name === node, share)];
+  const isFor = (mac: number): boolean => isGroupFrame(bytes) || mac === destinationMac(bytes);
+  const inbound = share < 0.5;
+  const members = inbound ? [port!] : segment.ports.filter((each) => each !== port && isFor(each.mac));
+  return members.flatMap((member) => {
+    const cable = wires.get(`${segment.name}:${member.node}`);
+    return cable ? along(cable, inbound, (2 * share) % 1) : [];
+  });
+}
+
+/** The frames on the wires. Each is shown for at least `linger`, as most would be too quick for the eye. */
+export function flightsOf(frames: Rows<Captured>, scene: Scene, now: Nanos, linger: Nanos): Flight[] {
+  const flights: Flight[] = [];
+  for (let index = Math.max(frames.first, frames.end - MOST_LOOKED_AT); index < frames.end; index++) {
+    const frame = frames.at(index);
+    if (!frame.port?.carrier) continue;
+    const { delay, bandwidth } = frame.port.segment.medium;
+    const share = (now - frame.time) / Math.max(linger, delay + (frame.bytes.length * 8 * SECOND) / bandwidth);
+    if (share >= 1) continue;
+    const { protocol } = summaryOf(frame);
+    for (const place of placesOf(frame, scene, share)) flights.push({ ...place, protocol });
+  }
+  return flights;
+}

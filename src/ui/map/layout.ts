@@ -1,0 +1,131 @@
+import { forceLink, forceSimulation, type SimulationNodeDatum } from 'd3-force';
+import { singleSourceLength } from 'graphology-shortest-path/unweighted.js';
+import { Random } from '../../sim/random.ts';
+import type { Point } from '../../text/grid.ts';
+import type { NetworkGraph } from '../../topology/graph.ts';
+
+/** Each vertex keeps its distance in hops from this many others, spread over the graph; so small ones from all. */
+const MOST_PIVOTS = 60;
+const TICKS = 80;
+/** A graph with no more edges than this is laid out several times, and the best is kept. */
+const FEW_EDGES = 120;
+const TRIES = 8;
+const TURNS = 72;
+
+interface Body extends SimulationNodeDatum {
+  x: number;
+  y: number;
+}
+
+/** Between two vertices, by their indexes. */
+interface Spring {
+  source: number;
+  target: number;
+  hops: number;
+}
+
+/** For each pivot, the hops to every vertex. Each pivot is the vertex furthest from those before it. */
+function pivotsOf(graph: NetworkGraph, keys: readonly string[]): Map<number, number[]> {
+  const pivots = new Map<number, number[]>();
+  const nearest = keys.map(() => Infinity);
+  for (let pivot = 0; pivots.size < Math.min(MOST_PIVOTS, keys.length); ) {
+    const lengths = singleSourceLength(graph, keys[pivot]);
+    // What is not connected is set a little beyond all that is.
+    const beyond = Object.values(lengths).reduce((a, b) => Math.max(a, b)) + 2;
+    const hops = keys.map((key) => lengths[key] ?? beyond);
+    pivots.set(pivot, hops);
+    for (const [index, count] of hops.entries()) nearest[index] = Math.min(nearest[index], count);
+    pivot = nearest.indexOf(nearest.reduce((a, b) => Math.max(a, b)));
+  }
+  return pivots;
+}
+
+/** Stress minimisation: a spring for each pair, as long as the path between them, and weaker the longer it is. */
+function relax(bodies: Body[], springs: readonly Spring[]): Point[] {
+  const force = forceLink<Body, Spring>(springs.map((spring) => ({ ...spring })));
+  force.distance(({ hops }) => hops);
+  const simulation = forceSimulation(bodies).stop().alphaDecay(0).force('springs', force);
+  const longest = springs.reduce((most, { hops }) => Math.max(most, hops), 1);
+  // All springs pull alike at first, which unfolds the graph; the long ones then let go.
+  for (const stiffness of [longest ** 2, longest, 1, 0.2, 0.04]) {
+    force.strength(({ hops }) => Math.min(0.5, stiffness / hops ** 2));
+    simulation.tick(TICKS / 5);
+  }
+  return bodies;
+}
+
+/** Crossings count most; then how far the springs are from their lengths. */
+function badness(points: readonly Point[], edges: readonly Spring[], springs: readonly Spring[]): number {
+  const side = ({ source, target }: Spring, index: number): number => {
+    const [a, b, c] = [points[source], points[target], points[index]];
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+  };
+  const parts = (one: Spring, other: Spring): boolean => side(one, other.source) * side(one, other.target) < 0;
+  const crossings = edges.flatMap((one) => edges.filter((other) => parts(one, other) && parts(other, one)));
+  const strain = ({ source, target, hops }: Spring): number =>
+    (Math.hypot(points[source].x - points[target].x, points[source].y - points[target].y) / hops - 1) ** 2;
+  return crossings.length + springs.reduce((sum, spring) => sum + strain(spring), 0);
+}
+
+function least<Item>(items: readonly Item[], cost: (item: Item) => number): Item {
+  const costs = items.map(cost);
+  return items[costs.indexOf(Math.min(...costs))];
+}
+
+function extent(values: readonly number[]): { low: number; size: number } {
+  const low = values.reduce((a, b) => Math.min(a, b));
+  return { low, size: values.reduce((a, b) => Math.max(a, b)) - low };
+}
+
+/** Turned to lie as flat as it can, since a terminal is wide, and stretched to run from 0 to 1 both ways. */
+function fitted(points: readonly Point[]): Point[] {
+  const turned = Array.from({ length: TURNS }, (_, turn) => {
+    const [cos, sin] = [Math.cos((Math.PI * turn) / TURNS), Math.sin((Math.PI * turn) / TURNS)];
+    return points.map(({ x, y }) => ({ x: x * cos - y * sin, y: x * sin + y * cos }));
+  });
+  const flat = least(turned, (each) => extent(each.map(({ y }) => y)).size);
+  const [xs, ys] = (['x', 'y'] as const).map((axis) => {
+    const values = flat.map((point) => point[axis]);
+    const { low, size } = extent(values);
+    // A line of routers has no height to stretch.
+    if (size < 0.4 || size < extent(flat.map(({ x }) => x)).size / 12) return values.map(() => 0.5);
+    const shares = values.map((value) => (value - low) / size);
+    return shares[0] > 0.5 ? shares.map((share) => 1 - share) : shares;
+  });
+  return xs.map((x, index) => ({ x, y: ys[index] }));
+}
+
+/** Where each vertex goes, from 0 to 1 on both axes. The same graph always gives the same picture. */
+export function layOut(graph: NetworkGraph): Map<string, Point> {
+  const keys = graph.nodes();
+  if (keys.length === 0) return new Map();
+  const indexes = new Map(keys.map((key, index) => [key, index]));
+  const edges = graph.mapEdges((_edge, _attributes, source, target) => ({
+    source: indexes.get(source)!,
+    target: indexes.get(target)!,
+    hops: 1,
+  }));
+  const pivots = pivotsOf(graph, keys);
+  const distant = [...pivots].flatMap(([source, all]) =>
+    all
+      .map((hops, target) => ({ source, target, hops }))
+      .filter(({ target, hops }) => hops > 1 && !(pivots.has(target) && target < source)),
+  );
+  const random = new Random('layout');
+  const shuffled = (springs: readonly Spring[]): Spring[] =>
+    springs
+      .map((spring) => ({ spring, order: random.integer(0, 2 ** 30) }))
+      .sort((a, b) => a.order - b.order)
+      .map(({ spring }) => spring);
+  const springs = shuffled([...distant, ...edges]);
+  const attempt = (): Point[] =>
+    relax(
+      keys.map(() => ({ x: random.integer(0, 1000) / 100, y: random.integer(0, 1000) / 100 })),
+      springs,
+    );
+  const best =
+    edges.length > FEW_EDGES
+      ? attempt()
+      : least(Array.from({ length: TRIES }, attempt), (points) => badness(points, edges, springs));
+  return new Map(fitted(best).map((point, index) => [keys[index], point]));
+}

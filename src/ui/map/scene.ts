@@ -1,0 +1,136 @@
+import type { Point } from '../../text/grid.ts';
+import { printableLine } from '../../text/printable.ts';
+import { truncate, widthOf } from '../../text/width.ts';
+import type { NetworkGraph, Vertex } from '../../topology/graph.ts';
+import { isInside, type Rect } from '../widgets/pane.ts';
+
+const LONGEST_LABEL = 16;
+/** With fewer cells than this for each vertex in sight, labels are not moved to make room for each other. */
+const CELLS_TO_SHUFFLE = 24;
+const NUDGES = [0, 1, -1, 2, -2, 3, -3]
+  .flatMap((y) => [0, 2, -2, 4, -4, 7, -7, 10, -10].map((x) => ({ x, y })))
+  .sort((a, b) => Math.hypot(a.x, 3 * a.y) - Math.hypot(b.x, 3 * b.y));
+
+/** What can be selected. */
+export interface Item {
+  readonly kind: 'node' | 'segment';
+  readonly name: string;
+}
+
+/** What part of the layout is in sight. */
+export interface Camera extends Point {
+  readonly zoom: number;
+}
+
+export const WHOLE: Camera = { x: 0.5, y: 0.5, zoom: 1 };
+
+/** A node or a LAN, in cells. */
+export interface Spot extends Point {
+  readonly item: Item;
+  readonly kind: Vertex['kind'];
+  readonly label: string;
+  /** Where its sign and label go, if there is room for them. */
+  readonly box: Rect | undefined;
+}
+
+/** A link, or a member's cable to its LAN. It runs through its own point, which parallel links do not share. */
+export interface Wire extends Point {
+  readonly item: Item;
+  readonly ends: readonly [Spot, Spot];
+  readonly bent: boolean;
+}
+
+export interface Scene {
+  /** By the graph's keys. */
+  readonly spots: ReadonlyMap<string, Spot>;
+  readonly wires: ReadonlyMap<string, Wire>;
+  /** How many cells the whole layout spans. */
+  readonly span: Point;
+  readonly crowded: boolean;
+}
+
+export function isSame(a: Item | undefined, b: Item): boolean {
+  return a?.name === b.name && a.kind === b.kind;
+}
+
+function itemOf(vertex: Vertex): Item {
+  return vertex.kind === 'lan'
+    ? { kind: 'segment', name: vertex.segment.name }
+    : { kind: 'node', name: vertex.node.name };
+}
+
+/** The cells that labels have taken. */
+export class Room {
+  private readonly taken: Uint8Array;
+
+  constructor(private readonly area: Rect) {
+    this.taken = new Uint8Array(area.width * area.height);
+  }
+
+  /** Takes a part of one row, if it is in sight and free, with `gap` free cells on either side. */
+  take({ x, y, width }: Omit<Rect, 'height'>, gap = 1): boolean {
+    const { area, taken } = this;
+    if (!isInside({ x, y }, area) || x + width > area.width) return false;
+    const row = taken.subarray(y * area.width, (y + 1) * area.width);
+    if (row.subarray(Math.max(0, x - gap), x + width + gap).includes(1)) return false;
+    row.fill(1, x, x + width);
+    return true;
+  }
+}
+
+function wiresOf(graph: NetworkGraph, spots: ReadonlyMap<string, Spot>): Map<string, Wire> {
+  const wires = new Map<string, Wire>();
+  const parallels = new Map<string, number>();
+  graph.forEachEdge((key, { segment }, source, target) => {
+    const [a, b] = [spots.get(source)!, spots.get(target)!];
+    const pair = [source, target].sort().join(' ');
+    const nth = parallels.get(pair) ?? 0;
+    parallels.set(pair, nth + 1);
+    const bend = Math.ceil(nth / 2) * (nth % 2 === 0 ? -2 : 2);
+    const level = Math.abs(a.x - b.x) > 2 * Math.abs(a.y - b.y);
+    wires.set(key, {
+      item: { kind: 'segment', name: segment.name },
+      ends: [a, b],
+      bent: nth > 0,
+      x: Math.round((a.x + b.x) / 2) + (level ? 0 : 2 * bend),
+      y: Math.round((a.y + b.y) / 2) + (level ? bend : 0),
+    });
+  });
+  return wires;
+}
+
+/** Puts a layout into cells. The best connected get their labels first. */
+export function sceneOf(graph: NetworkGraph, layout: ReadonlyMap<string, Point>, camera: Camera, area: Rect): Scene {
+  // The last row is kept free for an overlay's words under a label.
+  const reach = { x: area.width - Math.min(12, area.width >> 2), y: area.height - (area.height > 16 ? 4 : 2) };
+  const span = { x: reach.x * camera.zoom, y: Math.max(1, reach.y) * camera.zoom };
+  const cellOf = ({ x, y }: Point): Point => ({
+    x: Math.round((x - camera.x) * span.x + (area.width - 1) / 2),
+    y: Math.round((y - camera.y) * span.y + (area.height - 2) / 2),
+  });
+  const inSight = [...layout.values()].filter((point) => isInside(cellOf(point), area)).length;
+  const crowded = inSight * CELLS_TO_SHUFFLE > area.width * area.height;
+  const room = new Room(area);
+  const spots = new Map<string, Spot>();
+  for (const key of graph.nodes().sort((a, b) => graph.degree(b) - graph.degree(a))) {
+    const vertex = graph.getNodeAttributes(key);
+    const item = itemOf(vertex);
+    const label = truncate(printableLine(item.name), LONGEST_LABEL);
+    const width = widthOf(label) + 2;
+    const cell = cellOf(layout.get(key)!);
+    const left = Math.max(0, Math.min(area.width - width, cell.x - (width >> 1)));
+    const nudge = (isInside(cell, area) ? NUDGES.slice(0, crowded ? 1 : undefined) : []).find(({ x, y }) =>
+      room.take({ x: left + x, y: cell.y + y, width }, crowded ? 6 : 3),
+    );
+    const box = nudge && { x: left + nudge.x, y: cell.y + nudge.y, width, height: 1 };
+    const centre = box ? { x: box.x + (width >> 1), y: box.y } : cell;
+    spots.set(key, { ...centre, item, kind: vertex.kind, label, box });
+  }
+  return { spots, wires: wiresOf(graph, spots), span, crowded };
+}
+
+/** All that can be selected, each at its cell. A LAN is selected at its switch. */
+export function targetsOf({ spots, wires }: Scene): (Spot | Wire)[] {
+  const links = [...wires.values()].filter(({ ends }) => ends.every(({ kind }) => kind !== 'lan'));
+  return [...spots.values(), ...links];
+}

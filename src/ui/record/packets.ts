@@ -1,0 +1,108 @@
+import type { World } from '../../feature/world.ts';
+import type { Moment } from '../../lab/session.ts';
+import type { Frame } from '../../net/frame.ts';
+import type { Drop, RouteChoice } from '../../net/network.ts';
+import type { Port } from '../../net/port.ts';
+import { Signal } from '../../sim/signal.ts';
+import { MEBIBYTE } from '../../text/files.ts';
+import { concatenate } from '../../wire/bytes.ts';
+import { flattenFields, type FrameSummary, summariseFrame } from '../../wire/dissect/describe.ts';
+import { dissect } from '../../wire/dissect/dissect.ts';
+import { interfaceBlock, packetBlock, sectionBlock } from '../../wire/pcap/write.ts';
+import { Ring } from './ring.ts';
+
+const KEPT_BYTES = 24 * MEBIBYTE;
+/** About what a record takes beside its frame. */
+const RECORD_BYTES = 400;
+const KEPT_WAYPOINTS = 60_000;
+
+/** A packet was seen at a node or on a segment. */
+export interface Sighting extends Required<Moment> {
+  /** Counts up through all sightings. */
+  readonly sequence: number;
+  /** The packet's, at every hop. */
+  readonly id: number;
+  readonly place: string;
+}
+
+/** A frame that was sent from a port, or else dropped. */
+export interface Captured extends Sighting {
+  readonly parent: number;
+  readonly bytes: Uint8Array;
+  readonly port: Port | undefined;
+  readonly drop: Drop | undefined;
+  summary?: FrameSummary;
+}
+
+/** A packet was routed, or else delivered. */
+export interface Waypoint extends Sighting {
+  readonly route: RouteChoice | undefined;
+}
+
+export function summaryOf(frame: Captured): FrameSummary {
+  return (frame.summary ??= summariseFrame(dissect(frame.bytes)));
+}
+
+export const PORT_FIELDS = /^(tcp|udp)\.(src|dst)port$/;
+
+/** The values of the frame's own fields with these names, leaving out those that an ICMP error quotes. */
+export function valuesOf({ bytes }: Captured, names: RegExp): string[] {
+  return flattenFields(dissect(bytes).flatMap((layer) => (layer.quoted ? [] : layer.fields)))
+    .filter(({ name }) => name !== undefined && names.test(name))
+    .map(({ value }) => String(value));
+}
+
+/** The latest frames of a run. */
+export class PacketLog {
+  readonly frames = new Ring<Captured>(KEPT_BYTES, ({ bytes }) => bytes.length + RECORD_BYTES);
+  readonly added = new Signal<[Captured]>();
+  private readonly waypoints = new Ring<Waypoint>(KEPT_WAYPOINTS);
+  /** How many sightings there have been. */
+  sequence = 0;
+
+  constructor(private readonly world: World) {
+    const { network, scope } = world;
+    network.sent.on(scope, (frame, port) => this.capture(frame, port.node, port, undefined));
+    network.dropped.on(scope, (frame, drop) => this.capture(frame, drop.place, undefined, drop));
+    network.routed.on(scope, (frame, route) => this.pass(frame, route.node, route));
+    network.delivered.on(scope, (frame, node) => this.pass(frame, node, undefined));
+  }
+
+  /** All that is remembered of one packet, in order. */
+  journeyOf(id: number): (Captured | Waypoint)[] {
+    const isIt = (sighting: Sighting): boolean => sighting.id === id;
+    return [...this.frames.filter(isIt), ...this.waypoints.filter(isIt)].sort(
+      (a, b) => a.sequence - b.sequence,
+    );
+  }
+
+  /** The first frame of each packet that this one's arrival made a node send. */
+  answersTo(id: number): Captured[] {
+    const seen = new Set<number>();
+    return this.frames.filter((frame) => frame.parent === id && !seen.has(frame.id) && !!seen.add(frame.id));
+  }
+
+  /** Frames that were sent, as a pcapng file. */
+  toPcapng(frames: readonly Captured[]): Uint8Array {
+    const names = [...this.world.segments.keys()];
+    const indexes = new Map(names.map((name, index) => [name, index]));
+    const packets = frames.map(({ port, time, bytes }) =>
+      packetBlock(indexes.get(port!.segment.name)!, time, bytes),
+    );
+    return concatenate([sectionBlock(), ...names.map(interfaceBlock), ...packets]);
+  }
+
+  private capture(frame: Frame, place: string, port: Port | undefined, drop: Drop | undefined): void {
+    const { now: time, events } = this.world.sim;
+    const { id, parent } = frame;
+    const bytes = Buffer.from(frame.bytes);
+    const captured = { time, events, sequence: this.sequence++, id, place, parent, bytes, port, drop };
+    this.frames.push(captured);
+    this.added.emit(captured);
+  }
+
+  private pass({ id }: Frame, place: string, route: RouteChoice | undefined): void {
+    const { now: time, events } = this.world.sim;
+    this.waypoints.push({ time, events, sequence: this.sequence++, id, place, route });
+  }
+}

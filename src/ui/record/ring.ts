@@ -1,0 +1,83 @@
+import { Fifo } from '../../sim/fifo.ts';
+
+/** Items that keep their index while older ones are forgotten: `first` up to, but not including, `end`. */
+export interface Rows<Item> {
+  readonly first: number;
+  readonly end: number;
+  at(index: number): Item;
+}
+
+export function rowsOf<Item>(items: readonly Item[]): Rows<Item> {
+  return { first: 0, end: items.length, at: (index) => items[index] };
+}
+
+/** The latest items of a stream, up to a total weight. */
+export class Ring<Item> implements Rows<Item> {
+  first = 0;
+  private readonly items = new Fifo<Item>();
+  private weight = 0;
+
+  constructor(
+    private readonly limit: number,
+    private readonly weigh: (item: Item) => number = () => 1,
+  ) {}
+
+  get end(): number {
+    return this.first + this.items.length;
+  }
+
+  at(index: number): Item {
+    return this.items.at(index - this.first)!;
+  }
+
+  push(item: Item): void {
+    this.items.push(item);
+    this.weight += this.weigh(item);
+    while (this.weight > this.limit) {
+      this.weight -= this.weigh(this.items.shift()!);
+      this.first++;
+    }
+  }
+
+  filter(matches: (item: Item) => boolean): Item[] {
+    const found: Item[] = [];
+    for (let index = this.first; index < this.end; index++) {
+      if (matches(this.at(index))) found.push(this.at(index));
+    }
+    return found;
+  }
+}
+
+const SIEVE_MILLISECONDS = 8;
+
+/** The items of a ring that match. It looks through them a little at a time, so that keys are not kept waiting. */
+export class Sieve<Item> implements Rows<Item> {
+  first = 0;
+  private readonly found = new Fifo<number>();
+  private next = 0;
+
+  constructor(
+    readonly source: Ring<Item>,
+    readonly matches: (item: Item) => boolean,
+  ) {}
+
+  get end(): number {
+    return this.first + this.found.length;
+  }
+
+  at(index: number): Item {
+    return this.source.at(this.found.at(index - this.first)!);
+  }
+
+  /** Call this before reading. Gives whether it has seen them all. */
+  catchUp(): boolean {
+    const { source, found } = this;
+    for (; found.length > 0 && found.at(0)! < source.first; this.first++) found.shift();
+    const deadline = performance.now() + SIEVE_MILLISECONDS;
+    for (this.next = Math.max(this.next, source.first); this.next < source.end; this.next++) {
+      if (this.next % 256 === 255 && performance.now() > deadline) return false;
+      if (this.matches(source.at(this.next))) found.push(this.next);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,92 @@
+// The only file that knows blessed. It is handed finished cells, so it never reads anyone's text as a tag.
+import blessed from 'blessed';
+import type { Grid, Style } from '../text/grid.ts';
+import { type Key, keyOf } from './keys.ts';
+import type { Pointer } from './widgets/pane.ts';
+
+/** blessed packs a cell's look into a number: flags, then 9 bits for each of the foreground and the background. */
+const DEFAULT_COLOR = 0x1ff;
+const FLAGS = { bold: 1, underline: 2, inverse: 8 };
+const ACTIONS: Readonly<Record<string, Pointer['action']>> = {
+  mousedown: 'click',
+  mousemove: 'drag',
+  wheelup: 'up',
+  wheeldown: 'down',
+};
+
+type Row = [attribute: number, character: string][] & { dirty: boolean };
+
+/** The parts of a screen that blessed's typings leave out. */
+interface Buffers {
+  readonly lines: Row[];
+  /** What the terminal is believed to show. */
+  readonly olines: Row[];
+  readonly tput: { brokenACS: boolean };
+}
+
+export interface TerminalListener {
+  press(key: Key): void;
+  point(pointer: Pointer): void;
+  resized(): void;
+}
+
+/** The real terminal. blessed restores it when the process exits, for whatever reason. */
+export class Terminal {
+  private readonly screen: blessed.Widgets.Screen;
+  private readonly buffers: Buffers;
+  private readonly colored = !process.env.NO_COLOR;
+
+  constructor(listener: TerminalListener) {
+    // blessed cannot parse the extensions of newer terminfo files, and needs none of them.
+    const options = { extended: false, forceUnicode: true };
+    const program = blessed.program(options);
+    this.screen = blessed.screen({ program });
+    this.buffers = this.screen as unknown as Buffers;
+    // Box characters go out as UTF-8, like all the others.
+    this.buffers.tput.brokenACS = true;
+    this.screen.on('resize', () => listener.resized());
+    program.on('keypress', (text: string | undefined, key: Key) => {
+      // Enter comes twice, the first time as `return`.
+      if (key.name !== 'return') listener.press(keyOf(text, key));
+    });
+    let held = false;
+    program.on('mouse', ({ action, x, y }: blessed.Widgets.Events.IMouseEventArg) => {
+      const kind = action === 'mousedown' && held ? 'drag' : ACTIONS[action];
+      held = kind === 'click' || kind === 'drag';
+      if (kind) listener.point({ action: kind, x, y });
+    });
+    program.setMouse({ vt200Mouse: true, cellMotion: true, sgrMouse: true }, true);
+  }
+
+  get size(): { width: number; height: number } {
+    return { width: this.screen.cols, height: this.screen.rows };
+  }
+
+  /** Only the cells that differ from the last picture are sent. */
+  show({ width, characters, styles }: Grid): void {
+    const { lines, olines } = this.buffers;
+    for (const [y, row] of lines.entries()) {
+      let hasWide = false;
+      for (const [x, cell] of row.entries()) {
+        const character = characters[y * width + x];
+        const attribute = this.attributeOf(styles[y * width + x]);
+        hasWide ||= character === '' || cell[1] === '';
+        if (cell[0] === attribute && cell[1] === character) continue;
+        row[x] = [attribute, character];
+        row.dirty = true;
+      }
+      // blessed would miscount the columns that it skips in such a row, so it is sent whole.
+      if (row.dirty && hasWide) for (const cell of olines[y]) cell[0] = -1;
+    }
+    this.screen.draw(0, lines.length - 1);
+  }
+
+  close(): void {
+    this.screen.destroy();
+  }
+
+  private attributeOf({ color, bold, underline, inverse }: Style): number {
+    const flags = (bold ? FLAGS.bold : 0) | (underline ? FLAGS.underline : 0) | (inverse ? FLAGS.inverse : 0);
+    return (flags << 18) | ((this.colored ? (color ?? DEFAULT_COLOR) : DEFAULT_COLOR) << 9) | DEFAULT_COLOR;
+  }
+}

@@ -1,0 +1,119 @@
+import { StepError, type StepResult } from '../../feature/command.ts';
+import type { StepPlan } from '../../feature/plan.ts';
+import { loadOptions } from '../../lab/lab.ts';
+import { complete } from '../../lab/language/complete.ts';
+import { FAINT, PLAIN } from '../../text/grid.ts';
+import type { Binding } from '../keys.ts';
+import type { Atlas } from '../map/atlas.ts';
+import { stepOf } from '../player.ts';
+import type { Desk, View } from '../view.ts';
+import { clamp, movingKeys } from '../widgets/list.ts';
+import { beside, hanging, type Pane, type Span, stack, wrap } from '../widgets/pane.ts';
+import { ACCENT, BAD, BOLD, GOOD } from '../widgets/theme.ts';
+
+/** What every step has said, typed or from the script, and how far the script has come. */
+export class ConsoleView implements View {
+  readonly name = 'Console';
+  private readonly history: string[] = [];
+  private readonly formatted = new WeakMap<StepResult, { width: number; lines: Span[][] }>();
+  /** How many lines it is scrolled back. */
+  private back = 0;
+  private page = 1;
+
+  constructor(
+    private readonly desk: Desk,
+    private readonly atlas: Atlas,
+  ) {}
+
+  keys(): Binding[] {
+    const move = (rows: number): void => void (this.back = Math.max(0, this.back - rows));
+    return [
+      { keys: ['enter', 'i'], label: 'enter', brief: 'type', help: 'type a command', run: () => this.ask() },
+      ...movingKeys(move, () => this.page),
+    ];
+  }
+
+  hasConsole(): boolean {
+    return true;
+  }
+
+  /** Back, by pages. */
+  scroll(pages: number): void {
+    this.back = Math.max(0, this.back + pages * this.page);
+  }
+
+  ask(): void {
+    const { desk, history } = this;
+    const { node } = this.atlas;
+    desk.ask({
+      label: `${node ?? ''}>`,
+      hint: 'a command; Tab completes, `help` lists them, Esc leaves',
+      history,
+      stays: true,
+      complete(line) {
+        const { world } = desk.player;
+        const [words, unfinished] = complete(line, world);
+        const [ofNode] = node === undefined || /^\s*[^\s:]+:/.test(line) ? [[]] : complete(`${node}: ${line}`, world);
+        return [[...new Set([...words, ...ofNode])], unfinished];
+      },
+      answer: (line) => this.run(line === '?' ? 'help' : line, node),
+    });
+  }
+
+  draw(pane: Pane): void {
+    const { script } = this.desk.player.session.recording;
+    const [results, steps] = pane.roomy ? beside(pane.area, script.length > 0 ? 0.65 : 1) : stack(pane.area, script.length > 0 ? 0.75 : 1);
+    pane.panel(results, 'Console', (inner) => this.drawResults(inner));
+    pane.panel(steps, 'Script', (inner) => this.drawScript(inner, script));
+  }
+
+  drawResults(pane: Pane): void {
+    const { results } = this.desk.player.recorder;
+    if (results.end === 0) return pane.explain("No step has ended yet. : types one, and s plays the script's next.");
+    this.page = pane.height;
+    this.back = pane.drawTail(results, (result) => this.linesOf(result, pane.width), this.back);
+    pane.onWheel((rows) => (this.back = Math.max(0, this.back - rows)));
+    if (this.back > 0) pane.note = [[` ${this.back} lines more, PgDn `, FAINT]];
+  }
+
+  private drawScript(pane: Pane, script: readonly StepPlan[]): void {
+    const { ended } = this.desk.player;
+    const next = script.findIndex((step) => !ended.has(step) && !step.line.endsWith('&'));
+    const top = clamp((next < 0 ? script.length : next) - (pane.height >> 1), 0, script.length - pane.height);
+    for (const [row, step] of script.slice(top, top + pane.height).entries()) {
+      const sign: Span = ended.has(step) ? (ended.get(step) ? ['✓ ', GOOD] : ['✕ ', BAD]) : [top + row === next ? '▸ ' : '  ', ACCENT];
+      pane.print(0, row, [sign, [step.line, top + row === next ? BOLD : ended.has(step) ? FAINT : PLAIN]]);
+    }
+    pane.note = [[` ${script.filter((step) => ended.has(step)).length} of ${script.length} done, s plays the next `, FAINT]];
+  }
+
+  private linesOf(result: StepResult, width: number): Span[][] {
+    const known = this.formatted.get(result);
+    if (known?.width === width) return known.lines;
+    const indented = (text: string): string[] => (text === '' ? [] : text.split('\n').flatMap((line) => wrap(`  ${line}`, width)));
+    const lines = [
+      ...hanging([[`[${result.time.toFixed(3)}s] `, FAINT]], [stepOf(result), BOLD], width),
+      ...indented(result.text()).map((line): Span[] => [[line]]),
+      ...indented(result.ok ? '' : `FAILED: ${result.error}`).map((line): Span[] => [[line, BAD]]),
+    ];
+    this.formatted.set(result, { width, lines });
+    return lines;
+  }
+
+  /** A command without a node goes to the selected one, if it is one that nodes have. */
+  private run(line: string, node: string | undefined): void {
+    if (line === '') return;
+    const { player } = this.desk;
+    const { checkStep } = loadOptions({ features: player.features });
+    const nodes = new Set(player.world.nodes.keys());
+    const faultOf = (text: string): string | undefined => checkStep({ line: text }, nodes);
+    const choices = node === undefined || /^[^\s:]+:|^help\b/.test(line) ? [line] : [`${node}: ${line}`, line];
+    const step = choices.find((each) => faultOf(each) === undefined);
+    if (step === undefined) {
+      const faults = choices.map((each) => faultOf(each)!);
+      throw new StepError(faults.find((fault) => !/is a lab command|runs on a node/.test(fault)) ?? faults[0]);
+    }
+    this.back = 0;
+    player.type(step, !player.playing);
+  }
+}

@@ -1,0 +1,98 @@
+import { SECOND } from '../../sim/time.ts';
+import { describeEvent } from '../../sim/trace.ts';
+import { FAINT, PLAIN, type Style } from '../../text/grid.ts';
+import type { Binding } from '../keys.ts';
+import { eventFilter } from '../record/filters.ts';
+import type { Logged } from '../record/recorder.ts';
+import type { Desk, View } from '../view.ts';
+import { Filtered } from '../widgets/filtered.ts';
+import { column, hanging, type Pane, type Span } from '../widgets/pane.ts';
+import { BAD, BOLD, formatTime, NOTICE, protocolStyle } from '../widgets/theme.ts';
+
+const LEVELS: Readonly<Record<Logged['type']['level'], [sign: string, Style]>> = {
+  failure: ['✕ ', BAD],
+  warning: ['! ', NOTICE],
+  info: ['', PLAIN],
+  detail: ['', FAINT],
+};
+/** For the whole text of the selected event. */
+const FULL_TEXT_ROWS = 4;
+
+function wordsOf(event: Logged): Span {
+  const [sign, style] = LEVELS[event.type.level];
+  return [sign + describeEvent(event), style];
+}
+
+function rowOf(event: Logged, width: number): Span[] {
+  const { time, place, type } = event;
+  return [
+    [column(formatTime(time), 11), FAINT],
+    [column(place, width >= 120 ? 16 : 9), BOLD],
+    [column(type.topic, 7), protocolStyle(type.topic.toUpperCase())],
+    wordsOf(event),
+  ];
+}
+
+/** One timeline of what every node has said. */
+export class EventsView implements View {
+  readonly name = 'Events';
+  private readonly list: Filtered<Logged>;
+  private detailed = false;
+
+  constructor(private readonly desk: Desk) {
+    this.list = new Filtered(desk, {
+      ring: () => desk.player.recorder[this.detailed ? 'details' : 'events'],
+      filter: eventFilter,
+      hint: 'a node, a topic such as ospf, or any word',
+    });
+  }
+
+  keys(): Binding[] {
+    const { list, desk } = this;
+    const step = (): void => {
+      list.cursor.moveTo(Infinity);
+      const event = (each: Logged): boolean => (this.detailed || each.type.level !== 'detail') && list.filter.matches(each);
+      desk.player.runTo({ label: 'to the next event that matches', event });
+    };
+    const rewind = (): void => {
+      if (list.selected) desk.player.goTo(list.selected);
+      list.cursor.moveTo(Infinity);
+    };
+    const toggle = (): void => {
+      this.detailed = !this.detailed;
+      list.cursor.moveTo(Infinity);
+    };
+    return [
+      ...list.keys(),
+      { keys: ['e'], brief: 'next event', help: 'step to the next that matches', run: step },
+      { keys: ['d'], brief: 'details', help: 'with the frequent details', run: toggle },
+      { keys: ['enter'], brief: 'go there', help: 'rewind to it', run: rewind },
+    ];
+  }
+
+  draw(parent: Pane): void {
+    const { rows, title, cursor, filter } = this.list;
+    const height = parent.height - FULL_TEXT_ROWS;
+    parent.panel({ ...parent.area, height }, this.detailed ? 'Events, with details' : 'Events', (pane) => {
+      pane.title = title;
+      if (rows.end > rows.first) return cursor.draw(pane, 0, rows, (event) => rowOf(event, pane.width));
+      pane.explain(`No event ${filter.text === '' ? 'has happened' : 'matches'} yet. e steps to the next.`);
+    });
+    const event = cursor.of(rows);
+    const name = event ? `${event.place}: ${event.type.topic} ${event.type.name}` : 'Details';
+    parent.panel({ ...parent.area, y: height, height: FULL_TEXT_ROWS }, name, (pane) => {
+      for (const [y, line] of (event ? hanging([], wordsOf(event), pane.width) : []).entries()) pane.print(0, y, line);
+    });
+  }
+
+  /** As many of the latest as fit a narrow pane. */
+  drawLatest(pane: Pane): void {
+    const { rows, title } = this.list;
+    pane.title = title.slice(0, 1);
+    if (rows.end === rows.first) return pane.explain('Nothing has happened yet.');
+    pane.drawTail(rows, (event) => {
+      const lead: Span[] = [[`${(event.time / SECOND).toFixed(3)} `, FAINT], [`${event.place} `, BOLD]];
+      return hanging(lead, wordsOf(event), pane.width);
+    });
+  }
+}

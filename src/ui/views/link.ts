@@ -1,0 +1,51 @@
+import { formatBandwidth } from '../../feature/units.ts';
+import { formatDuration } from '../../sim/time.ts';
+import { FAINT } from '../../text/grid.ts';
+import { formatAmount, sparkline } from '../../text/plot.ts';
+import { formatColumns } from '../../text/table.ts';
+import { counted } from '../../text/words.ts';
+import { formatAddress, formatPrefix } from '../../wire/address.ts';
+import type { Player } from '../player.ts';
+import { BUCKET, formatRate } from '../record/traffic.ts';
+import { column, type Span } from '../widgets/pane.ts';
+import { ACCENT, BAD, GOOD } from '../widgets/theme.ts';
+
+const LABEL_WIDTH = 8;
+/** For the words after the sparkline. */
+const RATE_WIDTH = 34;
+
+function label(text: string): Span {
+  return [column(text, LABEL_WIDTH), FAINT];
+}
+
+/** A link or a LAN: its settings, its traffic, its queue, its drops and its members. */
+export function describeLink({ world, recorder: { traffic } }: Player, name: string, width: number): Span[][] {
+  const segment = world.segment(name);
+  const { subnet, mtu, members } = world.plan.segments.get(name)!;
+  const { delay, jitter, bandwidth, queue, loss, duplicate, corrupt } = segment.medium;
+  const chances = Object.entries({ loss, duplicate, corrupt }).filter(([, chance]) => chance > 0);
+  const settings = [
+    formatPrefix(subnet),
+    formatBandwidth(bandwidth),
+    `delay ${formatDuration(delay)}${jitter > 0 ? ` ± ${formatDuration(jitter)}` : ''}`,
+    `MTU ${mtu}`,
+    ...chances.map(([key, chance]) => `${key} ${formatAmount(chance * 100)}%`),
+  ];
+  const rates = traffic.rates(segment, Math.max(1, width - LABEL_WIDTH - RATE_WIDTH));
+  const peak = `peak ${formatRate(Math.max(...rates))} in ${formatDuration(rates.length * BUCKET)}`;
+  const drops = world.network.drops(name).map(({ count, reason }) => `${count} ${reason.name}`);
+  const ends = segment.ports.map((port, index) => {
+    const address = members[index].address ?? world.node(port.node).kernel?.interfaces.find((each) => each.name === name)?.address;
+    const counts = `sent ${counted(port.sentFrames, 'frame')}, received ${port.receivedFrames}`;
+    return [port.node, address ? formatAddress(address) : 'no address', port.carrier ? counts : 'no carrier'];
+  });
+  return [
+    [segment.up ? [column('up', LABEL_WIDTH), GOOD] : [column('✕ down', LABEL_WIDTH), BAD], [settings.join(', ')]],
+    [label('traffic'), [sparkline(rates), ACCENT], [` ${formatRate(traffic.rate(segment))}`], [`, ${peak}`, FAINT]],
+    [label('queue'), [`${segment.queued} waiting, of ${queue} each way`]],
+    [label('drops'), drops.length > 0 ? [drops.join(', '), BAD] : ['none']],
+    ...formatColumns(ends)
+      .split('\n')
+      .map((line, index): Span[] => [label(index === 0 ? 'members' : ''), [line]]),
+  ];
+}

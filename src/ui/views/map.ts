@@ -1,0 +1,130 @@
+import { StepError } from '../../feature/command.ts';
+import { findSegment } from '../../feature/plan.ts';
+import { noSuch } from '../../text/words.ts';
+import { ARROWS, type Binding, directionOf } from '../keys.ts';
+import type { Atlas } from '../map/atlas.ts';
+import { Overlays } from '../map/overlays.ts';
+import type { Desk, View } from '../view.ts';
+import { beside, type Pane, stack } from '../widgets/pane.ts';
+import { completeFrom } from '../widgets/prompt.ts';
+import type { ConsoleView } from './console.ts';
+import type { EventsView } from './events.ts';
+import { Inspector } from './inspector.ts';
+import type { PacketsView } from './packets.ts';
+
+const PAN = { x: 12, y: 4 };
+const ZOOM_STEP = 1.5;
+
+interface Neighbours {
+  readonly events: EventsView;
+  readonly packets: PacketsView;
+  readonly console: ConsoleView;
+}
+
+/** The map over the inspector; and beside them, where there is room, the events and the console. */
+export class MapView implements View {
+  readonly name = 'Map';
+  private readonly inspector: Inspector;
+  private readonly overlays: Overlays;
+  private enlarged: 'map' | 'inspector' | undefined;
+
+  constructor(
+    private readonly desk: Desk,
+    private readonly atlas: Atlas,
+    private readonly neighbours: Neighbours,
+  ) {
+    this.inspector = new Inspector(desk, atlas);
+    this.overlays = new Overlays(desk, atlas);
+  }
+
+  keys(): Binding[] {
+    const { atlas, inspector, overlays } = this;
+    const select = (nth: number): void => {
+      const direction = directionOf(nth);
+      if (this.enlarged === 'inspector') inspector.move(direction);
+      else atlas.move(direction);
+    };
+    const pan = (nth: number): void => atlas.pan({ x: directionOf(nth).x * PAN.x, y: directionOf(nth).y * PAN.y });
+    const enlarge = (nth: number): void => {
+      const part = nth === 0 ? 'inspector' : 'map';
+      this.enlarged = this.enlarged === part ? undefined : part;
+    };
+    return [
+      { ...ARROWS, help: 'select a node or a link', run: select },
+      ...inspector.keys(),
+      { keys: ['o', 'O'], label: 'o', brief: 'overlay', help: 'next overlay; O goes back', run: (nth) => overlays.cycle(nth === 0 ? 1 : -1) },
+      { keys: ['v'], help: "ask the overlay's question", run: () => overlays.ask() },
+      { keys: ['x'], brief: this.faultVerb(), help: 'cut or mend, crash or restart', run: () => this.toggleFault() },
+      { keys: ['/'], brief: 'find', help: 'find a node or a link', run: () => this.askWhere() },
+      { keys: ['+', '=', '-'], label: '+ -', help: 'zoom', run: (nth) => atlas.zoom(nth < 2 ? ZOOM_STEP : 1 / ZOOM_STEP) },
+      { keys: ['H', 'J', 'K', 'L', 'S-left', 'S-down', 'S-up', 'S-right'], label: 'HJKL', help: 'pan', run: pan },
+      { keys: ['f'], help: 'only the neighbourhood', run: () => atlas.toggleNeighbourhood() },
+      { keys: ['0'], help: 'the whole network', run: () => atlas.showAll() },
+      { keys: ['enter', 'm'], help: 'enlarge the inspector, the map', run: enlarge },
+      { keys: ['escape'], help: 'shrink it; no overlay', run: () => (this.enlarged ? (this.enlarged = undefined) : overlays.clear()) },
+      { keys: ['p'], help: "the selection's packets", run: () => this.showPackets() },
+    ];
+  }
+
+  hasConsole(pane: Pane): boolean {
+    return pane.roomy && !this.enlarged;
+  }
+
+  draw(pane: Pane): void {
+    const { inspector, neighbours } = this;
+    if (this.enlarged === 'inspector') return inspector.draw(pane, pane.area);
+    if (this.enlarged === 'map') return pane.panel(pane.area, 'Map', (inner) => this.drawMap(inner));
+    const [upper, lower] = stack(pane.area, pane.roomy ? 0.6 : 0.64);
+    const [map, events] = beside(upper, pane.roomy ? 0.62 : 1);
+    const [details, console] = beside(lower, pane.roomy ? 0.62 : 1);
+    pane.panel(map, 'Map', (inner) => this.drawMap(inner));
+    inspector.draw(pane, details);
+    pane.panel(events, 'Events', (inner) => neighbours.events.drawLatest(inner));
+    pane.panel(console, 'Console', (inner) => neighbours.console.drawResults(inner));
+  }
+
+  private drawMap(pane: Pane): void {
+    const { marks, title } = this.overlays.look();
+    this.atlas.draw(pane, marks);
+    pane.title = [...title, ...pane.title];
+  }
+
+  private faultVerb(): 'crash' | 'restart' | 'cut' | 'mend' {
+    const { selected } = this.atlas;
+    const { nodes, segments } = this.desk.player.world;
+    if (selected?.kind === 'segment') return segments.get(selected.name)?.up ? 'cut' : 'mend';
+    return selected && nodes.get(selected.name)?.kernel ? 'crash' : 'restart';
+  }
+
+  private toggleFault(): void {
+    const { selected } = this.atlas;
+    if (!selected) return;
+    const verb = this.faultVerb();
+    const { name, kind } = selected;
+    this.desk.player.type(kind === 'node' ? `node ${name} ${verb}` : `link ${name} ${verb === 'cut' ? 'down' : 'up'}`);
+  }
+
+  private showPackets(): void {
+    const { packets } = this.neighbours;
+    packets.list.setFilter(this.atlas.selected?.name ?? '');
+    this.desk.show(packets);
+  }
+
+  private askWhere(): void {
+    const { plan } = this.desk.player.world;
+    const names = [...plan.nodes.keys(), ...plan.segments.keys()];
+    this.desk.ask({
+      label: 'find',
+      hint: 'a node, a link or a LAN; Tab completes',
+      complete: completeFrom(() => names),
+      answer: (line) => {
+        if (line === '') return;
+        const text = line.normalize();
+        const exact = plan.nodes.has(text) ? text : findSegment(plan, text)?.name;
+        const name = exact ?? names.find((each) => each.toLowerCase().includes(text.toLowerCase()));
+        if (name === undefined) throw new StepError(noSuch('node, link or LAN', text, names));
+        this.atlas.find({ kind: plan.nodes.has(name) ? 'node' : 'segment', name });
+      },
+    });
+  }
+}

@@ -1,0 +1,85 @@
+import { MESSAGE, type MessageNote } from '../../host/events.ts';
+import { type Moment, spaceTime } from '../../text/space-time.ts';
+import type { Binding } from '../keys.ts';
+import { eventFilter } from '../record/filters.ts';
+import type { Logged } from '../record/recorder.ts';
+import type { Desk, View } from '../view.ts';
+import { Filtered } from '../widgets/filtered.ts';
+import type { Pane } from '../widgets/pane.ts';
+import { formatTime, SELECTED } from '../widgets/theme.ts';
+
+/** Nodes keep their lanes while they are among this many messages round the window. */
+const LANE_MEMORY = 200;
+const NARROWEST_LANE = 7;
+
+function momentOf({ time, place, data }: Logged): Moment {
+  const { program, sent, peer, type, id } = data as MessageNote;
+  return {
+    node: place,
+    kind: sent ? 'send' : 'receive',
+    message: `${program} ${id}`,
+    time: formatTime(time),
+    label: `${type} ${sent ? 'to' : 'from'} ${peer}`,
+  };
+}
+
+/** A space-time diagram of the messages between programs. */
+export class MessagesView implements View {
+  readonly name = 'Messages';
+  private readonly list: Filtered<Logged>;
+
+  constructor(private readonly desk: Desk) {
+    this.list = new Filtered(desk, {
+      ring: () => desk.player.recorder.messages,
+      filter: eventFilter,
+      hint: 'nodes as a,b; a type of message; !heartbeat leaves those out',
+    });
+  }
+
+  keys(): Binding[] {
+    const { list } = this;
+    const { player } = this.desk;
+    const step = (): void => {
+      list.cursor.moveTo(Infinity);
+      player.runTo({ label: 'to the next message', event: (event) => event.type === MESSAGE && list.filter.matches(event) });
+    };
+    const rewind = (): void => {
+      if (list.selected) player.goTo(list.selected);
+      list.cursor.moveTo(Infinity);
+    };
+    return [
+      ...list.keys(),
+      { keys: ['n'], brief: 'next', help: 'step to the next message', run: step },
+      { keys: ['enter'], brief: 'go there', help: 'rewind to it', run: rewind },
+    ];
+  }
+
+  draw(parent: Pane): void {
+    const height = parent.height - 3;
+    parent.panel({ ...parent.area, height }, 'Messages', (pane) => this.drawDiagram(pane));
+    const note = this.list.selected?.data as MessageNote | undefined;
+    parent.panel({ ...parent.area, y: height, height: 3 }, note?.program ?? 'Details', (pane) =>
+      pane.print(0, 0, [[note?.packed.slice(0, 4 * pane.width) ?? '']]),
+    );
+  }
+
+  private drawDiagram(pane: Pane): void {
+    const { rows, title, cursor, filter } = this.list;
+    pane.title = title;
+    if (rows.end === rows.first) {
+      const none = 'No program has sent a message yet. Those of a distributed system are drawn here, a lane for each node.';
+      return pane.explain(filter.text === '' ? none : 'No message matches yet.');
+    }
+    const indexes = cursor.window(pane, 1, rows);
+    const shown = indexes.map((index) => rows.at(index));
+    const lanes = new Set(shown.map(({ place }) => place));
+    for (let index = indexes[0] - 1; index >= Math.max(rows.first, indexes[0] - LANE_MEMORY); index--) {
+      if (lanes.size < pane.width / (2 * NARROWEST_LANE)) lanes.add(rows.at(index).place);
+    }
+    const nodes = [...this.desk.player.world.nodes.keys()].filter((name) => lanes.has(name));
+    const moments = shown.map(momentOf);
+    pane.paste(0, 0, spaceTime(moments, { width: pane.width, nodes }));
+    const row = cursor.index - indexes[0];
+    pane.write(0, row + 1, moments[row].time.padStart(moments.at(-1)!.time.length), SELECTED);
+  }
+}

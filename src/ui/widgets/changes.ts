@@ -1,0 +1,33 @@
+// Which rows of a table have just changed.
+
+/** In real milliseconds. */
+const STAYS_FRESH = 2000;
+/** Such columns, and lengths of time anywhere, change by themselves. */
+const TICKING_COLUMN = /\b(AGE|DEAD|EXPIRES?|TTL|UPTIME|UP FOR|SINCE|LEFT|REMAINING|HOLD|IDLE|TIMER|TIMEOUT)\b/;
+const DURATION = /\b[\d.]+(ns|us|ms|s|m|h|d)\b/g;
+const HEADING = /^[A-Z ]{3,}$/;
+
+export interface Row {
+  readonly text: string;
+  readonly heading: boolean;
+  readonly fresh: boolean;
+  /** The text, without what ticks. */
+  readonly essence: string;
+  /** When it was first seen, in real time. */
+  readonly seenAt: number;
+}
+
+/** The lines of the text. Those that the last look lacked are fresh, and stay so for a moment while time runs. */
+export function rowsSince(before: readonly Row[] | undefined, text: string): Row[] {
+  const now = performance.now();
+  const known = new Map(before?.map(({ essence, seenAt }) => [essence, seenAt]));
+  let ticking: boolean[] = [];
+  return text.split('\n').map((line) => {
+    const cells = line.trim().split(/ {2,}/);
+    const heading = HEADING.test(line);
+    if (heading) ticking = cells.map((cell) => TICKING_COLUMN.test(cell));
+    const essence = cells.filter((_, index) => !ticking[index]).join(' ').replace(DURATION, '');
+    const seenAt = before ? (known.get(essence) ?? now) : -Infinity;
+    return { text: line, heading, essence, seenAt, fresh: !heading && now - seenAt < STAYS_FRESH };
+  });
+}

@@ -1,0 +1,71 @@
+import type { Plan } from '../../feature/plan.ts';
+import { FAINT } from '../../text/grid.ts';
+import type { Binding } from '../keys.ts';
+import { EVERYTHING, type Filter, filterWords } from '../record/filters.ts';
+import { type Ring, type Rows, Sieve } from '../record/ring.ts';
+import type { Desk } from '../view.ts';
+import { Cursor } from './list.ts';
+import type { Span } from './pane.ts';
+import { completeFrom } from './prompt.ts';
+import { NOTICE } from './theme.ts';
+
+export interface FilteredSource<Item> {
+  ring(): Ring<Item>;
+  filter(text: string, plan: Plan): Filter<Item>;
+  /** What a filter may hold. */
+  readonly hint: string;
+}
+
+/** A log as a list shows it: through a filter, with a cursor. */
+export class Filtered<Item> {
+  readonly cursor = new Cursor();
+  filter: Filter<Item> = EVERYTHING;
+  private sieve: Sieve<Item> | undefined;
+  private readonly history: string[] = [];
+
+  constructor(
+    private readonly desk: Desk,
+    private readonly source: FilteredSource<Item>,
+  ) {}
+
+  get rows(): Rows<Item> {
+    const ring = this.source.ring();
+    const { text, matches } = this.filter;
+    if (text === '') return ring;
+    if (this.sieve?.source !== ring || this.sieve.matches !== matches) this.sieve = new Sieve(ring, matches);
+    if (!this.sieve.catchUp()) this.desk.changed();
+    return this.sieve;
+  }
+
+  get selected(): Item | undefined {
+    return this.cursor.of(this.rows);
+  }
+
+  get title(): Span[] {
+    const { text } = this.filter;
+    return text === '' ? [] : [[`/${text} `, NOTICE], ['esc clears ', FAINT]];
+  }
+
+  setFilter(text: string): void {
+    this.filter = this.source.filter(text, this.desk.player.world.plan);
+    this.cursor.moveTo(Infinity);
+  }
+
+  keys(): Binding[] {
+    const { desk, history, source } = this;
+    const ask = (): void =>
+      desk.ask({
+        label: 'filter',
+        hint: source.hint,
+        initial: this.filter.text,
+        history,
+        complete: completeFrom(() => filterWords(desk.player.world)),
+        answer: (line) => this.setFilter(line),
+      });
+    return [
+      { keys: ['/'], brief: 'filter', help: 'filter; a,b is either, !a is not', run: ask },
+      { keys: ['escape'], help: 'clear the filter', run: () => this.setFilter('') },
+      ...this.cursor.keys(),
+    ];
+  }
+}
