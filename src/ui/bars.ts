@@ -1,10 +1,11 @@
 // The three rows round the views: their tabs, the state of time, and the keys.
 import { FAINT, PLAIN } from '../text/grid.ts';
+import { widthOf } from '../text/width.ts';
 import { counted } from '../text/words.ts';
 import { type Binding, labelOf } from './keys.ts';
 import type { Player } from './player.ts';
 import type { Desk, View } from './view.ts';
-import { type Pane, type Span, widthOfSpans, wrap } from './widgets/pane.ts';
+import { hanging, type Pane, type Span, widthOfSpans } from './widgets/pane.ts';
 import { ACCENT, BAD, BOLD, formatTime, GOOD, NOTICE, SELECTED } from './widgets/theme.ts';
 
 export interface Remark {
@@ -12,7 +13,7 @@ export interface Remark {
   readonly isError?: boolean;
 }
 
-const MOST_REMARK_LINES = 4;
+const MOST_REMARK_LINES = 5;
 
 export function drawHeader(screen: Pane, views: readonly View[], front: View, desk: Desk): void {
   const tabs = views.flatMap((view, index): Span[] => {
@@ -51,14 +52,15 @@ export function drawStatus(screen: Pane, player: Player, remark: Remark): void {
     [`${formatSpeed(player.speed)} `, FAINT],
     [failures > 0 ? `✕ ${counted(failures, 'failure')} ` : '', BAD],
   ]);
-  // A long remark grows upwards, over the view, until the next key.
-  const text = goal && !remark.isError ? `${goal.label}; space stops` : remark.text;
-  const lines = wrap(text.replaceAll('\n', '; '), Math.max(10, screen.width - x - 1)).slice(0, MOST_REMARK_LINES);
-  for (const [index, line] of lines.entries()) {
-    const row = y - lines.length + 1 + index;
-    screen.write(x, row, ' '.repeat(Math.max(0, screen.width - x)));
-    screen.print(x + 1, row, [[line.trim(), remark.isError ? BAD : PLAIN]]);
-  }
+  const { isError } = remark;
+  const text = goal && !isError ? `${goal.label}; space stops` : remark.text.replaceAll('\n', '; ');
+  if (!isError || widthOf(text) < screen.width - x) return void screen.print(x + 1, y, [[text, isError ? BAD : PLAIN]]);
+  // An error is shown whole, over the view, until the next key.
+  const lines = hanging([], [text, BAD], screen.width - 4).slice(0, MOST_REMARK_LINES);
+  const height = lines.length + 2;
+  screen.panel({ x: 0, y: y - height, width: screen.width, height }, '✕', (pane) => {
+    for (const [row, line] of lines.entries()) pane.print(0, row, line);
+  });
 }
 
 function spansOf(bindings: readonly Binding[]): Span[][] {

@@ -45,7 +45,7 @@ export class Dashboard implements Desk {
   private view: View;
   private prompt: Prompt | undefined;
   private popup: Popup | undefined;
-  private remark: Remark = { text: 'space plays, n steps to the next packet, : types a command' };
+  private remark: Remark = { text: 'space plays; n steps from packet to packet' };
   /** Why the file could not be reloaded. */
   private fault: InputError | undefined;
   private drawn: Pane | undefined;
@@ -180,8 +180,8 @@ export class Dashboard implements Desk {
         run: (nth) => this.show(views[nth]),
       },
       { keys: [':'], brief: 'command', help: 'type a command', run: () => this.console.ask() },
-      { keys: ['w'], help: 'save what was done as a script', run: () => askForFile(this, 'save the script as', 'yaml', save) },
-      { keys: ['!'], help: "the file's warnings and errors", run: () => this.showProblems() },
+      { keys: ['w'], help: 'save the run as a script', run: () => askForFile(this, 'save the script as', 'yaml', save) },
+      { keys: ['!'], help: "the file's warnings", run: () => this.showProblems() },
       { keys: ['?'], brief: 'help', help: 'these keys', run: help },
       { keys: ['q', 'C-c'], label: 'q', brief: 'quit', help: 'quit', run: () => this.quit() },
     ];

@@ -37,8 +37,9 @@ export class Terminal {
   private readonly colored = !process.env.NO_COLOR;
 
   constructor(listener: TerminalListener) {
-    // blessed cannot parse the extensions of newer terminfo files, and needs none of them.
-    const options = { extended: false, forceUnicode: true };
+    // blessed misreads today's terminfo files. With nowhere to look, it uses its own, of xterm, which all follow.
+    (blessed as unknown as { Tput: { ipaths: string[] } }).Tput.ipaths = [];
+    const options = { terminal: 'xterm-256color', extended: false, forceUnicode: true };
     const program = blessed.program(options);
     this.screen = blessed.screen({ program });
     this.buffers = this.screen as unknown as Buffers;

@@ -81,7 +81,7 @@ export function timeKeys(desk: Desk): Binding[] {
       keys: ['<', '>', ',', '.'],
       label: '< >',
       brief: 'speed',
-      help: 'slower, faster: 1/1000 to flat out',
+      help: 'slower, faster',
       run: (nth) => player.changeSpeed(nth % 2 === 0 ? -1 : 1),
     },
     { keys: ['c'], brief: 'converge', help: 'run until converged', run: () => player.type('wait converged', true) },

@@ -69,6 +69,11 @@ export class Atlas {
     return this.plan?.nodes.has(this.lastNode ?? '') ? this.lastNode : this.plan?.nodes.keys().next().value;
   }
 
+  /** Whether the whole network lies in one row. */
+  get flat(): boolean {
+    return [...this.whole.layout.values()].every(({ y }) => y === 0.5);
+  }
+
   /** Lays the map out again if the file has been reloaded. */
   followPlan(): void {
     const { plan } = this.player.session.recording;

@@ -3,7 +3,8 @@ import type { World } from '../../feature/world.ts';
 import { FAINT, nthColor, PLAIN, type Point, type Style } from '../../text/grid.ts';
 import { printableLine } from '../../text/printable.ts';
 import { truncate, widthOf } from '../../text/width.ts';
-import type { Pane, Span } from '../widgets/pane.ts';
+import { clamp } from '../widgets/list.ts';
+import type { Pane, Rect, Span } from '../widgets/pane.ts';
 import { ACCENT, BAD, BOLD, BORDER, NOTICE, protocolStyle, SELECTED } from '../widgets/theme.ts';
 import type { Flight } from './flights.ts';
 import { isSame, type Item, Room, type Scene, type Spot, type Wire } from './scene.ts';
@@ -54,7 +55,7 @@ function stroke(pane: Pane, from: Point, to: Point, style: Style, broken: boolea
     }
   } else {
     const [a, b] = [from, to].map(({ x, y }) => ({ x: 2 * x + 0.5, y: 4 * y + 1.5 }));
-    pane.line(a, b, style, broken ? 3 : 1);
+    pane.line(a, b, style, broken ? 2 : 1);
     const beside = Math.abs(a.x - b.x) > Math.abs(a.y - b.y) ? { x: 0, y: 1 } : { x: -1, y: 0 };
     const shifted = ({ x, y }: Point): Point => ({ x: x + beside.x, y: y + beside.y });
     if (style.bold && !broken) pane.line(shifted(a), shifted(b), style);
@@ -95,21 +96,33 @@ function drawSpot(pane: Pane, spot: Spot, state: MapState, colors: Map<unknown, 
   }
 }
 
-/** An overlay's words: under a node or a LAN, and on a link, where there is room. */
+function isBlank(pane: Pane, { x, y }: Point, width: number): boolean {
+  const start = y * pane.width + x;
+  return pane.characters.slice(Math.max(0, start - 1), start + width + 1).every((character) => character === ' ');
+}
+
+/** An overlay's words, near their node or link, where they hide nothing. A role may hide a part of a line. */
 function drawNotes(pane: Pane, { scene, marks }: MapState, colors: Map<unknown, Style>): void {
   const room = new Room(pane.area);
   for (const { box } of scene.spots.values()) if (box) room.take(box, 0);
-  const note = ({ item, x, y }: Spot | Wire, rows: readonly number[]): void => {
+  const note = (target: Spot | Wire, box?: Rect): void => {
+    const { item, x, y } = target;
     const mark = markOf(marks, item);
     if (!mark?.label) return;
     const text = truncate(printableLine(mark.label), LONGEST_NOTE);
     const width = widthOf(text);
-    const left = Math.max(0, Math.min(pane.width - width, x - (width >> 1)));
-    const row = rows.find((each) => room.take({ x: left, y: y + each, width }));
-    if (row !== undefined) pane.write(left, y + row, text, colors.get(mark.group) ?? (mark.inactive ? FAINT : PLAIN));
+    const middle = clamp(x - (width >> 1), 0, pane.width - width);
+    const onRow = (row: number): Point[] => [middle, x + 2, x - 1 - width].map((left) => ({ x: left, y: y + row }));
+    const places = box
+      ? [...onRow(1), { x: box.x + box.width + 1, y }, ...onRow(-1), { x: box.x - width - 1, y }]
+      : [...onRow(0), onRow(-1)[0], onRow(1)[0]];
+    const take = (place: Point): boolean => room.take({ ...place, width });
+    const mayHide = mark.label !== mark.group || item.kind === 'node';
+    const place = places.find((each) => isBlank(pane, each, width) && take(each)) ?? (mayHide ? (box ? places.slice(1) : places).find(take) : undefined);
+    if (place) pane.write(place.x, place.y, text, colors.get(mark.group) ?? (mark.inactive ? FAINT : PLAIN));
   };
-  for (const spot of scene.spots.values()) if (spot.box) note(spot, [1, -1]);
-  for (const [key, wire] of scene.wires) if (key === wire.item.name && !scene.crowded) note(wire, [0, -1, 1]);
+  for (const spot of scene.spots.values()) if (spot.box) note(spot, spot.box);
+  for (const [key, wire] of scene.wires) if (key === wire.item.name && !scene.crowded) note(wire);
 }
 
 /** Draws the map, and gives its legend. */

@@ -2,14 +2,16 @@ import { forceLink, forceSimulation, type SimulationNodeDatum } from 'd3-force';
 import { singleSourceLength } from 'graphology-shortest-path/unweighted.js';
 import { Random } from '../../sim/random.ts';
 import type { Point } from '../../text/grid.ts';
+import { widthOf } from '../../text/width.ts';
 import type { NetworkGraph } from '../../topology/graph.ts';
+import { onLattice } from './lattice.ts';
+import { labelOf, SIGN_WIDTH } from './scene.ts';
 
 /** Each vertex keeps its distance in hops from this many others, spread over the graph; so small ones from all. */
 const MOST_PIVOTS = 60;
 const TICKS = 80;
-/** A graph with no more edges than this is laid out several times, and the best is kept. */
-const FEW_EDGES = 120;
-const TRIES = 8;
+/** A graph with no more vertices and edges than this is then put on a lattice. */
+const SMALL = { order: 48, size: 80 };
 const TURNS = 72;
 
 interface Body extends SimulationNodeDatum {
@@ -52,19 +54,6 @@ function relax(bodies: Body[], springs: readonly Spring[]): Point[] {
     simulation.tick(TICKS / 5);
   }
   return bodies;
-}
-
-/** Crossings count most; then how far the springs are from their lengths. */
-function badness(points: readonly Point[], edges: readonly Spring[], springs: readonly Spring[]): number {
-  const side = ({ source, target }: Spring, index: number): number => {
-    const [a, b, c] = [points[source], points[target], points[index]];
-    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-  };
-  const parts = (one: Spring, other: Spring): boolean => side(one, other.source) * side(one, other.target) < 0;
-  const crossings = edges.flatMap((one) => edges.filter((other) => parts(one, other) && parts(other, one)));
-  const strain = ({ source, target, hops }: Spring): number =>
-    (Math.hypot(points[source].x - points[target].x, points[source].y - points[target].y) / hops - 1) ** 2;
-  return crossings.length + springs.reduce((sum, spring) => sum + strain(spring), 0);
 }
 
 function least<Item>(items: readonly Item[], cost: (item: Item) => number): Item {
@@ -118,14 +107,11 @@ export function layOut(graph: NetworkGraph): Map<string, Point> {
       .sort((a, b) => a.order - b.order)
       .map(({ spring }) => spring);
   const springs = shuffled([...distant, ...edges]);
-  const attempt = (): Point[] =>
-    relax(
-      keys.map(() => ({ x: random.integer(0, 1000) / 100, y: random.integer(0, 1000) / 100 })),
-      springs,
-    );
-  const best =
-    edges.length > FEW_EDGES
-      ? attempt()
-      : least(Array.from({ length: TRIES }, attempt), (points) => badness(points, edges, springs));
-  return new Map(fitted(best).map((point, index) => [keys[index], point]));
+  const bodies = keys.map(() => ({ x: random.integer(0, 1000) / 100, y: random.integer(0, 1000) / 100 }));
+  let points = fitted(relax(bodies, springs));
+  if (graph.order <= SMALL.order && graph.size <= SMALL.size) {
+    const widths = graph.mapNodes((_, vertex) => widthOf(labelOf(vertex)) + SIGN_WIDTH);
+    points = onLattice(points, widths, edges.map(({ source, target }) => [source, target]));
+  }
+  return new Map(points.map((point, index) => [keys[index], point]));
 }

@@ -50,7 +50,8 @@ export class Overlays {
   cycle(by: 1 | -1): void {
     const names = [undefined, ...this.all().map(({ name }) => name)];
     this.chosen = names.at((names.indexOf(this.chosen) + by) % names.length);
-    this.desk.say(names.map((name) => (name === this.chosen ? `[${name ?? 'none'}]` : (name ?? 'none'))).join(' · '));
+    const next = names.at((names.indexOf(this.chosen) + 1) % names.length);
+    this.desk.say(`${this.chosen ?? 'no overlay'}; next is ${next ?? 'none'}`);
   }
 
   clear(): void {

@@ -5,6 +5,8 @@ import type { NetworkGraph, Vertex } from '../../topology/graph.ts';
 import { isInside, type Rect } from '../widgets/pane.ts';
 
 const LONGEST_LABEL = 16;
+/** A label follows its sign and a space. */
+export const SIGN_WIDTH = 2;
 /** With fewer cells than this for each vertex in sight, labels are not moved to make room for each other. */
 const CELLS_TO_SHUFFLE = 24;
 const NUDGES = [0, 1, -1, 2, -2, 3, -3]
@@ -59,6 +61,10 @@ function itemOf(vertex: Vertex): Item {
     : { kind: 'node', name: vertex.node.name };
 }
 
+export function labelOf(vertex: Vertex): string {
+  return truncate(printableLine(itemOf(vertex).name), LONGEST_LABEL);
+}
+
 /** The cells that labels have taken. */
 export class Room {
   private readonly taken: Uint8Array;
@@ -102,7 +108,7 @@ function wiresOf(graph: NetworkGraph, spots: ReadonlyMap<string, Spot>): Map<str
 /** Puts a layout into cells. The best connected get their labels first. */
 export function sceneOf(graph: NetworkGraph, layout: ReadonlyMap<string, Point>, camera: Camera, area: Rect): Scene {
   // The last row is kept free for an overlay's words under a label.
-  const reach = { x: area.width - Math.min(12, area.width >> 2), y: area.height - (area.height > 16 ? 4 : 2) };
+  const reach = { x: area.width - Math.min(11, area.width >> 2), y: area.height - (area.height > 16 ? 4 : 2) };
   const span = { x: reach.x * camera.zoom, y: Math.max(1, reach.y) * camera.zoom };
   const cellOf = ({ x, y }: Point): Point => ({
     x: Math.round((x - camera.x) * span.x + (area.width - 1) / 2),
@@ -115,15 +121,15 @@ export function sceneOf(graph: NetworkGraph, layout: ReadonlyMap<string, Point>,
   for (const key of graph.nodes().sort((a, b) => graph.degree(b) - graph.degree(a))) {
     const vertex = graph.getNodeAttributes(key);
     const item = itemOf(vertex);
-    const label = truncate(printableLine(item.name), LONGEST_LABEL);
-    const width = widthOf(label) + 2;
+    const label = labelOf(vertex);
+    const width = widthOf(label) + SIGN_WIDTH;
     const cell = cellOf(layout.get(key)!);
     const left = Math.max(0, Math.min(area.width - width, cell.x - (width >> 1)));
     const nudge = (isInside(cell, area) ? NUDGES.slice(0, crowded ? 1 : undefined) : []).find(({ x, y }) =>
-      room.take({ x: left + x, y: cell.y + y, width }, crowded ? 6 : 3),
+      room.take({ x: left + x, y: cell.y + y, width }, crowded ? 6 : 2),
     );
     const box = nudge && { x: left + nudge.x, y: cell.y + nudge.y, width, height: 1 };
-    const centre = box ? { x: box.x + (width >> 1), y: box.y } : cell;
+    const centre = box ? { x: cell.x + nudge.x, y: box.y } : cell;
     spots.set(key, { ...centre, item, kind: vertex.kind, label, box });
   }
   return { spots, wires: wiresOf(graph, spots), span, crowded };

@@ -45,7 +45,6 @@ export class Traffic {
   overlay(): Overlay {
     const markOf = (segment: Segment): Mark => {
       const rate = this.rate(segment);
-      if (rate === 0) return { inactive: true };
       const share = rate / segment.medium.bandwidth;
       const group = share < 0.1 ? 'under 10%' : share < 0.7 ? '10 to 70%' : 'over 70%';
       return { label: formatRate(rate), group };
@@ -54,7 +53,7 @@ export class Traffic {
       name: 'link load',
       applies: () => true,
       marks: ({ segments }) => ({
-        segments: new Map([...segments].map(([name, segment]) => [name, markOf(segment)])),
+        segments: new Map([...segments.values()].filter((segment) => this.rate(segment) > 0).map((segment) => [segment.name, markOf(segment)])),
       }),
     };
   }

@@ -67,11 +67,12 @@ export class ConsoleView implements View {
     pane.panel(steps, 'Script', (inner) => this.drawScript(inner, script));
   }
 
-  drawResults(pane: Pane): void {
+  /** In a `narrow` pane the rows of tables are cut, not wrapped. */
+  drawResults(pane: Pane, narrow = false): void {
     const { results } = this.desk.player.recorder;
     if (results.end === 0) return pane.explain("No step has ended yet. : types one, and s plays the script's next.");
     this.page = pane.height;
-    this.back = pane.drawTail(results, (result) => this.linesOf(result, pane.width), this.back);
+    this.back = pane.drawTail(results, (result) => this.linesOf(result, pane.width, narrow), this.back);
     pane.onWheel((rows) => (this.back = Math.max(0, this.back - rows)));
     if (this.back > 0) pane.note = [[` ${this.back} lines more, PgDn `, FAINT]];
   }
@@ -87,10 +88,10 @@ export class ConsoleView implements View {
     pane.note = [[` ${script.filter((step) => ended.has(step)).length} of ${script.length} done, s plays the next `, FAINT]];
   }
 
-  private linesOf(result: StepResult, width: number): Span[][] {
+  private linesOf(result: StepResult, width: number, narrow: boolean): Span[][] {
     const known = this.formatted.get(result);
     if (known?.width === width) return known.lines;
-    const indented = (text: string): string[] => (text === '' ? [] : text.split('\n').flatMap((line) => wrap(`  ${line}`, width)));
+    const indented = (text: string): string[] => (text === '' ? [] : text.split('\n').flatMap((line) => wrap(`  ${line}`, narrow && /\S {2}/.test(line) ? Infinity : width)));
     const lines = [
       ...hanging([[`[${result.time.toFixed(3)}s] `, FAINT]], [stepOf(result), BOLD], width),
       ...indented(result.text()).map((line): Span[] => [[line]]),

@@ -34,7 +34,7 @@ export class Inspector {
     return [
       { keys: ['tab', ']', 'S-tab', '['], label: 'tab', brief: 'inspect', help: 'next tab; [ goes back', run: (nth) => this.turn(nth < 2 ? 1 : -1) },
       { keys: ['pageup', 'pagedown'], help: 'scroll the inspector', run: (nth) => scroll.by(nth === 0 ? -scroll.page : scroll.page) },
-      { keys: ['a'], help: 'inspect the lab as a whole', run: () => (this.ofLab = !this.ofLab) },
+      { keys: ['a'], help: 'inspect the whole lab', run: () => (this.ofLab = !this.ofLab) },
     ];
   }
 

@@ -50,17 +50,17 @@ export class MapView implements View {
       this.enlarged = this.enlarged === part ? undefined : part;
     };
     return [
-      { ...ARROWS, help: 'select a node or a link', run: select },
+      { ...ARROWS, help: 'select a node or link', run: select },
       ...inspector.keys(),
       { keys: ['o', 'O'], label: 'o', brief: 'overlay', help: 'next overlay; O goes back', run: (nth) => overlays.cycle(nth === 0 ? 1 : -1) },
-      { keys: ['v'], help: "ask the overlay's question", run: () => overlays.ask() },
-      { keys: ['x'], brief: this.faultVerb(), help: 'cut or mend, crash or restart', run: () => this.toggleFault() },
+      { keys: ['v'], help: "set the overlay's value", run: () => overlays.ask() },
+      { keys: ['x'], brief: this.faultVerb(), help: 'cut or crash; undo that', run: () => this.toggleFault() },
       { keys: ['/'], brief: 'find', help: 'find a node or a link', run: () => this.askWhere() },
       { keys: ['+', '=', '-'], label: '+ -', help: 'zoom', run: (nth) => atlas.zoom(nth < 2 ? ZOOM_STEP : 1 / ZOOM_STEP) },
       { keys: ['H', 'J', 'K', 'L', 'S-left', 'S-down', 'S-up', 'S-right'], label: 'HJKL', help: 'pan', run: pan },
       { keys: ['f'], help: 'only the neighbourhood', run: () => atlas.toggleNeighbourhood() },
       { keys: ['0'], help: 'the whole network', run: () => atlas.showAll() },
-      { keys: ['enter', 'm'], help: 'enlarge the inspector, the map', run: enlarge },
+      { keys: ['enter', 'm'], help: 'enlarge inspector, map', run: enlarge },
       { keys: ['escape'], help: 'shrink it; no overlay', run: () => (this.enlarged ? (this.enlarged = undefined) : overlays.clear()) },
       { keys: ['p'], help: "the selection's packets", run: () => this.showPackets() },
     ];
@@ -74,13 +74,13 @@ export class MapView implements View {
     const { inspector, neighbours } = this;
     if (this.enlarged === 'inspector') return inspector.draw(pane, pane.area);
     if (this.enlarged === 'map') return pane.panel(pane.area, 'Map', (inner) => this.drawMap(inner));
-    const [upper, lower] = stack(pane.area, pane.roomy ? 0.6 : 0.64);
+    const [upper, lower] = stack(pane.area, this.atlas.flat ? 0.35 : pane.roomy ? 0.6 : 0.67);
     const [map, events] = beside(upper, pane.roomy ? 0.62 : 1);
-    const [details, console] = beside(lower, pane.roomy ? 0.62 : 1);
+    const [details, console] = beside(lower, pane.roomy ? 0.55 : 1);
     pane.panel(map, 'Map', (inner) => this.drawMap(inner));
     inspector.draw(pane, details);
     pane.panel(events, 'Events', (inner) => neighbours.events.drawLatest(inner));
-    pane.panel(console, 'Console', (inner) => neighbours.console.drawResults(inner));
+    pane.panel(console, 'Console', (inner) => neighbours.console.drawResults(inner, true));
   }
 
   private drawMap(pane: Pane): void {

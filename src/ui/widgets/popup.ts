@@ -1,11 +1,11 @@
 import { PLAIN, type Style } from '../../text/grid.ts';
+import { widthOf } from '../../text/width.ts';
 import { type Binding, labelOf } from '../keys.ts';
 import { movingKeys, Scroll } from './list.ts';
 import { column, type Pane, type Span, widthOfSpans, wrap } from './pane.ts';
 import { ACCENT, BOLD } from './theme.ts';
 
 const WIDEST = 110;
-const KEY_WIDTH = 11;
 
 /** A box over the view. A key that it does not bind closes it. */
 export interface Popup {
@@ -44,11 +44,14 @@ export function textPopup(title: string, text: string, style: Style = PLAIN): Po
 export function helpPopup(groups: Readonly<Record<string, readonly Binding[]>>): Popup {
   const all = Object.values(groups).flat();
   const isFirst = (binding: Binding): boolean => all.find(({ keys }) => keys.includes(binding.keys[0])) === binding;
-  const [own, ...common] = Object.entries(groups).map(([heading, bindings]): Span[][] => [
-    [[heading, BOLD]],
-    ...bindings.filter(isFirst).map((binding): Span[] => [[column(labelOf(binding), KEY_WIDTH), ACCENT], [binding.help]]),
-  ]);
-  const others = common.flat();
+  const listOf = (entries: [string, readonly Binding[]][]): Span[][] => {
+    const width = Math.max(...entries.flatMap(([, bindings]) => bindings.map((binding) => widthOf(labelOf(binding)))));
+    return entries.flatMap(([heading, bindings]): Span[][] => [
+      [[heading, BOLD]],
+      ...bindings.filter(isFirst).map((binding): Span[] => [[column(labelOf(binding), width), ACCENT], [binding.help]]),
+    ]);
+  };
+  const [own, others] = [listOf(Object.entries(groups).slice(0, 1)), listOf(Object.entries(groups).slice(1))];
   const middle = Math.max(...own.map(widthOfSpans)) + 2;
   return popupOf('Keys', (width) => {
     if (middle + Math.max(...others.map(widthOfSpans)) > width) return [...own, [], ...others];
