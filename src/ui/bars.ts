@@ -54,7 +54,8 @@ export function drawStatus(screen: Pane, player: Player, remark: Remark): void {
   ]);
   const { isError } = remark;
   const text = goal && !isError ? `${goal.label}; space stops` : remark.text.replaceAll('\n', '; ');
-  if (!isError || widthOf(text) < screen.width - x) return void screen.print(x + 1, y, [[text, isError ? BAD : PLAIN]]);
+  if (!isError || widthOf(text) < screen.width - x)
+    return void screen.print(x + 1, y, [[text, isError ? BAD : PLAIN]]);
   // An error is shown whole, over the view, until the next key.
   const lines = hanging([], [text, BAD], screen.width - 4).slice(0, MOST_REMARK_LINES);
   const height = lines.length + 2;
@@ -73,7 +74,12 @@ function spansOf(bindings: readonly Binding[]): Span[][] {
 }
 
 /** As many of `keys` as fit, and always those of `always`. */
-export function drawFooter(screen: Pane, keys: readonly Binding[], always: readonly Binding[], hint = ''): void {
+export function drawFooter(
+  screen: Pane,
+  keys: readonly Binding[],
+  always: readonly Binding[],
+  hint = '',
+): void {
   const right: Span[] = [...spansOf(always).flat(), [hint, FAINT]];
   const edge = screen.width - widthOfSpans(right);
   let x = 0;

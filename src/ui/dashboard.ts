@@ -155,12 +155,20 @@ export class Dashboard implements Desk {
         popup.draw(body);
       }
     });
-    const stale = { text: 'the file has errors, so this is its last good version; ! shows them', isError: true };
+    const stale = {
+      text: 'the file has errors, so this is its last good version; ! shows them',
+      isError: true,
+    };
     const remark = prompt?.choices.length ? { text: prompt.choices.join('  ') } : this.remark;
     drawStatus(screen, player, remark.text === '' && this.fault ? stale : remark);
     if (prompt) prompt.draw(screen, height - 1);
     else if (popup) drawFooter(screen, popup.keys(), [], 'any other key closes it');
-    else drawFooter(screen, [...timeKeys(this).slice(0, 1), ...view.keys(), ...timeKeys(this).slice(1)], this.keys());
+    else
+      drawFooter(
+        screen,
+        [...timeKeys(this).slice(0, 1), ...view.keys(), ...timeKeys(this).slice(1)],
+        this.keys(),
+      );
     return screen;
   }
 
@@ -171,7 +179,9 @@ export class Dashboard implements Desk {
       return `saved; \`hoplab run ${file}\` replays it`;
     };
     const help = (): void =>
-      this.pop(helpPopup({ [this.view.name]: this.view.keys(), Time: timeKeys(this), Anywhere: this.keys() }));
+      this.pop(
+        helpPopup({ [this.view.name]: this.view.keys(), Time: timeKeys(this), Anywhere: this.keys() }),
+      );
     return [
       {
         keys: views.map((_, index) => String(index + 1)),
@@ -180,7 +190,11 @@ export class Dashboard implements Desk {
         run: (nth) => this.show(views[nth]),
       },
       { keys: [':'], brief: 'command', help: 'type a command', run: () => this.console.ask() },
-      { keys: ['w'], help: 'save the run as a script', run: () => askForFile(this, 'save the script as', 'yaml', save) },
+      {
+        keys: ['w'],
+        help: 'save the run as a script',
+        run: () => askForFile(this, 'save the script as', 'yaml', save),
+      },
       { keys: ['!'], help: "the file's warnings", run: () => this.showProblems() },
       { keys: ['?'], brief: 'help', help: 'these keys', run: help },
       { keys: ['q', 'C-c'], label: 'q', brief: 'quit', help: 'quit', run: () => this.quit() },

@@ -231,7 +231,8 @@ export class Player {
     const { session, goal, playing } = this;
     const { sim } = this.world;
     const deadline = performance.now() + FRAME;
-    const disturbed = (): boolean => this.goal !== goal || this.playing !== playing || this.errands.length > 0;
+    const disturbed = (): boolean =>
+      this.goal !== goal || this.playing !== playing || this.errands.length > 0;
     const done = (): boolean => disturbed() || performance.now() > deadline;
     if (goal?.moment) {
       if ((await session.reach(goal.moment, done)) && this.goal === goal) this.goal = undefined;
@@ -242,7 +243,9 @@ export class Player {
       if (disturbed() || (nextTime !== Infinity && nextTime <= until)) return;
       this.pause();
       this.listener.say(
-        nextTime === Infinity ? 'nothing is left to happen; : types a command' : 'nothing came within a virtual hour',
+        nextTime === Infinity
+          ? 'nothing is left to happen; : types a command'
+          : 'nothing came within a virtual hour',
       );
     } else {
       await session.lab.advance({ until: sim.now + Math.round(this.speed * FRAME * MILLISECOND), done });

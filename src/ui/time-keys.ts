@@ -57,7 +57,12 @@ function backOnePacket({ player }: Desk): void {
 export function timeKeys(desk: Desk): Binding[] {
   const { player } = desk;
   return [
-    { keys: ['space'], brief: player.moving ? 'pause' : 'play', help: 'play or pause', run: () => player.toggle() },
+    {
+      keys: ['space'],
+      brief: player.moving ? 'pause' : 'play',
+      help: 'play or pause',
+      run: () => player.toggle(),
+    },
     {
       keys: ['n'],
       brief: 'next',
@@ -84,7 +89,12 @@ export function timeKeys(desk: Desk): Binding[] {
       help: 'slower, faster',
       run: (nth) => player.changeSpeed(nth % 2 === 0 ? -1 : 1),
     },
-    { keys: ['c'], brief: 'converge', help: 'run until converged', run: () => player.type('wait converged', true) },
+    {
+      keys: ['c'],
+      brief: 'converge',
+      help: 'run until converged',
+      run: () => player.type('wait converged', true),
+    },
     { keys: ['u'], brief: 'until', help: 'run until a filter matches', run: () => askForFilter(desk) },
   ];
 }

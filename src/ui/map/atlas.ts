@@ -144,7 +144,10 @@ export class Atlas {
     const linger = playing && speed !== Infinity ? LINGER * speed : 0;
     const flights = flightsOf(recorder.packets.frames, scene, world.sim.now, linger);
     pane.note = drawMap(pane, { world, scene, selected, marks, flights });
-    const said = [focus && `near ${focus.item.name}`, camera.zoom > 1 && `zoom ${Number(camera.zoom.toFixed(1))}`];
+    const said = [
+      focus && `near ${focus.item.name}`,
+      camera.zoom > 1 && `zoom ${Number(camera.zoom.toFixed(1))}`,
+    ];
     if (said.some(Boolean)) pane.title = [[`${said.filter(Boolean).join(', ')}, 0 for all `, FAINT]];
     else if (scene.crowded) pane.title = [['crowded: + zooms, / finds, f shows the neighbours ', FAINT]];
     pane.onPointer(['click', 'drag', 'up', 'down'], (pointer) => this.point(pointer));

@@ -25,7 +25,9 @@ function markOf({ nodes, segments }: Marks, { kind, name }: Item): Mark | undefi
 }
 
 function colorsOf({ nodes, segments }: Marks): Map<string | undefined, Style> {
-  const groups = [...(nodes?.values() ?? []), ...(segments?.values() ?? [])].flatMap(({ group }) => group ?? []);
+  const groups = [...(nodes?.values() ?? []), ...(segments?.values() ?? [])].flatMap(
+    ({ group }) => group ?? [],
+  );
   return new Map([...new Set(groups)].sort().map((group, index) => [group, nthColor(index)]));
 }
 
@@ -47,7 +49,8 @@ function isDead(world: World, { item, ends }: Wire): boolean {
 function stroke(pane: Pane, from: Point, to: Point, style: Style, broken: boolean): void {
   if (from.y === to.y) {
     const [left, right] = [Math.max(0, Math.min(from.x, to.x)), Math.min(pane.width, Math.max(from.x, to.x))];
-    if (right > left) pane.write(left, from.y, (broken ? '╌' : style.bold ? '━' : '─').repeat(right - left + 1), style);
+    if (right > left)
+      pane.write(left, from.y, (broken ? '╌' : style.bold ? '━' : '─').repeat(right - left + 1), style);
   } else if (from.x === to.x) {
     const bottom = Math.min(pane.height, Math.max(from.y, to.y));
     for (let y = Math.max(0, Math.min(from.y, to.y)); y <= bottom; y++) {
@@ -62,16 +65,26 @@ function stroke(pane: Pane, from: Point, to: Point, style: Style, broken: boolea
   }
 }
 
-function drawWires(pane: Pane, { world, scene, selected, marks }: MapState, colors: Map<unknown, Style>): void {
+function drawWires(
+  pane: Pane,
+  { world, scene, selected, marks }: MapState,
+  colors: Map<unknown, Style>,
+): void {
   const strokes = [...scene.wires.values()].map((wire) => {
     const mark = markOf(marks, wire.item);
     const dead = isDead(world, wire);
     const marked = mark && !mark.inactive ? { ...colors.get(mark.group), bold: true } : undefined;
-    const style = isSame(selected, wire.item) ? ACCENT : dead ? BAD : (marked ?? (scene.crowded ? BORDER : FAINT));
+    const style = isSame(selected, wire.item)
+      ? ACCENT
+      : dead
+        ? BAD
+        : (marked ?? (scene.crowded ? BORDER : FAINT));
     return { wire, style, broken: dead || mark?.inactive === true };
   });
-  // What stands out is drawn last, since a cell has only one colour.
-  strokes.sort((a, b) => Number(a.style.bold ?? 0) - Number(b.style.bold ?? 0));
+  // A cell holds one line, so box characters go over braille, and what stands out goes over all.
+  const rank = ({ style, wire: { ends } }: (typeof strokes)[number]): number =>
+    (style.bold ? 2 : 0) + (ends[0].x === ends[1].x || ends[0].y === ends[1].y ? 1 : 0);
+  strokes.sort((a, b) => rank(a) - rank(b));
   for (const { wire, style, broken } of strokes) {
     const [a, b] = wire.ends;
     stroke(pane, a, wire.bent ? wire : b, style, broken);
@@ -98,7 +111,9 @@ function drawSpot(pane: Pane, spot: Spot, state: MapState, colors: Map<unknown, 
 
 function isBlank(pane: Pane, { x, y }: Point, width: number): boolean {
   const start = y * pane.width + x;
-  return pane.characters.slice(Math.max(0, start - 1), start + width + 1).every((character) => character === ' ');
+  return pane.characters
+    .slice(Math.max(0, start - 1), start + width + 1)
+    .every((character) => character === ' ');
 }
 
 /** An overlay's words, near their node or link, where they hide nothing. A role may hide a part of a line. */
@@ -112,13 +127,16 @@ function drawNotes(pane: Pane, { scene, marks }: MapState, colors: Map<unknown, 
     const text = truncate(printableLine(mark.label), LONGEST_NOTE);
     const width = widthOf(text);
     const middle = clamp(x - (width >> 1), 0, pane.width - width);
-    const onRow = (row: number): Point[] => [middle, x + 2, x - 1 - width].map((left) => ({ x: left, y: y + row }));
+    const onRow = (row: number): Point[] =>
+      [middle, x + 2, x - 1 - width].map((left) => ({ x: left, y: y + row }));
     const places = box
       ? [...onRow(1), { x: box.x + box.width + 1, y }, ...onRow(-1), { x: box.x - width - 1, y }]
       : [...onRow(0), onRow(-1)[0], onRow(1)[0]];
     const take = (place: Point): boolean => room.take({ ...place, width });
     const mayHide = mark.label !== mark.group || item.kind === 'node';
-    const place = places.find((each) => isBlank(pane, each, width) && take(each)) ?? (mayHide ? (box ? places.slice(1) : places).find(take) : undefined);
+    const place =
+      places.find((each) => isBlank(pane, each, width) && take(each)) ??
+      (mayHide ? (box ? places.slice(1) : places).find(take) : undefined);
     if (place) pane.write(place.x, place.y, text, colors.get(mark.group) ?? (mark.inactive ? FAINT : PLAIN));
   };
   for (const spot of scene.spots.values()) if (spot.box) note(spot, spot.box);

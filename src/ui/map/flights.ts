@@ -49,7 +49,8 @@ export function flightsOf(frames: Rows<Captured>, scene: Scene, now: Nanos, ling
     const frame = frames.at(index);
     if (!frame.port?.carrier) continue;
     const { delay, bandwidth } = frame.port.segment.medium;
-    const share = (now - frame.time) / Math.max(linger, delay + (frame.bytes.length * 8 * SECOND) / bandwidth);
+    const share =
+      (now - frame.time) / Math.max(linger, delay + (frame.bytes.length * 8 * SECOND) / bandwidth);
     if (share >= 1) continue;
     const { protocol } = summaryOf(frame);
     for (const place of placesOf(frame, scene, share)) flights.push({ ...place, protocol });

@@ -6,10 +6,10 @@ import type { Point } from '../../text/grid.ts';
 const LEAST_SIDE = 6;
 const PITCH = 13;
 const PLACES_PER_VERTEX = 1.6;
-const MOVES_PER_VERTEX = 700;
-const HEAT = { first: 5, last: 0.15 };
+const MOVES = 16_000;
+const HEAT = { first: 3, last: 0.15 };
 /** What each flaw costs, where a level link between neighbouring places costs 1. */
-const COST = { slant: 1.2, row: 0.15, crossing: 5, throughLabel: 12, labelsTouch: 6 };
+const COST = { slant: 1.2, row: 0.7, crossing: 5, throughLabel: 12, labelsTouch: 6 };
 
 export type Pair = readonly [number, number];
 
@@ -43,11 +43,18 @@ class Lattice {
   ) {
     const side = (this.side = Math.max(LEAST_SIDE, Math.ceil(Math.sqrt(start.length * PLACES_PER_VERTEX))));
     this.edgesAt = start.map((_, vertex) => edges.filter((edge) => edge.includes(vertex)));
-    const places = Array.from({ length: side * side }, (_, place) => ({ x: place % side, y: Math.floor(place / side) }));
+    const places = Array.from({ length: side * side }, (_, place) => ({
+      x: place % side,
+      y: Math.floor(place / side),
+    }));
     for (const [vertex, { x, y }] of start.entries()) {
-      const distance = (place: Point): number => Math.hypot(place.x - x * (side - 1), place.y - y * (side - 1));
+      const distance = (place: Point): number =>
+        Math.hypot(place.x - x * (side - 1), place.y - y * (side - 1));
       const free = places.filter((place) => this.ownerOf(place) === undefined);
-      this.put(vertex, free.reduce((a, b) => (distance(b) < distance(a) ? b : a)));
+      this.put(
+        vertex,
+        free.reduce((a, b) => (distance(b) < distance(a) ? b : a)),
+      );
     }
   }
 
@@ -82,10 +89,11 @@ class Lattice {
     for (const edge of this.edgesAt[vertex]) {
       const [a, b] = [points[edge[0]], points[edge[1]]];
       const [dx, dy] = [Math.abs(a.x - b.x), Math.abs(a.y - b.y)];
-      cost += Math.hypot(dx, dy) ** 1.5 + dy * COST.row + (dx > 0 && dy > 0 ? COST.slant : 0);
+      cost += (dx * dx + dy * dy) ** 0.75 + dy * COST.row + (dx > 0 && dy > 0 ? COST.slant : 0);
       for (const other of edges) if (crosses(a, b, points[other[0]], points[other[1]])) cost += COST.crossing;
       for (let other = 0; other < points.length; other++) {
-        if (points[other] !== a && points[other] !== b && pierces(a, b, points[other], widths[other])) cost += COST.throughLabel;
+        if (points[other] !== a && points[other] !== b && pierces(a, b, points[other], widths[other]))
+          cost += COST.throughLabel;
       }
     }
     for (const edge of edges) {
@@ -107,17 +115,23 @@ function spread(values: readonly number[]): number[] {
 }
 
 /** Moves points that run from 0 to 1 onto a lattice, by simulated annealing. `widths` are of their labels. */
-export function onLattice(start: readonly Point[], widths: readonly number[], edges: readonly Pair[]): Point[] {
+export function onLattice(
+  start: readonly Point[],
+  widths: readonly number[],
+  edges: readonly Pair[],
+): Point[] {
+  // A short chain is at its best already.
+  if (start.length <= LEAST_SIDE && start.every(({ y }) => y === 0.5)) return [...start];
   const lattice = new Lattice(start, widths, edges);
   const { points, side } = lattice;
   const random = new Random('lattice');
-  const moves = MOVES_PER_VERTEX * points.length;
-  for (let move = 0; move < moves; move++) {
-    const heat = HEAT.first * (HEAT.last / HEAT.first) ** (move / moves);
+  for (let move = 0; move < MOVES; move++) {
+    const heat = HEAT.first * (HEAT.last / HEAT.first) ** (move / MOVES);
     const vertex = move % points.length;
-    const near = (value: number): number => random.integer(Math.max(0, value - 2), Math.min(side - 1, value + 2));
+    const near = (value: number): number =>
+      random.integer(Math.max(0, value - 2), Math.min(side - 1, value + 2));
     const to = { x: near(points[vertex].x), y: near(points[vertex].y) };
-    lattice.tryMove(vertex, to, -heat * Math.log(random.integer(1, 1000) / 1000));
+    lattice.tryMove(vertex, to, -heat * Math.log(1 - random.fraction()));
   }
   const [xs, ys] = [spread(points.map(({ x }) => x)), spread(points.map(({ y }) => y))];
   return xs.map((x, index) => ({ x, y: ys[index] }));

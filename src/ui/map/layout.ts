@@ -30,7 +30,7 @@ interface Spring {
 function pivotsOf(graph: NetworkGraph, keys: readonly string[]): Map<number, number[]> {
   const pivots = new Map<number, number[]>();
   const nearest = keys.map(() => Infinity);
-  for (let pivot = 0; pivots.size < Math.min(MOST_PIVOTS, keys.length); ) {
+  for (let pivot = 0; pivots.size < Math.min(MOST_PIVOTS, keys.length);) {
     const lengths = singleSourceLength(graph, keys[pivot]);
     // What is not connected is set a little beyond all that is.
     const beyond = Object.values(lengths).reduce((a, b) => Math.max(a, b)) + 2;
@@ -101,17 +101,16 @@ export function layOut(graph: NetworkGraph): Map<string, Point> {
       .filter(({ target, hops }) => hops > 1 && !(pivots.has(target) && target < source)),
   );
   const random = new Random('layout');
-  const shuffled = (springs: readonly Spring[]): Spring[] =>
-    springs
-      .map((spring) => ({ spring, order: random.integer(0, 2 ** 30) }))
-      .sort((a, b) => a.order - b.order)
-      .map(({ spring }) => spring);
-  const springs = shuffled([...distant, ...edges]);
-  const bodies = keys.map(() => ({ x: random.integer(0, 1000) / 100, y: random.integer(0, 1000) / 100 }));
+  const springs = random.shuffled([...distant, ...edges]);
+  const bodies = keys.map(() => ({ x: 10 * random.fraction(), y: 10 * random.fraction() }));
   let points = fitted(relax(bodies, springs));
   if (graph.order <= SMALL.order && graph.size <= SMALL.size) {
     const widths = graph.mapNodes((_, vertex) => widthOf(labelOf(vertex)) + SIGN_WIDTH);
-    points = onLattice(points, widths, edges.map(({ source, target }) => [source, target]));
+    points = onLattice(
+      points,
+      widths,
+      edges.map(({ source, target }) => [source, target]),
+    );
   }
   return new Map(points.map((point, index) => [keys[index], point]));
 }

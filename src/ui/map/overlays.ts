@@ -25,7 +25,8 @@ function trailOf(packets: PacketLog, id: number): Overlay {
         nodes.set(place, { group: 'its way', ...nodes.get(place) });
         segments.set(sighting.port.segment.name, { group: 'its way' });
       } else {
-        for (const places of [nodes, segments]) places.set(place, { group: 'lost', label: sighting.drop!.reason.name });
+        for (const places of [nodes, segments])
+          places.set(place, { group: 'lost', label: sighting.drop!.reason.name });
       }
     }
     return { nodes, segments };
@@ -60,7 +61,8 @@ export class Overlays {
 
   ask(): void {
     const { name, argument } = this.current() ?? {};
-    if (name === undefined || argument === undefined) return this.desk.say('this overlay asks nothing; o changes it');
+    if (name === undefined || argument === undefined)
+      return this.desk.say('this overlay asks nothing; o changes it');
     this.desk.ask({
       label: `${name}, which ${argument}?`,
       answer: (line) => void (line === '' ? this.answers.delete(name) : this.answers.set(name, line)),

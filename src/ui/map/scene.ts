@@ -106,9 +106,17 @@ function wiresOf(graph: NetworkGraph, spots: ReadonlyMap<string, Spot>): Map<str
 }
 
 /** Puts a layout into cells. The best connected get their labels first. */
-export function sceneOf(graph: NetworkGraph, layout: ReadonlyMap<string, Point>, camera: Camera, area: Rect): Scene {
+export function sceneOf(
+  graph: NetworkGraph,
+  layout: ReadonlyMap<string, Point>,
+  camera: Camera,
+  area: Rect,
+): Scene {
   // The last row is kept free for an overlay's words under a label.
-  const reach = { x: area.width - Math.min(11, area.width >> 2), y: area.height - (area.height > 16 ? 4 : 2) };
+  const reach = {
+    x: area.width - Math.min(11, area.width >> 2),
+    y: area.height - (area.height > 16 ? 4 : 2),
+  };
   const span = { x: reach.x * camera.zoom, y: Math.max(1, reach.y) * camera.zoom };
   const cellOf = ({ x, y }: Point): Point => ({
     x: Math.round((x - camera.x) * span.x + (area.width - 1) / 2),

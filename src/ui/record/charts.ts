@@ -35,7 +35,8 @@ export class Charts {
     const { sim, network, scope } = world;
     sim.trace.all.on(scope, ({ place, type, data }) => {
       for (const { chart, line, value } of type.samples?.(data) ?? []) {
-        if (value !== undefined) this.add(line === undefined ? chart : `${place}: ${chart}`, line ?? place, value);
+        if (value !== undefined)
+          this.add(line === undefined ? chart : `${place}: ${chart}`, line ?? place, value);
       }
       this.sampleClock(place);
     });

@@ -61,7 +61,10 @@ function packetTest(word: string, plan: Plan): Test<Captured> {
   const lower = word.toLowerCase();
   if (lower === 'dropped') return ({ drop }) => drop !== undefined;
   return (frame) =>
-    summaryOf(frame).info.toLowerCase().split(/[^\p{L}\p{N}_.-]+/u).includes(lower) ||
+    summaryOf(frame)
+      .info.toLowerCase()
+      .split(/[^\p{L}\p{N}_.-]+/u)
+      .includes(lower) ||
     frame.drop?.reason.name === lower ||
     dissect(frame.bytes).some(({ protocol, quoted }) => !quoted && protocol.toLowerCase() === lower);
 }

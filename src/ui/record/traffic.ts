@@ -53,7 +53,11 @@ export class Traffic {
       name: 'link load',
       applies: () => true,
       marks: ({ segments }) => ({
-        segments: new Map([...segments.values()].filter((segment) => this.rate(segment) > 0).map((segment) => [segment.name, markOf(segment)])),
+        segments: new Map(
+          [...segments.values()]
+            .filter((segment) => this.rate(segment) > 0)
+            .map((segment) => [segment.name, markOf(segment)]),
+        ),
       }),
     };
   }

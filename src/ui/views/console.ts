@@ -53,7 +53,8 @@ export class ConsoleView implements View {
       complete(line) {
         const { world } = desk.player;
         const [words, unfinished] = complete(line, world);
-        const [ofNode] = node === undefined || /^\s*[^\s:]+:/.test(line) ? [[]] : complete(`${node}: ${line}`, world);
+        const [ofNode] =
+          node === undefined || /^\s*[^\s:]+:/.test(line) ? [[]] : complete(`${node}: ${line}`, world);
         return [[...new Set([...words, ...ofNode])], unfinished];
       },
       answer: (line) => this.run(line === '?' ? 'help' : line, node),
@@ -62,7 +63,9 @@ export class ConsoleView implements View {
 
   draw(pane: Pane): void {
     const { script } = this.desk.player.session.recording;
-    const [results, steps] = pane.roomy ? beside(pane.area, script.length > 0 ? 0.65 : 1) : stack(pane.area, script.length > 0 ? 0.75 : 1);
+    const [results, steps] = pane.roomy
+      ? beside(pane.area, script.length > 0 ? 0.65 : 1)
+      : stack(pane.area, script.length > 0 ? 0.75 : 1);
     pane.panel(results, 'Console', (inner) => this.drawResults(inner));
     pane.panel(steps, 'Script', (inner) => this.drawScript(inner, script));
   }
@@ -70,7 +73,8 @@ export class ConsoleView implements View {
   /** In a `narrow` pane the rows of tables are cut, not wrapped. */
   drawResults(pane: Pane, narrow = false): void {
     const { results } = this.desk.player.recorder;
-    if (results.end === 0) return pane.explain("No step has ended yet. : types one, and s plays the script's next.");
+    if (results.end === 0)
+      return pane.explain("No step has ended yet. : types one, and s plays the script's next.");
     this.page = pane.height;
     this.back = pane.drawTail(results, (result) => this.linesOf(result, pane.width, narrow), this.back);
     pane.onWheel((rows) => (this.back = Math.max(0, this.back - rows)));
@@ -82,16 +86,30 @@ export class ConsoleView implements View {
     const next = script.findIndex((step) => !ended.has(step) && !step.line.endsWith('&'));
     const top = clamp((next < 0 ? script.length : next) - (pane.height >> 1), 0, script.length - pane.height);
     for (const [row, step] of script.slice(top, top + pane.height).entries()) {
-      const sign: Span = ended.has(step) ? (ended.get(step) ? ['✓ ', GOOD] : ['✕ ', BAD]) : [top + row === next ? '▸ ' : '  ', ACCENT];
+      const sign: Span = ended.has(step)
+        ? ended.get(step)
+          ? ['✓ ', GOOD]
+          : ['✕ ', BAD]
+        : [top + row === next ? '▸ ' : '  ', ACCENT];
       pane.print(0, row, [sign, [step.line, top + row === next ? BOLD : ended.has(step) ? FAINT : PLAIN]]);
     }
-    pane.note = [[` ${script.filter((step) => ended.has(step)).length} of ${script.length} done, s plays the next `, FAINT]];
+    pane.note = [
+      [
+        ` ${script.filter((step) => ended.has(step)).length} of ${script.length} done, s plays the next `,
+        FAINT,
+      ],
+    ];
   }
 
   private linesOf(result: StepResult, width: number, narrow: boolean): Span[][] {
     const known = this.formatted.get(result);
     if (known?.width === width) return known.lines;
-    const indented = (text: string): string[] => (text === '' ? [] : text.split('\n').flatMap((line) => wrap(`  ${line}`, narrow && /\S {2}/.test(line) ? Infinity : width)));
+    const indented = (text: string): string[] =>
+      text === ''
+        ? []
+        : text
+            .split('\n')
+            .flatMap((line) => wrap(`  ${line}`, narrow && /\S {2}/.test(line) ? Infinity : width));
     const lines = [
       ...hanging([[`[${result.time.toFixed(3)}s] `, FAINT]], [stepOf(result), BOLD], width),
       ...indented(result.text()).map((line): Span[] => [[line]]),
@@ -108,11 +126,14 @@ export class ConsoleView implements View {
     const { checkStep } = loadOptions({ features: player.features });
     const nodes = new Set(player.world.nodes.keys());
     const faultOf = (text: string): string | undefined => checkStep({ line: text }, nodes);
-    const choices = node === undefined || /^[^\s:]+:|^help\b/.test(line) ? [line] : [`${node}: ${line}`, line];
+    const choices =
+      node === undefined || /^[^\s:]+:|^help\b/.test(line) ? [line] : [`${node}: ${line}`, line];
     const step = choices.find((each) => faultOf(each) === undefined);
     if (step === undefined) {
       const faults = choices.map((each) => faultOf(each)!);
-      throw new StepError(faults.find((fault) => !/is a lab command|runs on a node/.test(fault)) ?? faults[0]);
+      throw new StepError(
+        faults.find((fault) => !/is a lab command|runs on a node/.test(fault)) ?? faults[0],
+      );
     }
     this.back = 0;
     player.type(step, !player.playing);

@@ -51,7 +51,8 @@ export class EventsView implements View {
     const { list, desk } = this;
     const step = (): void => {
       list.cursor.moveTo(Infinity);
-      const event = (each: Logged): boolean => (this.detailed || each.type.level !== 'detail') && list.filter.matches(each);
+      const event = (each: Logged): boolean =>
+        (this.detailed || each.type.level !== 'detail') && list.filter.matches(each);
       desk.player.runTo({ label: 'to the next event that matches', event });
     };
     const rewind = (): void => {
@@ -81,7 +82,8 @@ export class EventsView implements View {
     const event = cursor.of(rows);
     const name = event ? `${event.place}: ${event.type.topic} ${event.type.name}` : 'Details';
     parent.panel({ ...parent.area, y: height, height: FULL_TEXT_ROWS }, name, (pane) => {
-      for (const [y, line] of (event ? hanging([], wordsOf(event), pane.width) : []).entries()) pane.print(0, y, line);
+      for (const [y, line] of (event ? hanging([], wordsOf(event), pane.width) : []).entries())
+        pane.print(0, y, line);
     });
   }
 
@@ -91,7 +93,10 @@ export class EventsView implements View {
     pane.title = title.slice(0, 1);
     if (rows.end === rows.first) return pane.explain('Nothing has happened yet.');
     pane.drawTail(rows, (event) => {
-      const lead: Span[] = [[`${(event.time / SECOND).toFixed(3)} `, FAINT], [`${event.place} `, BOLD]];
+      const lead: Span[] = [
+        [`${(event.time / SECOND).toFixed(3)} `, FAINT],
+        [`${event.place} `, BOLD],
+      ];
       return hanging(lead, wordsOf(event), pane.width);
     });
   }

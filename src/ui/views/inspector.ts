@@ -32,8 +32,18 @@ export class Inspector {
   keys(): Binding[] {
     const { scroll } = this;
     return [
-      { keys: ['tab', ']', 'S-tab', '['], label: 'tab', brief: 'inspect', help: 'next tab; [ goes back', run: (nth) => this.turn(nth < 2 ? 1 : -1) },
-      { keys: ['pageup', 'pagedown'], help: 'scroll the inspector', run: (nth) => scroll.by(nth === 0 ? -scroll.page : scroll.page) },
+      {
+        keys: ['tab', ']', 'S-tab', '['],
+        label: 'tab',
+        brief: 'inspect',
+        help: 'next tab; [ goes back',
+        run: (nth) => this.turn(nth < 2 ? 1 : -1),
+      },
+      {
+        keys: ['pageup', 'pagedown'],
+        help: 'scroll the inspector',
+        run: (nth) => scroll.by(nth === 0 ? -scroll.page : scroll.page),
+      },
       { keys: ['a'], help: 'inspect the whole lab', run: () => (this.ofLab = !this.ofLab) },
     ];
   }
@@ -48,7 +58,13 @@ export class Inspector {
     parent.panel(rect, subject?.name ?? 'The lab', (pane) => {
       const { player } = this.desk;
       if (subject?.kind === 'segment') {
-        return this.scroll.draw(pane, 0, describeLink(player, subject.name, pane.width), (line) => line, 'PgDn');
+        return this.scroll.draw(
+          pane,
+          0,
+          describeLink(player, subject.name, pane.width),
+          (line) => line,
+          'PgDn',
+        );
       }
       const tabs = this.tabs();
       const tab = this.tabOf(tabs);

@@ -19,7 +19,11 @@ function label(text: string): Span {
 }
 
 /** A link or a LAN: its settings, its traffic, its queue, its drops and its members. */
-export function describeLink({ world, recorder: { traffic } }: Player, name: string, width: number): Span[][] {
+export function describeLink(
+  { world, recorder: { traffic } }: Player,
+  name: string,
+  width: number,
+): Span[][] {
   const segment = world.segment(name);
   const { subnet, mtu, members } = world.plan.segments.get(name)!;
   const { delay, jitter, bandwidth, queue, loss, duplicate, corrupt } = segment.medium;
@@ -35,13 +39,23 @@ export function describeLink({ world, recorder: { traffic } }: Player, name: str
   const peak = `peak ${formatRate(Math.max(...rates))} in ${formatDuration(rates.length * BUCKET)}`;
   const drops = world.network.drops(name).map(({ count, reason }) => `${count} ${reason.name}`);
   const ends = segment.ports.map((port, index) => {
-    const address = members[index].address ?? world.node(port.node).kernel?.interfaces.find((each) => each.name === name)?.address;
+    const address =
+      members[index].address ??
+      world.node(port.node).kernel?.interfaces.find((each) => each.name === name)?.address;
     const counts = `sent ${counted(port.sentFrames, 'frame')}, received ${port.receivedFrames}`;
     return [port.node, address ? formatAddress(address) : 'no address', port.carrier ? counts : 'no carrier'];
   });
   return [
-    [segment.up ? [column('up', LABEL_WIDTH), GOOD] : [column('✕ down', LABEL_WIDTH), BAD], [settings.join(', ')]],
-    [label('traffic'), [sparkline(rates), ACCENT], [` ${formatRate(traffic.rate(segment))}`], [`, ${peak}`, FAINT]],
+    [
+      segment.up ? [column('up', LABEL_WIDTH), GOOD] : [column('✕ down', LABEL_WIDTH), BAD],
+      [settings.join(', ')],
+    ],
+    [
+      label('traffic'),
+      [sparkline(rates), ACCENT],
+      [` ${formatRate(traffic.rate(segment))}`],
+      [`, ${peak}`, FAINT],
+    ],
     [label('queue'), [`${segment.queued} waiting, of ${queue} each way`]],
     [label('drops'), drops.length > 0 ? [drops.join(', '), BAD] : ['none']],
     ...formatColumns(ends)

@@ -44,7 +44,8 @@ export class MapView implements View {
       if (this.enlarged === 'inspector') inspector.move(direction);
       else atlas.move(direction);
     };
-    const pan = (nth: number): void => atlas.pan({ x: directionOf(nth).x * PAN.x, y: directionOf(nth).y * PAN.y });
+    const pan = (nth: number): void =>
+      atlas.pan({ x: directionOf(nth).x * PAN.x, y: directionOf(nth).y * PAN.y });
     const enlarge = (nth: number): void => {
       const part = nth === 0 ? 'inspector' : 'map';
       this.enlarged = this.enlarged === part ? undefined : part;
@@ -52,16 +53,41 @@ export class MapView implements View {
     return [
       { ...ARROWS, help: 'select a node or link', run: select },
       ...inspector.keys(),
-      { keys: ['o', 'O'], label: 'o', brief: 'overlay', help: 'next overlay; O goes back', run: (nth) => overlays.cycle(nth === 0 ? 1 : -1) },
+      {
+        keys: ['o', 'O'],
+        label: 'o',
+        brief: 'overlay',
+        help: 'next overlay; O goes back',
+        run: (nth) => overlays.cycle(nth === 0 ? 1 : -1),
+      },
       { keys: ['v'], help: "set the overlay's value", run: () => overlays.ask() },
-      { keys: ['x'], brief: this.faultVerb(), help: 'cut or crash; undo that', run: () => this.toggleFault() },
+      {
+        keys: ['x'],
+        brief: this.faultVerb(),
+        help: 'cut or crash; undo that',
+        run: () => this.toggleFault(),
+      },
       { keys: ['/'], brief: 'find', help: 'find a node or a link', run: () => this.askWhere() },
-      { keys: ['+', '=', '-'], label: '+ -', help: 'zoom', run: (nth) => atlas.zoom(nth < 2 ? ZOOM_STEP : 1 / ZOOM_STEP) },
-      { keys: ['H', 'J', 'K', 'L', 'S-left', 'S-down', 'S-up', 'S-right'], label: 'HJKL', help: 'pan', run: pan },
+      {
+        keys: ['+', '=', '-'],
+        label: '+ -',
+        help: 'zoom',
+        run: (nth) => atlas.zoom(nth < 2 ? ZOOM_STEP : 1 / ZOOM_STEP),
+      },
+      {
+        keys: ['H', 'J', 'K', 'L', 'S-left', 'S-down', 'S-up', 'S-right'],
+        label: 'HJKL',
+        help: 'pan',
+        run: pan,
+      },
       { keys: ['f'], help: 'only the neighbourhood', run: () => atlas.toggleNeighbourhood() },
       { keys: ['0'], help: 'the whole network', run: () => atlas.showAll() },
       { keys: ['enter', 'm'], help: 'enlarge inspector, map', run: enlarge },
-      { keys: ['escape'], help: 'shrink it; no overlay', run: () => (this.enlarged ? (this.enlarged = undefined) : overlays.clear()) },
+      {
+        keys: ['escape'],
+        help: 'shrink it; no overlay',
+        run: () => (this.enlarged ? (this.enlarged = undefined) : overlays.clear()),
+      },
       { keys: ['p'], help: "the selection's packets", run: () => this.showPackets() },
     ];
   }
@@ -101,7 +127,9 @@ export class MapView implements View {
     if (!selected) return;
     const verb = this.faultVerb();
     const { name, kind } = selected;
-    this.desk.player.type(kind === 'node' ? `node ${name} ${verb}` : `link ${name} ${verb === 'cut' ? 'down' : 'up'}`);
+    this.desk.player.type(
+      kind === 'node' ? `node ${name} ${verb}` : `link ${name} ${verb === 'cut' ? 'down' : 'up'}`,
+    );
   }
 
   private showPackets(): void {

@@ -41,7 +41,10 @@ export class MessagesView implements View {
     const { player } = this.desk;
     const step = (): void => {
       list.cursor.moveTo(Infinity);
-      player.runTo({ label: 'to the next message', event: (event) => event.type === MESSAGE && list.filter.matches(event) });
+      player.runTo({
+        label: 'to the next message',
+        event: (event) => event.type === MESSAGE && list.filter.matches(event),
+      });
     };
     const rewind = (): void => {
       if (list.selected) player.goTo(list.selected);
@@ -67,7 +70,8 @@ export class MessagesView implements View {
     const { rows, title, cursor, filter } = this.list;
     pane.title = title;
     if (rows.end === rows.first) {
-      const none = 'No program has sent a message yet. Those of a distributed system are drawn here, a lane for each node.';
+      const none =
+        'No program has sent a message yet. Those of a distributed system are drawn here, a lane for each node.';
       return pane.explain(filter.text === '' ? none : 'No message matches yet.');
     }
     const indexes = cursor.window(pane, 1, rows);

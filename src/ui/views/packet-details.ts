@@ -4,7 +4,14 @@ import { widthOf } from '../../text/width.ts';
 import { formatAddress, formatPrefix, UNSPECIFIED } from '../../wire/address.ts';
 import { describeLayers } from '../../wire/dissect/describe.ts';
 import { dissect } from '../../wire/dissect/dissect.ts';
-import { type Captured, type PacketLog, PORT_FIELDS, summaryOf, valuesOf, type Waypoint } from '../record/packets.ts';
+import {
+  type Captured,
+  type PacketLog,
+  PORT_FIELDS,
+  summaryOf,
+  valuesOf,
+  type Waypoint,
+} from '../record/packets.ts';
 import { column, hanging, type Span } from '../widgets/pane.ts';
 import { BAD, BOLD, formatTime, GOOD, NOTICE } from '../widgets/theme.ts';
 
@@ -31,7 +38,9 @@ export function hexLines({ bytes }: Captured, width: number): Span[][] {
 function endsOf(frame: Captured): string {
   const { source, destination } = summaryOf(frame);
   const ports = valuesOf(frame, PORT_FIELDS);
-  return [source, destination].map((address, end) => (ports[end] ? `${address}:${ports[end]}` : address)).join(' > ');
+  return [source, destination]
+    .map((address, end) => (ports[end] ? `${address}:${ports[end]}` : address))
+    .join(' > ');
 }
 
 function describeWaypoint({ route }: Waypoint): [string, Style] {
@@ -55,7 +64,9 @@ export function journeyLines(packets: PacketLog, selected: Captured, width: numb
     if (!before) return [`${sent}: ${endsOf(frame)}`, PLAIN];
     // A later fragment has no ports, but has not been translated.
     const comparable = summaryOf(before).protocol === summaryOf(frame).protocol;
-    return comparable && endsOf(before) !== endsOf(frame) ? [`${sent}, translated: ${endsOf(frame)}`, NOTICE] : [sent, PLAIN];
+    return comparable && endsOf(before) !== endsOf(frame)
+      ? [`${sent}, translated: ${endsOf(frame)}`, NOTICE]
+      : [sent, PLAIN];
   };
   const hops = sightings.flatMap((sighting) => {
     const [text, style] = 'route' in sighting ? describeWaypoint(sighting) : describeFrame(sighting);

@@ -21,15 +21,21 @@ type Detail = (typeof DETAILS)[number];
 function cellsOf(texts: readonly string[], width: number): string[] {
   const wide = width >= 120;
   const widths = wide ? [11, 12, 16, 17, 17, 5] : [10, 7, 0, 13, 13, 4];
-  return texts.map((text, index) => (widths[index] === 0 ? '' : index < widths.length ? column(text, widths[index]) : text));
+  return texts.map((text, index) =>
+    widths[index] === 0 ? '' : index < widths.length ? column(text, widths[index]) : text,
+  );
 }
 
 function rowOf(frame: Captured, width: number): Span[] {
   const { source, destination, protocol, info } = summaryOf(frame);
   const { time, place, port, drop } = frame;
   const said = drop ? `✕ ${drop.reason.describe(drop.data)}` : info;
-  const ends = source.includes(':') && width < 120 ? [source.slice(-8), destination.slice(-8)] : [source, destination];
-  const cells = cellsOf([formatTime(time), place, port?.segment.name ?? 'dropped', ...ends, protocol, said], width);
+  const ends =
+    source.includes(':') && width < 120 ? [source.slice(-8), destination.slice(-8)] : [source, destination];
+  const cells = cellsOf(
+    [formatTime(time), place, port?.segment.name ?? 'dropped', ...ends, protocol, said],
+    width,
+  );
   const styles = [FAINT, PLAIN, FAINT, PLAIN, PLAIN, protocolStyle(protocol), drop ? BAD : PLAIN];
   return cells.map((text, index) => [text, styles[index]]);
 }
@@ -60,11 +66,20 @@ export class PacketsView implements View {
     };
     return [
       ...this.list.keys(),
-      { keys: ['f'], brief: 'follow', help: 'follow it, on the map too', run: () => this.follow(this.list.selected?.id) },
+      {
+        keys: ['f'],
+        brief: 'follow',
+        help: 'follow it, on the map too',
+        run: () => this.follow(this.list.selected?.id),
+      },
       { keys: ['a'], help: 'follow the answer to it', run: () => this.followAnswer() },
       { keys: ['n'], brief: 'next', help: 'step to the next that matches', run: () => this.step() },
       { keys: ['tab', 'S-tab'], label: 'tab', brief: 'details', help: 'journey, decoded or hex', run: turn },
-      { keys: ['K', 'J'], help: 'scroll the details', run: (nth) => this.scrolls[this.detail].by(nth === 0 ? -3 : 3) },
+      {
+        keys: ['K', 'J'],
+        help: 'scroll the details',
+        run: (nth) => this.scrolls[this.detail].by(nth === 0 ? -3 : 3),
+      },
       { keys: ['enter'], help: 'rewind to it', run: () => this.rewind() },
       { keys: ['W'], brief: 'pcapng', help: 'save the list as pcapng', run: () => this.save() },
     ];
@@ -81,9 +96,15 @@ export class PacketsView implements View {
     for (const detail of DETAILS.filter((each) => each in rects)) {
       pane.panel(rects[detail]!, title, (inner) => {
         const names = pane.roomy ? [detail] : DETAILS;
-        inner.title = tabStrip(names, names.indexOf(this.detail), inner.width, (index) => (this.detail = names[index]));
+        inner.title = tabStrip(
+          names,
+          names.indexOf(this.detail),
+          inner.width,
+          (index) => (this.detail = names[index]),
+        );
         const more = detail === this.detail ? 'J K' : 'tab, then J K';
-        if (frame) this.scrolls[detail].draw(inner, 0, this.linesOf(detail, frame, inner.width), (line) => line, more);
+        if (frame)
+          this.scrolls[detail].draw(inner, 0, this.linesOf(detail, frame, inner.width), (line) => line, more);
       });
     }
   }
@@ -92,7 +113,9 @@ export class PacketsView implements View {
     const { rows, title, cursor, filter } = this.list;
     pane.title = title;
     if (rows.end === rows.first) {
-      return pane.explain(`No packet ${filter.text === '' ? 'has been sent' : 'matches'} yet. n steps to the next.`);
+      return pane.explain(
+        `No packet ${filter.text === '' ? 'has been sent' : 'matches'} yet. n steps to the next.`,
+      );
     }
     const headings = ['TIME', 'AT', 'ON', 'SOURCE', 'DESTINATION', '', 'SUMMARY'];
     pane.print(0, 0, [[cellsOf(headings, pane.width).join(''), FAINT]]);
@@ -130,7 +153,11 @@ export class PacketsView implements View {
       return this.desk.say('its journey is over; a follows the answer, and esc shows all packets');
     }
     this.list.cursor.moveTo(Infinity);
-    player.runTo({ label: 'to the next packet that matches', packet: matches, delivery: (each) => each === id });
+    player.runTo({
+      label: 'to the next packet that matches',
+      packet: matches,
+      delivery: (each) => each === id,
+    });
   }
 
   private rewind(): void {
@@ -142,9 +169,12 @@ export class PacketsView implements View {
   private save(): void {
     askForFile(this.desk, 'save the packets as', 'pcapng', (file, overwrite) => {
       const { packets } = this.desk.player.recorder;
-      const frames = packets.frames.filter((frame) => frame.port !== undefined && this.list.filter.matches(frame));
+      const frames = packets.frames.filter(
+        (frame) => frame.port !== undefined && this.list.filter.matches(frame),
+      );
       writeNewFile(file, packets.toPcapng(frames), overwrite);
-      const forgotten = packets.frames.first > 0 ? '; older ones are forgotten, but `run --pcap` has them all' : '';
+      const forgotten =
+        packets.frames.first > 0 ? '; older ones are forgotten, but `run --pcap` has them all' : '';
       return `saved ${counted(frames.length, 'sent frame')} in ${file}${forgotten}`;
     });
   }

@@ -25,7 +25,8 @@ export class PlotsView implements View {
     charts.sampleClocks();
     const titles = [...charts.byTitle.keys()];
     if (titles.length === 0) {
-      const none = "Nothing to plot yet. A TCP connection's window and round trip, a queue that fills, a wrong clock and a program's own numbers appear here.";
+      const none =
+        "Nothing to plot yet. A TCP connection's window and round trip, a queue that fills, a wrong clock and a program's own numbers appear here.";
       return pane.panel(pane.area, 'Plots', (inner) => inner.explain(none));
     }
     const listed = Math.min(titles.length, pane.roomy ? 2 * MOST_LISTED : MOST_LISTED) + 2;
@@ -43,6 +44,8 @@ export class PlotsView implements View {
     const lines = this.desk.player.recorder.charts.byTitle.get(title)!;
     const series = [...lines].map(([name, { points }]) => ({ name, points }));
     const formatX = (time: number): string => `${Number((time / SECOND).toFixed(3))}s`;
-    parent.panel(rect, title, (pane) => pane.paste(0, 0, plot(series, { width: pane.width, height: pane.height, formatX })));
+    parent.panel(rect, title, (pane) =>
+      pane.paste(0, 0, plot(series, { width: pane.width, height: pane.height, formatX })),
+    );
   }
 }

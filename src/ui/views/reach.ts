@@ -60,7 +60,8 @@ export class ReachView implements View {
   draw(parent: Pane): void {
     const { session, moving } = this.desk.player;
     const { time, events } = session.moment;
-    const isCurrent = this.survey?.session === session && this.survey.time === time && this.survey.events === events;
+    const isCurrent =
+      this.survey?.session === session && this.survey.time === time && this.survey.events === events;
     if (!this.survey || (!isCurrent && !moving)) this.measure();
     const survey = this.survey!;
     parent.panel(parent.area, 'Reach', (pane) => {
@@ -85,7 +86,11 @@ export class ReachView implements View {
     const { cell } = this;
     const margin = clamp(Math.max(...nodes.map(widthOf)), 'from \\ to'.length, LONGEST_NAME);
     const longest = Math.min(LONGEST_NAME, Math.max(...nodes.map(widthOf)));
-    const pitch = clamp(Math.floor((pane.width - margin - 1) / nodes.length), Math.min(5, longest + 1), longest + 2);
+    const pitch = clamp(
+      Math.floor((pane.width - margin - 1) / nodes.length),
+      Math.min(5, longest + 1),
+      longest + 2,
+    );
     const fit = { x: Math.floor((pane.width - margin - 1) / pitch), y: pane.height - 3 };
     const [left, top] = [Math.max(0, cell.x - fit.x + 1), Math.max(0, cell.y - fit.y + 1)];
     const columns = nodes.slice(left, left + fit.x);
@@ -109,7 +114,10 @@ export class ReachView implements View {
     }
     const [from, to] = [nodes[cell.y], nodes[cell.x]];
     if (from !== to) {
-      pane.print(0, pane.height - 1, [[`${from} ${matrix[from][to] ? 'reaches' : 'does not reach'} ${to}`], ['; enter says why', FAINT]]);
+      pane.print(0, pane.height - 1, [
+        [`${from} ${matrix[from][to] ? 'reaches' : 'does not reach'} ${to}`],
+        ['; enter says why', FAINT],
+      ]);
     }
     const part = total > nodes.length ? `, among ${nodes.length} of ${total} nodes` : '';
     pane.note = [[` ${received} of ${sent} pairs answer${part} `, received === sent ? GOOD : BAD]];
@@ -118,7 +126,9 @@ export class ReachView implements View {
   /** Of too many nodes, it takes some from all over the file, and the one that is selected on the map. */
   private measure(): void {
     const { session, world } = this.desk.player;
-    const hosts = [...world.plan.nodes.values()].filter(({ kind }) => kind === 'host').map(({ name }) => name);
+    const hosts = [...world.plan.nodes.values()]
+      .filter(({ kind }) => kind === 'host')
+      .map(({ name }) => name);
     const all = this.withRouters || hosts.length < 2 ? [...world.nodes.keys()] : hosts;
     const stride = Math.ceil(all.length / MOST_NODES);
     const nodes = all.filter((name, index) => index % stride === 0 || name === this.atlas.node);
@@ -141,7 +151,12 @@ export class ReachView implements View {
     this.probe(survey, line, () => this.asked !== asked, show);
   }
 
-  private probe({ prober }: Survey, line: string, abandoned: () => boolean, answered: (answer: StepResult) => void): void {
+  private probe(
+    { prober }: Survey,
+    line: string,
+    abandoned: () => boolean,
+    answered: (answer: StepResult) => void,
+  ): void {
     const { desk } = this;
     desk.player.alongside(async () => {
       const [answer] = await prober(line, () => abandoned() || desk.player.closing);

@@ -20,11 +20,15 @@ function namesOf(command: Command): string[] {
   return slots
     .slice(1)
     .filter(({ optional }) => !optional)
-    .reduce((names, { keywords }) => names.flatMap((name) => keywords.map((word) => `${name} ${word}`.trim())), ['']);
+    .reduce(
+      (names, { keywords }) => names.flatMap((name) => keywords.map((word) => `${name} ${word}`.trim())),
+      [''],
+    );
 }
 
 function tabsOf(commands: readonly Command[], prefix: string): Tab[] {
-  const rank = (name: string): number => (FIRST.includes(name) ? FIRST.indexOf(name) - FIRST.length : LAST.indexOf(name) + 1);
+  const rank = (name: string): number =>
+    FIRST.includes(name) ? FIRST.indexOf(name) - FIRST.length : LAST.indexOf(name) + 1;
   return [...new Set(commands.flatMap(namesOf))]
     .sort((a, b) => rank(a) - rank(b))
     .map((name) => ({ name, line: `${prefix}show ${name}` }));
@@ -35,11 +39,16 @@ function commandsOf({ features }: World): Command[] {
 }
 
 export function labTabs(world: World): Tab[] {
-  return tabsOf(commandsOf(world).filter(({ on }) => on === 'lab'), '');
+  return tabsOf(
+    commandsOf(world).filter(({ on }) => on === 'lab'),
+    '',
+  );
 }
 
 export function nodeTabs(world: World, node: LiveNode): Tab[] {
   if (!node.kernel) return [];
-  const able = commandsOf(world).filter((command) => command.on === 'node' && command.unavailable?.(node) === undefined);
+  const able = commandsOf(world).filter(
+    (command) => command.on === 'node' && command.unavailable?.(node) === undefined,
+  );
   return tabsOf(able, `${node.name}: `).filter(({ name }) => name !== 'topology');
 }

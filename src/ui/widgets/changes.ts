@@ -3,7 +3,8 @@
 /** In real milliseconds. */
 const STAYS_FRESH = 2000;
 /** Such columns, and lengths of time anywhere, change by themselves. */
-const TICKING_COLUMN = /\b(AGE|DEAD|EXPIRES?|TTL|UPTIME|UP FOR|SINCE|LEFT|REMAINING|HOLD|IDLE|TIMER|TIMEOUT)\b/;
+const TICKING_COLUMN =
+  /\b(AGE|DEAD|EXPIRES?|TTL|UPTIME|UP FOR|SINCE|LEFT|REMAINING|HOLD|IDLE|TIMER|TIMEOUT)\b/;
 const DURATION = /\b[\d.]+(ns|us|ms|s|m|h|d)\b/g;
 const HEADING = /^[A-Z ]{3,}$/;
 
@@ -26,7 +27,10 @@ export function rowsSince(before: readonly Row[] | undefined, text: string): Row
     const cells = line.trim().split(/ {2,}/);
     const heading = HEADING.test(line);
     if (heading) ticking = cells.map((cell) => TICKING_COLUMN.test(cell));
-    const essence = cells.filter((_, index) => !ticking[index]).join(' ').replace(DURATION, '');
+    const essence = cells
+      .filter((_, index) => !ticking[index])
+      .join(' ')
+      .replace(DURATION, '');
     const seenAt = before ? (known.get(essence) ?? now) : -Infinity;
     return { text: line, heading, essence, seenAt, fresh: !heading && now - seenAt < STAYS_FRESH };
   });

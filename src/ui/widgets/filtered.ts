@@ -43,7 +43,12 @@ export class Filtered<Item> {
 
   get title(): Span[] {
     const { text } = this.filter;
-    return text === '' ? [] : [[`/${text} `, NOTICE], ['esc clears ', FAINT]];
+    return text === ''
+      ? []
+      : [
+          [`/${text} `, NOTICE],
+          ['esc clears ', FAINT],
+        ];
   }
 
   setFilter(text: string): void {

@@ -61,7 +61,9 @@ export class Cursor {
     pane.onWheel((by) => this.moveTo(this.index + by));
     pane.onPointer(['click'], (pointer) => this.moveTo(top + pointer.y), { ...pane.area, y, height: page });
     if (rows.end > rows.first) {
-      pane.note = [[` ${index + 1} of ${rows.end}${index === rows.end - 1 ? '' : ', G for the last'} `, FAINT]];
+      pane.note = [
+        [` ${index + 1} of ${rows.end}${index === rows.end - 1 ? '' : ', G for the last'} `, FAINT],
+      ];
     }
     return Array.from({ length: Math.min(page, rows.end - top) }, (_, row) => top + row);
   }
@@ -92,7 +94,9 @@ export class Scroll {
     for (const [row, line] of shown.entries()) pane.print(0, y + row, format(line));
     pane.onWheel((rows) => this.by(rows));
     if (shown.length < lines.length) {
-      pane.note = [[` ${this.top + 1}-${this.top + shown.length} of ${lines.length}${more && `, ${more}`} `, FAINT]];
+      pane.note = [
+        [` ${this.top + 1}-${this.top + shown.length} of ${lines.length}${more && `, ${more}`} `, FAINT],
+      ];
     }
   }
 }

@@ -75,8 +75,17 @@ export function hanging(lead: readonly Span[], [text, style]: Span, width: numbe
 }
 
 /** Tabs for a border. Where they do not all fit, those round the chosen one are shown. */
-export function tabStrip(names: readonly string[], chosen: number, room: number, choose: (index: number) => void): Span[] {
-  const tabs = names.map((name, index): Span => [` ${name} `, index === chosen ? SELECTED : PLAIN, () => choose(index)]);
+export function tabStrip(
+  names: readonly string[],
+  chosen: number,
+  room: number,
+  choose: (index: number) => void,
+): Span[] {
+  const tabs = names.map((name, index): Span => [
+    ` ${name} `,
+    index === chosen ? SELECTED : PLAIN,
+    () => choose(index),
+  ]);
   let [first, end] = [0, tabs.length];
   while (end - first > 1 && widthOfSpans(tabs.slice(first, end)) + 4 > room) {
     if (chosen - first >= end - chosen) first++;
@@ -125,7 +134,10 @@ export class Pane extends Grid {
       count += parts.at(-1)!.length;
     }
     const top = Math.max(0, count - this.height - back);
-    const lines = parts.reverse().flat().slice(top, top + this.height);
+    const lines = parts
+      .reverse()
+      .flat()
+      .slice(top, top + this.height);
     for (const [y, line] of lines.entries()) this.print(0, y, line);
     return count - top - lines.length;
   }

@@ -43,12 +43,17 @@ export function textPopup(title: string, text: string, style: Style = PLAIN): Po
 /** The keys under their headings, in two columns where there is room. A key is listed where it is first bound. */
 export function helpPopup(groups: Readonly<Record<string, readonly Binding[]>>): Popup {
   const all = Object.values(groups).flat();
-  const isFirst = (binding: Binding): boolean => all.find(({ keys }) => keys.includes(binding.keys[0])) === binding;
+  const isFirst = (binding: Binding): boolean =>
+    all.find(({ keys }) => keys.includes(binding.keys[0])) === binding;
   const listOf = (entries: [string, readonly Binding[]][]): Span[][] => {
-    const width = Math.max(...entries.flatMap(([, bindings]) => bindings.map((binding) => widthOf(labelOf(binding)))));
+    const width = Math.max(
+      ...entries.flatMap(([, bindings]) => bindings.map((binding) => widthOf(labelOf(binding)))),
+    );
     return entries.flatMap(([heading, bindings]): Span[][] => [
       [[heading, BOLD]],
-      ...bindings.filter(isFirst).map((binding): Span[] => [[column(labelOf(binding), width), ACCENT], [binding.help]]),
+      ...bindings
+        .filter(isFirst)
+        .map((binding): Span[] => [[column(labelOf(binding), width), ACCENT], [binding.help]]),
     ]);
   };
   const [own, others] = [listOf(Object.entries(groups).slice(0, 1)), listOf(Object.entries(groups).slice(1))];

@@ -49,7 +49,12 @@ export class Prompt {
 
   constructor(readonly question: Question) {
     const { history, initial = '' } = question;
-    this.editor = createInterface({ input: new PassThrough(), terminal: true, history, historySize: HISTORY_LINES });
+    this.editor = createInterface({
+      input: new PassThrough(),
+      terminal: true,
+      history,
+      historySize: HISTORY_LINES,
+    });
     this.editor.write(initial);
   }
 
