@@ -65,7 +65,7 @@ export class Overlays {
       return this.desk.say('this overlay asks nothing; o changes it');
     this.desk.ask({
       label: `${name}, which ${argument}?`,
-      answer: (line) => void (line === '' ? this.answers.delete(name) : this.answers.set(name, line)),
+      answer: (line) => this.answers.set(name, line),
     });
   }
 
