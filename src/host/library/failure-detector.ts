@@ -3,8 +3,8 @@ import type { Timer } from '../guest/time.ts';
 import { Messenger } from './messenger.ts';
 
 export interface FailureDetectorOptions {
-  /** The UDP port of the heartbeats, the same on every node. */
-  readonly port: number;
+  /** The UDP port of the heartbeats, the same on every node. Without one, the program calls `heard` itself. */
+  readonly port?: number;
   /** The nodes to send heartbeats to and to watch. The node's own name is skipped. */
   readonly peers: Iterable<string>;
   /** Milliseconds between heartbeats: 500 by default. */
@@ -32,8 +32,8 @@ interface Watched {
 /** Suspects a peer that falls silent. It can be wrong: a slow, paused or cut-off peer looks like a dead one. */
 export class FailureDetector {
   private readonly watched = new Map<string, Watched>();
-  private readonly messenger: Messenger<Heartbeat>;
-  private readonly pulse: Timer;
+  private readonly messenger: Messenger<Heartbeat> | undefined;
+  private readonly pulse: Timer | undefined;
   private readonly timeout: number;
 
   constructor(
@@ -42,12 +42,13 @@ export class FailureDetector {
   ) {
     const { port, peers, interval = 500, timeout = 4 * interval } = options;
     this.timeout = timeout;
+    for (const peer of peers) this.watch(peer);
+    if (port === undefined) return;
     this.messenger = new Messenger<Heartbeat>(host, {
       port,
       transport: 'udp',
       receive: (heartbeat, from) => this.heard(from, heartbeat?.life),
     });
-    for (const peer of peers) this.watch(peer);
     this.pulse = host.every(interval, () => this.beat());
     this.beat();
   }
@@ -80,15 +81,16 @@ export class FailureDetector {
 
   close(): void {
     for (const peer of this.watched.keys()) this.forget(peer);
-    this.pulse.stop();
-    this.messenger.close();
+    this.pulse?.stop();
+    this.messenger?.close();
   }
 
   private beat(): void {
-    this.messenger.sendAll(this.watched.keys(), { type: 'heartbeat', life: this.host.life });
+    this.messenger!.sendAll(this.watched.keys(), { type: 'heartbeat', life: this.host.life });
   }
 
-  private heard(peer: string, life: number): void {
+  /** A sign of life, such as a message of the program's own protocol. */
+  heard(peer: string, life = 0): void {
     const watched = this.watched.get(peer);
     if (!watched) return;
     const { suspected, life: knownLife = life } = watched;

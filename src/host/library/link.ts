@@ -26,6 +26,7 @@ export class Link {
   private active = false;
   private closed = false;
   private patience = PATIENCE;
+  private lastReply = -Infinity;
   private readonly stall: Timer;
 
   constructor(
@@ -35,6 +36,9 @@ export class Link {
     private readonly receiveReply: (envelope: Envelope, line: string) => void,
   ) {
     this.stall = host.timer(() => {
+      // The acknowledgement may be stuck behind a long run of replies.
+      const quiet = host.clock.monotonic() - this.lastReply;
+      if (quiet < this.patience - 1) return this.stall.restart(this.patience - quiet);
       // A large message on a slow path must get through in the end.
       this.patience *= 2;
       this.connection?.abort();
@@ -81,7 +85,10 @@ export class Link {
       const parts = line === undefined ? undefined : unseal(line);
       if (!parts) break;
       if (parts.length === 1) this.acknowledge(parts[0]);
-      else this.receiveReply(parts, line!);
+      else {
+        this.lastReply = this.host.clock.monotonic();
+        this.receiveReply(parts, line!);
+      }
       useful = true;
     }
     connection.close();
