@@ -27,3 +27,6 @@ export { Messenger, type MessengerOptions, type Transport } from './library/mess
 export { majority, quorum } from './library/quorum.ts';
 export { type CallOptions, RpcClient, type RpcSemantics, type Stub } from './library/rpc/client.ts';
 export { type RpcMethods, type RpcServer, serveRpc } from './library/rpc/server.ts';
+export { ZooKeeper } from './library/zookeeper/client.ts';
+export type { Stat, Update } from './library/zookeeper/protocol.ts';
+export type { SessionState, Watcher, WatchEvent } from './library/zookeeper/session.ts';
