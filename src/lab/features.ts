@@ -1,6 +1,7 @@
 // The registry: every protocol, tool and app. Daemons start in this order.
 import { programs } from '../apps/program/feature.ts';
 import { group } from '../apps/group/feature.ts';
+import { consensus } from '../apps/consensus/index.ts';
 import { http } from '../apps/http/feature.ts';
 import { kvCluster } from '../apps/kv/cluster/feature.ts';
 import { doris } from '../apps/kv/doris/feature.ts';
@@ -62,6 +63,7 @@ export const FEATURES: readonly Feature[] = [
 
   // Apps
   http,
+  ...consensus,
   group,
   mutex,
   election,

@@ -38,11 +38,19 @@ export function checkCluster(settings: ReplicaSettings | undefined, path: Path, 
   if (!settings) return;
   warnIfEven(settings.members.length, [...path, 'members'], report);
   if (settings.timeout < 2 * settings.heartbeat)
-    report.error(path, `the timeout, ${settings.timeout}ms, must be at least two heartbeats of ${settings.heartbeat}ms`);
+    report.error(
+      path,
+      `the timeout, ${settings.timeout}ms, must be at least two heartbeats of ${settings.heartbeat}ms`,
+    );
 }
 
 /** What a method that only looks gives. Undefined if the program is not running, or is a user's and lacks it. */
-export function lookAt<Result>(app: App, node: LiveNode, method: string, ...args: unknown[]): Result | undefined {
+export function lookAt<Result>(
+  app: App,
+  node: LiveNode,
+  method: string,
+  ...args: unknown[]
+): Result | undefined {
   try {
     return app.on(node)?.inspect<Result>(method, ...args);
   } catch (error) {
@@ -51,7 +59,11 @@ export function lookAt<Result>(app: App, node: LiveNode, method: string, ...args
 }
 
 /** A program's answer, or null if it has none in time. */
-export function callWithin<Value>(scope: Scope, limit: Nanos, call: Promise<Value>): Promise<{ value: Value } | null> {
+export function callWithin<Value>(
+  scope: Scope,
+  limit: Nanos,
+  call: Promise<Value>,
+): Promise<{ value: Value } | null> {
   const wait = scope.child();
   const answers = [call.then((value) => ({ value })), wait.sleep(limit).then(() => null)];
   return Promise.race(answers).finally(() => wait.close());
@@ -84,7 +96,10 @@ export function statusCommands(app: App, summary: string): Command[] {
   ];
 }
 
-export function rolesOverlay(app: App, roleOf = (node: LiveNode): string => statusOf(app, node).role): Overlay {
+export function rolesOverlay(
+  app: App,
+  roleOf = (node: LiveNode): string => statusOf(app, node).role,
+): Overlay {
   return {
     name: `${app.name} roles`,
     applies: (world) => nodesRunning(app, world).length > 0,

@@ -1,7 +1,14 @@
 import { type Host, HostError, ignoreHostError, RpcClient } from '../../../host/index.ts';
 import { type KvClient, rejected, type SessionSettings } from '../../kv/interface.ts';
 import type { ReplicaSettings } from '../replica.ts';
-import { CLIENT_PORT, type ClientApi, lengthOf, MAX_BATCH_LENGTH, type Operation, type Result } from './protocol.ts';
+import {
+  CLIENT_PORT,
+  type ClientApi,
+  lengthOf,
+  MAX_BATCH_LENGTH,
+  type Operation,
+  type Result,
+} from './protocol.ts';
 
 /** A request is given up after this many of the servers' timeouts. */
 const PATIENCE = 10;
@@ -31,7 +38,9 @@ export function leaderClient(host: Host, settings: ReplicaSettings & SessionSett
 
   return {
     get: async (key, replica) =>
-      replica === undefined ? ((await submit({ op: 'get', key })) as string | null) : rpc.to(replica).peek(key),
+      replica === undefined
+        ? ((await submit({ op: 'get', key })) as string | null)
+        : rpc.to(replica).peek(key),
     put: (key, value) => submit({ op: 'put', key, value }),
     cas: async (key, expected, value) => (await submit({ op: 'cas', key, expected, value })) === true,
   };

@@ -48,5 +48,7 @@ export const multiPaxos = replicatedStore(
 
 /** There is no built-in Raft: writing it is a lab. */
 export const raft = replicatedStore(
-  setting('system', 'raft', 'a key-value store on your own Raft', () => section({ ...clusterFields(), program: text() })),
+  setting('system', 'raft', 'a key-value store on your own Raft', () =>
+    section({ ...clusterFields(), program: text() }),
+  ),
 );

@@ -1,4 +1,12 @@
-import { Fifo, type Host, ignoreHostError, majority, quorum, type Stub, type Timer } from '../../../host/index.ts';
+import {
+  Fifo,
+  type Host,
+  ignoreHostError,
+  majority,
+  quorum,
+  type Stub,
+  type Timer,
+} from '../../../host/index.ts';
 import { type Ballot, formatBallot, highest, type Proposal } from '../paxos/protocol.ts';
 import { MAX_BATCH, type ReplicaSettings } from '../replica.ts';
 import type { Log } from './log.ts';
@@ -59,7 +67,8 @@ export class Leader {
       found.set(slot, highest([found.get(slot), proposal]));
       last = Math.max(last, slot);
     }
-    for (let slot = this.chosen + 1; slot <= last; slot++) void this.propose(found.get(slot)?.value ?? [], []);
+    for (let slot = this.chosen + 1; slot <= last; slot++)
+      void this.propose(found.get(slot)?.value ?? [], []);
     this.beat();
   }
 
@@ -82,7 +91,10 @@ export class Leader {
   private fillWindow(): void {
     while (this.waiting.length > 0 && this.open.length < WINDOW) {
       const requests: Request[] = [];
-      for (let length = 0; this.waiting.length > 0 && requests.length < MAX_BATCH && length < MAX_BATCH_LENGTH; ) {
+      for (
+        let length = 0;
+        this.waiting.length > 0 && requests.length < MAX_BATCH && length < MAX_BATCH_LENGTH;
+      ) {
         const request = this.waiting.shift()!;
         requests.push(request);
         length += lengthOf(request.command);
@@ -99,7 +111,9 @@ export class Leader {
     const entry = { value, requests, chosen: false };
     this.open.push(entry);
     const slot = this.chosen + this.open.length;
-    entry.chosen = await this.ask((acceptor) => acceptor.accept(slot, { ballot: this.ballot, value }, this.chosen));
+    entry.chosen = await this.ask((acceptor) =>
+      acceptor.accept(slot, { ballot: this.ballot, value }, this.chosen),
+    );
     if (this.active) this.applyChosen();
   }
 
@@ -126,7 +140,9 @@ export class Leader {
       return granted;
     };
     const { acceptors } = this;
-    const grants = await quorum(acceptors.map(request), majority(acceptors.length), counts).catch(ignoreHostError);
+    const grants = await quorum(acceptors.map(request), majority(acceptors.length), counts).catch(
+      ignoreHostError,
+    );
     if (!grants) this.end('no majority answers');
     return grants !== undefined;
   }

@@ -1,4 +1,11 @@
-import { compareStamps, type Host, HostError, ignoreHostError, type RpcClient, unpack } from '../../../host/index.ts';
+import {
+  compareStamps,
+  type Host,
+  HostError,
+  ignoreHostError,
+  type RpcClient,
+  unpack,
+} from '../../../host/index.ts';
 import type { Ballot } from '../paxos/protocol.ts';
 import { inPieces, MAX_BATCH } from '../replica.ts';
 import type { Log, Snapshot } from './log.ts';
@@ -37,7 +44,11 @@ export class Learner {
     }
     const batches: Batch[] = [];
     let length = 0;
-    for (let slot = firstSlot; slot <= log.applied && batches.length < MAX_BATCH && length < MAX_BATCH_LENGTH; slot++) {
+    for (
+      let slot = firstSlot;
+      slot <= log.applied && batches.length < MAX_BATCH && length < MAX_BATCH_LENGTH;
+      slot++
+    ) {
       const batch = log.chosen.get(slot)!;
       batches.push(batch);
       for (const command of batch) length += lengthOf(command);
@@ -57,8 +68,10 @@ export class Learner {
     this.catchingUp = true;
     const before = this.log.applied;
     let progress = true;
-    while (progress && this.log.applied < this.chosen) progress = (await this.fetch(leader).catch(ignoreHostError)) ?? false;
-    if (this.log.applied > before) this.host.log(`caught up with ${leader}, from slot ${before} to ${this.log.applied}`);
+    while (progress && this.log.applied < this.chosen)
+      progress = (await this.fetch(leader).catch(ignoreHostError)) ?? false;
+    if (this.log.applied > before)
+      this.host.log(`caught up with ${leader}, from slot ${before} to ${this.log.applied}`);
     this.catchingUp = false;
   }
 

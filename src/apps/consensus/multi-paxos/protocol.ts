@@ -48,7 +48,9 @@ export interface Promised extends Reply {
 }
 
 /** The next chosen values or, if they are gone, how many pieces a snapshot has. */
-export type Missed = { readonly batches: readonly Batch[] } | { readonly snapshot: number; readonly pieces: number };
+export type Missed =
+  | { readonly batches: readonly Batch[] }
+  | { readonly snapshot: number; readonly pieces: number };
 
 /** `chosen` says that every slot up to it is decided. */
 export interface PeerApi {

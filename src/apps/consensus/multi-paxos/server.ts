@@ -15,7 +15,15 @@ import type { ReplicaSettings, ReplicaStatus } from '../replica.ts';
 import { type Acceptor, Leader } from './leader.ts';
 import { Learner } from './learner.ts';
 import { Log } from './log.ts';
-import { type Batch, CLIENT_PORT, type ClientApi, PEER_PORT, type PeerApi, type Promised, type Reply } from './protocol.ts';
+import {
+  type Batch,
+  CLIENT_PORT,
+  type ClientApi,
+  PEER_PORT,
+  type PeerApi,
+  type Promised,
+  type Reply,
+} from './protocol.ts';
 
 export interface ServerStatus extends ReplicaStatus {
   readonly ballot: string;
@@ -176,7 +184,8 @@ export class Server implements Acceptor {
     }).catch(ignoreHostError);
     if (!promises || this.trusted !== undefined) return;
     const own = await this.prepare(ballot, firstSlot);
-    if (own.granted && this.trusted === undefined && !isBelow(ballot, log.promised)) this.lead(ballot, [own, ...promises]);
+    if (own.granted && this.trusted === undefined && !isBelow(ballot, log.promised))
+      this.lead(ballot, [own, ...promises]);
   }
 
   private lead(ballot: Ballot, promises: readonly Promised[]): void {

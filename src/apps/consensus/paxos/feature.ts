@@ -3,7 +3,7 @@ import { labCommand, type LabContext, nodeCommand, StepError } from '../../../fe
 import type { Feature } from '../../../feature/feature.ts';
 import { duration, integer, oneOf, section } from '../../../feature/fields.ts';
 import { oncePerPlan } from '../../../feature/plan.ts';
-import { setting } from '../../../feature/setting.ts';
+import { requireSystem, setting } from '../../../feature/setting.ts';
 import type { LiveNode, Observer, World } from '../../../feature/world.ts';
 import { ignoreHostError } from '../../../host/index.ts';
 import { DAY, MILLISECOND, type Nanos, SECOND } from '../../../sim/time.ts';
@@ -37,7 +37,15 @@ const key = setting('system', 'paxos', 'single-decree Paxos', () =>
 const settingsOf = oncePerPlan((plan): PaxosSettings | undefined => {
   const written = key.of(plan);
   if (!written) return undefined;
-  const { members: all = [], proposers = all, acceptors = all, learners = all, backoff, think, bug } = written;
+  const {
+    members: all = [],
+    proposers = all,
+    acceptors = all,
+    learners = all,
+    backoff,
+    think,
+    bug,
+  } = written;
   return { proposers, acceptors, learners, backoff, think, bug };
 });
 
@@ -52,14 +60,14 @@ const node = app({
 });
 
 function deployed(world: World): PaxosSettings {
-  const settings = settingsOf(world.plan);
-  if (!settings) throw new StepError('the topology has no `systems.paxos`');
-  return settings;
+  requireSystem(key, world.plan);
+  return settingsOf(world.plan)!;
 }
 
 function requireRole(world: World, { name }: LiveNode, role: (typeof ROLES)[number]): void {
   const names = deployed(world)[role];
-  if (!names.includes(name)) throw new StepError(`${name} is not one of the ${role}: ${names.join(', ') || 'none'}`);
+  if (!names.includes(name))
+    throw new StepError(`${name} is not one of the ${role}: ${names.join(', ') || 'none'}`);
 }
 
 /** The values proposed for each slot, and the first slot that no workload has seen decided. */
@@ -69,7 +77,13 @@ const proposals: Observer<{ bySlot: Map<number, Set<string>>; frontier: number }
 });
 
 /** Gives what the proposer says is chosen, or null if it does not know in time. The checker sees both ends. */
-async function propose(context: LabContext, on: LiveNode, slot: number, value: string, timeout: Nanos): Promise<unknown> {
+async function propose(
+  context: LabContext,
+  on: LiveNode,
+  slot: number,
+  value: string,
+  timeout: Nanos,
+): Promise<unknown> {
   const { world, scope } = context;
   requireRole(world, on, 'proposers');
   const { bySlot } = world.observed(proposals);
@@ -91,7 +105,8 @@ function runWorkload(context: LabContext): Promise<LoadReport> {
     async operate({ node: on, random }) {
       const back = random.chance(REVISITS.chance) ? random.integer(1, REVISITS.reach) : 0;
       const slot = Math.max(1, state.frontier - back);
-      if ((await propose(context, on, slot, `${on.name}-${slot}`, DEFAULT_TIMEOUT)) === null) return 'unknown';
+      if ((await propose(context, on, slot, `${on.name}-${slot}`, DEFAULT_TIMEOUT)) === null)
+        return 'unknown';
       state.frontier = Math.max(state.frontier, slot + 1);
       return 'ok';
     },

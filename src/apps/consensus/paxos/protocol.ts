@@ -37,7 +37,10 @@ export interface Proposal<Value = string> {
 export function highest<Value>(
   proposals: readonly (Proposal<Value> | undefined)[],
 ): Proposal<Value> | undefined {
-  return proposals.reduce((best, next) => (!best || (next && isBelow(best.ballot, next.ballot)) ? next : best), undefined);
+  return proposals.reduce(
+    (best, next) => (!best || (next && isBelow(best.ballot, next.ballot)) ? next : best),
+    undefined,
+  );
 }
 
 /** All that an acceptor knows of a slot. It is also its answer: a request was granted if its ballot is promised. */

@@ -37,7 +37,8 @@ export const recipes: Feature = {
   name: 'recipes',
   settings: [key],
   check(plan, report) {
-    if (key.of(plan) && !clientSettingsOf(plan)) report.error(key.pathIn(plan), 'the recipes need `systems.zookeeper`');
+    if (key.of(plan) && !clientSettingsOf(plan))
+      report.error(key.pathIn(plan), 'the recipes need `systems.zookeeper`');
   },
   protocols: [worker],
   overlays: [rolesOverlay(worker)],

@@ -83,6 +83,7 @@ export function lockWorkload(worker: App): Command {
         ['bad tokens', report.badTokens],
         ['stuck', report.stuck],
       ])}`,
-    shortfall: ({ badTokens }) => (badTokens > 0 ? `${badTokens} of the fencing tokens did not rise` : undefined),
+    shortfall: ({ badTokens }) =>
+      badTokens > 0 ? `${badTokens} of the fencing tokens did not rise` : undefined,
   });
 }

@@ -51,12 +51,23 @@ async function dataOf(zk: ZooKeeper, path: string): Promise<string | undefined> 
 }
 
 /** Configuration: gives the znode's data now and after each change, or undefined while it does not exist. */
-export function watchData(zk: ZooKeeper, path: string, onData: (data: string | undefined) => unknown): Promise<void> {
-  return keepReading(async (watcher) => ((await zk.exists(path, watcher)) ? dataOf(zk, path) : undefined), onData);
+export function watchData(
+  zk: ZooKeeper,
+  path: string,
+  onData: (data: string | undefined) => unknown,
+): Promise<void> {
+  return keepReading(
+    async (watcher) => ((await zk.exists(path, watcher)) ? dataOf(zk, path) : undefined),
+    onData,
+  );
 }
 
 /** Membership: gives the names of the group's members now and after each change. */
-export function watchMembers(zk: ZooKeeper, group: string, onMembers: (names: string[]) => unknown): Promise<void> {
+export function watchMembers(
+  zk: ZooKeeper,
+  group: string,
+  onMembers: (names: string[]) => unknown,
+): Promise<void> {
   return keepReading(async (watcher) => {
     await ensurePath(zk, group);
     return zk.getChildren(group, watcher);
@@ -100,7 +111,9 @@ async function drawTicket(zk: ZooKeeper, line: string, data: string): Promise<st
   return retrying(async () => {
     const own = tried ? (await zk.getChildren(line)).find((name) => name.startsWith(prefix)) : undefined;
     tried = true;
-    return own ? `${line}/${own}` : zk.create(`${line}/${prefix}`, data, { ephemeral: true, sequential: true });
+    return own
+      ? `${line}/${own}`
+      : zk.create(`${line}/${prefix}`, data, { ephemeral: true, sequential: true });
   });
 }
 

@@ -1,4 +1,11 @@
-import { deferred, FailureDetector, type Host, majority, Messenger, type Timer } from '../../../host/index.ts';
+import {
+  deferred,
+  FailureDetector,
+  type Host,
+  majority,
+  Messenger,
+  type Timer,
+} from '../../../host/index.ts';
 import { inPieces, MAX_BATCH } from '../replica.ts';
 import type { History } from './history.ts';
 import {
@@ -66,7 +73,10 @@ export class Leader implements Role {
       host.every(heartbeat, () => this.links.forEach((link) => link.send({ type: 'ping' }))),
       host.after(timeout, () => this.requireMajority()),
       // Followers that had promised the same epoch to a rival keep it company, but never make a majority.
-      host.after(3 * timeout, () => this.phase === 'discovery' && this.end('no majority has promised its epoch')),
+      host.after(
+        3 * timeout,
+        () => this.phase === 'discovery' && this.end('no majority has promised its epoch'),
+      ),
     ];
     this.chooseEpoch();
   }

@@ -15,9 +15,13 @@ export function resolveAcl(acl: readonly string[], identities: readonly string[]
   return acl.flatMap((entry) => {
     const [, who, permissions] = ENTRY.exec(entry) ?? [];
     if (who === undefined)
-      throw new HostError('invalid-acl', `\`${entry}\` is not like world:anyone:r, auth::cdrwa or digest:USER:HASH:rw`);
+      throw new HostError(
+        'invalid-acl',
+        `\`${entry}\` is not like world:anyone:r, auth::cdrwa or digest:USER:HASH:rw`,
+      );
     if (who !== 'auth:') return entry;
-    if (identities.length === 0) throw new HostError('invalid-acl', '`auth` needs a session that has authenticated');
+    if (identities.length === 0)
+      throw new HostError('invalid-acl', '`auth` needs a session that has authenticated');
     return identities.map((identity) => `${identity}:${permissions}`);
   });
 }

@@ -16,10 +16,17 @@ const program: Program<ClientSettings> = (host, settings) => new Shell(host, set
 /** For `unavailable`, which is given only the node. */
 const hasShell = new WeakSet<LiveNode>();
 
-async function shell<Result>({ world, node }: NodeContext, method: keyof Shell, ...args: unknown[]): Promise<Result> {
+async function shell<Result>(
+  { world, node }: NodeContext,
+  method: keyof Shell,
+  ...args: unknown[]
+): Promise<Result> {
   const running = world.observed(shells);
   if ((running.get(node)?.state ?? 'stopped') === 'stopped') {
-    running.set(node, new Process(node.machine, world.scope, 'zk', native(program), requireEnsemble(world.plan)));
+    running.set(
+      node,
+      new Process(node.machine, world.scope, 'zk', native(program), requireEnsemble(world.plan)),
+    );
     hasShell.add(node);
   }
   try {
@@ -33,10 +40,18 @@ async function shell<Result>({ world, node }: NodeContext, method: keyof Shell, 
 
 function shown(stat: Stat | null | undefined): object {
   if (!stat) return {};
-  return { ...stat, czxid: formatZxid(stat.czxid), mzxid: formatZxid(stat.mzxid), pzxid: formatZxid(stat.pzxid) };
+  return {
+    ...stat,
+    czxid: formatZxid(stat.czxid),
+    mzxid: formatZxid(stat.mzxid),
+    pzxid: formatZxid(stat.pzxid),
+  };
 }
 
-async function update(context: NodeContext, updates: Update[]): Promise<{ path: string; version?: number }[]> {
+async function update(
+  context: NodeContext,
+  updates: Update[],
+): Promise<{ path: string; version?: number }[]> {
   const results = await shell<Updated[]>(context, 'multi', updates);
   return results.map(({ path, stat }) => ({ path, version: stat?.version }));
 }
@@ -45,7 +60,11 @@ function read<Result>(context: NodeContext, op: string): Promise<Result> {
   return shell(context, 'read', op, context.args.text('PATH'), context.args.has('-w'));
 }
 
-function updateCommand(usage: string, summary: string, of: (args: NodeContext['args'], version?: number) => object): Command {
+function updateCommand(
+  usage: string,
+  summary: string,
+  of: (args: NodeContext['args'], version?: number) => object,
+): Command {
   return nodeCommand({
     usage,
     summary,
@@ -59,27 +78,38 @@ function updateCommand(usage: string, summary: string, of: (args: NodeContext['a
 
 /** One quoted part of `zk multi`: a verb, a path, perhaps `@VERSION`, and then the data. */
 function partOf(written: string): Update {
-  const [, verb, path, number, data = ''] = /^\s*(\S+)\s+(\S+)(?:\s+@(\d+))?(?:\s+(.*))?$/s.exec(written) ?? [];
+  const [, verb, path, number, data = ''] =
+    /^\s*(\S+)\s+(\S+)(?:\s+@(\d+))?(?:\s+(.*))?$/s.exec(written) ?? [];
   const version = number === undefined ? undefined : Number(number);
   if (verb === 'create' && version === undefined) return { op: 'create', path, data };
   if (verb === 'set') return { op: 'setData', path, data, version };
   if ((verb === 'delete' || verb === 'check') && data === '') return { op: verb, path, version };
-  throw new StepError(`\`${written}\` is not like "create /a DATA", "set /a @3 DATA", "delete /a @3" or "check /a @3"`);
+  throw new StepError(
+    `\`${written}\` is not like "create /a DATA", "set /a @3 DATA", "delete /a @3" or "check /a @3"`,
+  );
 }
 
 export const shellCommands: Command[] = [
-  updateCommand('zk create PATH [DATA] [-e] [-s] [--acl ENTRIES]', 'create a znode: -e ephemeral, -s sequential', (args) => ({
-    op: 'create',
-    data: args.optional('DATA'),
-    ephemeral: args.has('-e'),
-    sequential: args.has('-s'),
-    acl: args.optional('--acl')?.split(','),
-  })),
-  updateCommand('zk set PATH DATA [-v VERSION]', "set a znode's data, if it is at that version", (args, version) => ({
-    op: 'setData',
-    data: args.text('DATA'),
-    version,
-  })),
+  updateCommand(
+    'zk create PATH [DATA] [-e] [-s] [--acl ENTRIES]',
+    'create a znode: -e ephemeral, -s sequential',
+    (args) => ({
+      op: 'create',
+      data: args.optional('DATA'),
+      ephemeral: args.has('-e'),
+      sequential: args.has('-s'),
+      acl: args.optional('--acl')?.split(','),
+    }),
+  ),
+  updateCommand(
+    'zk set PATH DATA [-v VERSION]',
+    "set a znode's data, if it is at that version",
+    (args, version) => ({
+      op: 'setData',
+      data: args.text('DATA'),
+      version,
+    }),
+  ),
   updateCommand('zk delete PATH [-v VERSION]', 'delete a znode, if it is at that version', (_, version) => ({
     op: 'delete',
     version,
@@ -138,7 +168,8 @@ export const shellCommands: Command[] = [
     async run(context) {
       const { servers } = requireEnsemble(context.world.plan);
       const wanted = context.args.optional('SERVER');
-      if (wanted !== undefined && !servers.includes(wanted)) throw new StepError(noSuch('server', wanted, servers));
+      if (wanted !== undefined && !servers.includes(wanted))
+        throw new StepError(noSuch('server', wanted, servers));
       const { session, server } = await shell<ShellStatus>(context, 'connect', wanted);
       return { session, server };
     },

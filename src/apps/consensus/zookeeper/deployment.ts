@@ -1,8 +1,7 @@
 import { app } from '../../../feature/app.ts';
-import { StepError } from '../../../feature/command.ts';
 import { oneOf, section } from '../../../feature/fields.ts';
 import type { Plan } from '../../../feature/plan.ts';
-import { setting } from '../../../feature/setting.ts';
+import { requireSystem, setting } from '../../../feature/setting.ts';
 import { DEFAULT_SESSION_TIMEOUT } from '../../../host/library/zookeeper/session.ts';
 import { MILLISECOND } from '../../../sim/time.ts';
 import { clusterFields, milliseconds } from '../cluster.ts';
@@ -37,7 +36,6 @@ export function clientSettingsOf(plan: Plan): ClientSettings | undefined {
 }
 
 export function requireEnsemble(plan: Plan): ClientSettings {
-  const settings = clientSettingsOf(plan);
-  if (!settings) throw new StepError('the topology has no `systems.zookeeper`');
-  return settings;
+  requireSystem(ZOOKEEPER, plan);
+  return clientSettingsOf(plan)!;
 }

@@ -10,7 +10,9 @@ const store = kvStore<KvSettings>({
   client: znodeClient,
   deploy(plan) {
     const written = ZOOKEEPER.of(plan);
-    return written && { members: written.members, settings: { ...requireEnsemble(plan), reads: written.reads } };
+    return (
+      written && { members: written.members, settings: { ...requireEnsemble(plan), reads: written.reads } }
+    );
   },
 });
 

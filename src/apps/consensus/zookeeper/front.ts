@@ -93,7 +93,9 @@ export class Front {
     const { session, timeout } = hello;
     this.connections.set(id, { id, send, hello, pending: new Fifo() });
     this.backend.broadcast(
-      session === undefined ? { type: 'open', connection: id, timeout } : { type: 'move', session, connection: id },
+      session === undefined
+        ? { type: 'open', connection: id, timeout }
+        : { type: 'move', session, connection: id },
     );
   }
 

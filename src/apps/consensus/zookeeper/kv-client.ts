@@ -26,14 +26,24 @@ export function znodeClient(host: Host, settings: KvSettings & SessionSettings):
   function session(replica?: string): ZooKeeper {
     if ((sessions.get(replica)?.state ?? 'expired') === 'expired') {
       const first = replica ?? servers[sessionIndex % servers.length];
-      sessions.set(replica, new ZooKeeper(host, { servers: replica ? [replica] : servers, first, sessionTimeout }));
+      sessions.set(
+        replica,
+        new ZooKeeper(host, { servers: replica ? [replica] : servers, first, sessionTimeout }),
+      );
     }
     return sessions.get(replica)!;
   }
 
   /** A session keeps its order, so the read need not wait for the answer to the sync. */
-  async function read(zk: ZooKeeper, key: string, synced: boolean): Promise<{ data: string; version: number } | undefined> {
-    const [, found] = await Promise.all([synced && zk.sync(), zk.getData(pathOf(key)).catch(ignoring('no-node'))]);
+  async function read(
+    zk: ZooKeeper,
+    key: string,
+    synced: boolean,
+  ): Promise<{ data: string; version: number } | undefined> {
+    const [, found] = await Promise.all([
+      synced && zk.sync(),
+      zk.getData(pathOf(key)).catch(ignoring('no-node')),
+    ]);
     return found && { data: found.data, version: found.stat.version };
   }
 

@@ -78,7 +78,11 @@ export class Server implements Service, Backend {
 
   status(): ServerStatus {
     const { tree, sessions } = this.database;
-    const counts = { znodes: tree.znodes.size, sessions: sessions.size, clients: this.front.connections.size };
+    const counts = {
+      znodes: tree.znodes.size,
+      sessions: sessions.size,
+      clients: this.front.connections.size,
+    };
     return { ...this.peer.status(), ...counts };
   }
 

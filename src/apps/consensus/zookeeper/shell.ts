@@ -38,7 +38,11 @@ export class Shell {
     return this.session().multi(updates);
   }
 
-  read(op: 'getData' | 'exists' | 'getChildren' | 'getAcl', path: string, watch: boolean): Promise<Stat | object | null> {
+  read(
+    op: 'getData' | 'exists' | 'getChildren' | 'getAcl',
+    path: string,
+    watch: boolean,
+  ): Promise<Stat | object | null> {
     return this.session()[op](path, watch ? this.watcher : undefined);
   }
 
@@ -59,7 +63,8 @@ export class Shell {
     const zk: ZooKeeper = new ZooKeeper(this.host, {
       ...this.settings,
       first,
-      onState: (state) => this.host.log(state === 'connected' ? `session ${zk.id} is on ${zk.server}` : state),
+      onState: (state) =>
+        this.host.log(state === 'connected' ? `session ${zk.id} is on ${zk.server}` : state),
     });
     return (this.zk = zk);
   }

@@ -2,7 +2,14 @@ import { HostError } from '../../../host/index.ts';
 import type { Zxid } from '../zab/protocol.ts';
 import { OPEN_ACL, type Permission, requirePermission, resolveAcl } from './acl.ts';
 import { checkPath, nameOf, parentOf } from './paths.ts';
-import { ANY_VERSION, type Change, type Read, type Stat, type Update, type Updated } from '../../../host/library/zookeeper/protocol.ts';
+import {
+  ANY_VERSION,
+  type Change,
+  type Read,
+  type Stat,
+  type Update,
+  type Updated,
+} from '../../../host/library/zookeeper/protocol.ts';
 
 /** Never changed in place, so that a failed `multi` can put the old one back. */
 export interface Znode extends Omit<Stat, 'numChildren'> {
@@ -113,7 +120,11 @@ export class Tree {
       case 'setAcl': {
         const znode = this.open(path, 'a', identities);
         requireVersion(path, znode.aversion, version);
-        this.replace(path, { ...znode, acl: resolveAcl(update.acl, identities), aversion: znode.aversion + 1 });
+        this.replace(path, {
+          ...znode,
+          acl: resolveAcl(update.acl, identities),
+          aversion: znode.aversion + 1,
+        });
         return path;
       }
       case 'delete':
@@ -139,7 +150,12 @@ export class Tree {
       throw new HostError('no-children-for-ephemerals', `${above} is ephemeral, so it can have no children`);
     const acl = update.acl ? resolveAcl(update.acl, identities) : OPEN_ACL;
     this.replace(path, newZnode(zxid, data, acl, ephemeral ? session : 0));
-    this.replace(above, { ...parent, pzxid: zxid, cversion: parent.cversion + 1, created: parent.created + 1 });
+    this.replace(above, {
+      ...parent,
+      pzxid: zxid,
+      cversion: parent.cversion + 1,
+      created: parent.created + 1,
+    });
     this.changes.push({ type: 'created', path }, { type: 'children-changed', path: above });
     return path;
   }

@@ -37,7 +37,12 @@ export type Update =
   | ({ readonly op: 'create'; readonly path: string; readonly data?: string } & CreateOptions)
   | { readonly op: 'delete'; readonly path: string; readonly version?: number }
   | { readonly op: 'setData'; readonly path: string; readonly data: string; readonly version?: number }
-  | { readonly op: 'setAcl'; readonly path: string; readonly acl: readonly string[]; readonly version?: number }
+  | {
+      readonly op: 'setAcl';
+      readonly path: string;
+      readonly acl: readonly string[];
+      readonly version?: number;
+    }
   | { readonly op: 'check'; readonly path: string; readonly version?: number };
 
 /** The znode after an update. A deleted one has no stat. */

@@ -172,7 +172,11 @@ export class Session {
   private disconnect(next?: string): void {
     const { servers } = this.options;
     this.hangUp();
-    this.fail(this.unanswered, 'connection-loss', `lost ${this.server}; the request may or may not have taken effect`);
+    this.fail(
+      this.unanswered,
+      'connection-loss',
+      `lost ${this.server}; the request may or may not have taken effect`,
+    );
     this.server = next ?? servers[(servers.indexOf(this.server) + 1) % servers.length];
     this.timer.restart(this.host.random.fraction() * RECONNECT_DELAY);
     this.enter('connecting');
@@ -183,7 +187,8 @@ export class Session {
     this.hangUp();
     this.timer.stop();
     this.patience.stop();
-    for (const calls of [this.unanswered, this.unsent]) this.fail(calls, 'session-expired', `the session has ${state}`);
+    for (const calls of [this.unanswered, this.unsent])
+      this.fail(calls, 'session-expired', `the session has ${state}`);
     for (const [, path, watchers] of this.watches.all()) {
       for (const watcher of watchers) this.notify(watcher, { type: 'expired', path });
     }

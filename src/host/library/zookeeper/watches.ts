@@ -31,7 +31,11 @@ export class Watches<Watcher> {
 
   all(): [WatchKind, string, Set<Watcher>][] {
     return Object.entries(this.tables).flatMap(([kind, table]) =>
-      [...table].map(([path, watchers]): [WatchKind, string, Set<Watcher>] => [kind as WatchKind, path, watchers]),
+      [...table].map(([path, watchers]): [WatchKind, string, Set<Watcher>] => [
+        kind as WatchKind,
+        path,
+        watchers,
+      ]),
     );
   }
 }

@@ -1,0 +1,76 @@
+# A ZooKeeper-style ensemble, and three workers that coordinate through it.
+name: zookeeper
+
+routers:
+  near: { routes: { 10.0.2.0/24: 10.0.0.2 } }
+  far: { routes: { 10.0.1.0/24: 10.0.0.1 } }
+
+hosts: { z1: {}, z2: {}, z3: {}, w1: {}, w2: {}, w3: {}, alice: {}, bob: {} }
+
+lans:
+  centre: { subnet: 10.0.1.0/24, members: [near, z2, z3, w1, w2, w3, alice] }
+  branch: { subnet: 10.0.2.0/24, members: [far, z1, bob] }
+
+links:
+  - { members: { near: 10.0.0.1, far: 10.0.0.2 }, subnet: 10.0.0.0/30, delay: 30ms }
+
+systems:
+  zookeeper:
+    members: [z1, z2, z3]
+  recipes:
+    members: [w1, w2, w3]
+
+script:
+  - say With equal histories, the last member is elected.
+  - wait 2s
+  - run: show zookeeper
+    expect: [{ node: z3, role: leader, epoch: 1 }, { node: z1, phase: broadcast }]
+
+  - say Watches push a configuration to the workers. A write can name the version that it expects.
+  - alice: zk connect z3
+  - alice: zk create /config blue
+  - alice: zk set /config green -v 0
+  - alice: zk set /config red -v 0
+    expect: { error: bad-version }
+  - w*: show recipes
+    expect: { config: green, members: [w1, w2, w3] }
+    within: 2s
+
+  - say A read is local, so the far server is stale until a sync.
+  - bob: zk connect z1
+  - alice: zk set /config yellow
+  - bob: zk get /config
+    expect: { data: green }
+  - bob: zk sync
+  - bob: zk get /config
+    expect: { data: yellow }
+
+  - say The leader crashes. The others start epoch 2, and alice's session moves with its znode and its watch.
+  - alice: zk create /alice here -e
+  - alice: zk get /config -w
+  - node z3 crash
+  - wait 4s
+  - run: show zookeeper
+    expect: [{ role: leader, epoch: 2 }]
+  - bob: zk set /config violet
+  - alice: show zk
+    expect: { state: connected, events: [{ type: data-changed, path: /config }] }
+    within: 1s
+  - bob: zk exists /alice
+    expect: { exists: true }
+  - node z3 restart
+
+  - say A paused worker's session expires. It leaves the group and loses the lock, which goes on with a higher token.
+  - w1: zk lock
+  - node w1 pause
+  - w2: zk lock
+  - w2: show recipes
+    expect: { members: { length: 2 }, leader: { not: w1 } }
+    within: 2s
+  - node w1 resume
+  - w2: zk unlock
+  - w*: show recipes
+    expect: { members: [w1, w2, w3] }
+    within: 5s
+  - z3: show znodes
+  - check consensus
