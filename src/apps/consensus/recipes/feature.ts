@@ -54,7 +54,9 @@ export const recipes: Feature = {
       usage: 'zk unlock',
       summary: "release the workers' lock",
       unavailable: worker.missingOn,
-      run: async (context) => void (await call(context, 'unlock')),
+      async run(context) {
+        await call(context, 'unlock');
+      },
     }),
     lockWorkload(worker),
   ],

@@ -127,7 +127,9 @@ export const shellCommands: Command[] = [
   nodeCommand({
     usage: 'zk sync',
     summary: "bring the session's server up to date",
-    run: async (context) => void (await update(context, [])),
+    async run(context) {
+      await update(context, []);
+    },
   }),
   nodeCommand({
     usage: 'zk get PATH [-w]',
