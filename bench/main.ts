@@ -17,6 +17,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   check: () => import('./check.ts'),
   kv: () => import('./kv.ts'),
   multicast: () => import('./multicast.ts'),
+  group: () => import('./group.ts'),
 };
 
 const wanted = process.argv.slice(2);

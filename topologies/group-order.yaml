@@ -50,7 +50,7 @@ script:
   - cat: show deliveries
     expect: { order: "answer, question" }
   - run: check group fifo causal
-    expect: { held: { fifo: true, causal: false } }
+    expect: { properties: { fifo: true, causal: false } }
 
   - say Causal order holds the answer back. It leaves concurrent messages in any order.
   - set systems group order causal
@@ -63,7 +63,7 @@ script:
   - ann,cat: group send me first
   - wait 1s
   - run: check group causal total
-    expect: { held: { causal: true, total: false } }
+    expect: { properties: { causal: true, total: false } }
 
   - say A sequencer gives all members one order, and a queue can stand on that. Logs on disk outlast a crash.
   - set systems group order sequencer

@@ -22,7 +22,7 @@ export async function started(group: object, medium: object = {}, seed = 1): Pro
 
 export async function check(lab: Lab, properties = '') {
   const [{ result }] = await lab.run(`check group ${properties}`);
-  return result as { verdict: string; reason?: string; held: Record<string, boolean> };
+  return result as { verdict: string; properties: Record<string, boolean>; violations: { reason: string }[] };
 }
 
 export async function orderAt(lab: Lab, member: string) {

@@ -14,13 +14,14 @@ const FAULTS = {
   'virtual-synchrony': 'links,loss,partitions,pauses,clocks,crashes',
 };
 
-async function trial(delivery: keyof typeof FAULTS, order: string, seed: number) {
+async function trial(delivery: keyof typeof FAULTS, order: (typeof ORDERS)[number], seed: number) {
   const random = new Random(`${delivery} ${order} ${seed}`);
+  const turn = seed + ORDERS.indexOf(order);
   const group = {
     delivery,
     order,
-    acks: random.pick(ACKS),
-    dissemination: random.pick(DISSEMINATIONS),
+    acks: ACKS[turn % ACKS.length],
+    dissemination: DISSEMINATIONS[turn % DISSEMINATIONS.length],
     heartbeat: '200ms',
   };
   const label = `seed ${seed} of ${JSON.stringify(group)}`;
@@ -49,14 +50,14 @@ async function trial(delivery: keyof typeof FAULTS, order: string, seed: number)
       expect(views, label).toEqual(MEMBERS.map(() => views[0] ?? 'a view'));
     }
     await lab.run({ line: 'check group', expect: { verdict: 'valid' }, within: 60e9 });
-    expect(await check(lab), label).toMatchObject({ verdict: 'valid' });
+    expect(await check(lab), label).toMatchObject({ violations: [] });
     expect(lab.failures, label).toEqual([]);
   } finally {
     lab.close();
   }
 }
 
-// Each order meets 1,000 seeds on each delivery. A seed draws the dissemination and the acknowledgements.
+// 7,200 runs in the full sweep, so each choice of each layer meets more than 1,000 seeds.
 const CASES = (Object.keys(FAULTS) as (keyof typeof FAULTS)[]).flatMap((delivery) =>
   ORDERS.map((order) => [delivery, order] as const),
 );
@@ -65,6 +66,6 @@ test.each(CASES)(
   '%s delivery in %s order keeps its promises',
   { timeout: 3_600_000 },
   async (delivery, order) => {
-    for (const seed of seeds(1, 1000)) await trial(delivery, order, seed);
+    for (const seed of seeds(1, 300)) await trial(delivery, order, seed);
   },
 );

@@ -1,61 +1,37 @@
 import { labCommand, type LabContext, StepError } from '../../../feature/command.ts';
 import { oneOf } from '../../../feature/fields.ts';
-import { formatColumns } from '../../../text/table.ts';
+import {
+  formatProperties,
+  judgeProperties,
+  type PropertyVerdict,
+  unlessKept,
+} from '../../workload/properties.ts';
 import { applies, promisedBy, PROPERTIES, PROPERTY_NAMES, type PropertyName } from '../check/properties.ts';
-import { historyOf } from '../check/recorder.ts';
+import { historyOf, type Recorder } from '../check/recorder.ts';
 
-export interface GroupVerdict {
-  readonly verdict: 'valid' | 'invalid' | 'unknown';
-  readonly reason?: string;
-  readonly messages: number;
-  /** Whether each property that was judged held. */
-  readonly held: Readonly<Record<string, boolean>>;
-  readonly violations: readonly { property: PropertyName; reason: string }[];
+function chosenProperties(words: readonly string[], history: Recorder): PropertyName[] {
+  if (words.length === 0) return promisedBy(history.group).filter((name) => applies(name, history));
+  return words.flatMap((word) => {
+    const { data: name, error } = oneOf([...PROPERTY_NAMES, 'all']).safeParse(word);
+    if (error) throw new StepError(error.issues[0].message);
+    if (name === 'all') return PROPERTY_NAMES.filter((each) => applies(each, history));
+    if (!applies(name, history)) throw new StepError(`nothing has happened that \`${name}\` could judge`);
+    return name;
+  });
 }
 
-function judge({ world, args }: LabContext): GroupVerdict {
+function judge({ world, args }: LabContext): PropertyVerdict {
   const history = historyOf(world);
-  const named = args.list('PROPERTY').map((word) => {
-    const parsed = oneOf([...PROPERTY_NAMES, 'all']).safeParse(word);
-    if (!parsed.success) throw new StepError(parsed.error.issues[0].message);
-    return parsed.data;
-  });
-  const usual = named.includes('all') ? PROPERTY_NAMES : promisedBy(history.group);
-  const chosen = named.filter((name) => name !== 'all');
-  const wanted =
-    chosen.length > 0 && !named.includes('all') ? chosen : usual.filter((name) => applies(name, history));
-  const messages = history.messages.size;
-  const idle = wanted.find((name) => !applies(name, history));
-  const violations = wanted.flatMap((property) => {
-    const reason = property === idle ? undefined : PROPERTIES[property](history);
-    return reason === undefined ? [] : [{ property, reason }];
-  });
-  if (violations.length === 0 && (messages === 0 || idle)) {
-    const reason = idle
-      ? `nothing has happened that \`${idle}\` could judge`
-      : 'nothing has been sent; run `workload group` or `group send` first';
-    return { verdict: 'unknown', reason, messages, held: {}, violations };
-  }
-  const held = Object.fromEntries(
-    wanted.map((name) => [name, violations.every(({ property }) => property !== name)]),
-  );
-  if (violations.length === 0) return { verdict: 'valid', messages, held, violations };
-  return { verdict: 'invalid', reason: violations[0].reason, messages, held, violations };
+  const names = chosenProperties(args.list('PROPERTY'), history);
+  if (history.messages.size === 0)
+    throw new StepError('nothing has been sent; run `workload group` or `group send` first');
+  return judgeProperties(Object.fromEntries(names.map((name) => [name, PROPERTIES[name](history)])));
 }
 
 export const checkCommand = labCommand({
   usage: 'check group [PROPERTY...]',
-  summary: `judge the group's deliveries: by what it promises, or by all, ${PROPERTY_NAMES.join(', ')}`,
+  summary: `judge the group's deliveries by what it promises, or by ${PROPERTY_NAMES.join(', ')} or all`,
   run: judge,
-  format: ({ verdict, reason, held, violations }) =>
-    verdict === 'unknown'
-      ? `unknown: ${reason}`
-      : formatColumns(
-          Object.keys(held).map((name) => {
-            const violation = violations.find(({ property }) => property === name);
-            return [name, violation ? `broken: ${violation.reason}` : 'kept'];
-          }),
-        ),
-  shortfall: ({ verdict, reason }) =>
-    verdict === 'valid' ? undefined : `the verdict is ${verdict}: ${reason}`,
+  format: formatProperties,
+  shortfall: unlessKept,
 });

@@ -1,6 +1,6 @@
 import { compareCommand, eachAlgorithm, passedOn, propertyColumns } from '../../../feature/compare.ts';
+import type { PropertyVerdict } from '../../workload/properties.ts';
 import { ACKS, DELIVERIES, DISSEMINATIONS, ORDERS } from '../member/options.ts';
-import type { GroupVerdict } from './check.ts';
 import { isFeedback } from './show.ts';
 import type { GroupLoad } from './workload.ts';
 
@@ -23,12 +23,12 @@ export const compareGroup = compareCommand({
     };
   },
   columns(results, { types, nodes }) {
-    const [{ latency }, { held }] = results as [GroupLoad, GroupVerdict];
+    const [{ latency }, { properties }] = results as [GroupLoad, PropertyVerdict];
     return {
       feedback: types.filter(({ type }) => isFeedback(type)).reduce((sum, { messages }) => sum + messages, 0),
       busiest: Math.max(0, ...nodes.map(({ sent }) => sent)),
       latency: latency?.mean,
-      ...propertyColumns(held),
+      ...propertyColumns(properties),
     };
   },
 });

@@ -90,7 +90,7 @@ export const showCommands = [
     unavailable: member.missingOn,
     run({ world, node }) {
       const installed = lifeOf(world, node.name)?.views ?? [];
-      const views = installed.map(({ time, view }) => ({ time: time / SECOND, members: [], ...view }));
+      const views = installed.map(({ time, view }) => ({ time: time / SECOND, ...(view ?? { id: 'left' }) }));
       return { current: installed.at(-1)?.view ?? null, views };
     },
     format: ({ views }) => formatTable(views),
