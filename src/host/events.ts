@@ -1,4 +1,5 @@
 // What programs tell those who watch from outside.
+import { formatDuration, type Nanos } from '../sim/time.ts';
 import { eventsOf, type EventType, type Sample } from '../sim/trace.ts';
 import { unpack } from './guest/data.ts';
 
@@ -36,6 +37,7 @@ export const PROGRAM_LOGGED = event<{ program: string; text: string }>(
   'log',
   ({ program, text }) => `${program}: ${text}`,
 );
+export const CLOCK_STEPPED = event<Nanos>('clock-stepped', (amount) => `steps its clock by ${formatDuration(amount)}`);
 
 /** `host.emit('plot', { term: 3 })` adds a point to the program's chart `term`. */
 function plotted({ program, name, packed }: Emitted): Sample[] {

@@ -3,6 +3,7 @@ import { programs } from '../apps/program/feature.ts';
 import { group } from '../apps/group/feature.ts';
 import { consensus } from '../apps/consensus/index.ts';
 import { http } from '../apps/http/feature.ts';
+import { clocks } from '../apps/clocks/feature.ts';
 import { kvCluster } from '../apps/kv/cluster/feature.ts';
 import { doris } from '../apps/kv/doris/feature.ts';
 import { mutex } from '../apps/mutex/feature.ts';
@@ -64,6 +65,7 @@ export const FEATURES: readonly Feature[] = [
   // Apps
   http,
   ...consensus,
+  clocks,
   group,
   mutex,
   election,

@@ -1,4 +1,5 @@
 import { END_OF_TIME, fromMilliseconds, MILLISECOND, type Nanos } from '../../sim/time.ts';
+import { CLOCK_STEPPED } from '../events.ts';
 import type { Handle, TimeCalls } from '../guest/system.ts';
 import type { Mailbox } from '../mailbox.ts';
 import { numberIn } from './arguments.ts';
@@ -22,7 +23,10 @@ export function timeCalls(mailbox: Mailbox): TimeCalls {
   return {
     now: () => clock.read(),
     monotonic: () => clock.monotonic(),
-    step: (amount) => clock.step(amountOf(amount)),
+    step(amount) {
+      clock.step(amountOf(amount));
+      sim.trace.emit(machine.name, CLOCK_STEPPED, fromMilliseconds(amount));
+    },
     slew: (amount, rate) =>
       clock.slew(amountOf(amount), numberIn('a rate of slewing', rate, 0, FASTEST_SLEW)),
     timer: (delay) => after(clock.trueLength(numberIn('a delay', delay, -Infinity, Infinity))),

@@ -40,6 +40,8 @@ export function startGuest(system: System, program: Program, settings: string): 
   return {
     deliver: (handle, values) => runtime.deliver(handle, values),
     inspect(name, args) {
+      // Every family's `show` asks for a status, but no program need have one.
+      if (name === 'status' && !(name in (methods ?? {}))) return pack(undefined);
       const result = invoke(methods, name, unpack(args) as unknown[]);
       if (!(result instanceof Promise)) return pack(result);
       result.catch(() => undefined);

@@ -10,6 +10,7 @@ import {
   PROTOCOL_TCP,
   PROTOCOL_UDP,
 } from '../ipv4.ts';
+import { NTP_PORT } from '../ntp.ts';
 import { dissectArp } from './arp.ts';
 import { dissectBgp } from './bgp.ts';
 import { dissectDhcp } from './dhcp.ts';
@@ -19,6 +20,7 @@ import { dissectIcmp } from './icmp.ts';
 import { dissectIgmp } from './igmp.ts';
 import { dissectIpv4 } from './ipv4.ts';
 import type { Dissector, DissectorKey } from './layer.ts';
+import { dissectNtp } from './ntp.ts';
 import { dissectOspf } from './ospf.ts';
 import { dissectPim } from './pim.ts';
 import { dissectTcp } from './tcp.ts';
@@ -38,6 +40,7 @@ export const DISSECTORS: Readonly<Partial<Record<DissectorKey, Dissector>>> = {
   [`ip ${PROTOCOL_UDP}`]: dissectUdp,
   [`udp ${DHCP_SERVER_PORT}`]: dissectDhcp,
   [`udp ${DHCP_CLIENT_PORT}`]: dissectDhcp,
+  [`udp ${NTP_PORT}`]: dissectNtp,
   [`udp ${DNS_PORT}`]: dissectDns,
   [`tcp ${DNS_PORT}`]: dissectDns,
 };

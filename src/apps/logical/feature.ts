@@ -1,0 +1,63 @@
+import { app, members, programFile } from '../../feature/app.ts';
+import { labCommand, nodeCommand } from '../../feature/command.ts';
+import type { Feature } from '../../feature/feature.ts';
+import { port, section } from '../../feature/fields.ts';
+import { setting } from '../../feature/setting.ts';
+import { formatProperties, unlessKept } from '../workload/properties.ts';
+import { checkStamps } from './check.ts';
+import { logicalClocks, type Times } from './program.ts';
+import { eventRecord } from './record.ts';
+import { views } from './views.ts';
+
+const key = setting('system', 'logical', 'members that stamp events with Lamport and vector clocks', () =>
+  section({ members: members(), port: port().default(7440), program: programFile() }),
+);
+
+const stamper = app({
+  name: 'logical',
+  program: logicalClocks,
+  deploy({ name }, plan) {
+    const system = key.of(plan);
+    if (!system?.members.includes(name)) return undefined;
+    return { settings: { members: system.members, port: system.port }, file: system.program };
+  },
+});
+
+export const logical: Feature = {
+  name: 'logical',
+  settings: [key],
+  protocols: [stamper],
+  observers: [eventRecord],
+  commands: [
+    ...views,
+    nodeCommand({
+      usage: 'event LABEL',
+      summary: 'make a local event',
+      unavailable: stamper.missingOn,
+      run: ({ node, args }) => stamper.on(node)!.call<void>('event', args.text('LABEL')),
+    }),
+    nodeCommand({
+      usage: 'tell NODE LABEL',
+      summary: 'send a stamped message to another member',
+      unavailable: stamper.missingOn,
+      run: ({ world, node, args }) =>
+        stamper.on(node)!.call<void>('send', world.node(args.text('NODE')).name, args.text('LABEL')),
+    }),
+    nodeCommand({
+      usage: 'show logical',
+      summary: "the node's Lamport and vector clocks",
+      unavailable: stamper.missingOn,
+      run: ({ node }) => stamper.on(node)!.inspect<Times>('status'),
+    }),
+    labCommand({
+      usage: 'check logical',
+      summary: 'whether the times that programs gave their events follow the rules of the two clocks',
+      run({ world }) {
+        const { events, cleared } = world.observed(eventRecord);
+        return checkStamps(events, !cleared);
+      },
+      format: formatProperties,
+      shortfall: unlessKept,
+    }),
+  ],
+};
