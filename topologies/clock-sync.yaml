@@ -1,8 +1,10 @@
 # Wrong clocks, put right by Cristian's algorithm and by NTP.
 #
-#   [vault] gps1, gps2, liar ── core ──10ms── edge ── [office] ann, ben, relay, twin, desk
-#                                │ └──────30ms───┐
-#                                └───────10ms── remote ── [outpost] far
+#   [vault] gps1, gps2, liar, master ── core ──10ms── edge ── [office] ann, ben, relay, twin, desk
+#                                       │  │
+#                                    10ms  30ms
+#                                       │  │
+#                                      remote ── [outpost] far
 #
 # far's packets go by the slow link, and its answers come by the fast one.
 name: clock-sync

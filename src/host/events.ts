@@ -37,7 +37,10 @@ export const PROGRAM_LOGGED = event<{ program: string; text: string }>(
   'log',
   ({ program, text }) => `${program}: ${text}`,
 );
-export const CLOCK_STEPPED = event<Nanos>('clock-stepped', (amount) => `steps its clock by ${formatDuration(amount)}`);
+export const CLOCK_STEPPED = event<Nanos>(
+  'clock-stepped',
+  (amount) => `steps its clock by ${formatDuration(amount)}`,
+);
 
 /** `host.emit('plot', { term: 3 })` adds a point to the program's chart `term`. */
 function plotted({ program, name, packed }: Emitted): Sample[] {

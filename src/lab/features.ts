@@ -3,6 +3,8 @@ import { programs } from '../apps/program/feature.ts';
 import { group } from '../apps/group/feature.ts';
 import { consensus } from '../apps/consensus/index.ts';
 import { http } from '../apps/http/feature.ts';
+import { rpc } from '../apps/rpc/feature.ts';
+import { logical } from '../apps/logical/feature.ts';
 import { clocks } from '../apps/clocks/feature.ts';
 import { kvCluster } from '../apps/kv/cluster/feature.ts';
 import { doris } from '../apps/kv/doris/feature.ts';
@@ -65,6 +67,8 @@ export const FEATURES: readonly Feature[] = [
   // Apps
   http,
   ...consensus,
+  rpc,
+  logical,
   clocks,
   group,
   mutex,

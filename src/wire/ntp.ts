@@ -115,7 +115,8 @@ export function decodeNtp(
   const macAt = macOffset(bytes);
   if (macAt === undefined) return malformed('bad-length');
   const signed = (at: number): number => (bytes[at] << 24) >> 24;
-  const timestamp = (at: number): NtpTimestamp => (BigInt(read32(bytes, at)) << 32n) | BigInt(read32(bytes, at + 4));
+  const timestamp = (at: number): NtpTimestamp =>
+    (BigInt(read32(bytes, at)) << 32n) | BigInt(read32(bytes, at + 4));
   return decoded({
     leap: bytes[0] >> 6,
     version,

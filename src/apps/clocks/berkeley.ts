@@ -50,7 +50,11 @@ export function berkeley(host: Host, settings: ClockSyncSettings): object {
     const heard = estimates.filter((estimate) => estimate !== undefined);
     if (master !== host.name || heard.length === 0) return;
     const average = faultTolerantAverage([0, ...heard.map(({ offset }) => offset)], settings.outlier);
-    for (const { source, offset } of heard) void client.to(source).adjust(average - offset).catch(ignoreHostError);
+    for (const { source, offset } of heard)
+      void client
+        .to(source)
+        .adjust(average - offset)
+        .catch(ignoreHostError);
     adjustClock(host, settings, average);
   });
   return { status: () => ({ source: master }) };

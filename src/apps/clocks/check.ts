@@ -3,7 +3,12 @@ import { duration, listOf, oneOf } from '../../feature/fields.ts';
 import type { Plan } from '../../feature/plan.ts';
 import type { LiveNode } from '../../feature/world.ts';
 import { DAY, MILLISECOND } from '../../sim/time.ts';
-import { formatProperties, judgeProperties, type PropertyVerdict, unlessKept } from '../workload/properties.ts';
+import {
+  formatProperties,
+  judgeProperties,
+  type PropertyVerdict,
+  unlessKept,
+} from '../workload/properties.ts';
 import { CLOCKS, NTP } from './system.ts';
 import { clockWatch, errorOf, formatMilliseconds } from './watch.ts';
 
@@ -77,7 +82,8 @@ async function check(context: LabContext): Promise<ClocksVerdict> {
 
   const { error, skew } = extremes;
   const { setBack, wrongBound, claimants } = world.observed(clockWatch);
-  const firstIn = (notes: Map<string, string>): string | undefined => nodes.map(({ name }) => notes.get(name)).find(Boolean);
+  const firstIn = (notes: Map<string, string>): string | undefined =>
+    nodes.map(({ name }) => notes.get(name)).find(Boolean);
   const found: Record<Property, string | undefined> = {
     accuracy: error > within ? extremes.errorWords : undefined,
     // Two clocks that are each within D of the truth agree within 2D.
@@ -86,12 +92,14 @@ async function check(context: LabContext): Promise<ClocksVerdict> {
     bound: firstIn(wrongBound),
   };
   const claimed = nodes.some(({ name }) => claimants.has(name));
-  const asked = (named.data.length > 0 ? named.data : promisedBy(world.plan)).filter((name) => name !== 'bound' || claimed);
+  const asked = (named.data.length > 0 ? named.data : promisedBy(world.plan)).filter(
+    (name) => name !== 'bound' || claimed,
+  );
   if (asked.length === 0) throw new StepError('no node has claimed a bound');
   return { ...judgeProperties(Object.fromEntries(asked.map((name) => [name, found[name]]))), error, skew };
 }
 
-export const checkClocks = labCommand({
+export const checkClocks = labCommand<ClocksVerdict>({
   usage: 'check clocks [PROPERTY...] [--within TIME] [--over TIME] [--on NODES]',
   summary: `judge the clocks by true time: ${PROPERTIES.join(', ')}`,
   run: check,

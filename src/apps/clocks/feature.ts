@@ -4,22 +4,27 @@ import type { Feature, Mark } from '../../feature/feature.ts';
 import { duration } from '../../feature/fields.ts';
 import { requireSystem } from '../../feature/setting.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
+import type { Process } from '../../host/process.ts';
 import { DAY, MINUTE, SECOND } from '../../sim/time.ts';
 import { formatAmount, plot, type Series } from '../../text/plot.ts';
 import { checkClocks, type ClocksVerdict, PROPERTIES, watchedNodes } from './check.ts';
 import type { NtpStatus } from './ntp/daemon.ts';
-import { ALGORITHM_NAMES, checkNtp, CLOCKS, clocksApp, NTP } from './system.ts';
+import { ALGORITHM_NAMES, checkNtp, CLOCKS, clocksApp, NTP, ntpApp } from './system.ts';
 import { clockWatch, errorOf, formatMilliseconds } from './watch.ts';
 
 /** `compare` lets the clocks settle for this many rounds, and then measures for as many. */
 const ROUNDS = 10;
 
+function synchronizerOn(node: LiveNode): Process | undefined {
+  return clocksApp.on(node) ?? ntpApp.on(node);
+}
+
 function statusOf(node: LiveNode): Partial<NtpStatus> {
-  return clocksApp.on(node)?.inspect<NtpStatus>('status') ?? {};
+  return synchronizerOn(node)?.inspect<NtpStatus>('status') ?? {};
 }
 
 function isOfInterest(node: LiveNode): boolean {
-  return clocksApp.on(node) !== undefined || errorOf(node) !== 0;
+  return synchronizerOn(node) !== undefined || errorOf(node) !== 0;
 }
 
 function showClocks(world: World): object[] {
@@ -37,7 +42,10 @@ function errorSeries(context: LabContext): Series[] {
   const columns = [...world.nodes.values()];
   return watchedNodes(context).map((node) => {
     const column = columns.indexOf(node);
-    return { name: node.name, points: snapshots.map(({ time, errors }) => ({ x: time / SECOND, y: errors[column] })) };
+    return {
+      name: node.name,
+      points: snapshots.map(({ time, errors }) => ({ x: time / SECOND, y: errors[column] })),
+    };
   });
 }
 
@@ -52,7 +60,12 @@ const commands = [
     summary: "each clock's true error over time",
     run: errorSeries,
     format: (series) =>
-      String(plot(series, { formatX: (x) => `${formatAmount(x)}s`, formatY: (y) => formatMilliseconds(Number(y.toPrecision(3))) })),
+      String(
+        plot(series, {
+          formatX: (x) => `${formatAmount(x)}s`,
+          formatY: (y) => formatMilliseconds(Number(y.toPrecision(3))),
+        }),
+      ),
   }),
   nodeCommand({
     usage: 'show ntp',
@@ -83,7 +96,7 @@ export const clocks: Feature = {
   name: 'clocks',
   settings: [CLOCKS, NTP],
   check: checkNtp,
-  protocols: [clocksApp],
+  protocols: [clocksApp, ntpApp],
   observers: [clockWatch],
   commands,
   overlays: [

@@ -52,7 +52,8 @@ export class ClockReader {
       const roundTrip = clock.monotonic() - asked;
       if (time === undefined) break;
       // Against the monotonic clock, since a slew may move the other before the last probe is back.
-      if (!best || roundTrip < best.roundTrip) best = { roundTrip, lead: time + roundTrip / 2 - clock.monotonic() };
+      if (!best || roundTrip < best.roundTrip)
+        best = { roundTrip, lead: time + roundTrip / 2 - clock.monotonic() };
     }
     if (!best) return undefined;
     const offset = clock.monotonic() + best.lead - clock.now();

@@ -83,17 +83,22 @@ export function checkNtp(plan: Plan, report: Report): void {
     if (!service) continue;
     const sources = [...service.servers, ...service.peers];
     const path = NTP.pathIn(node);
-    if (sources.some((source) => isPeer(source, node))) report.error(path, `${node.name} cannot be its own source`);
-    if (new Set(sources).size < sources.length) report.error(path, 'a source is listed twice, and would get two votes');
+    if (sources.some((source) => isPeer(source, node)))
+      report.error(path, `${node.name} cannot be its own source`);
+    if (new Set(sources).size < sources.length)
+      report.error(path, 'a source is listed twice, and would get two votes');
     if (!service.reference && !service.listen && sources.length === 0)
-      report.warn(path, `${node.name} has no source of time: give it \`servers\`, \`peers\`, \`listen\` or \`reference\``);
+      report.warn(
+        path,
+        `${node.name} has no source of time: give it \`servers\`, \`peers\`, \`listen\` or \`reference\``,
+      );
     if (systemOn(node, plan)) report.error(path, `\`systems.clocks\` already sets the clock of ${node.name}`);
   }
 }
 
-type Settings = (ClockSyncSettings & { algorithm: Algorithm }) | { service: NtpSettings };
+type Settings = ClockSyncSettings & { algorithm: Algorithm };
 
-function serviceOn(node: NodePlan): Deployment<Settings> | undefined {
+function serviceOn(node: NodePlan): Deployment<NtpSettings> | undefined {
   const service = NTP.of(node);
   if (!service) return undefined;
   const named = (peer: Peer): string => (typeof peer === 'string' ? peer : formatAddress(peer));
@@ -105,14 +110,15 @@ function serviceOn(node: NodePlan): Deployment<Settings> | undefined {
     listen: service.listen || undefined,
     poll: service.poll / MILLISECOND,
   };
-  return { settings: { service: settings } };
+  return { settings };
 }
 
 function systemOn({ name }: NodePlan, plan: Plan): Deployment<Settings> | undefined {
   const system = CLOCKS.of(plan);
   if (!system) return undefined;
   const { program, server = system.members[0], ...keys } = system;
-  if (!system.members.includes(name) && (name !== server || system.algorithm === 'berkeley')) return undefined;
+  if (!system.members.includes(name) && (name !== server || system.algorithm === 'berkeley'))
+    return undefined;
   const settings = {
     ...keys,
     server,
@@ -125,7 +131,12 @@ function systemOn({ name }: NodePlan, plan: Plan): Deployment<Settings> | undefi
 
 export const clocksApp = app<Settings>({
   name: 'clocks',
-  program: (host, settings) =>
-    'service' in settings ? new NtpDaemon(host, settings.service) : ALGORITHMS[settings.algorithm](host, settings),
-  deploy: (node, plan) => serviceOn(node) ?? systemOn(node, plan),
+  program: (host, settings) => ALGORITHMS[settings.algorithm](host, settings),
+  deploy: systemOn,
+});
+
+export const ntpApp = app<NtpSettings>({
+  name: 'ntp',
+  program: (host, settings) => new NtpDaemon(host, settings),
+  deploy: serviceOn,
 });

@@ -39,7 +39,8 @@ export class ClockWatch {
       if (amount < 0) this.note(this.setBack, place, `set its clock back by ${formatDuration(-amount)}`);
     });
     sim.trace.on(scope, PROGRAM_EMITTED, ({ place, data: { program, name, packed } }) => {
-      if (program === 'clocks' && name === 'estimate') this.testClaim(place, { ...(unpack(packed) as Estimate) });
+      if (program === 'clocks' && name === 'estimate')
+        this.testClaim(place, { ...(unpack(packed) as Estimate) });
     });
     if (CLOCKS.of(plan) || [...plan.nodes.values()].some((node) => NTP.of(node))) this.startSampling();
   }

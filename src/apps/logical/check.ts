@@ -9,7 +9,10 @@ import { type Happening, nameOf } from './record.ts';
 function lamportFault(event: Happening, causes: readonly Happening[]): string | undefined {
   const time = event.claimed!.lamport;
   const cause = causes.find(({ claimed }) => time !== undefined && !(time > (claimed!.lamport ?? -Infinity)));
-  return cause && `${nameOf(cause)} happened before ${nameOf(event)}, but their times are ${cause.claimed!.lamport} and ${time}`;
+  return (
+    cause &&
+    `${nameOf(cause)} happened before ${nameOf(event)}, but their times are ${cause.claimed!.lamport} and ${time}`
+  );
 }
 
 function vectorFault(event: Happening, causes: readonly Happening[]): string | undefined {
@@ -22,9 +25,13 @@ function vectorFault(event: Happening, causes: readonly Happening[]): string | u
   return `${nameOf(event)} has the vector [${formatCell(vector)}], not [${formatCell(expected)}]`;
 }
 
-export function checkStamps(events: readonly Happening[], fromStart: boolean): PropertyVerdict & { events: number } {
+export function checkStamps(
+  events: readonly Happening[],
+  fromStart: boolean,
+): PropertyVerdict & { events: number } {
   const stamped = events.filter(({ claimed }) => claimed !== undefined);
-  if (stamped.length === 0) throw new StepError("no program has given an event a time, with `host.emit('stamp', ...)`");
+  if (stamped.length === 0)
+    throw new StepError("no program has given an event a time, with `host.emit('stamp', ...)`");
   const latest = new Map<string, Happening>();
   let lamport: string | undefined;
   let vector: string | undefined;

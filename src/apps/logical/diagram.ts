@@ -11,21 +11,27 @@ export interface Diagram {
 
 /** For each receipt whose sending is shown, the sending's row. */
 function sendingRows(moments: readonly Moment[]): (number | undefined)[] {
-  const sent = new Map(moments.flatMap(({ kind, message }, row) => (kind === 'send' ? [[message, row]] : [])));
+  const sent = new Map(
+    moments.flatMap(({ kind, message }, row) => (kind === 'send' ? [[message, row]] : [])),
+  );
   return moments.map(({ kind, message }) => (kind === 'receive' ? sent.get(message) : undefined));
 }
 
 /** Mermaid's arrows are level, so a sending is a note, and its arrow is drawn where it is received. */
 function toMermaid({ nodes, moments }: Diagram): string {
   const id = (node: string): string => `n${nodes.indexOf(node) + 1}`;
-  const words = (text: string): string => text.split(' ').map(escapeMermaid).join(' ');
+  const words = (text: string): string => text.replace(/[^ (),]+/g, escapeMermaid);
   const rows = sendingRows(moments);
   const lines = moments.map(({ node, label }, index) => {
     const row = rows[index];
     const start = row === undefined ? `Note over ${id(node)}` : `${id(moments[row].node)}->>${id(node)}`;
     return `  ${start}: ${words(label)}`;
   });
-  return ['sequenceDiagram', ...nodes.map((node) => `  participant ${id(node)} as ${words(node)}`), ...lines].join('\n');
+  return [
+    'sequenceDiagram',
+    ...nodes.map((node) => `  participant ${id(node)} as ${words(node)}`),
+    ...lines,
+  ].join('\n');
 }
 
 /** In pixels. */
@@ -38,7 +44,9 @@ function toSvg({ nodes, moments }: Diagram): string {
   const text = (left: number, top: number, words: string, more = ''): string =>
     `<text x="${left}" y="${top + 4}"${more}>${escapeHtml(printableLine(words))}</text>`;
   const labels = LAYOUT.margin + (nodes.length - 0.6) * LAYOUT.lane;
-  const width = Math.ceil(labels + LAYOUT.character * (2 + Math.max(0, ...moments.map(({ label }) => widthOf(label)))));
+  const width = Math.ceil(
+    labels + LAYOUT.character * (2 + Math.max(0, ...moments.map(({ label }) => widthOf(label)))),
+  );
   const height = y(moments.length);
 
   const lanes = nodes.flatMap((node) => [
@@ -67,7 +75,8 @@ function toSvg({ nodes, moments }: Diagram): string {
 }
 
 export const DRAWINGS = {
-  text: ({ nodes, moments }: Diagram): string => (moments.length === 0 ? '(no events)' : String(spaceTime(moments, { nodes }))),
+  text: ({ nodes, moments }: Diagram): string =>
+    moments.length === 0 ? '(no events)' : String(spaceTime(moments, { nodes })),
   mermaid: toMermaid,
   svg: toSvg,
 };

@@ -19,7 +19,10 @@ export function logicalClocks(host: Host, { port }: { port: number }): object {
     port,
     transport: 'udp',
     receive(message) {
-      host.emit('stamp', { lamport: lamport.receive(message.lamport), vector: vector.receive(message.vector) });
+      host.emit('stamp', {
+        lamport: lamport.receive(message.lamport),
+        vector: vector.receive(message.vector),
+      });
     },
   });
 

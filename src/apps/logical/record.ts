@@ -47,7 +47,16 @@ export class EventRecord {
       if (this.full) return;
       const sending = sent ? undefined : this.sendings.get(id);
       const kind = sent ? 'send' : 'receive';
-      const event = this.add({ node, number: this.nextOn(node), time, program, kind, label, peer: sending?.node ?? peer, sending });
+      const event = this.add({
+        node,
+        number: this.nextOn(node),
+        time,
+        program,
+        kind,
+        label,
+        peer: sending?.node ?? peer,
+        sending,
+      });
       if (sent) this.sendings.set(id, event);
     });
     sim.trace.on(scope, PROGRAM_EMITTED, ({ time, place: node, data: { program, name, packed } }) => {
@@ -77,8 +86,10 @@ export class EventRecord {
     const alias = ({ kind, label }: Happening): string => (kind === 'local' ? label : `${kind}:${label}`);
     const numbered = this.events.find((event) => nameOf(event) === name);
     const found = numbered ? [numbered] : this.events.filter((event) => alias(event) === name);
-    if (found.length === 0) throw new StepError(`${noSuch('event', name, new Set(this.events.map(alias)))} (see \`show events\`)`);
-    if (found.length > 1) throw new StepError(`\`${name}\` could be ${found.slice(0, 3).map(nameOf).join(' or ')}`);
+    if (found.length === 0)
+      throw new StepError(`${noSuch('event', name, new Set(this.events.map(alias)))} (see \`show events\`)`);
+    if (found.length > 1)
+      throw new StepError(`\`${name}\` could be ${found.slice(0, 3).map(nameOf).join(' or ')}`);
     return found[0];
   }
 
@@ -86,7 +97,9 @@ export class EventRecord {
   timesOf(wanted: readonly Happening[]): Map<Happening, Times> {
     const left = new Set(wanted);
     const clocks = new Map<string, [LamportClock, VectorClock]>();
-    const receipts = new Map<Happening | undefined, Happening>(this.events.map((event) => [event.sending, event]));
+    const receipts = new Map<Happening | undefined, Happening>(
+      this.events.map((event) => [event.sending, event]),
+    );
     const inFlight = new Map<Happening | undefined, Times>();
     const found = new Map<Happening, Times>();
     for (const event of this.events) {
@@ -95,7 +108,10 @@ export class EventRecord {
       const [lamport, vector] = clocks.get(node) ?? [new LamportClock(node), new VectorClock(node)];
       clocks.set(node, [lamport, vector]);
       const sent = inFlight.get(sending);
-      const times = { lamport: lamport.receive(sent?.lamport ?? 0), vector: sent ? vector.receive(sent.vector) : vector.tick() };
+      const times = {
+        lamport: lamport.receive(sent?.lamport ?? 0),
+        vector: sent ? vector.receive(sent.vector) : vector.tick(),
+      };
       // A vector is as large as the system, so none is kept past its message's last receipt.
       if (receipts.get(sending) === event) inFlight.delete(sending);
       if (receipts.has(event)) inFlight.set(event, times);

@@ -32,7 +32,9 @@ function selected({ world, args }: LabContext): Happening[] {
   const program = args.optional('--program');
   const nodes = new Set(world.nodesNamed(args.optional('--on') ?? '*').map(({ name }) => name));
   const { events } = world.observed(eventRecord);
-  const matching = events.filter((event) => nodes.has(event.node) && event.program === (program ?? event.program));
+  const matching = events.filter(
+    (event) => nodes.has(event.node) && event.program === (program ?? event.program),
+  );
   return matching.slice(-(args.read('--last', integer(1, MOST_SHOWN)) ?? DEFAULT_SHOWN));
 }
 
@@ -54,7 +56,8 @@ function draw(context: LabContext, format: Format): string {
   const nodes = [...world.nodes.keys()].filter((node) => seen.has(node));
   const moments = rowsOf(world, events).map(({ event, time, what, lamport, vector }, index) => {
     const { node, kind, sending } = events[index];
-    const counts = nodes.length > LONGEST_VECTOR ? '' : ` (${nodes.map((each) => countOf(vector, each)).join(',')})`;
+    const counts =
+      nodes.length > LONGEST_VECTOR ? '' : ` (${nodes.map((each) => countOf(vector, each)).join(',')})`;
     const label = `${event} L${lamport}${counts} ${what}`;
     return { node, kind, message: sending ? nameOf(sending) : event, time: `${time.toFixed(3)}s`, label };
   });
@@ -72,7 +75,10 @@ export const views = [
   labCommand({
     usage: `show events ${SELECTION}`,
     summary: "programs' latest sends, receipts and local events, with their Lamport and vector times",
-    run: (context) => ({ events: rowsOf(context.world, selected(context)), full: context.world.observed(eventRecord).full }),
+    run: (context) => ({
+      events: rowsOf(context.world, selected(context)),
+      full: context.world.observed(eventRecord).full,
+    }),
     format: ({ events, full }) => formatTable(events) + (full ? `\n${FULL}` : ''),
   }),
   labCommand({
@@ -83,7 +89,8 @@ export const views = [
       const events = rowsOf(world, [record.find(args.text('FIRST')), record.find(args.text('SECOND'))]);
       return { order: compareVectors(events[0].vector, events[1].vector), events };
     },
-    format: ({ order, events }) => `${events[0].event} ${ORDERS[order]} ${events[1].event}\n${formatTable(events)}`,
+    format: ({ order, events }) =>
+      `${events[0].event} ${ORDERS[order]} ${events[1].event}\n${formatTable(events)}`,
   }),
   labCommand({
     usage: `show spacetime [--format FORMAT] ${SELECTION}`,

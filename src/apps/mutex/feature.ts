@@ -8,7 +8,7 @@ import { requireSystem } from '../../feature/setting.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { DAY, formatDuration, MILLISECOND, MINUTE, type Nanos } from '../../sim/time.ts';
 import { formatCell } from '../../text/table.ts';
-import { LOAD_OPTIONS, runLoad } from '../workload/load.ts';
+import { LOAD_OPTIONS, loadOptionsOf, runLoad } from '../workload/load.ts';
 import {
   formatProperties,
   judgeProperties,
@@ -150,9 +150,8 @@ const commands = [
     summary: 'run one workload on each algorithm of mutual exclusion',
     trials: (context) => eachAlgorithm(context, 'mutex', ALGORITHM_NAMES),
     workload(context) {
-      const options = passedOn(context, '--hold', '--on', '--clients', '--duration', '--ops', '--think');
-      const size = context.args.has('--duration') || context.args.has('--ops') ? '' : '--ops 100';
-      return { warmUp: ['wait 10s'], steps: [`workload mutex ${options} ${size}`.trim(), 'check mutex'] };
+      const options = `${passedOn(context, '--hold')} ${loadOptionsOf(context)}`;
+      return { warmUp: ['wait 10s'], steps: [`workload mutex ${options}`, 'check mutex'] };
     },
     columns(results) {
       const [{ ok, messagesPerEntry, latency }, { properties }] = results as [MutexReport, PropertyVerdict];

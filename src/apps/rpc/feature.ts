@@ -1,6 +1,6 @@
 import { app, members, programFile } from '../../feature/app.ts';
 import { labCommand, type LabContext, nodeCommand, StepError } from '../../feature/command.ts';
-import { compareCommand, eachAlgorithm, passedOn, propertyColumns } from '../../feature/compare.ts';
+import { compareCommand, eachAlgorithm, propertyColumns } from '../../feature/compare.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { duration, nodeName, oneOf, port, section } from '../../feature/fields.ts';
 import { requireSystem, setting } from '../../feature/setting.ts';
@@ -8,7 +8,7 @@ import type { LiveNode } from '../../feature/world.ts';
 import { HostError } from '../../host/index.ts';
 import { HOUR, MILLISECOND, SECOND } from '../../sim/time.ts';
 import { counted } from '../../text/words.ts';
-import { LOAD_OPTIONS, runLoad } from '../workload/load.ts';
+import { LOAD_OPTIONS, loadOptionsOf, runLoad } from '../workload/load.ts';
 import { formatProperties, judgeProperties, unlessKept } from '../workload/properties.ts';
 import { formatLoad, type LoadReport } from '../workload/report.ts';
 import { brokenPromises, type Call, type CallCounts, callLog, countCalls } from './calls.ts';
@@ -37,7 +37,10 @@ const lesson = app({
     if (!system) return undefined;
     const { members: clients, program, retry, deadline, ...keys } = system;
     if (name !== system.server && !clients.includes(name)) return undefined;
-    return { settings: { ...keys, retry: retry / MILLISECOND, deadline: deadline / MILLISECOND }, file: program };
+    return {
+      settings: { ...keys, retry: retry / MILLISECOND, deadline: deadline / MILLISECOND },
+      file: program,
+    };
   },
 });
 
@@ -121,4 +124,10 @@ const commands = [
   }),
 ];
 
-export const rpc: Feature = { name: 'rpc', settings: [key], protocols: [lesson], observers: [callLog], commands };
+export const rpc: Feature = {
+  name: 'rpc',
+  settings: [key],
+  protocols: [lesson],
+  observers: [callLog],
+  commands,
+};

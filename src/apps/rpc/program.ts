@@ -28,6 +28,7 @@ export function counter(host: Host, { server, ...options }: RpcLessonSettings): 
   }
   const client = new RpcClient<Counter>(host, options);
   return {
-    increment: (ticket: number, semantics: RpcSemantics) => client.to(server, { semantics }).increment(ticket),
+    increment: (ticket: number, semantics: RpcSemantics) =>
+      client.to(server, { semantics }).increment(ticket),
   };
 }

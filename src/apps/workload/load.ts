@@ -1,5 +1,6 @@
 // What every family's `workload` shares: clients on nodes, their pace, and the figures.
 import { type LabContext, StepError } from '../../feature/command.ts';
+import { passedOn } from '../../feature/compare.ts';
 import { duration, integer } from '../../feature/fields.ts';
 import type { LiveNode } from '../../feature/world.ts';
 import type { Outcome } from '../../check/history.ts';
@@ -9,6 +10,12 @@ import { type LoadReport, Tally } from './report.ts';
 
 /** The end of a workload's `usage`. */
 export const LOAD_OPTIONS = '[--on NODES] [--clients N] [--duration TIME] [--ops N] [--think TIME]';
+
+/** For `compare`: the user's own of these options, with 100 operations unless they give a size. */
+export function loadOptionsOf(context: LabContext): string {
+  const size = context.args.has('--duration') || context.args.has('--ops') ? '' : '--ops 100';
+  return `${size} ${passedOn(context, '--on', '--clients', '--duration', '--ops', '--think')}`;
+}
 
 const MAX_OPERATIONS = 10_000_000;
 const DEFAULT_DURATION = 10 * SECOND;

@@ -1,3 +1,4 @@
+import { escapeHtml } from '../../text/markup.ts';
 import type { Judgement } from '../consistency.ts';
 import type { History } from '../history.ts';
 import { headline, layOut } from './timeline.ts';
@@ -18,10 +19,6 @@ code { overflow-wrap: anywhere; white-space: pre-wrap; }
 .bar { height: 1.1rem; border-radius: .25rem; background: #d9730d; }
 .read { background: #2b7bd6; }
 .open { background: linear-gradient(to right, #d9730d, transparent); }`;
-
-function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-}
 
 function timeline(history: History): string {
   const { bars, columns, note } = layOut(history, MOST_ROWS);

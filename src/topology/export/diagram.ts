@@ -1,6 +1,7 @@
 // The network as a picture: Mermaid for pages, DOT for Graphviz.
 import type { InterfacePlan, Plan } from '../../feature/plan.ts';
 import { formatDuration } from '../../sim/time.ts';
+import { escapeMermaid } from '../../text/markup.ts';
 import { printableLine } from '../../text/printable.ts';
 import { formatAddress, formatPrefix } from '../../wire/address.ts';
 import { type Edge, graphOf, type Vertex } from '../graph.ts';
@@ -41,9 +42,7 @@ export function toMermaid(plan: Plan): string {
   const { shapes, wires } = diagramOf(plan);
   // Names may be Mermaid's own words, such as `end`, so they appear only in labels.
   const ids = new Map(shapes.map(({ key }, index) => [key, `n${index + 1}`]));
-  const escape = (text: string): string =>
-    text.replace(/[^\p{L}\p{M}\p{N}./_-]/gu, (character) => `#${character.codePointAt(0)};`);
-  const label = (lines: string[]): string => `"${lines.map(escape).join('<br>')}"`;
+  const label = (lines: string[]): string => `"${lines.map(escapeMermaid).join('<br>')}"`;
   return [
     'graph LR',
     ...shapes.map(({ key, kind, lines }) => `  ${ids.get(key)}${MERMAID_BRACKETS[kind].join(label(lines))}`),

@@ -1,5 +1,12 @@
 import { formatAddress } from '../address.ts';
-import { decodeNtp, fromTimestamp, NTP_MODES, type NtpPacket, type NtpTimestamp, SHORT_UNITS } from '../ntp.ts';
+import {
+  decodeNtp,
+  fromTimestamp,
+  NTP_MODES,
+  type NtpPacket,
+  type NtpTimestamp,
+  SHORT_UNITS,
+} from '../ntp.ts';
 import { bytesField, type Dissection, field, type Field, namedField, refused } from './layer.ts';
 
 const LEAPS = ['no warning', 'a second is added', 'a second is left out', 'not synchronized'];
@@ -10,7 +17,10 @@ function hex32(value: number): string {
 
 /** It has no name, since tshark gives a date in words. */
 function timestampField(label: string, timestamp: NtpTimestamp): Field {
-  return { label, value: timestamp === 0n ? 'none' : `${(fromTimestamp(timestamp) / 1000).toFixed(6)}s after 1970` };
+  return {
+    label,
+    value: timestamp === 0n ? 'none' : `${(fromTimestamp(timestamp) / 1000).toFixed(6)}s after 1970`,
+  };
 }
 
 function shortField(name: string, label: string, milliseconds: number): Field {

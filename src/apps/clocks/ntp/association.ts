@@ -7,6 +7,8 @@ export const MAX_STRATUM = 16;
 /** MINDISP and MAXDIST of the RFC's appendix, in milliseconds. */
 const MIN_DISPERSION = 10;
 const MAX_DISTANCE = 1000;
+/** How many exchanges a multicast client measures the delay by. The first often waits for ARP. */
+const VOLLEY = 3;
 
 /** A packet's transmit timestamp, and when by the monotonic clock it left or came. */
 export interface Passage {
@@ -25,12 +27,17 @@ export class Association {
   heard: Passage | undefined;
   /** For `show ntp`. */
   state = 'unreachable';
+  private exchanges = 0;
 
   constructor(
     readonly name: string,
     readonly mode: 'client' | 'symmetric' | 'multicast',
     public address?: string,
   ) {}
+
+  get onlyListens(): boolean {
+    return this.mode === 'multicast' && this.exchanges >= VOLLEY;
+  }
 
   get stratum(): number {
     const { latest } = this;
@@ -67,6 +74,7 @@ export class Association {
     const t2 = fromTimestamp(packet.receive);
     const t3 = fromTimestamp(packet.transmit);
     this.sent = undefined;
+    this.exchanges++;
     // Right if the two ways take equally long, and else wrong by half their difference.
     const lead = (t2 - t1 + (t3 - t4)) / 2;
     const delay = Math.max(0, (t4 - t1) * (1 + frequency) - (t3 - t2));
@@ -75,8 +83,8 @@ export class Association {
 
   /** A multicast has no round trip of its own, so it borrows the one that was measured at first. */
   receiveMulticast(packet: NtpPacket, at: number): void {
-    const delay = this.filter.best?.delay;
-    if (delay === undefined || packet.transmit === this.heard?.transmit) return;
+    if (!this.onlyListens || packet.transmit === this.heard?.transmit) return;
+    const { delay } = this.filter.best!;
     this.heard = { transmit: packet.transmit, at };
     this.accept(packet, at, fromTimestamp(packet.transmit) + delay / 2 - at, delay);
   }

@@ -82,17 +82,19 @@ export class NtpDaemon {
       for (const association of this.associations) void this.poll(association);
       await host.sleep(listening);
       if (!reference) this.select();
-      if (multicast !== undefined && this.stratum < MAX_STRATUM) this.socket.send(multicast, this.packet('broadcast'));
+      if (multicast !== undefined && this.stratum < MAX_STRATUM)
+        this.socket.send(multicast, this.packet('broadcast'));
       await host.sleep(poll - listening - jitter);
     }
   }
 
   private async poll(association: Association): Promise<void> {
     association.reach = (association.reach << 1) & 0xff;
-    if (association.mode === 'multicast' && association.filter.best) return;
+    if (association.onlyListens) return;
     association.address ??= await this.host.resolve(association.name).catch(ignoreHostError);
     if (association.address === undefined) return;
-    const packet = association.mode === 'symmetric' ? this.packet('active', association.heard) : this.packet('client');
+    const packet =
+      association.mode === 'symmetric' ? this.packet('active', association.heard) : this.packet('client');
     association.sent = { transmit: packet.transmit, at: this.host.clock.monotonic() };
     this.socket.send(association.address, packet);
   }
@@ -106,7 +108,9 @@ export class NtpDaemon {
       const mode = packet.mode === 'client' ? 'server' : 'passive';
       this.socket.answer(arrival, this.packet(mode, { transmit: packet.transmit, at }));
     } else if (this.settings.key && signature !== 'good') {
-      this.host.log(`ignores the time from ${association?.name ?? address}, which is not signed with its key`);
+      this.host.log(
+        `ignores the time from ${association?.name ?? address}, which is not signed with its key`,
+      );
     } else if (packet.mode !== 'broadcast') {
       association?.receive(packet, at, this.discipline.frequency);
     } else if (association) {
@@ -133,7 +137,9 @@ export class NtpDaemon {
       .filter(({ state }) => state === 'falseticker')
       .map((source) => ({ source, time: source.filter.timeAt(now), distance: source.distance(now) }));
     // Each fit source is a false ticker until the others bear it out.
-    const survivors = truechimers(claims).sort((a, b) => a.source.stratum - b.source.stratum || a.distance - b.distance);
+    const survivors = truechimers(claims).sort(
+      (a, b) => a.source.stratum - b.source.stratum || a.distance - b.distance,
+    );
     for (const { source } of survivors) source.state = 'candidate';
     const best = survivors.at(0)?.source;
     // It stays with a source that is as good, rather than hop between equals.
@@ -147,7 +153,9 @@ export class NtpDaemon {
   private changeSource(source: Association | undefined): void {
     if (source === this.source) return;
     this.source = source;
-    this.host.log(source ? `takes its time from ${source.name}, at stratum ${this.stratum}` : 'has no source of time');
+    this.host.log(
+      source ? `takes its time from ${source.name}, at stratum ${this.stratum}` : 'has no source of time',
+    );
   }
 
   private isOwnAddress(address: number): boolean {

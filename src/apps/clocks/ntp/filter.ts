@@ -53,7 +53,10 @@ export class ClockFilter {
     const { samples } = this;
     const quickest = Math.min(...samples.map(({ delay }) => delay));
     const sum = (term: (sample: Sample) => number): number =>
-      samples.reduce((total, each) => total + term(each) / (BEST_ACCURACY + (each.delay - quickest) / 2) ** 2, 0);
+      samples.reduce(
+        (total, each) => total + term(each) / (BEST_ACCURACY + (each.delay - quickest) / 2) ** 2,
+        0,
+      );
     const weight = sum(() => 1);
     const meanAt = sum(({ at }) => at) / weight;
     const meanLead = sum(({ lead }) => lead) / weight;

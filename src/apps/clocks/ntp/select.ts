@@ -10,7 +10,8 @@ export interface Claim {
 export function truechimers<Each extends Claim>(claims: readonly Each[]): Each[] {
   const low = ({ time, distance }: Claim): number => time - distance;
   const high = ({ time, distance }: Claim): number => time + distance;
-  const votes = (point: number): number => claims.filter((claim) => low(claim) <= point && point <= high(claim)).length;
+  const votes = (point: number): number =>
+    claims.filter((claim) => low(claim) <= point && point <= high(claim)).length;
   const ends = [...claims.map(low), ...claims.map(high)];
   const most = Math.max(...ends.map(votes));
   if (2 * most <= claims.length) return [];

@@ -77,6 +77,12 @@ export class NtpSocket {
   private note(direction: 'sent' | 'received', peer: string, packet: NtpPacket, bytes: Uint8Array): void {
     // Observers count the bytes of text, so the summary is padded to the packet's length.
     const summary = `stratum ${packet.stratum}`.padEnd(bytes.length);
-    this.host.noteMessage(direction, peer, `ntp ${packet.mode}`, `${packet.transmit}.${packet.origin}`, summary);
+    this.host.noteMessage(
+      direction,
+      peer,
+      `ntp ${packet.mode}`,
+      `${packet.transmit}.${packet.origin}`,
+      summary,
+    );
   }
 }
