@@ -10,6 +10,11 @@ import { kvCluster } from '../apps/kv/cluster/feature.ts';
 import { doris } from '../apps/kv/doris/feature.ts';
 import { mutex } from '../apps/mutex/feature.ts';
 import { election } from '../apps/election/feature.ts';
+import { cacheStore } from '../apps/kv/cache/feature.ts';
+import { causalStore } from '../apps/kv/causal/feature.ts';
+import { primaryBackupStore } from '../apps/kv/primary-backup/feature.ts';
+import { quorumStore } from '../apps/kv/quorum/feature.ts';
+import { sharedVariables } from '../apps/shared-variables/feature.ts';
 import { kv } from '../apps/kv/feature.ts';
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
@@ -75,6 +80,11 @@ export const FEATURES: readonly Feature[] = [
   election,
   programs,
   kv,
+  primaryBackupStore,
+  quorumStore,
+  causalStore,
+  cacheStore,
+  sharedVariables,
   kvCluster,
   doris,
 ];

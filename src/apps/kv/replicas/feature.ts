@@ -1,0 +1,93 @@
+// What the replicated stores share as features: the server app, the store, a `show` command and an overlay.
+import { type App, app, programFile } from '../../../feature/app.ts';
+import { nodeCommand } from '../../../feature/command.ts';
+import type { Mark, Overlay } from '../../../feature/feature.ts';
+import { listOf, milliseconds, nodeName } from '../../../feature/fields.ts';
+import type { Plan } from '../../../feature/plan.ts';
+import type { World } from '../../../feature/world.ts';
+import type { Program } from '../../../host/index.ts';
+import { kvStore, type StoreFeature, type StoreSpec } from '../store.ts';
+import type { Row } from './versions.ts';
+
+/** What a server's `status(key)` gives. */
+export interface Status {
+  readonly entries: readonly Row[];
+  readonly role?: string;
+}
+
+/** The keys that every one of these systems has. */
+export function commonKeys() {
+  return {
+    clients: listOf(nodeName()).optional(),
+    timeout: milliseconds(1, 10_000).default(1000),
+    program: programFile(),
+  };
+}
+
+interface Deployed {
+  readonly members: readonly string[];
+  readonly clients?: readonly string[];
+  readonly program?: string;
+}
+
+interface ReplicatedSpec<Settings> extends Pick<StoreSpec<Settings>, 'name' | 'client' | 'replicas'> {
+  settingsIn(plan: Plan): (Settings & Deployed) | undefined;
+  readonly server: Program<Settings>;
+}
+
+/** An overlay that marks each server by something in its status. */
+export function statusOverlay(
+  name: string,
+  server: App,
+  mark: (status: Status) => Mark,
+  argument?: string,
+): Overlay {
+  const serversIn = (world: World) => [...world.nodes.values()].filter((node) => server.on(node));
+  return {
+    name,
+    argument,
+    applies: (world) => serversIn(world).length > 0,
+    marks(world, _selected, key) {
+      const nodes = new Map<string, Mark>();
+      for (const node of serversIn(world)) {
+        const status = server.on(node)!.inspect<Status>('status', key);
+        if (status) nodes.set(node.name, mark(status));
+      }
+      return { nodes };
+    },
+  };
+}
+
+function markValue({ entries }: Status): Mark {
+  const label = entries.map(({ value }) => value).join(' | ') || '(nothing)';
+  return { label, group: label };
+}
+
+export function replicatedStore<Settings extends object>(
+  spec: ReplicatedSpec<Settings>,
+): StoreFeature & { readonly server: App } {
+  const { name } = spec;
+  const server = app<Settings>({
+    name,
+    program: spec.server,
+    deploy(node, plan) {
+      const settings = spec.settingsIn(plan);
+      return settings?.members.includes(node.name) ? { settings, file: settings.program } : undefined;
+    },
+  });
+  const store = kvStore<Settings>({
+    ...spec,
+    deploy(plan) {
+      const settings = spec.settingsIn(plan);
+      return settings && { members: settings.members, clients: settings.clients, settings };
+    },
+  });
+  const show = nodeCommand({
+    usage: `show ${name} [KEY]`,
+    summary: `the state of this ${name} server, with its first 100 keys or one`,
+    unavailable: server.missingOn,
+    run: ({ node, args }) => server.on(node)!.inspect<Status>('status', args.optional('KEY')) ?? {},
+  });
+  const overlays = [statusOverlay(`${name} values`, server, markValue, 'key')];
+  return { name, server, protocols: [server], stores: [store], commands: [show], overlays };
+}

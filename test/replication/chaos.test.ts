@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { runOk } from '../support/lab.ts';
+import { seeds } from '../support/seeds.ts';
+import { FIVE, step, storeLab } from './network.ts';
+
+const ATOMIC = ['linearizable', 'durable', 'eventual'];
+const SESSION = ['monotonic-reads', 'monotonic-writes', 'read-your-writes', 'writes-follow-reads'];
+
+// Each seed takes the next of the settings.
+const PROMISES = [
+  ['primary-backup', 'primaryBackup', [{ arbiter: 'judge' }, { arbiter: 'judge', members: ['s1', 's3'] }], ATOMIC],
+  [
+    'strict quorums',
+    'quorum',
+    [{}, { members: FIVE, n: 3 }, { members: FIVE, r: 2, w: 4, readRepair: 'blocking' }],
+    ATOMIC,
+  ],
+  [
+    'sloppy quorums with siblings',
+    'quorum',
+    [{ members: FIVE, n: 3, hintedHandoff: true, conflicts: 'siblings' }],
+    ['durable', 'eventual'],
+  ],
+  ['the causal store', 'causal', [{ roam: true }, {}], ['causal', ...SESSION, 'eventual']],
+  ['caches', 'cache', [{ lease: '1s' }, { validate: 'before', updates: 'none' }], ATOMIC],
+] as const;
+
+test.for(PROMISES)('%s: promises hold through crashes, pauses and partitions', async ([, system, variants, levels]) => {
+  let unanswered = 0;
+  for (const seed of seeds(2, 1000)) {
+    const lab = storeLab(system, variants[seed % variants.length], { seed });
+    const results = await runOk(lab, [
+      'wait 1s',
+      'after 500ms chaos 12s --faults crashes,pauses,partitions --every 1500ms --nodes s*,judge,alice,bob,carol &',
+      step('workload --duration 15s --keys 3 --clients 4 --think 150ms', { ok: '> 5' }),
+      'wait jobs',
+      'wait 20s',
+      step('workload --ops 12 --keys 3 --reads 100%', { ok: 12 }),
+      ...levels.map((level) => `check ${level}`),
+    ]);
+    const { operations, ok } = results.find(({ command }) => command.startsWith('workload')).result;
+    unanswered += operations - ok;
+    lab.close();
+  }
+  // The faults were felt: a linearizable store has to turn some requests away.
+  if (levels === ATOMIC) expect(unanswered).toBeGreaterThan(0);
+});

@@ -1,0 +1,64 @@
+# One partition and two stores on the same three servers. One stays consistent, the other available.
+name: cap
+
+routers:
+  europe: { ospf: true }
+  america: { ospf: true }
+
+hosts:
+  alice:
+  bob:
+  s1:
+  s2:
+  s3:
+
+lans:
+  paris: { members: [europe, s1, s2, alice] }
+  boston: { members: [america, s3, bob] }
+
+links:
+  - { members: [europe, america], delay: 40ms }
+
+systems:
+  quorum: { members: [s1, s2, s3] }
+  causal: { members: [s1, s2, s3] }
+
+script:
+  - wait converged
+  - alice: put seat free --store quorum
+  - alice: put seat free --store causal
+  - wait 1s
+
+  - say The cable is cut. bob is left with one server of the three.
+  - link europe-america down
+
+  - say The consistent store serves the majority, and refuses bob.
+  - alice: put seat alice --store quorum
+    expect: { outcome: ok }
+  - bob: put seat bob --store quorum
+    expect: { outcome: failed }
+  - bob: get seat --store quorum
+    expect: { outcome: failed }
+
+  - say The available store serves both, and sells the seat twice.
+  - alice: put seat alice --store causal
+    expect: { outcome: ok }
+  - bob: put seat bob --store causal
+    expect: { outcome: ok }
+  - alice: get seat --store causal
+    expect: { value: alice }
+  - bob: get seat --store causal
+    expect: { value: bob }
+
+  - say The cable is mended, and the replicas converge. One of the two buyers loses the seat.
+  - link europe-america up
+  - wait converged
+  - wait 10s
+  - "alice,bob: get seat --store causal"
+  - bob: get seat --store quorum
+    expect: { value: alice }
+  - check linearizable --store quorum
+  - check causal --store causal
+  - check eventual --store causal
+  - run: check linearizable --store causal
+    expect: { verdict: invalid }
