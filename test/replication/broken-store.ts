@@ -46,7 +46,8 @@ function replica(host: Host, { members: all, fault }) {
 const server = app({
   name: 'broken',
   program: replica,
-  deploy: (node, plan) => (key.of(plan)?.members.includes(node.name) ? { settings: key.of(plan) } : undefined),
+  deploy: (node, plan) =>
+    key.of(plan)?.members.includes(node.name) ? { settings: key.of(plan) } : undefined,
 });
 
 const store = kvStore<any>({

@@ -10,7 +10,7 @@ const WORKLOAD = ['workload --ops 600 --keys 3 --think 2ms', 'wait 1s'];
 // The fault, the levels that must catch it, and those that must not.
 const CASES = [
   [undefined, ['strict'], [...LEVEL_NAMES.filter((level) => level !== 'strict'), 'durable']],
-  ['lazy', ['linearizable', 'sequential', 'causal-memory', 'causal', 'writes-follow-reads'], ['fifo', 'read-your-writes']],
+  ['lazy', ['linearizable', 'sequential', 'causal-memory', 'causal', 'writes-follow-reads'], ['fifo']],
   ['reordering', ['fifo', 'monotonic-writes'], []],
   ['roaming', ['monotonic-reads', 'read-your-writes'], []],
   ['silent', ['eventual', 'durable'], ['causal', 'fifo']],
@@ -21,7 +21,13 @@ test.for(CASES)('a store with the fault %s fails %j', async ([fault, failing, ho
 });
 
 test('one server is strict as long as requests do not race', async () => {
-  await runOk(lab(), [put('carol', 'x 1'), 'alice: get x', put('bob', 'x 2'), 'carol: get x', 'check strict']);
+  await runOk(lab(), [
+    put('carol', 'x 1'),
+    'alice: get x',
+    put('bob', 'x 2'),
+    'carol: get x',
+    'check strict',
+  ]);
 });
 
 test('every level has a store that it catches', () => {

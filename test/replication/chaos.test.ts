@@ -8,7 +8,12 @@ const SESSION = ['monotonic-reads', 'monotonic-writes', 'read-your-writes', 'wri
 
 // Each seed takes the next of the settings.
 const PROMISES = [
-  ['primary-backup', 'primaryBackup', [{ arbiter: 'judge' }, { arbiter: 'judge', members: ['s1', 's3'] }], ATOMIC],
+  [
+    'primary-backup',
+    'primaryBackup',
+    [{ arbiter: 'judge' }, { arbiter: 'judge', members: ['s1', 's3'] }],
+    ATOMIC,
+  ],
   [
     'strict quorums',
     'quorum',
@@ -25,23 +30,26 @@ const PROMISES = [
   ['caches', 'cache', [{ lease: '1s' }, { validate: 'before', updates: 'none' }], ATOMIC],
 ] as const;
 
-test.for(PROMISES)('%s: promises hold through crashes, pauses and partitions', async ([, system, variants, levels]) => {
-  let unanswered = 0;
-  for (const seed of seeds(2, 1000)) {
-    const lab = storeLab(system, variants[seed % variants.length], { seed });
-    const results = await runOk(lab, [
-      'wait 1s',
-      'after 500ms chaos 12s --faults crashes,pauses,partitions --every 1500ms --nodes s*,judge,alice,bob,carol &',
-      step('workload --duration 15s --keys 3 --clients 4 --think 150ms', { ok: '> 5' }),
-      'wait jobs',
-      'wait 20s',
-      step('workload --ops 12 --keys 3 --reads 100%', { ok: 12 }),
-      ...levels.map((level) => `check ${level}`),
-    ]);
-    const { operations, ok } = results.find(({ command }) => command.startsWith('workload')).result;
-    unanswered += operations - ok;
-    lab.close();
-  }
-  // The faults were felt: a linearizable store has to turn some requests away.
-  if (levels === ATOMIC) expect(unanswered).toBeGreaterThan(0);
-});
+test.for(PROMISES)(
+  '%s: promises hold through crashes, pauses and partitions',
+  async ([, system, variants, levels]) => {
+    let unanswered = 0;
+    for (const seed of seeds(2, 1000)) {
+      const lab = storeLab(system, variants[seed % variants.length], { seed });
+      const results = await runOk(lab, [
+        'wait 1s',
+        'after 500ms chaos 12s --faults crashes,pauses,partitions --every 1500ms --nodes s*,judge,alice,bob,carol &',
+        step('workload --duration 15s --keys 3 --clients 4 --think 150ms', { ok: '> 5' }),
+        'wait jobs',
+        'wait 20s',
+        step('workload --ops 12 --keys 3 --reads 100%', { ok: 12 }),
+        ...levels.map((level) => `check ${level}`),
+      ]);
+      const { operations, ok } = results.find(({ command }) => command.startsWith('workload')).result;
+      unanswered += operations - ok;
+      lab.close();
+    }
+    // The faults were felt: a linearizable store has to turn some requests away.
+    if (levels === ATOMIC) expect(unanswered).toBeGreaterThan(0);
+  },
+);

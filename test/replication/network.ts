@@ -21,7 +21,11 @@ export function sites(systems: object, hosts: object = {}) {
       e: { subnet: east, members: ['east', 's2', 's5', 'bob', 'judge'] },
       n: { subnet: north, members: ['north', 's3', 'carol'] },
     },
-    links: [link(1, 'west', 'east', '5ms'), link(2, 'west', 'north', '40ms'), link(3, 'east', 'north', '10ms')],
+    links: [
+      link(1, 'west', 'east', '5ms'),
+      link(2, 'west', 'north', '40ms'),
+      link(3, 'east', 'north', '10ms'),
+    ],
     systems,
   };
 }
@@ -37,7 +41,8 @@ export function storeLab(system: string, settings: object = {}, { hosts, ...opti
 }
 
 export const step = (line: string, expect: unknown) => ({ line, expect });
-export const put = (node: string, words: string, outcome = 'ok') => step(`${node}: put ${words}`, { outcome });
+export const put = (node: string, words: string, outcome = 'ok') =>
+  step(`${node}: put ${words}`, { outcome });
 export const get = (node: string, words: string, value: string | null) =>
   step(`${node}: get ${words}`, { outcome: 'ok', value });
 export const caught = (level: string) => step(`check ${level}`, { verdict: 'invalid' });

@@ -88,7 +88,10 @@ test('a vote outweighs a later value that only one replica has', async () => {
   const story = [put('bob', 'x many'), 'wait 1s', 'partition alice s2,s3', put('alice', 'x few')];
   const settings = { ...QUIET, r: 3, w: 1 };
   await runOk(storeLab('quorum', { ...settings, conflicts: 'vote' }), [...story, get('bob', 'x', 'many')]);
-  await runOk(storeLab('quorum', { ...settings, conflicts: 'timestamp' }), [...story, get('bob', 'x', 'few')]);
+  await runOk(storeLab('quorum', { ...settings, conflicts: 'timestamp' }), [
+    ...story,
+    get('bob', 'x', 'few'),
+  ]);
 });
 
 test('anti-entropy refills a wiped replica, and then sends only root digests', async () => {
@@ -105,7 +108,8 @@ test('anti-entropy refills a wiped replica, and then sends only root digests', a
 });
 
 test('sizes that cannot work are refused, and those that may surprise are warned of', () => {
-  const warnings = (settings) => storeLab('quorum', settings).world.plan.warnings.map(({ message }) => message);
+  const warnings = (settings) =>
+    storeLab('quorum', settings).world.plan.warnings.map(({ message }) => message);
   expect(warnings({})).toEqual([]);
   expect(warnings({ r: 1, w: 'All' })).toEqual([]);
   expect(warnings({ r: 1, w: 2 })).toEqual([expect.stringContaining('R + W = 3 is not above N = 3')]);

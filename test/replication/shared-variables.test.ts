@@ -59,7 +59,8 @@ test('a counter under a lock loses no increment while the home crashes and is cu
       // All three ask at once, and each holder in turn adds one.
       running.start(`${MEMBERS.join(',')}: shared acquire A`);
       for (let turn = 0; turn < MEMBERS.length; turn++) {
-        const holders = () => MEMBERS.filter((node) => running.look(`${node}: show shared`)[0].result.holds?.length);
+        const holders = () =>
+          MEMBERS.filter((node) => running.look(`${node}: show shared`)[0].result.holds?.length);
         while (holders().length === 0) await running.run('wait 100ms');
         const [holder, ...others] = holders();
         const { value } = await running.result(`${holder}: shared read x`);

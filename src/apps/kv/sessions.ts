@@ -1,4 +1,5 @@
 // Runs a store's clients, and writes down from outside what each was asked and what it answered.
+import { isDeepStrictEqual } from 'node:util';
 import type { History, Outcome, Request } from '../../check/history.ts';
 import { Recorder } from '../../check/recorder.ts';
 import { StepError } from '../../feature/command.ts';
@@ -40,6 +41,8 @@ export class Session {
   constructor(
     readonly name: string,
     readonly process: Process,
+    /** The store's settings when it began. */
+    readonly settings: unknown,
     private readonly recorder: Recorder,
   ) {
     this.watchdog = process.scope.timer('kv client', () => {
@@ -104,6 +107,10 @@ export class Sessions {
   /** The node's oldest session that is free, so that commands typed in turn are one client. Clear `taken` after. */
   take(node: LiveNode): Session {
     const own = this.of(node);
+    const settings = this.store.deploy(this.world.plan)?.settings;
+    // `set` starts the clients anew, as it does the servers.
+    for (const each of own.kept)
+      if (!each.taken && !isDeepStrictEqual(each.settings, settings)) each.process.stop();
     own.kept = own.kept.filter((session) => session.open);
     let session = own.kept.find(({ taken }) => !taken);
     if (!session) own.kept.push((session = this.fresh(node)));
@@ -116,14 +123,11 @@ export class Sessions {
     const { store, world } = this;
     const count = ++this.of(node).opened;
     const session = count === 1 ? node.name : `${node.name}#${count}`;
-    const settings = {
-      ...(store.deploy(world.plan)?.settings as object),
-      session,
-      sessionIndex: this.opened++,
-    };
+    const shared = store.deploy(world.plan)?.settings as object;
+    const settings = { ...shared, session, sessionIndex: this.opened++ };
     const name = `${store.name} client ${count}`;
     const process = new Process(node.machine, world.scope, name, native(store.client), settings);
-    return new Session(session, process, this.recorder);
+    return new Session(session, process, shared, this.recorder);
   }
 
   private of(node: LiveNode): { opened: number; kept: Session[] } {

@@ -70,7 +70,10 @@ export const sharedVariables: Feature = {
   check(plan, report) {
     const { model = 'weak', locks = new Map() } = key.of(plan) ?? {};
     if (model !== 'weak' && locks.size === 0)
-      report.error(key.pathIn(plan), `${model} consistency needs \`locks\`, such as \`locks: { L: [x, y] }\``);
+      report.error(
+        key.pathIn(plan),
+        `${model} consistency needs \`locks\`, such as \`locks: { L: [x, y] }\``,
+      );
   },
   commands: [
     method(

@@ -1,6 +1,14 @@
 // The home node has the master copy of each variable, and a queue for each lock.
 import { deferred, DurableMap, type Host, serveRpc } from '../../host/index.ts';
-import { type Home, isLater, PORT, type Request, type SharedSettings, type Turn, type Variable } from './protocol.ts';
+import {
+  type Home,
+  isLater,
+  PORT,
+  type Request,
+  type SharedSettings,
+  type Turn,
+  type Variable,
+} from './protocol.ts';
 
 export function home(host: Host, { locks }: Pick<SharedSettings, 'locks'>): object {
   const variables = new DurableMap<Variable>(host, 'shared-variables');

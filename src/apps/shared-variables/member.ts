@@ -1,6 +1,14 @@
 // Reads and writes touch only this node's copies. The three models differ in what each synchronization moves.
 import { type Host, HostError, RpcClient, type Stub } from '../../host/index.ts';
-import { type Change, type Home, isLater, PORT, type SharedSettings, type Turn, type Variable } from './protocol.ts';
+import {
+  type Change,
+  type Home,
+  isLater,
+  PORT,
+  type SharedSettings,
+  type Turn,
+  type Variable,
+} from './protocol.ts';
 
 /** How many variables a synchronization moved. */
 export interface Moved {

@@ -18,7 +18,8 @@ export class CachingClient implements KvClient {
     private readonly settings: CacheSettings & SessionSettings,
   ) {
     // A write may have to wait for another client's lease to end.
-    const deadline = settings.timeout + Math.max(LONG_POLL, settings.updates === 'invalidate' ? settings.lease : 0);
+    const deadline =
+      settings.timeout + Math.max(LONG_POLL, settings.updates === 'invalidate' ? settings.lease : 0);
     const rpc = new RpcClient<CacheServer>(host, { port: PORT, semantics: 'maybe', deadline });
     this.server = rpc.to(settings.server);
   }
@@ -36,7 +37,10 @@ export class CachingClient implements KvClient {
     const asked = this.host.clock.monotonic();
     this.copies.set(key, { version: this.copies.get(key)?.version ?? 0, expires: 0 });
     const { version, leased } = await this.server.store(this.settings.session, key, value);
-    this.keep(key, leased ? { version, value, expires: asked + this.settings.lease } : { version, expires: 0 });
+    this.keep(
+      key,
+      leased ? { version, value, expires: asked + this.settings.lease } : { version, expires: 0 },
+    );
   }
 
   private async validateUsed(key: string, used: string | null): Promise<void> {
@@ -48,7 +52,11 @@ export class CachingClient implements KvClient {
     const asked = this.host.clock.monotonic();
     const copy = this.copies.get(key);
     const held = copy?.value === undefined ? undefined : copy.version;
-    const { version, leased, value = copy!.value! } = await this.server.fetch(this.settings.session, key, held);
+    const {
+      version,
+      leased,
+      value = copy!.value!,
+    } = await this.server.fetch(this.settings.session, key, held);
     this.keep(key, { version, value, expires: leased ? asked + this.settings.lease : 0 });
     return value;
   }

@@ -22,7 +22,8 @@ export function causalClient(host: Host, { members, guarantees, roam, timeout }:
     kind: Kind,
     request: (replica: Stub<CausalReplica>, needs: Vector) => Promise<Answer>,
   ): Promise<Answer> {
-    const follow = (earlier: Kind): Vector => (guarantees.includes(FOLLOWS[kind][earlier]) ? past[earlier] : {});
+    const follow = (earlier: Kind): Vector =>
+      guarantees.includes(FOLLOWS[kind][earlier]) ? past[earlier] : {};
     const needs = mergeVectors(follow('read'), follow('write'));
     if (roam) affinity.server = host.random.pick(members);
     const answer = await affinity.ask(

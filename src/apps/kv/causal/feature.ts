@@ -7,14 +7,18 @@ import { causalClient } from './client.ts';
 import { type CausalSettings, GUARANTEES } from './protocol.ts';
 import { causalReplica } from './replica.ts';
 
-const key = setting('system', 'causal', 'a key-value store in which any replica answers, in causal order', () =>
-  section({
-    members: members(),
-    guarantees: listOf(oneOf(GUARANTEES)).default([...GUARANTEES]),
-    roam: boolean().default(false),
-    gossip: milliseconds(10).default(1000),
-    ...commonKeys(),
-  }),
+const key = setting(
+  'system',
+  'causal',
+  'a key-value store in which any replica answers, in causal order',
+  () =>
+    section({
+      members: members(),
+      guarantees: listOf(oneOf(GUARANTEES)).default([...GUARANTEES]),
+      roam: boolean().default(false),
+      gossip: milliseconds(10).default(1000),
+      ...commonKeys(),
+    }),
 );
 
 export const causalStore: StoreFeature = {

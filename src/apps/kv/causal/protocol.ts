@@ -3,7 +3,12 @@ import type { Version } from '../replicas/versions.ts';
 
 export const PORT = 7530;
 export const GOSSIP_PORT = 7531;
-export const GUARANTEES = ['monotonic-reads', 'monotonic-writes', 'read-your-writes', 'writes-follow-reads'] as const;
+export const GUARANTEES = [
+  'monotonic-reads',
+  'monotonic-writes',
+  'read-your-writes',
+  'writes-follow-reads',
+] as const;
 export type Guarantee = (typeof GUARANTEES)[number];
 
 export interface CausalSettings {

@@ -1,6 +1,13 @@
 // Two nodes that cannot hear each other cannot agree who is primary. The arbiter decides; it holds no data.
 import { DurableMap, type Host, HostError, serveRpc } from '../../../host/index.ts';
-import { ARBITER, type Arbiter, describeView, nodesOf, type PrimaryBackupSettings, type View } from './protocol.ts';
+import {
+  ARBITER,
+  type Arbiter,
+  describeView,
+  nodesOf,
+  type PrimaryBackupSettings,
+  type View,
+} from './protocol.ts';
 
 export function arbiter(host: Host, { members }: PrimaryBackupSettings): void {
   const disk = new DurableMap<View>(host, 'arbiter');

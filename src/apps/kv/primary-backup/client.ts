@@ -3,7 +3,10 @@ import type { KvClient } from '../interface.ts';
 import { Affinity } from '../replicas/affinity.ts';
 import { type Member, PORT, type PrimaryBackupSettings } from './protocol.ts';
 
-export function primaryBackupClient(host: Host, { members, reads, timeout }: PrimaryBackupSettings): KvClient {
+export function primaryBackupClient(
+  host: Host,
+  { members, reads, timeout }: PrimaryBackupSettings,
+): KvClient {
   // The primary may itself wait one timeout for a backup.
   const rpc = new RpcClient<Member>(host, { port: PORT, semantics: 'maybe', deadline: 2 * timeout });
   const primary = new Affinity(members, 'no primary can be reached');

@@ -9,15 +9,19 @@ import { primaryBackupClient } from './client.ts';
 import { member } from './member.ts';
 import type { PrimaryBackupSettings } from './protocol.ts';
 
-const key = setting('system', 'primaryBackup', 'a key-value store with a primary, and backups that take over', () =>
-  section({
-    members: members(),
-    arbiter: nodeName().optional(),
-    replication: oneOf(['sync', 'async']).default('sync'),
-    reads: oneOf(['primary', 'any']).default('primary'),
-    heartbeat: milliseconds(10).default(500),
-    ...commonKeys(),
-  }),
+const key = setting(
+  'system',
+  'primaryBackup',
+  'a key-value store with a primary, and backups that take over',
+  () =>
+    section({
+      members: members(),
+      arbiter: nodeName().optional(),
+      replication: oneOf(['sync', 'async']).default('sync'),
+      reads: oneOf(['primary', 'any']).default('primary'),
+      heartbeat: milliseconds(10).default(500),
+      ...commonKeys(),
+    }),
 );
 
 function settingsIn(plan: Plan): (ValueOf<typeof key> & PrimaryBackupSettings) | undefined {

@@ -15,7 +15,14 @@ import { repeat } from '../replicas/repeat.ts';
 import { Table } from '../replicas/table.ts';
 import { rowsOf, serial, splitSerial, valuesOf, type Version } from '../replicas/versions.ts';
 import { Membership } from './membership.ts';
-import { ARBITER, type Arbiter, type Member, PORT, type PrimaryBackupSettings, type View } from './protocol.ts';
+import {
+  ARBITER,
+  type Arbiter,
+  type Member,
+  PORT,
+  type PrimaryBackupSettings,
+  type View,
+} from './protocol.ts';
 
 /** How often the backups are sent what failed or unawaited writes left out. */
 const MENDING_INTERVAL = 2000;
@@ -83,7 +90,8 @@ export function member(host: Host, settings: PrimaryBackupSettings): object {
       },
     );
     void repeat(host, MENDING_INTERVAL, async () => {
-      if (views.isPrimary) await Promise.all(views.view.backups.map((node) => reconcile(table, peers.to(node))));
+      if (views.isPrimary)
+        await Promise.all(views.view.backups.map((node) => reconcile(table, peers.to(node))));
     });
   }
 

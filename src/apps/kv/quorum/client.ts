@@ -68,7 +68,8 @@ export class QuorumClient implements KvClient {
   private async newVersion(key: string, value: string): Promise<Version> {
     const { conflicts, session } = this.settings;
     const stamp: Stamp = [this.host.clock.now(), session];
-    if (conflicts === 'siblings') return { value, stamp, vector: this.learn(key, { [session]: this.clock.tick() }) };
+    if (conflicts === 'siblings')
+      return { value, stamp, vector: this.learn(key, { [session]: this.clock.tick() }) };
     if (conflicts !== 'version') return { value, stamp };
     const [latest] = newestOf(await this.readQuorum(this.readAll(key)));
     return { value, stamp: [this.clock.receive(latest?.stamp[0] ?? 0), session] };

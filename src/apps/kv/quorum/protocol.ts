@@ -30,7 +30,10 @@ export function groupOf({ members, n }: QuorumSettings, key: string): number {
 }
 
 /** The members as a ring, from the group's place. The first N own its keys, and the rest can stand in. */
-export function ringFrom({ members, n }: QuorumSettings, group: number): { owners: string[]; spares: string[] } {
+export function ringFrom(
+  { members, n }: QuorumSettings,
+  group: number,
+): { owners: string[]; spares: string[] } {
   const ring = [...members.slice(group), ...members.slice(0, group)];
   return { owners: ring.slice(0, n), spares: ring.slice(n) };
 }
