@@ -30,7 +30,7 @@ test.for([
   ['read-your-writes', [...WRITE_AT_S1, 'alice: get x']],
   ['monotonic-writes', [...WRITE_AT_S1, ...FOLLOW_UP]],
   ['writes-follow-reads', [...READ_AT_S1, ...FOLLOW_UP]],
-])('%s holds with its option, and is caught without', async ([level, story]) => {
+] as const)('%s holds with its option, and is caught without', async ([level, story]) => {
   const all = ['monotonic-reads', 'monotonic-writes', 'read-your-writes', 'writes-follow-reads'];
   await runOk(storeLab('causal', { guarantees: [level] }), [...story, `check ${level}`]);
   const others = all.filter((each) => each !== level);

@@ -54,10 +54,10 @@ test('locks queue, and are given up by a restart or a timeout', async () => {
 test('a counter under a lock loses no increment while the home crashes and is cut off', async () => {
   for (const seed of seeds(1, 300)) {
     const running = lab(['weak', 'release', 'entry'][seed % 3], {}, seed);
-    running.start('chaos 5s --faults crashes,pauses,loss --nodes s1 --every 500ms');
+    void running.start('chaos 5s --faults crashes,pauses,loss --nodes s1 --every 500ms');
     for (let round = 0; round < 5; round++) {
       // All three ask at once, and each holder in turn adds one.
-      running.start(`${MEMBERS.join(',')}: shared acquire A`);
+      void running.start(`${MEMBERS.join(',')}: shared acquire A`);
       for (let turn = 0; turn < MEMBERS.length; turn++) {
         const holders = () =>
           MEMBERS.filter((node) => running.look(`${node}: show shared`)[0].result.holds?.length);
