@@ -2,9 +2,9 @@
 import { type App, app, programFile } from '../../../feature/app.ts';
 import { nodeCommand } from '../../../feature/command.ts';
 import type { Mark, Overlay } from '../../../feature/feature.ts';
-import { listOf, milliseconds, nodeName } from '../../../feature/fields.ts';
+import { type Field, listOf, milliseconds, nodeName } from '../../../feature/fields.ts';
 import type { Plan } from '../../../feature/plan.ts';
-import type { World } from '../../../feature/world.ts';
+import type { LiveNode, World } from '../../../feature/world.ts';
 import type { Program } from '../../../host/index.ts';
 import { kvStore, type StoreFeature, type StoreSpec } from '../store.ts';
 import type { Row } from './versions.ts';
@@ -16,7 +16,11 @@ export interface Status {
 }
 
 /** The keys that every one of these systems has. */
-export function commonKeys() {
+export function commonKeys(): {
+  clients: Field<string[] | undefined>;
+  timeout: Field<number>;
+  program: Field<string | undefined>;
+} {
   return {
     clients: listOf(nodeName()).optional(),
     timeout: milliseconds(1, 10_000).default(1000),
@@ -42,7 +46,7 @@ export function statusOverlay(
   mark: (status: Status) => Mark,
   argument?: string,
 ): Overlay {
-  const serversIn = (world: World) => [...world.nodes.values()].filter((node) => server.on(node));
+  const serversIn = (world: World): LiveNode[] => [...world.nodes.values()].filter((node) => server.on(node));
   return {
     name,
     argument,
