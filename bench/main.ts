@@ -16,6 +16,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   grade: () => import('./grade.ts'),
   check: () => import('./check.ts'),
   kv: () => import('./kv.ts'),
+  replication: () => import('./replication.ts'),
   multicast: () => import('./multicast.ts'),
   group: () => import('./group.ts'),
 };
