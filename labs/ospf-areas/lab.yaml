@@ -17,11 +17,11 @@ stages:
         hint: An area is a property of a link or a LAN. Give one to each segment of a site, its LAN included.
         steps:
           - sales,design: show ospf interfaces
-            expect: { length: ">= 4", not: { area: { not: 1 } } }
+            expect: { every: { area: 1 } }
           - factory: show ospf interfaces
-            expect: { length: ">= 2", not: { area: { not: 2 } } }
+            expect: { every: { area: 2 } }
           - depot: show ospf interfaces
-            expect: { length: ">= 2", not: { area: { not: 3 } } }
+            expect: { every: { area: 3 } }
       - id: reach
         title: Every host still reaches every other, and the Internet
         points: 2
@@ -91,7 +91,9 @@ stages:
         faults: link west-*,*-west,core-east,east-sales,*-design down
         steps:
           - wait converged
-          - pingall alice bob dave supplier
+          - pingall alice bob dave
+          - alice,bob: ping -c 1 198.51.100.1
+            expect: { received: 1 }
 
   - name: Questions
     checks:

@@ -90,6 +90,11 @@ export const CHECK_KEYS = {
 
 export type WrittenChecks = z.output<z.ZodObject<typeof CHECK_KEYS>>;
 
+/** In a script, an unanswered ping is just a result. In a check, a bare `pingall` can only mean that all must answer. */
+function withUsualExpect(step: StepPlan): StepPlan {
+  return /^pingall\b/.test(step.line) ? { expect: { unreachable: [] }, ...step } : step;
+}
+
 export function readChecks(file: WrittenChecks, isPrivate: boolean, findings: Findings): Check[] {
   const fileSetup = readScript(file.setup, ['setup'], findings);
   return file.stages.flatMap((stage, stageIndex) => {
@@ -106,7 +111,7 @@ export function readChecks(file: WrittenChecks, isPrivate: boolean, findings: Fi
         budget: check.budget ?? stage.budget ?? file.budget ?? DEFAULT_BUDGET,
         setup: [...fileSetup, ...stageSetup, ...stepsAt('setup')],
         faults: check.faults.map((fault, at) => readScript(fault, [...path, 'faults', at], findings)),
-        steps: stepsAt('steps'),
+        steps: check.answer ? stepsAt('steps') : stepsAt('steps').map(withUsualExpect),
         explain: stepsAt('explain'),
         private: isPrivate,
         path,

@@ -2,12 +2,16 @@
 import type { StepResult } from '../feature/command.ts';
 import { valueAt } from '../feature/document.ts';
 import type { StepPlan } from '../feature/plan.ts';
+import { PROGRAM_LOGGED } from '../host/events.ts';
 import type { Lab } from '../lab/lab.ts';
 import { splitWords } from '../lab/language/words.ts';
+import { SECOND } from '../sim/time.ts';
+import { describeEvent } from '../sim/trace.ts';
 import { indent } from '../text/table.ts';
 import { counted } from '../text/words.ts';
 
 const MOST_LINES = 30;
+const MOST_LOGGED = 10;
 const LONGEST_LINE = 1000;
 
 /** Text that a submission may have made as long as it likes. */
@@ -35,6 +39,15 @@ function whyFor({ node, command, result }: StepResult): string[] {
   if (url && result === null) return [`${node}: why --tcp ${url[2] ?? 80} ${url[1]}`];
   const pair = valueAt(result, ['unreachable', 0]) as { from: string; to: string } | undefined;
   return words[0] === 'pingall' && pair ? [`${pair.from}: why ${pair.to}`] : [];
+}
+
+/** The last lines that programs logged before the failure. */
+export function programOutput(lab: Lab): string {
+  const logged = lab.world.sim.trace.log().filter(({ type }) => type === PROGRAM_LOGGED);
+  const lines = logged
+    .slice(-MOST_LOGGED)
+    .map((event) => `[${(event.time / SECOND).toFixed(3)}s] ${event.place}: ${describeEvent(event)}`);
+  return lines.length === 0 ? '' : `> the last lines logged\n${indent(shortened(lines.join('\n')))}`;
 }
 
 /** Runs more steps, so the run is of no further use. */

@@ -7,10 +7,11 @@ import { VERSION } from '../text/version.ts';
 import { noSuch } from '../text/words.ts';
 import { type Assignment, assignmentOf, type LabSource } from './assignment.ts';
 import type { Check } from './checks.ts';
+import type { Files } from './folders.ts';
 import { gradeFiles, refusedVerdict, type Verdict } from './grade.ts';
 import { type Mark, sum } from './marks.ts';
 import { innerFolder, readSubmission, readWithin } from './submission.ts';
-import { normalId, variantFor } from './variants.ts';
+import { normalId, renderAll, variantFor } from './variants.ts';
 
 export const STUDENT_FILE = 'student.txt';
 const LONGEST_ID = 200;
@@ -55,12 +56,11 @@ export class Marker {
     const folder = join(submission.folder, inner);
     const student = submission.student ?? claimed;
     const varies = student !== undefined && source.draws.size > 0;
-    const assignment = varies ? assignmentOf(source, variantFor(source.draws, student)) : this.standard;
-    const verdict = await gradeFiles(
-      assignment,
-      () => readSubmission(assignment, folder),
-      this.chosen(assignment),
-    );
+    const variant = variantFor(source.draws, student);
+    const assignment = varies ? assignmentOf(source, variant) : this.standard;
+    // Rendered, so that a lab's own starter/ and solution/ can be marked like any other folder.
+    const read = (): Files => renderAll(readSubmission(assignment, folder), variant);
+    const verdict = await gradeFiles(assignment, read, this.chosen(assignment));
     const mark = { ...this.stamp({ ...submission, student }, verdict), folder };
     if (!varies || mark.refused === undefined || normalId(student) === normalId(claimed ?? '')) return mark;
     const advice = `this was marked as the variant of ${student}, which \`hoplab init --student ${student}\` gives`;

@@ -5,7 +5,7 @@ import { Lab } from '../lab/lab.ts';
 import { LimitError } from '../sim/simulator.ts';
 import { SECOND } from '../sim/time.ts';
 import type { Check } from './checks.ts';
-import { evidenceFor, stepOf } from './evidence.ts';
+import { evidenceFor, programOutput, stepOf } from './evidence.ts';
 import type { Shortfall } from './marks.ts';
 
 export interface TrialOutcome {
@@ -86,13 +86,18 @@ export class Trial {
     if (!result) return undefined;
     const shortfall = this.shortfall(result.error ?? 'it failed', result.time);
     const evidence = await evidenceFor(this.lab, result, this.check.explain);
-    return { ...shortfall, step: stepOf(result), evidence };
+    return {
+      ...shortfall,
+      step: stepOf(result),
+      evidence: [evidence, shortfall.evidence].filter(Boolean).join('\n'),
+    };
   }
 
   private shortfall(message: string, time = this.lab.stats.virtualSeconds): Shortfall {
     const fault = this.fault.map(({ line }) => line).join(', ');
     return {
       message,
+      evidence: programOutput(this.lab),
       ...(fault !== '' && { fault }),
       moment: { topology: this.check.topology, seed: this.seed, time, steps: [...this.lines] },
     };

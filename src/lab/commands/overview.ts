@@ -90,6 +90,14 @@ const commands: Command[] = [
     run: ({ world, node }) => macRows(world, segmentsOf(world, node.plan)),
   }),
   labCommand({
+    usage: 'show warnings [TEXT]',
+    summary: 'the likely mistakes in the running configuration, or those that mention TEXT',
+    run: ({ world, args }) =>
+      world.plan.warnings
+        .map(({ message }) => message)
+        .filter((message) => message.includes(args.optional('TEXT') ?? '')),
+  }),
+  labCommand({
     usage: 'show drops',
     summary: 'the frames dropped anywhere, by place and reason',
     run: ({ world }) => world.network.drops().map(dropRow),

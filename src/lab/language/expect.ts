@@ -1,4 +1,5 @@
 import { entriesOf, isMapping, type Mapping, valueAt } from '../../feature/document.ts';
+import { parseCidr, prefixOf } from '../../wire/address.ts';
 
 const COMPARISON = /(<=|>=|==|!=|<|>|=)\s*(-?[\d.]+(?:e[+-]?\d+)?)/g;
 const LONGEST_QUOTE = 200;
@@ -46,6 +47,14 @@ function missingItem(expected: unknown, actual: readonly unknown[], where: strin
   return differs(where, `an item like ${quote(expected)}`, namesake ?? actual);
 }
 
+/** `actual` is an address, with or without a mask, or a prefix. */
+function isInside(actual: unknown, prefix: unknown): boolean {
+  const outer = parseCidr(String(prefix));
+  const inner = typeof actual === 'string' && parseCidr(actual.includes('/') ? actual : `${actual}/32`);
+  if (!outer || !inner || inner.length < outer.length) return false;
+  return prefixOf(inner.address, outer.length) === prefixOf(outer.address, outer.length);
+}
+
 /** The keys that test a value itself, unless it has a key of that name. */
 const OPERATORS: Record<string, (operand: unknown, actual: unknown, where: string) => string | undefined> = {
   not: (operand, actual, where) =>
@@ -54,6 +63,13 @@ const OPERATORS: Record<string, (operand: unknown, actual: unknown, where: strin
     const holds = (text: unknown): boolean => typeof text === 'string' && text.includes(String(operand));
     return [actual].flat().some(holds) ? undefined : differs(where, `text with ${quote(operand)}`, actual);
   },
+  every: (operand, actual, where) => {
+    if (!Array.isArray(actual)) return differs(where, 'a list', actual);
+    const odd = actual.findIndex((item) => mismatch(operand, item) !== undefined);
+    return odd < 0 ? undefined : differs(where, `every item like ${quote(operand)}`, actual[odd]);
+  },
+  inside: (operand, actual, where) =>
+    isInside(actual, operand) ? undefined : differs(where, `an address inside ${quote(operand)}`, actual),
   length: (operand, actual, where) =>
     mismatch(operand, (actual as { length?: number } | undefined)?.length, `${where && `${where}.`}length`),
 };

@@ -1,0 +1,111 @@
+title: Write routing tables by hand, with summaries, a detour and spare routes
+order: 30
+
+keys: ["routers hq,plant,depot routes"]
+
+stages:
+  - name: Connect it
+    checks:
+      - id: sites
+        title: Every host of the company reaches every other
+        points: 3
+        hint: A ping needs routes both ways. `why` says whether the request or the reply was lost.
+        steps: pingall alice recorder robot sensor camera dave
+      - id: internet
+        title: Every host reaches web
+        points: 2
+        hint: No table can list the whole Internet. That is what a default route is for.
+        steps:
+          - alice,robot,sensor,camera,dave: ping -c 1 web
+            expect: { received: 1 }
+          - hq,plant,depot: show route 8.8.8.8
+            expect: { length: 1 }
+      - id: direct
+        title: Traffic between two sites takes the direct way
+        points: 2
+        needs: sites
+        hint: A default route to hq gets a packet there, but plant and depot have a link of their own.
+        steps:
+          - dave: traceroute camera
+            expect: { nodes: { length: 3 } }
+          - robot: traceroute dave
+            expect: { nodes: { length: 3 } }
+          - robot,dave: traceroute alice
+            expect: { nodes: { length: 3 } }
+          - alice: traceroute sensor
+            expect: { nodes: { length: 3 } }
+          - alice: traceroute dave
+            expect: { nodes: { length: 3 } }
+
+  - name: Keep it tidy
+    checks:
+      - id: small
+        title: No router has more than four static routes
+        points: 2
+        needs: [sites, internet]
+        hint: One prefix can cover all of the plant's LANs.
+        steps:
+          - hq,plant,depot: show route static
+            expect: { length: "<= 4" }
+      - id: no-loops
+        title: A packet for an unused address does not go round in a loop
+        points: 3
+        needs: [sites, internet]
+        hint: Whoever is sent a whole prefix must drop the parts that it has no use for, or its default route sends them back.
+        steps:
+          - web,robot,dave: why 10.200.0.1
+            expect: &dropped { lost: { reason: { not: { contains: ttl } } } }
+          - web,robot,dave: why 10.2.3.1
+            expect: *dropped
+          - web,robot,dave: why 10.2.200.1
+            expect: *dropped
+          - web,robot,dave: why 10.3.0.1
+            expect: *dropped
+          - web,robot,dave: why 10.1.2.1
+            expect: *dropped
+
+  - name: Steer it
+    checks:
+      - id: share
+        title: hq and plant use both links between them
+        points: 2
+        hint: The neighbour's name stands for one of its addresses. List both; `hoplab validate` prints them.
+        steps:
+          - hq: show route robot
+            expect: &both { nextHops: [{ dev: north }, { dev: south }] }
+          - plant: show route alice
+            expect: *both
+      - id: detour
+        title: The plant's packets for the recorder go by depot, and those for alice do not
+        points: 2
+        hint: The longest prefix wins, and the longest of all is a /32.
+        steps:
+          - camera: why recorder
+            expect: { reached: true, path: camera plant depot hq recorder }
+          - camera: why alice
+            expect: { reached: true, path: camera plant hq alice }
+
+  - name: Survive
+    checks:
+      - id: failures
+        title: All hosts stay connected when north, south or plant-depot fails
+        points: 3
+        needs: [sites, internet]
+        hint: When a route's link is down, the next longest prefix takes over. It must not be a blackhole.
+        faults: link north,south,plant-depot down
+        steps: pingall
+
+  - name: Questions
+    checks:
+      - id: way-back
+        title: camera pings recorder. Through which nodes does the reply go? List them in order, with both ends.
+        needs: detour
+        hint: Each direction is routed by itself.
+        steps: "camera: why recorder"
+        answer: { take: reply.node }
+      - id: cut-off
+        title: Both north and south fail, and alice pings robot. At which node is a packet lost?
+        needs: [direct, no-loops]
+        hint: Which route is left for robot's address? Try it with `link north down` and `link south down`.
+        steps: [link north down, link south down, "alice: why robot"]
+        answer: { take: lost.at }
