@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { joinGroup } from '../../src/apps/group/member/group.ts';
+import { app } from '../../src/feature/app.ts';
+import type { Host } from '../../src/host/index.ts';
 import { labOf, runOk } from '../support/lab.ts';
 import { check, MEMBERS, network, orderAt, started } from './support.ts';
 
@@ -162,6 +165,33 @@ test('changed settings start a new history', async () => {
   await lab.run('wait 1s', 'a: group send new', 'wait 1s');
   expect(await orderAt(lab, 'e')).toBe('new');
   expect(await check(lab)).toMatchObject({ verdict: 'valid' });
+});
+
+test.each(['reliable', 'atomic'])(
+  '%s delivery stalls after a wipe, but no program fails',
+  async (delivery) => {
+    const lab = await started({ delivery, order: 'agreed' });
+    await lab.run('b: group send one', 'wait 1s', 'node b wipe', 'node b restart', 'workload group --ops 20');
+    expect(await check(lab)).toMatchObject({ properties: { integrity: true, reliable: false } });
+    expect(lab.failures).toEqual([]);
+  },
+);
+
+test('the library refuses a message that is too long, and goes on', async () => {
+  const delivered: string[] = [];
+  const program = (host: Host) => {
+    const group = joinGroup<string>(
+      host,
+      { members: ['a', 'c'], order: 'sequencer' },
+      { deliver: (text) => delivered.push(text) },
+    );
+    expect(() => group.multicast('x'.repeat(70_000))).toThrow('at most 32768 bytes');
+    group.multicast(host.name);
+  };
+  const deploy = ({ name }) => (name === 'a' || name === 'c' ? { settings: {} } : undefined);
+  const features = [{ name: 'user', protocols: [app({ name: 'user', program, deploy })] }];
+  await runOk(labOf({ ...network({}), systems: {} }, { features }), ['wait 1s']);
+  expect(delivered.toSorted()).toEqual(['a', 'a', 'c', 'c']);
 });
 
 test('compare runs each choice of a layer', async () => {

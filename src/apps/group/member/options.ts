@@ -54,7 +54,7 @@ export interface GroupListener<Body> {
   view?(view: View | undefined): void;
 }
 
-/** One member's handle on its group. A body is plain data that fits a datagram, and must not change afterwards. */
+/** One member's handle on its group. A body is plain data of at most 32 KiB, and must not change afterwards. */
 export interface Group<Body> {
   /** With `order: sync`, a barrier is a message that no other crosses. */
   multicast(body: Body, barrier?: boolean): void;

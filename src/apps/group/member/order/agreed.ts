@@ -42,7 +42,11 @@ export function agreed<Body>(context: OrderContext<Body, Message<Body>>): Order<
 
   function agree(sender: string, number: number, time: number): void {
     const queue = held.get(sender)!;
-    Object.assign(queue.at(number - queue.at(0)!.number)!, { time, agreed: true });
+    const message = queue.at(number - (queue.at(0)?.number ?? 0));
+    // Only a sender that has lost its memory can name a message that is not held.
+    if (message?.number !== number) return;
+    message.time = time;
+    message.agreed = true;
     clock.receive(time);
     deliverAgreed(() => true);
   }
