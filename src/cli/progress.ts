@@ -12,6 +12,7 @@ export function progressBar(done: number, total: number): string {
 export class Progress {
   private readonly timer: NodeJS.Timeout | undefined;
   private shown = false;
+  private readonly onExit = (): void => this.clear();
 
   constructor(describe: () => string) {
     if (!process.stderr.isTTY) return;
@@ -22,7 +23,7 @@ export class Progress {
       process.stderr.write(describe().slice(0, (process.stderr.columns || 80) - 1));
       this.shown = true;
     }, EVERY_MS).unref();
-    process.once('exit', () => this.clear());
+    process.once('exit', this.onExit);
   }
 
   /** Call this before printing anything else. */
@@ -33,6 +34,7 @@ export class Progress {
 
   stop(): void {
     clearInterval(this.timer);
+    process.off('exit', this.onExit);
     this.clear();
   }
 }

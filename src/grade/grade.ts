@@ -63,17 +63,19 @@ export async function gradeFiles(
   assignment: Assignment,
   read: () => Files,
   checks: readonly Check[] = assignment.checks,
+  scratch?: string,
 ): Promise<Verdict> {
   let open: Workspace | undefined;
   // A folder of its own, so that no public check can be made to show a private file.
   let secret: Workspace | undefined;
   try {
-    open = new Workspace(admit(assignment, read()));
+    open = new Workspace(admit(assignment, read()), scratch);
     if (checks[0]?.private === false) open.plan(checks[0].topology);
     const marks: CheckMark[] = [];
     for (const check of checks) {
       const unmet = marks.find(({ id, status }) => check.needs.includes(id) && status !== 'passed');
-      if (check.private) secret ??= new Workspace(new Map([...open.files, ...assignment.privateFiles]));
+      if (check.private)
+        secret ??= new Workspace(new Map([...open.files, ...assignment.privateFiles]), scratch);
       if (unmet)
         marks.push(markOf(check, 'skipped', [], { message: `it needs \`${unmet.id}\` to pass first` }));
       else marks.push(await runCheck(check, check.private ? secret! : open));

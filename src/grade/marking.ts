@@ -42,7 +42,8 @@ export class Marker {
     if (unknown !== undefined) throw new InputError(noSuch('check or stage', unknown, names));
   }
 
-  async mark(submission: Submission): Promise<Mark> {
+  /** `scratch` is where its files are copied to. */
+  async mark(submission: Submission, scratch?: string): Promise<Mark> {
     const { source } = this;
     let inner: string;
     let claimed: string | undefined;
@@ -60,7 +61,7 @@ export class Marker {
     const assignment = varies ? assignmentOf(source, variant) : this.standard;
     // Rendered, so that a lab's own starter/ and solution/ can be marked like any other folder.
     const read = (): Files => renderAll(readSubmission(assignment, folder), variant);
-    const verdict = await gradeFiles(assignment, read, this.chosen(assignment));
+    const verdict = await gradeFiles(assignment, read, this.chosen(assignment), scratch);
     const mark = { ...this.stamp({ ...submission, student }, verdict), folder };
     if (!varies || mark.refused === undefined || normalId(student) === normalId(claimed ?? '')) return mark;
     const advice = `this was marked as the variant of ${student}, which \`hoplab init --student ${student}\` gives`;

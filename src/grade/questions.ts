@@ -24,7 +24,7 @@ function wordsOf(value: unknown): string[] {
     .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
     .flatMap((item) => item.toLowerCase().split(/[\s,]+/))
     .filter(Boolean)
-    .map((word) => ({ yes: 'true', no: 'false' })[word as 'yes' | 'no'] ?? word);
+    .map((word) => word.replace(/^yes$/, 'true').replace(/^no$/, 'false'));
 }
 
 /** Empty if there is none. Throws an InputError if the file cannot be read. */

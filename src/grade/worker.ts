@@ -7,11 +7,13 @@ export interface GradeTask {
   readonly source: LabSource;
   readonly only: readonly string[] | undefined;
   readonly submission: Submission;
+  /** A folder that the main thread removes, since a worker that is stopped cannot. */
+  readonly scratch: string;
 }
 
 let marker: Marker | undefined;
 
-export default function markSubmission({ source, only, submission }: GradeTask): Promise<Mark> {
+export default function markSubmission({ source, only, submission, scratch }: GradeTask): Promise<Mark> {
   marker ??= new Marker(source, only);
-  return marker.mark(submission);
+  return marker.mark(submission, scratch);
 }

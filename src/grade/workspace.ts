@@ -8,10 +8,14 @@ import { type Files, writeFolder } from './folders.ts';
 
 /** A copy of the admitted files, in a folder that holds nothing else and that no path may leave. */
 export class Workspace {
-  private readonly folder = realpathSync(mkdtempSync(join(tmpdir(), 'hoplab-')));
+  private readonly folder: string;
   private readonly plans = new Map<string, Plan>();
 
-  constructor(readonly files: Files) {
+  constructor(
+    readonly files: Files,
+    parent = tmpdir(),
+  ) {
+    this.folder = realpathSync(mkdtempSync(join(parent, 'hoplab-')));
     writeFolder(this.folder, files);
   }
 

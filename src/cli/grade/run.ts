@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { type LabSource, readLab } from '../../grade/assignment.ts';
 import { findLab, LAB_FILE } from '../../grade/catalogue.ts';
@@ -40,9 +41,12 @@ function defaultFolder({ name, starter }: LabSource): string {
 }
 
 async function markAll(marker: Marker, folders: readonly string[], options: GradeOptions): Promise<Mark[]> {
+  const scratch = mkdtempSync(join(tmpdir(), 'hoplab-'));
+  const tidy = (): void => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  process.once('exit', tidy);
   const tasks = folders.map((folder): GradeTask => {
     const student = options.idsFromFolders ? basename(resolve(folder)) : options.student?.trim() || undefined;
-    return { source: marker.source, only: options.only, submission: { folder, student } };
+    return { source: marker.source, only: options.only, submission: { folder, student }, scratch };
   });
   const marks: Mark[] = [];
   const progress = new Progress(() =>
@@ -59,6 +63,8 @@ async function markAll(marker: Marker, folders: readonly string[], options: Grad
     printJson(mark);
   }
   progress.stop();
+  process.off('exit', tidy);
+  tidy();
   return marks;
 }
 
@@ -80,8 +86,8 @@ export async function grade(lab: string, given: readonly string[], options: Grad
     return runSelfTest(source, options.json);
   }
   const marker = new Marker(source, options.only);
-  // Sorted, so that shards agree whatever order each machine's shell gives.
   const all = given.length > 0 ? [...new Set(given)] : [defaultFolder(source)];
+  // Sorted, so that shards agree whatever order each machine's shell gives.
   const folders = options.shard ? all.toSorted().filter((_, index) => inShard(index, options.shard)) : all;
   const isClass = all.length > 1 || options.shard !== undefined;
   const single = (['watch', 'gradescope', 'student'] as const).find((option) => options[option]);
