@@ -14,6 +14,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   dns: () => import('./dns.ts'),
   sandbox: () => import('./sandbox.ts'),
   grade: () => import('./grade.ts'),
+  consensus: () => import('./consensus.ts'),
   check: () => import('./check.ts'),
   kv: () => import('./kv.ts'),
   replication: () => import('./replication.ts'),

@@ -53,7 +53,10 @@ test('wiping a disk breaks the promise that Paxos rests on, and the checker says
     'node s2 wipe',
     'node s2,s3 restart',
     'c2: propose b',
-    expecting('check consensus', { verdict: 'invalid', counterexample: [{ value: '"a"' }, { value: '"b"' }] }),
+    expecting('check consensus', {
+      verdict: 'invalid',
+      counterexample: [{ value: '"a"' }, { value: '"b"' }],
+    }),
   ]);
 });
 

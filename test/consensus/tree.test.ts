@@ -43,7 +43,11 @@ test('sequence numbers have ten digits, belong to the parent, and never repeat',
   run({ op: 'create', path: '/q' });
   expect(next('/q/a-')).toBe('/q/a-0000000000');
   run({ op: 'delete', path: '/q/a-0000000000' });
-  expect([next('/q/b-'), next('/q/'), next('/')]).toEqual(['/q/b-0000000001', '/q/0000000002', '/0000000001']);
+  expect([next('/q/b-'), next('/q/'), next('/')]).toEqual([
+    '/q/b-0000000001',
+    '/q/0000000002',
+    '/0000000001',
+  ]);
 });
 
 test.each<[Update, string]>([
@@ -58,7 +62,10 @@ test.each<[Update, string]>([
   [{ op: 'delete', path: '/a/e', version: 1 }, 'bad-version'],
   [{ op: 'setData', path: '/x', data: '' }, 'no-node'],
   [{ op: 'check', path: '/a', version: 1 }, 'bad-version'],
-  ...['a', '', '/a/', '/a//b', '/a/./b', '/a/..', '/a\0'].map((path): [Update, string] => [{ op: 'create', path }, 'bad-path']),
+  ...['a', '', '/a/', '/a//b', '/a/./b', '/a/..', '/a\0'].map((path): [Update, string] => [
+    { op: 'create', path },
+    'bad-path',
+  ]),
 ])('%j fails with %s', (update, code) => {
   const { run } = editor();
   run({ op: 'create', path: '/a' }, { op: 'create', path: '/a/e', ephemeral: true });
@@ -77,7 +84,9 @@ test('an ACL covers its own znode: creating and deleting are the business of the
     { op: 'setAcl', path: '/a', acl: ['auth::a'] },
   ];
   expect(tries.map((update) => codeOf(() => guest(update)))).toEqual(Array(4).fill('no-auth'));
-  expect(codeOf(() => guest({ op: 'setData', path: '/a/b', data: '' }, { op: 'check', path: '/a' }))).toBe('ok');
+  expect(codeOf(() => guest({ op: 'setData', path: '/a/b', data: '' }, { op: 'check', path: '/a' }))).toBe(
+    'ok',
+  );
   expect(codeOf(() => owner(...tries))).toBe('ok');
   expect(codeOf(() => tree.read({ op: 'getData', path: '/a' }, []))).toBe('no-auth');
   expect(tree.read({ op: 'exists', path: '/a' }, [])).toMatchObject({ aversion: 1 });
@@ -93,7 +102,12 @@ test('a multi that fails leaves no trace, and a snapshot rebuilds the same tree'
     sequential: fc.boolean(),
   }) as fc.Arbitrary<Update>;
   const view = (tree: Tree) =>
-    new Map([...tree.znodes].map(([name, znode]) => [name, [znode, tree.read({ op: 'getChildren', path: name }, [])]]));
+    new Map(
+      [...tree.znodes].map(([name, znode]) => [
+        name,
+        [znode, tree.read({ op: 'getChildren', path: name }, [])],
+      ]),
+    );
   fc.assert(
     fc.property(fc.array(fc.array(update, { maxLength: 3 }), { maxLength: 30, size: 'max' }), (multis) => {
       const { tree, run } = editor();

@@ -12,7 +12,9 @@ async function ensemble(settings = {}, size = 3, lan?: object): Promise<Lab> {
 }
 
 function logOf(lab: Lab, node: string): Promise<string> {
-  return lab.result<any[]>(`${node}: show log program`).then((rows) => rows.map((row) => row.message).join('\n'));
+  return lab
+    .result<any[]>(`${node}: show log program`)
+    .then((rows) => rows.map((row) => row.message).join('\n'));
 }
 
 /** Runs a program on c1 for two seconds, with a session on each of s1 and s2. */
@@ -136,7 +138,10 @@ test('a server that can speak but not hear does not win, though it is the best c
   await runOk(labOf(cluster('zookeeper', 3)), [
     'partition s1,s2 -> s3',
     'wait 1s',
-    expecting('show zookeeper', [{ node: 's2', role: 'leader', phase: 'broadcast' }, { node: 's3', role: 'looking' }]),
+    expecting('show zookeeper', [
+      { node: 's2', role: 'leader', phase: 'broadcast' },
+      { node: 's3', role: 'looking' },
+    ]),
   ]);
 });
 
@@ -169,9 +174,13 @@ test('a holder that is paused past its session is fenced off', async () => {
   await runOk(labOf(topology), [
     'wait 1s',
     'node c2 pause',
-'after 20ms node c2 resume &',
-'after 50ms node c1 pause &',
+    'after 20ms node c2 resume &',
+    'after 50ms node c1 pause &',
     'after 3s node c1 resume &',
-    expecting('workload zk-lock --duration 3s --hold 100ms --think 0', { overlaps: '>= 1', fenced: 1, badTokens: 0 }),
+    expecting('workload zk-lock --duration 3s --hold 100ms --think 0', {
+      overlaps: '>= 1',
+      fenced: 1,
+      badTokens: 0,
+    }),
   ]);
 });

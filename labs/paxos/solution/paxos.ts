@@ -30,18 +30,18 @@ interface AcceptorApi {
 const ADDRESS = { port: 7400, transport: 'udp' } as const;
 
 function runAcceptor(host: Host): void {
-  const votes = new DurableMap<number, Vote>(host, 'votes');
-  const voteOf = (slot: number): Vote => votes.get(slot) ?? { promised: [0, ''] };
+  const votes = new DurableMap<Vote>(host, 'votes');
+  const voteOf = (slot: number): Vote => votes.get(String(slot)) ?? { promised: [0, ''] };
   serveRpc<AcceptorApi>(host, ADDRESS, {
     async prepare(slot, ballot) {
-      if (compareStamps(ballot, voteOf(slot).promised) > 0) votes.set(slot, { ...voteOf(slot), promised: ballot });
+      if (compareStamps(ballot, voteOf(slot).promised) > 0) votes.set(String(slot), { ...voteOf(slot), promised: ballot });
       const promise = voteOf(slot);
       await votes.sync();
       return promise;
     },
     async accept(slot, ballot, value) {
       const allowed = compareStamps(ballot, voteOf(slot).promised) >= 0;
-      if (allowed) votes.set(slot, { promised: ballot, accepted: { ballot, value } });
+      if (allowed) votes.set(String(slot), { promised: ballot, accepted: { ballot, value } });
       const vote = voteOf(slot);
       await votes.sync();
       return vote;

@@ -4,11 +4,11 @@ import type { Feature } from '../../../feature/feature.ts';
 import { section } from '../../../feature/fields.ts';
 import { setting } from '../../../feature/setting.ts';
 import { HostError } from '../../../host/index.ts';
-import { MINUTE } from '../../../sim/time.ts';
+import { formatDuration } from '../../../sim/time.ts';
 import { callWithin, rolesOverlay, statusCommands } from '../cluster.ts';
 import { clientSettingsOf } from '../zookeeper/deployment.ts';
 import type { ClientSettings } from '../zookeeper/kv-client.ts';
-import { lockWorkload } from './lock-workload.ts';
+import { lockWorkload, PATIENCE } from './lock-workload.ts';
 import { Worker } from './worker.ts';
 
 const key = setting('system', 'recipes', "workers that use ZooKeeper's recipes", () =>
@@ -26,10 +26,10 @@ const worker = app<ClientSettings>({
 });
 
 async function call({ node, scope }: NodeContext, method: string): Promise<unknown> {
-  const answer = await callWithin(scope, MINUTE, worker.on(node)!.call(method)).catch((error: unknown) => {
+  const answer = await callWithin(scope, PATIENCE, worker.on(node)!.call(method)).catch((error: unknown) => {
     throw error instanceof HostError ? new StepError(error.message) : error;
   });
-  if (!answer) throw new StepError(`\`${method}\` is still waiting after a minute`);
+  if (!answer) throw new StepError(`\`${method}\` is still waiting after ${formatDuration(PATIENCE)}`);
   return answer.value;
 }
 

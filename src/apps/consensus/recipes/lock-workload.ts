@@ -11,7 +11,8 @@ import { LOAD_OPTIONS, type LoadClient, runLoad } from '../../workload/load.ts';
 import { formatLoad, type LoadReport } from '../../workload/report.ts';
 import { callWithin, nodesRunning } from '../cluster.ts';
 
-const PATIENCE = 30 * SECOND;
+/** How long a worker may take to lock or unlock. */
+export const PATIENCE = 30 * SECOND;
 
 interface Fencing {
   /** Grants made while another worker still took itself for the holder, as after its session expired. */
