@@ -122,7 +122,14 @@ test('each further address of a name takes 16 bytes, so 29 fit in 512 and 30 do 
     flag_tc: false,
     additionals: [],
   });
-  expect(sent({ additional: addresses(30) })).toMatchObject({ flag_tc: true });
+  // In a referral, only glue from inside the delegated domain is worth a truncation (RFC 9471).
+  const [{ name }] = addresses(1);
+  const referral = (domain: string) => ({
+    authority: [{ name: domain, ttl: 1, type: 'NS', data: name }],
+    additional: addresses(30),
+  });
+  expect(sent(referral(name))).toMatchObject({ flag_tc: true });
+  expect(sent(referral('sibling.example.'))).toMatchObject({ flag_tc: false, additionals: [] });
 });
 
 test('a question keeps its spelling', () => {

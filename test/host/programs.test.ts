@@ -8,6 +8,7 @@ test('curl fetches a page across routers, and says why when it cannot', async ()
   topology.hosts.bob = { services: { http: { pages: { about: 'us' } } } };
   await runOk(labOf(topology), [
     { line: 'alice: curl http://bob/about', expect: { status: 200, body: 'us' } },
+    { line: 'alice: show log', expect: { not: [{ event: 'reset' }] } },
     { line: 'alice: curl bob/nothing', expect: { status: 404 } },
     { line: 'alice: curl bob:81', expect: { status: 0, error: { contains: 'refused' } } },
     { line: 'alice: curl ftp://bob', expect: { error: 'only http' } },

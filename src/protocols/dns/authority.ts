@@ -52,7 +52,9 @@ export class Authority {
     if (!zone) return this.refuse(question);
     const chain: DnsRecord[] = [];
     for (let { name } = question; zone && chain.length < MAX_CHAIN; zone = this.zoneFor({ name, type })) {
-      const finding = zone.find(name, type);
+      let finding = zone.find(name, type);
+      // A zone's origin exists, even if its parent, which answers for DS, has no delegation for it.
+      if (finding.kind === 'NXDOMAIN' && this.zones.has(name)) finding = { ...finding, kind: 'NODATA' };
       if (finding.kind !== 'alias') {
         const authoritative = finding.kind !== 'referral' || chain.length > 0;
         return { ...replyOf(chain, finding), authoritative, additional: zone.addressesFor(finding.records) };

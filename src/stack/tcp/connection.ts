@@ -1,4 +1,5 @@
 import type { Scope } from '../../sim/scope.ts';
+import { MINUTE, type Nanos } from '../../sim/time.ts';
 import type { Address } from '../../wire/address.ts';
 import type { TcpSegment } from '../../wire/tcp.ts';
 import type { Flow } from '../flow-table.ts';
@@ -7,6 +8,8 @@ import { ControlBlock, type TcpOptions, type TcpState } from './control-block.ts
 
 /** With this much waiting to be sent, `write` asks for a pause; `drain` comes when half of it has gone. */
 const HIGH_WATER = 128 * 1024;
+/** How long a connection without an owner waits for the peer's FIN, as Linux's `tcp_fin_timeout`. */
+const ORPHAN_TIME: Nanos = MINUTE;
 
 /** None is ever called from inside a call to the connection, or once its owner's scope has closed. */
 export interface TcpHandlers {
@@ -47,7 +50,7 @@ export class TcpConnection {
       kernel.tcp.forget(flow);
       if (this.disown) this.settleSoon();
     });
-    this.disown = owner.onClose(() => this.abort());
+    this.disown = owner.onClose(() => this.abandon());
   }
 
   get state(): TcpState {
@@ -119,6 +122,7 @@ export class TcpConnection {
   receive(segment: TcpSegment): void {
     this.settling = true;
     this.block.receive(segment);
+    if (!this.owner.open && this.block.receiver.unread > 0) this.abort();
     this.settle();
   }
 
@@ -132,6 +136,14 @@ export class TcpConnection {
     } while (this.attended && this.hasNews);
     this.settling = false;
     if (this.attended && this.isOver) this.reportClosed();
+  }
+
+  /** Its owner has gone. One that was ended with nothing left to send or to read may still close in good order. */
+  private abandon(): void {
+    const { opened, sender, receiver } = this.block;
+    const isDone = opened && sender.ending && this.unacknowledged === 0 && receiver.unread === 0;
+    if (isDone) this.kernel.scope.after('tcp orphan', ORPHAN_TIME, () => this.abort());
+    else this.abort();
   }
 
   private get attended(): boolean {

@@ -82,7 +82,7 @@ function policyLines(neighbor: NeighborConfig, asn: number): string[] {
       ...setLines({ ...changes, localPref: changes.localPref ?? localPref }, asn),
       isUpstream && `set large-community ${noTransitCommunity(asn)} additive`,
     ]),
-    ...(isUpstream
+    ...(neighbor.external && relation !== 'customer'
       ? block(`route-map ${mapName(neighbor, 'out')} deny 1`, [`match large-community ${NO_TRANSIT}`])
       : []),
     ...routeMap(mapName(neighbor, 'out'), neighbor.export, (changes) => setLines(changes, asn)),
@@ -134,7 +134,6 @@ export function bgpLines(config: BgpConfig): string[] {
       'no bgp network import-check',
       'bgp deterministic-med',
       'bgp bestpath compare-routerid',
-      'bgp route-reflector allow-outbound-policy',
       `timers bgp ${Math.round(keepalive / SECOND)} ${Math.round(hold / SECOND)}`,
       ...neighbors.flatMap((neighbor) =>
         neighborLines(neighbor, [

@@ -94,10 +94,11 @@ export function frrConfig(node: NodePlan, plan: Plan, hostname: string): string 
     'frr defaults traditional',
     `hostname ${hostname}`,
     node.kind === 'router' ? 'ip forwarding' : 'no ip forwarding',
+    // In this order, since FRR's forwarding address in an NSSA is that of the first interface to join.
+    ...(ospf ? ospfLines(ospf) : []),
     ...loopbackLines(node, ospf),
     ...node.interfaces.flatMap(interfaceLines),
     ...staticLines(node),
-    ...(ospf ? ospfLines(ospf) : []),
     ...(bgp ? bgpLines(bgp) : []),
   ];
   return `${lines.join('\n')}\n`;

@@ -2,7 +2,7 @@
 import dnsPacket from 'dns-packet';
 import { type Decoded, decoded, malformed, read16 } from '../bytes.ts';
 import { compress, DNS_HEADER } from './compress.ts';
-import { type DomainName, fromPacketName, toPacketName } from './name.ts';
+import { type DomainName, fromPacketName, isWithin, toPacketName } from './name.ts';
 import { type DnsRecord, fromPacketRecord, toPacketRecord } from './record.ts';
 
 export const DNS_PORT = 53;
@@ -139,14 +139,15 @@ export function encodeDns(message: DnsMessage): Uint8Array {
 
 /**
  * Encodes a reply in at most `limit` bytes. Addresses that were only a courtesy go first (RFC 2181 §9); if
- * that is not enough, or they are a referral's glue (RFC 9471), the reply says only that it was truncated.
+ * that is not enough, or they are glue from inside a referral's own domain (RFC 9471), the reply says only
+ * that it was truncated.
  */
 export function encodeWithin(message: DnsMessage, limit: number): Uint8Array {
   const bytes = encodeDns(message);
   if (bytes.length <= limit) return bytes;
-  if (message.answer.length > 0 && message.additional.length > 0) {
-    return encodeWithin({ ...message, additional: [] }, limit);
-  }
+  const referral = message.answer.length === 0 ? message.authority.at(0) : undefined;
+  const glue = message.additional.filter(({ name }) => referral && isWithin(name, referral.name));
+  if (glue.length < message.additional.length) return encodeWithin({ ...message, additional: glue }, limit);
   const edns = message.edns && { ...message.edns, error: undefined };
   return encodeDns({ ...message, ...NO_RECORDS, edns, flags: [...message.flags, 'tc'] });
 }
