@@ -39,7 +39,9 @@ async function compareWithFrr(lab: Lab, context: TestContext) {
   const routers = await deploy(context, (load(text) as any).topology);
   for (const [index, node] of [...lab.world.plan.nodes.values()].entries()) {
     const ours = await tablesOf(node, (line) => lab.result(line));
-    await context.expect.poll(routers[index].tables, { ...PATIENTLY, interval: 2000, message: node.name }).toEqual(ours);
+    await context.expect
+      .poll(routers[index].tables, { ...PATIENTLY, interval: 2000, message: node.name })
+      .toEqual(ours);
   }
 }
 

@@ -13,7 +13,9 @@ import { folderWith } from '../support/lab.ts';
 import { namespace, PATIENTLY } from '../support/namespace.ts';
 import { seeds } from '../support/seeds.ts';
 
-const ORIGINS = seeds(30, 300).flatMap((seed) => (seed % 3 ? `z${seed}.test` : [`z${seed}.test`, `a.b.z${seed}.test`]));
+const ORIGINS = seeds(30, 300).flatMap((seed) =>
+  seed % 3 ? `z${seed}.test` : [`z${seed}.test`, `a.b.z${seed}.test`],
+);
 const TYPES = ['A', 'A', 'AAAA', 'CNAME', 'MX', 'NS', 'TXT', 'SRV', 'SOA', 'DS'];
 
 function randomName(random: Random, labels: string[]): string {
@@ -22,8 +24,12 @@ function randomName(random: Random, labels: string[]): string {
 
 function randomZone(origin: string): string {
   const random = new Random(origin);
-  const target = () => randomName(random, ['a', 'B', 'c']) + random.pick(['', '', '', `.${random.pick(ORIGINS)}.`, '.elsewhere.']);
-  const owners = new Set(Array.from({ length: 14 }, () => randomName(random, ['a', 'b', 'c', '*', 'x\\032y'])));
+  const target = () =>
+    randomName(random, ['a', 'B', 'c']) +
+    random.pick(['', '', '', `.${random.pick(ORIGINS)}.`, '.elsewhere.']);
+  const owners = new Set(
+    Array.from({ length: 14 }, () => randomName(random, ['a', 'b', 'c', '*', 'x\\032y'])),
+  );
   const records = [...owners].flatMap((owner) => {
     const kinds = [
       [`A 192.0.2.${random.integer(1, 9)}`, 'A 192.0.2.99', 'AAAA ::ffff:192.0.2.1'],
@@ -36,22 +42,38 @@ function randomZone(origin: string): string {
     const ttl = random.pick(['', '30', 'IN 2h']);
     return random.pick(kinds).map((data) => `${owner} ${ttl} ${data}`);
   });
-  return ['$TTL 5m', `@ SOA ns a\\.b 1 1d 1h 1w ${random.pick([60, 900])}`, '@ NS ns', 'ns A 192.0.2.1', ...records, ''].join('\n');
+  return [
+    '$TTL 5m',
+    `@ SOA ns a\\.b 1 1d 1h 1w ${random.pick([60, 900])}`,
+    '@ NS ns',
+    'ns A 192.0.2.1',
+    ...records,
+    '',
+  ].join('\n');
 }
 
 function parseDig(output: string) {
-  return output.split(';; ->>HEADER<<-').slice(1).map((reply) => {
-    const section = (title: string) =>
-      (reply.split(`;; ${title} SECTION:\n`)[1]?.split('\n\n')[0].split('\n') ?? []).map((line) => {
-        const [name, ttl, , type, ...data] = line.split(/\s+/);
-        return { name, ttl, type, data: data.join(' ') };
-      });
-    const [answer, authority, additional] = ['ANSWER', 'AUTHORITY', 'ADDITIONAL'].map(section);
-    const result = { rcode: /status: (\w+)/.exec(reply)![1], flags: /flags: ([^;]*)/.exec(reply)![1], answer, authority, additional };
-    // What follows a positive answer is each server's own choice.
-    const fixed = answer.length === 0 || result.rcode === 'NXDOMAIN' ? ['authority', 'additional'] : [];
-    return comparable(result, ['rcode', 'flags', 'answer', ...fixed]);
-  });
+  return output
+    .split(';; ->>HEADER<<-')
+    .slice(1)
+    .map((reply) => {
+      const section = (title: string) =>
+        (reply.split(`;; ${title} SECTION:\n`)[1]?.split('\n\n')[0].split('\n') ?? []).map((line) => {
+          const [name, ttl, , type, ...data] = line.split(/\s+/);
+          return { name, ttl, type, data: data.join(' ') };
+        });
+      const [answer, authority, additional] = ['ANSWER', 'AUTHORITY', 'ADDITIONAL'].map(section);
+      const result = {
+        rcode: /status: (\w+)/.exec(reply)![1],
+        flags: /flags: ([^;]*)/.exec(reply)![1],
+        answer,
+        authority,
+        additional,
+      };
+      // What follows a positive answer is each server's own choice.
+      const fixed = answer.length === 0 || result.rcode === 'NXDOMAIN' ? ['authority', 'additional'] : [];
+      return comparable(result, ['rcode', 'flags', 'answer', ...fixed]);
+    });
 }
 
 describe.runIf(available('DNS', { programs: ['nsd', 'dig'], namespaces: true }))('real dig', () => {
@@ -59,12 +81,19 @@ describe.runIf(available('DNS', { programs: ['nsd', 'dig'], namespaces: true }))
     const random = new Random('questions');
     const questions = ORIGINS.flatMap((origin) =>
       Array.from({ length: 30 }, (_, index) => {
-        const name = index < 3 ? origin : `${randomName(random, ['a', 'b', 'c', 'd', '*', 'x\\032y'])}.${origin}`;
+        const name =
+          index < 3 ? origin : `${randomName(random, ['a', 'b', 'c', 'd', '*', 'x\\032y'])}.${origin}`;
         return `${name} ${random.pick(TYPES)} ${random.pick(['', '+noedns', '+norecurse'])}`;
       }),
     );
     const zones = Object.fromEntries(ORIGINS.map((origin) => [origin, origin]));
-    const server = ['ip-address: 127.0.0.1@5301', 'username: ""', 'database: ""', 'pidfile: ""', 'rrl-ratelimit: 0'];
+    const server = [
+      'ip-address: 127.0.0.1@5301',
+      'username: ""',
+      'database: ""',
+      'pidfile: ""',
+      'rrl-ratelimit: 0',
+    ];
     const folder = folderWith({
       ...Object.fromEntries(ORIGINS.map((origin) => [origin, randomZone(origin)])),
       questions: questions.join('\n'),
@@ -74,11 +103,30 @@ describe.runIf(available('DNS', { programs: ['nsd', 'dig'], namespaces: true }))
       }),
     });
     const files = ['zonelistfile', 'xfrdfile'].map((key) => `${key}: "${join(folder, key)}"`);
-    const config = ['server:', ...server, ...files, `zonesdir: "${folder}"`, 'remote-control:', 'control-enable: no'];
+    const config = [
+      'server:',
+      ...server,
+      ...files,
+      `zonesdir: "${folder}"`,
+      'remote-control:',
+      'control-enable: no',
+    ];
     config.push(...ORIGINS.flatMap((origin) => ['zone:', `name: ${origin}`, `zonefile: ${origin}`]));
     const { run, start } = await namespace(context);
-    const nsd = start('nsd', '-d', '-c', join(folderWith({ 'nsd.conf': `${config.join('\n')}\n` }), 'nsd.conf'));
-    const hoplab = start(process.execPath, packagePath('bin/hoplab.js'), 'serve', join(folder, 'lab.yaml'), '--forward', '5302=ns:53');
+    const nsd = start(
+      'nsd',
+      '-d',
+      '-c',
+      join(folderWith({ 'nsd.conf': `${config.join('\n')}\n` }), 'nsd.conf'),
+    );
+    const hoplab = start(
+      process.execPath,
+      packagePath('bin/hoplab.js'),
+      'serve',
+      join(folder, 'lab.yaml'),
+      '--forward',
+      '5302=ns:53',
+    );
     await expect.poll(nsd.output, PATIENTLY).toMatch('nsd started');
     await expect.poll(hoplab.output, PATIENTLY).toMatch('5302');
 
@@ -88,7 +136,9 @@ describe.runIf(available('DNS', { programs: ['nsd', 'dig'], namespaces: true }))
     const [expected, actual] = [theirs, ours].map(parseDig);
     expect(expected).toHaveLength(questions.length);
     const differing = questions.flatMap((question, index) =>
-      JSON.stringify(actual[index]) === JSON.stringify(expected[index]) ? [] : { question, nsd: expected[index], hoplab: actual[index] },
+      JSON.stringify(actual[index]) === JSON.stringify(expected[index])
+        ? []
+        : { question, nsd: expected[index], hoplab: actual[index] },
     );
     expect(differing.slice(0, 5), `${differing.length} differ`).toEqual([]);
   });

@@ -24,12 +24,22 @@ function network({ gateway = {}, web = {}, uplink = {} }) {
       outside: { subnet: '198.51.100.0/24', members: { isp: '198.51.100.1', web: '198.51.100.80' } },
     },
     links: [
-      { name: 'uplink', subnet: '203.0.113.0/30', members: { isp: '203.0.113.1', gateway: '203.0.113.2' }, ...uplink },
+      {
+        name: 'uplink',
+        subnet: '203.0.113.0/30',
+        members: { isp: '203.0.113.1', gateway: '203.0.113.2' },
+        ...uplink,
+      },
     ],
   };
 }
 
-async function linuxOn(context: TestContext, lan: 'inside' | 'outside', topology: object, ...options: string[]) {
+async function linuxOn(
+  context: TestContext,
+  lan: 'inside' | 'outside',
+  topology: object,
+  ...options: string[]
+) {
   const wired = await wire(context, topology, lan, ...options);
   const subnet = lan === 'inside' ? '10.0.1' : '198.51.100';
   await wired.linux.ip(`address add ${subnet}.50/24 dev eth1`);
@@ -47,8 +57,13 @@ describe.runIf(ready).concurrent('Linux', { timeout: 240_000 }, () => {
     ['a NAT', NAT],
   ] as const)('pings with fragments through %s, and learns the path MTU', async ([, gateway], context) => {
     const { expect } = context;
-    const { linux, step } = await linuxOn(context, 'inside', network({ gateway, uplink: { mtu: 576, queue: 200 } }));
-    const ping = (...options: string[]) => linux.run('ping', '-c', '1', '-w', '30', ...options, '198.51.100.80');
+    const { linux, step } = await linuxOn(
+      context,
+      'inside',
+      network({ gateway, uplink: { mtu: 576, queue: 200 } }),
+    );
+    const ping = (...options: string[]) =>
+      linux.run('ping', '-c', '1', '-w', '30', ...options, '198.51.100.80');
     // ping checks the pattern in each reply. The router cuts Linux's fragments again, for the small link.
     for (const size of [1473, 4000, 65_507]) {
       const output = await ping('-M', 'dont', '-p', 'c0ffee', '-s', String(size));
@@ -92,17 +107,30 @@ describe.runIf(ready).concurrent('Linux', { timeout: 240_000 }, () => {
 
   test('gets a lease through a relay, renews and releases it, and digs at the resolver that it names', async (context) => {
     const { expect } = context;
-    const dhcp = { lease: '20s', domain: 'example.com', pools: { office: { range: '10.0.1.100-10.0.1.199' } } };
+    const dhcp = {
+      lease: '20s',
+      domain: 'example.com',
+      pools: { office: { range: '10.0.1.100-10.0.1.199' } },
+    };
     const long = Array.from({ length: 100 }, (_, index) => `192.0.2.${index + 1}`);
-    const names = { 'web.example.com': '192.0.2.200', 'www.example.com': 'web.example.com', 'long.example.com': long };
+    const names = {
+      'web.example.com': '192.0.2.200',
+      'www.example.com': 'web.example.com',
+      'long.example.com': long,
+    };
     const topology = {
       routers: { relay: { services: { dhcpRelay: { servers: 'server' } } } },
       hosts: { server: { services: { dhcp } }, root: {}, com: {}, ns: {} },
       lans: {
         office: { subnet: '10.0.1.0/24', members: { relay: '10.0.1.1' } },
-        servers: { subnet: '10.0.9.0/24', members: { relay: '10.0.9.1', server: '10.0.9.53', root: 'auto', com: 'auto', ns: 'auto' } },
+        servers: {
+          subnet: '10.0.9.0/24',
+          members: { relay: '10.0.9.1', server: '10.0.9.53', root: 'auto', com: 'auto', ns: 'auto' },
+        },
       },
-      systems: { dns: { root: 'root', tld: 'com', zones: { 'example.com': 'ns' }, resolvers: 'server', names } },
+      systems: {
+        dns: { root: 'root', tld: 'com', zones: { 'example.com': 'ns' }, resolvers: 'server', names },
+      },
     };
     const { linux, step } = await wire(context, topology, 'office');
     // dhclient's own script would write to this machine's /etc/resolv.conf.
@@ -123,7 +151,9 @@ describe.runIf(ready).concurrent('Linux', { timeout: 240_000 }, () => {
     ].flat();
     const client = linux.start(...dhclient);
     const logged = () => readFileSync(log, 'utf8');
-    await expect.poll(logged, PATIENTLY).toContain('BOUND 10.0.1.100 255.255.255.0 10.0.1.1 10.0.9.53 example.com');
+    await expect
+      .poll(logged, PATIENTLY)
+      .toContain('BOUND 10.0.1.100 255.255.255.0 10.0.1.1 10.0.9.53 example.com');
     expect(await step('server: show dhcp leases')).toMatchObject([{ host: 'linux', circuit: 'office' }]);
 
     const dig = (...question: string[]) => linux.run('dig', '-r', '@10.0.9.53', '+time=10', ...question);
@@ -135,12 +165,18 @@ describe.runIf(ready).concurrent('Linux', { timeout: 240_000 }, () => {
     await expect.poll(logged, PATIENTLY).toContain('RENEW 10.0.1.100');
     await client.stop();
     await linux.run(...dhclient, '-r');
-    await expect.poll(() => step('server: show dhcp leases'), PATIENTLY).toMatchObject([{ state: 'released' }]);
+    await expect
+      .poll(() => step('server: show dhcp leases'), PATIENTLY)
+      .toMatchObject([{ state: 'released' }]);
   });
 
   test('is still answered after IPv6 and garbage', async (context) => {
     const { expect } = context;
-    const { host, linux, step } = await linuxOn(context, 'inside', network({ gateway: { ...NAT, ospf: true } }));
+    const { host, linux, step } = await linuxOn(
+      context,
+      'inside',
+      network({ gateway: { ...NAT, ospf: true } }),
+    );
     await expect.poll(() => linux.ip('-6 address show dev eth1 -tentative'), PATIENTLY).toContain('fe80');
     await linux.run('ping', '-6', '-c', '1', 'ff02::1%eth1');
     const random = new Random('garbage');
@@ -148,7 +184,10 @@ describe.runIf(ready).concurrent('Linux', { timeout: 240_000 }, () => {
     for (const length of [1, 13, 14, 33, 60, 1514, 9000]) {
       const frames = Array.from({ length: 50 }, () => {
         const frame = Buffer.from(Array.from({ length }, () => random.integer(0, 255)));
-        frame.write(`ffffffffffff020000000099${random.pick(['080045', '0806000108000604', '86dd', ''])}`, 'hex');
+        frame.write(
+          `ffffffffffff020000000099${random.pick(['080045', '0806000108000604', '86dd', ''])}`,
+          'hex',
+        );
         return frame;
       });
       host.file('garbage', Buffer.concat(frames));

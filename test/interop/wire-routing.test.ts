@@ -25,7 +25,9 @@ async function peerWithFrr(context: TestContext, topology: any) {
       for (const line of [...steps, 'wait converged']) await rehearsed(line);
       for (const node of plan.nodes.values()) {
         const live = node.name === 'real' ? frr.tables : () => tablesOf(node, step);
-        await expect.poll(live, { ...PATIENTLY, message: node.name }).toEqual(await tablesOf(node, rehearsed));
+        await expect
+          .poll(live, { ...PATIENTLY, message: node.name })
+          .toEqual(await tablesOf(node, rehearsed));
       }
     },
   };
@@ -60,10 +62,9 @@ const BEHIND = [
 const onLink = { links: [{ name: 'wire', members: ['near', 'real'], ospf: QUICK }, ...BEHIND] };
 const onLan = { lans: { wire: { members: ['near', 'other', 'real'], ospf: QUICK } }, links: BEHIND };
 
-describe.runIf(available('peering with FRR', WIRE_NEEDS, FRR_NEEDS, { programs: ['ping'] })).concurrent(
-  'real FRR',
-  { timeout: 240_000 },
-  () => {
+describe
+  .runIf(available('peering with FRR', WIRE_NEEDS, FRR_NEEDS, { programs: ['ping'] }))
+  .concurrent('real FRR', { timeout: 240_000 }, () => {
     // The higher router ID leads the exchange of databases, and wins the election.
     test.for([
       ['on a link, where it leads', ospfNetwork('10.255.0.9', onLink), 1],
@@ -74,7 +75,8 @@ describe.runIf(available('peering with FRR', WIRE_NEEDS, FRR_NEEDS, { programs: 
       const { expect } = context;
       const { frr, linux, step, agreeAfter } = await peerWithFrr(context, topology);
       await agreeAfter();
-      const neighbors = async () => Object.values<any[]>((await frr.show('ip ospf neighbor')).neighbors).flat();
+      const neighbors = async () =>
+        Object.values<any[]>((await frr.show('ip ospf neighbor')).neighbors).flat();
       const settled = { converged: 'Full', retransmitCounter: 0, requestCounter: 0 };
       await expect.poll(neighbors, PATIENTLY).toMatchObject(Array.from({ length: count }, () => settled));
       const full = expect.objectContaining({ id: topology.routers.real.loopback, state: 'Full' });
@@ -111,7 +113,9 @@ describe.runIf(available('peering with FRR', WIRE_NEEDS, FRR_NEEDS, { programs: 
       await agreeAfter();
       const { peers } = (await frr.show('ip bgp summary')).ipv4Unicast;
       expect(Object.values(peers)).toMatchObject([{ state: 'Established', pfxRcd: 200 }]);
-      expect((await frr.show('ip bgp 198.19.7.0/24')).paths).toMatchObject([{ community: { string: '2:2' } }]);
+      expect((await frr.show('ip bgp 198.19.7.0/24')).paths).toMatchObject([
+        { community: { string: '2:2' } },
+      ]);
       const learned = expect.objectContaining({ prefix: '198.18.7.0/24', communities: ['1:1'] });
       expect(await step('far: show bgp')).toContainEqual(learned);
 
@@ -123,5 +127,4 @@ describe.runIf(available('peering with FRR', WIRE_NEEDS, FRR_NEEDS, { programs: 
       await step('link near-far up');
       await agreeAfter('link near-far up');
     });
-  },
-);
+  });

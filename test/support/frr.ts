@@ -23,7 +23,9 @@ function pathLine({ prefix, asPath, nextHop = 'own', localPref, med, origin }: a
 function routesIn(table: object): string[] {
   return Object.values(table)
     .flat()
-    .filter(({ selected, protocol, nexthops }) => selected && (protocol === 'static' || !nexthops[0].blackhole))
+    .filter(
+      ({ selected, protocol, nexthops }) => selected && (protocol === 'static' || !nexthops[0].blackhole),
+    )
     .map((route) => {
       const onLink = route.nexthops.filter((hop: any) => hop.active && !hop.recursive);
       return routeLine({ ...route, nextHops: onLink.map(({ ip }: any) => ({ via: ip })) });
@@ -33,19 +35,19 @@ function routesIn(table: object): string[] {
 
 function bestPathsIn({ routes = {} }): string[] {
   return Object.values<any>(routes)
-        .flat()
-        .filter(({ bestpath }) => bestpath)
-        .map(({ network, path, peerId, nexthops, locPrf = 100, metric = 0, origin }) =>
-          pathLine({
-            prefix: network,
-            asPath: [path],
-            nextHop: peerId === '(unspec)' ? undefined : nexthops[0].ip,
-            localPref: locPrf,
-            med: metric,
-            origin: origin.toLowerCase(),
-          }),
-        )
-        .sort();
+    .flat()
+    .filter(({ bestpath }) => bestpath)
+    .map(({ network, path, peerId, nexthops, locPrf = 100, metric = 0, origin }) =>
+      pathLine({
+        prefix: network,
+        asPath: [path],
+        nextHop: peerId === '(unspec)' ? undefined : nexthops[0].ip,
+        localPref: locPrf,
+        med: metric,
+        origin: origin.toLowerCase(),
+      }),
+    )
+    .sort();
 }
 
 /** An emulated node's routes and best paths, as `tables` gives a real one's. */
@@ -53,14 +55,18 @@ export async function tablesOf({ name, settings }: NodePlan, step: (line: string
   const paths: any[] = settings.bgp ? await step(`${name}: show bgp`) : [];
   return {
     routes: (await step(`${name}: show route`)).map(routeLine).sort(),
-    paths: paths.filter(({ best }) => best).map(pathLine).sort(),
+    paths: paths
+      .filter(({ best }) => best)
+      .map(pathLine)
+      .sort(),
   };
 }
 
 /** Starts the daemons that a frr.conf needs, and loads it. A line that FRR refuses fails the test. */
 export async function startFrr(space: Namespace, config: string) {
   const { folder } = space;
-  const vtysh = (...args: string[]) => space.run('vtysh', '--vty_socket', folder, '--config_dir', folder, ...args);
+  const vtysh = (...args: string[]) =>
+    space.run('vtysh', '--vty_socket', folder, '--config_dir', folder, ...args);
   const show = async (what: string) => JSON.parse(await vtysh('-c', `show ${what} json`));
   const wanted = ['ospf', 'bgp'].filter((protocol) => config.includes(`router ${protocol}`));
   for (const name of ['zebra', 'staticd', ...wanted.map((protocol) => `${protocol}d`)]) {
@@ -74,7 +80,8 @@ export async function startFrr(space: Namespace, config: string) {
     show,
     configure: (...lines: string[]) => vtysh(...['configure', ...lines].flatMap((line) => ['-c', line])),
     tables: async () => ({
- routes: routesIn(await show('ip route')),
- paths: wanted.includes('bgp') ? bestPathsIn(await show('ip bgp')) : [] }),
+      routes: routesIn(await show('ip route')),
+      paths: wanted.includes('bgp') ? bestPathsIn(await show('ip bgp')) : [],
+    }),
   };
 }

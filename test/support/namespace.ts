@@ -39,7 +39,8 @@ export async function namespace({ onTestFinished }: TestContext) {
     },
     /** Returns what it printed, and rejects if it failed. */
     async run(...command: string[]) {
-      return (await execute('ip', inside(command), { cwd: folder, maxBuffer: 2 ** 28, timeout: 150_000 })).stdout;
+      return (await execute('ip', inside(command), { cwd: folder, maxBuffer: 2 ** 28, timeout: 150_000 }))
+        .stdout;
     },
     /** `output` gives all that it has printed so far. */
     start(...command: string[]) {

@@ -22,7 +22,13 @@ export async function wire(context: TestContext, topology: object, outside: stri
   onTestFailed(() => console.log(hoplab.output().slice(-500)));
   await next();
 
-  const socat = host.start('socat', '-d', '-d', 'UDP:127.0.0.1:5000,bind=127.0.0.1:5001', 'TUN,tun-type=tap,tun-name=eth1,iff-no-pi');
+  const socat = host.start(
+    'socat',
+    '-d',
+    '-d',
+    'UDP:127.0.0.1:5000,bind=127.0.0.1:5001',
+    'TUN,tun-type=tap,tun-name=eth1,iff-no-pi',
+  );
   await expect.poll(socat.output, PATIENTLY).toContain('starting data transfer loop');
   await host.ip(`link set eth1 netns ${linux.name}`);
   await linux.ip('link set eth1 up');

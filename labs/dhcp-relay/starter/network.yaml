@@ -1,0 +1,58 @@
+# An office whose clients get no addresses. README.md has the map and the task.
+name: dhcp-relay
+
+routers:
+  core:
+    routes: { 10.0.1.0/24: east }
+  east:
+    routes: { default: core }
+  west:
+    routes: { default: core }
+
+hosts:
+  dhcp1:
+    services:
+      dhcp:
+        pools:
+          staff: { range: 10.0.1.100-10.0.1.149 }
+  dhcp2: {}
+  ns:
+    services:
+      dns:
+        zones:
+          office.example: |
+            @         SOA  ns admin 1 1h 10m 1w 5m
+            @         NS   ns
+            ns        A    10.0.9.53
+            intranet  A    10.0.9.80
+  web:
+    services: { http: {} }
+  alice: {}
+  printer: {}
+  guest1: {}
+  guest2: {}
+  guest3: {}
+  guest4: {}
+  guest5: {}
+  guest6: {}
+
+lans:
+  staff:
+    subnet: 10.0.1.0/24
+    members: { east: 10.0.1.1, alice: dhcp, printer: dhcp }
+  guests:
+    subnet: 10.0.2.0/29
+    members: { west: 10.0.2.1, guest1: dhcp, guest2: dhcp, guest3: dhcp, guest4: dhcp, guest5: dhcp, guest6: dhcp }
+  servers:
+    subnet: 10.0.9.0/24
+    members: { core: 10.0.9.1, ns: 10.0.9.53, dhcp1: 10.0.9.67, dhcp2: 10.0.9.68, web: 10.0.9.80 }
+
+links:
+  - { members: [core, east], subnet: 10.0.0.0/30 }
+  - { members: [core, west], subnet: 10.0.0.4/30 }
+
+# The script is yours: `hoplab run network.yaml` runs it, and the grader does not.
+script:
+  - wait converged
+  - alice,guest1: show dhcp
+  - dhcp1: show dhcp leases

@@ -1,0 +1,119 @@
+title: Share one public address, publish a server, punch a hole, and keep strangers out
+order: 50
+
+keys:
+  - routers gateway nat,firewall
+
+stages:
+  - name: Out
+    checks:
+      - id: out
+        title: alice and shop reach the Internet
+        points: 2
+        hint: Their requests arrive, but no one has a route back to a private address.
+        steps:
+          - alice,shop: curl http://site/
+            expect: { status: 200 }
+      - id: public
+        title: news keeps its own address, going out and coming in
+        points: 2
+        needs: out
+        hint: A NAT translates every source, unless `inside` says which.
+        steps:
+          - news: curl http://site/
+            expect: { status: 200 }
+          - site: show http
+            expect: { client: 198.51.100.10 }
+          - stranger: curl http://news/
+            expect: { status: 200 }
+
+  - name: In
+    checks:
+      - id: forward
+        title: The Internet reaches the shop at http://203.0.113.2/
+        points: 3
+        hint: A forward may change the port as well as the address. The firewall sees the port after that change.
+        steps:
+          - stranger,friend: curl http://203.0.113.2/
+            expect: { status: 200, body: { contains: shop } }
+        explain: "stranger: why --tcp 80 203.0.113.2"
+      - id: hairpin
+        title: alice reaches the shop at the same address
+        needs: forward
+        hint: Her packets turn round in the gateway, and go from the office to the dmz.
+        steps:
+          - alice: curl http://203.0.113.2/
+            expect: { status: 200, body: { contains: shop } }
+
+  - name: A call
+    checks:
+      - id: call
+        title: alice and friend punch a hole
+        points: 2
+        needs: out
+        seeds: 3
+        hint: friend's packets come from the address that meet named, but from another port. Both the NAT and the firewall must let them in.
+        steps:
+          - friend: punch meet chat &
+            expect: { connected: true }
+          - alice: punch meet chat
+            expect: { connected: true }
+        explain: "gateway: show flows"
+      - id: strict
+        title: The NAT is the strictest that lets the call through
+        points: 2
+        needs: call
+        hint: Only friend needs to get in, not everyone who finds the port.
+        steps:
+          - gateway: show nat
+            expect: { filtering: address-dependent }
+
+  - name: The firewall
+    checks:
+      - id: strangers
+        title: The Internet reaches nothing but the two web sites
+        points: 3
+        needs: [public, forward]
+        hint: news has a public address, so the NAT does not hide it. Nor does it hide the gateway itself.
+        steps:
+          - stranger: why --tcp 5201 news
+            expect: { lost: { leg: request, at: gateway } }
+          - stranger: why --udp 80 news
+            expect: { lost: { leg: request, at: gateway } }
+          - stranger: why --tcp 5201 203.0.113.2
+            expect: { reached: false }
+          - stranger: ping -c 1 news
+            expect: { received: 0 }
+          - stranger: ping -c 1 203.0.113.2
+            expect: { received: 0 }
+      - id: office
+        title: alice reaches the servers, and they cannot open a connection to her
+        points: 3
+        needs: out
+        hint: A rule can name the LAN that a connection comes in by, and the one that it goes out by.
+        steps:
+          - alice: why --tcp 5201 shop
+            expect: { reached: true }
+          - alice: why --tcp 5201 news
+            expect: { reached: true }
+          - shop,news: why --tcp 5201 alice
+            expect: { lost: { leg: request, at: gateway } }
+          - shop,news: why --udp 5201 alice
+            expect: { lost: { leg: request, at: gateway } }
+          - shop,news: ping -c 1 alice
+            expect: { received: 0 }
+
+  - name: Questions
+    checks:
+      - id: friend-seen
+        title: Which client address does shop log, when friend fetches its page?
+        needs: forward
+        hint: The request crosses two NATs. Which part of it does each one change?
+        steps: ["friend: curl http://203.0.113.2/", "shop: show http"]
+        answer: { take: client }
+      - id: alice-seen
+        title: Which client address does shop log, when alice fetches http://203.0.113.2/?
+        needs: hairpin
+        hint: "Try it, and look at `gateway: show flows`."
+        steps: ["alice: curl http://203.0.113.2/", "shop: show http"]
+        answer: { take: client }
