@@ -21,7 +21,7 @@ async function peerWithFrr(context: TestContext, topology: any) {
     linux,
     step,
     /** Runs steps in the rehearsal, and waits until the tables are the same. */
-    async agreeAfter(...steps: string[]) {
+    agreeAfter: async (...steps: string[]) => {
       for (const line of [...steps, 'wait converged']) await rehearsed(line);
       for (const node of plan.nodes.values()) {
         const live = node.name === 'real' ? frr.tables : () => tablesOf(node, step);

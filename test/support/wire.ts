@@ -36,7 +36,7 @@ export async function wire(context: TestContext, topology: object, outside: stri
     host,
     linux,
     /** The result of one step on one node. */
-    async step(line: string) {
+    step: async (line: string) => {
       hoplab.child.stdin.write(`${line}\n`);
       const answer = await next();
       if (!answer.ok) throw new Error(`${line}: ${JSON.stringify(answer)}`);
