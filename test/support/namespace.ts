@@ -38,12 +38,12 @@ export async function namespace({ onTestFinished }: TestContext) {
       return join(folder, file);
     },
     /** Returns what it printed, and rejects if it failed. */
-    async run(...command: string[]) {
+    run: async (...command: string[]) => {
       return (await execute('ip', inside(command), { cwd: folder, maxBuffer: 2 ** 28, timeout: 150_000 }))
         .stdout;
     },
     /** `output` gives all that it has printed so far. */
-    start(...command: string[]) {
+    start: (...command: string[]) => {
       const child = spawn('ip', inside(command), { cwd: folder });
       const exited = once(child, 'exit');
       let output = '';
