@@ -36,7 +36,7 @@ lans:
 script:
   - node guest2 crash # it arrives later
   - wait converged
-  # The relay's address chose the pool, and its option 82 names the LAN.
+  - say The relay's address chose the pool, and its option 82 names the LAN.
   - server: show dhcp leases
     expect:
       - { host: alice, address: 10.0.1.100, circuit: staff }
@@ -45,7 +45,7 @@ script:
   - alice: ping -c 1 guest1
     expect: { received: 1 }
 
-  # The leases are on the server's disk, so even after a restart it has nothing for the second guest.
+  - say The leases are on the server's disk, so even after a restart it has nothing for the second guest.
   - node server restart
   - node guest2 restart
   - wait converged
@@ -56,7 +56,7 @@ script:
   - guest2: show dhcp
     expect: { clients: [{ state: BOUND, address: 10.0.2.100/24 }] }
 
-  # Without a server, a client asks it at T1, asks anyone at T2, and in the end gives the address up.
+  - say Without a server, a client asks it at T1, asks anyone at T2, and in the end gives the address up.
   - alice: dhcp renew
   - node server crash
   - wait 6m

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Lab } from '../../src/lab/lab.ts';
+import { DHCP_OVERLAY } from '../../src/protocols/dhcp/overlay.ts';
 import { dissect } from '../../src/wire/dissect/dissect.ts';
 import { labOf, runOk } from '../support/lab.ts';
 
@@ -227,4 +228,12 @@ test('a renewal that is answered late gives a whole lease', async () => {
     'wait 60s',
   ]);
   await runOk(lab, [has('alice', { state: 'BOUND', expiresIn: '> 780' })]);
+});
+
+test('the overlay marks the server, and a client with its state until it has an address', async () => {
+  const lab = office();
+  const marks = () => Object.fromEntries(DHCP_OVERLAY.marks(lab.world, 'r', '').nodes!);
+  expect(marks()).toMatchObject({ r: { label: 'server' }, alice: { label: 'INIT' } });
+  await runOk(lab, ['wait converged']);
+  expect(marks()).toMatchObject({ alice: { label: '10.0.1.3' } });
 });

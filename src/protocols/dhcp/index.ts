@@ -4,6 +4,7 @@ import { DHCP_CLIENTS } from './clients.ts';
 import { DHCP_COMMANDS } from './commands.ts';
 import { DHCP_RELAY, DHCP_SERVER } from './configure.ts';
 import { awaitedLease, explainLoss } from './diagnose.ts';
+import { DHCP_OVERLAY } from './overlay.ts';
 import { DHCP_SERVICE, RELAY_SERVICE } from './settings.ts';
 
 export const dhcp: Feature = {
@@ -14,4 +15,5 @@ export const dhcp: Feature = {
   commands: DHCP_COMMANDS,
   explain: explainLoss,
   awaited: awaitedLease,
+  overlays: [DHCP_OVERLAY],
 };
