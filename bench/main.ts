@@ -9,6 +9,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   bgp: () => import('./bgp.ts'),
   topology: () => import('./topology.ts'),
   ns3: () => import('./ns3.ts'),
+  coordination: () => import('./coordination.ts'),
   nat: () => import('./nat.ts'),
   dhcp: () => import('./dhcp.ts'),
   dns: () => import('./dns.ts'),

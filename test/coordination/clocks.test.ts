@@ -6,13 +6,18 @@ import { seeds } from '../support/seeds.ts';
 import { drawn, names, sites } from './sites.ts';
 
 const errorOf = (lab: Lab, node: string) => lab.world.node(node).machine.clock.error / 1e6;
-const offsets = (...all: string[]) => Object.fromEntries(all.map((offset, index) => [`m${index + 1}`, { clock: { offset } }]));
+const offsets = (...all: string[]) =>
+  Object.fromEntries(all.map((offset, index) => [`m${index + 1}`, { clock: { offset } }]));
 
 /** The client's packets take `out` milliseconds, and the server's `back`. */
 function asymmetric(out: number, back: number, system: object) {
   return labOf({
     routers: {
-      client: { loopback: '10.0.0.1', clock: { offset: '-1s' }, routes: { '10.0.0.2/32': '10.1.0.2', '10.2.0.2/32': '10.1.0.2' } },
+      client: {
+        loopback: '10.0.0.1',
+        clock: { offset: '-1s' },
+        routes: { '10.0.0.2/32': '10.1.0.2', '10.2.0.2/32': '10.1.0.2' },
+      },
       server: { loopback: '10.0.0.2', routes: { '10.0.0.1/32': '10.2.0.1' } },
       hop: { routes: { '10.0.0.2/32': '10.3.0.2' } },
     },
@@ -57,7 +62,10 @@ test('stepping sets a fast clock back, and slewing does not', async () => {
     await runOk(lab, [
       { line: 'check clocks', expect: { properties: { accuracy: false, agreement: false }, error: 1000 } },
       'wait 40s',
-      { line: 'check clocks accuracy monotonic', expect: { properties: { accuracy: true, monotonic: adjust === 'slew' } } },
+      {
+        line: 'check clocks accuracy monotonic',
+        expect: { properties: { accuracy: true, monotonic: adjust === 'slew' } },
+      },
     ]);
   }
 });
@@ -79,33 +87,57 @@ describe('Berkeley', () => {
   test('has the next member take over from a dead master, until it is back', async () => {
     const lab = sites(names(4), { clocks: { algorithm: 'berkeley', members: names(4), interval: '2s' } });
     const master = (source: string) => ({ line: 'show clocks', expect: [{ node: 'm4', source }] });
-    await runOk(lab, ['wait 5s', master('m1'), 'node m1 crash', 'node m3 jump 300ms', 'wait 15s', master('m2')]);
-    await runOk(lab, ['check clocks --within 1ms', 'node m1 restart', 'wait 10s', master('m1'), 'check clocks --within 1ms']);
+    await runOk(lab, [
+      'wait 5s',
+      master('m1'),
+      'node m1 crash',
+      'node m3 jump 300ms',
+      'wait 15s',
+      master('m2'),
+    ]);
+    await runOk(lab, [
+      'check clocks --within 1ms',
+      'node m1 restart',
+      'wait 10s',
+      master('m1'),
+      'check clocks --within 1ms',
+    ]);
   });
 });
 
-const SWEPT = ['ask', 'cristian', 'berkeley', 'ntp'].flatMap((name) => seeds(2, 1000).map((seed) => [name, seed] as const));
+const SWEPT = ['ask', 'cristian', 'berkeley', 'ntp'].flatMap((name) =>
+  seeds(2, 1000).map((seed) => [name, seed] as const),
+);
 
-test.for(SWEPT)('%s has the clocks right again once any faults have ended (seed %i)', async ([algorithm, seed]) => {
-  const { random, members, options } = drawn(seed);
-  const clock = () => ({ offset: `${random.integer(-900, 900)}ms`, drift: `${random.integer(-200, 200)}ppm` });
-  const hosts = Object.fromEntries(members.slice(1).map((name) => [name, { clock: clock() }]));
-  // The longest way across, and what a clock drifts in a round.
-  const oneWay = parseInt(options.link.delay) + parseInt(options.link.jitter) + 2;
-  const faults = `links,loss,partitions,crashes,pauses${algorithm === 'ntp' ? '' : ',clocks'}`;
-  await runOk(sites(members, { clocks: { algorithm, members, interval: '4s' } }, { ...options, hosts }), [
-    `chaos 30s --faults ${faults}`,
-    'wait 50s',
-    `check clocks ${algorithm === 'berkeley' ? 'agreement' : 'accuracy'} --within ${oneWay}ms --over 2s`,
-    ...(algorithm === 'ntp' ? ['check clocks monotonic'] : []),
-  ]);
-});
+test.for(SWEPT)(
+  '%s has the clocks right again once any faults have ended (seed %i)',
+  async ([algorithm, seed]) => {
+    const { random, members, options } = drawn(seed);
+    const clock = () => ({
+      offset: `${random.integer(-900, 900)}ms`,
+      drift: `${random.integer(-200, 200)}ppm`,
+    });
+    const hosts = Object.fromEntries(members.slice(1).map((name) => [name, { clock: clock() }]));
+    // The longest way across, and what a clock drifts in a round.
+    const oneWay = parseInt(options.link.delay) + parseInt(options.link.jitter) + 2;
+    const faults = `links,loss,partitions,crashes,pauses${algorithm === 'ntp' ? '' : ',clocks'}`;
+    await runOk(sites(members, { clocks: { algorithm, members, interval: '4s' } }, { ...options, hosts }), [
+      `chaos 30s --faults ${faults}`,
+      'wait 50s',
+      `check clocks ${algorithm === 'berkeley' ? 'agreement' : 'accuracy'} --within ${oneWay}ms --over 2s`,
+      ...(algorithm === 'ntp' ? ['check clocks monotonic'] : []),
+    ]);
+  },
+);
 
-test.for(seeds(3, 1000))("Cristian's bound holds through loss, partitions, crashes and pauses (seed %i)", async (seed) => {
-  const { members, options } = drawn(seed);
-  await runOk(sites(members, { clocks: { members, interval: '1s', probes: 3 } }, options), [
-    'chaos 10s --faults links,loss,partitions,crashes,pauses',
-    'wait 2s',
-    'check clocks bound',
-  ]);
-});
+test.for(seeds(3, 1000))(
+  "Cristian's bound holds through loss, partitions, crashes and pauses (seed %i)",
+  async (seed) => {
+    const { members, options } = drawn(seed);
+    await runOk(sites(members, { clocks: { members, interval: '1s', probes: 3 } }, options), [
+      'chaos 10s --faults links,loss,partitions,crashes,pauses',
+      'wait 2s',
+      'check clocks bound',
+    ]);
+  },
+);

@@ -54,7 +54,10 @@ describe('the checker catches', () => {
   ] as const)('%s', async ([, leader, properties]) => {
     const program = `export default (host, { members }) => host.emit('leader', ${leader});`;
     const lab = sites(names(3), { election: { members: names(3), program: 'own.ts' } }, { program });
-    await runOk(lab, ['wait elected', { line: 'check election', expect: { verdict: 'invalid', properties } }]);
+    await runOk(lab, [
+      'wait elected',
+      { line: 'check election', expect: { verdict: 'invalid', properties } },
+    ]);
   });
 });
 

@@ -6,24 +6,33 @@ import { folderWith, runOk } from '../support/lab.ts';
 import { seeds } from '../support/seeds.ts';
 import { drawn, names, sites } from './sites.ts';
 
-const stamping = (more = {}, options = {}) => sites(names(3), { logical: { members: names(3), ...more } }, options);
+const stamping = (more = {}, options = {}) =>
+  sites(names(3), { logical: { members: names(3), ...more } }, options);
 
 test.for(seeds(3, 1000))('the order of two events is whether a path joins them (seed %i)', async (seed) => {
   const { random, members, options } = drawn(seed);
-  const lab = sites(members, { logical: { members } }, { ...options, link: { ...options.link, loss: '10%' } });
+  const lab = sites(
+    members,
+    { logical: { members } },
+    { ...options, link: { ...options.link, loss: '10%' } },
+  );
   for (let step = 0; step < 15; step++) {
     const action = random.chance(0.3) ? `event e${step}` : `tell ${random.pick(members)} x${step}`;
     await lab.run(`${random.pick(members)}: ${action}`, `wait ${random.integer(0, 20)}ms`);
   }
   await runOk(lab, ['wait 1s', 'check logical']);
-  const { events } = await lab.result<{ events: { event: string; what: string; lamport: number }[] }>('show events');
+  const { events } = await lab.result<{ events: { event: string; what: string; lamport: number }[] }>(
+    'show events',
+  );
   // The model: all that can be reached backwards, along a node or along a message.
   const pasts: Set<number>[] = [];
   for (const [index, { event, what }] of events.entries()) {
     const [node, number] = event.split('.');
     const causes = [
       events.findIndex((each) => each.event === `${node}.${Number(number) - 1}`),
-      what.startsWith('receive') ? events.findIndex((each) => each.what.startsWith(`send ${what.split(' ')[1]} `)) : -1,
+      what.startsWith('receive')
+        ? events.findIndex((each) => each.what.startsWith(`send ${what.split(' ')[1]} `))
+        : -1,
     ].filter((cause) => cause >= 0);
     pasts[index] = new Set(causes.flatMap((cause) => [cause, ...pasts[cause]]));
     expect(events[index].lamport).toBe(1 + Math.max(0, ...causes.map((cause) => events[cause].lamport)));
@@ -39,7 +48,10 @@ test('any program has its events stamped', async () => {
   const lab = sites(names(3), { mutex: { algorithm: 'central', members: names(3) } });
   await runOk(lab, [
     'm2: lock',
-    { line: 'show order send:request receive:grant', expect: { order: 'before', events: [{ event: 'm2.2', lamport: 4 }] } },
+    {
+      line: 'show order send:request receive:grant',
+      expect: { order: 'before', events: [{ event: 'm2.2', lamport: 4 }] },
+    },
     'm2: unlock',
     'm3: lock',
     { line: 'show order send:request m1.1', expect: { error: 'could be m2.1 or m3.1' } },

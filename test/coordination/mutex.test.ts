@@ -105,7 +105,10 @@ describe('the checker catches', () => {
         release() { messenger.send(coordinator, { type: 'release' }); },
       };
     };`;
-  const verdict = (properties: object) => ({ line: 'check mutex', expect: { verdict: 'invalid', properties } });
+  const verdict = (properties: object) => ({
+    line: 'check mutex',
+    expect: { verdict: 'invalid', properties },
+  });
 
   test('a lock that lets everyone in', async () => {
     const lab = own('central', 'export default () => ({ acquire() {}, release() {} });');
@@ -127,7 +130,11 @@ describe('the checker catches', () => {
   });
 });
 
-test.for(['central', 'ricart-agrawala', 'lamport'].flatMap((name) => seeds(2, 1000).map((seed) => [name, seed] as const)))(
+test.for(
+  ['central', 'ricart-agrawala', 'lamport'].flatMap((name) =>
+    seeds(2, 1000).map((seed) => [name, seed] as const),
+  ),
+)(
   '%s keeps all its properties through loss, partitions, pauses and clock jumps (seed %i)',
   async ([algorithm, seed]) => {
     const { members, options } = drawn(seed);
@@ -141,7 +148,11 @@ test.for(['central', 'ricart-agrawala', 'lamport'].flatMap((name) => seeds(2, 10
 
 test.for(seeds(3, 1000))('the token ring survives crashes and loss (seed %i)', async (seed) => {
   const { members, options } = drawn(seed);
-  const lab = sites(members, { mutex: { algorithm: 'token-ring', members } }, { ...options, link: { ...options.link, loss: '2%' } });
+  const lab = sites(
+    members,
+    { mutex: { algorithm: 'token-ring', members } },
+    { ...options, link: { ...options.link, loss: '2%' } },
+  );
   await runOk(lab, [
     `chaos 15s --faults crashes,clocks --nodes ${members.join()} --every 2s &`,
     'workload mutex --duration 15s --hold 300ms --think 300ms',

@@ -23,7 +23,9 @@ describe('the codec', () => {
   });
 
   test('writes back what it reads, and never throws', () => {
-    const bytes = fc.constantFrom(0, 12, 48, 52, 68, 72, 90).chain((n) => fc.uint8Array({ minLength: n, maxLength: n }));
+    const bytes = fc
+      .constantFrom(0, 12, 48, 52, 68, 72, 90)
+      .chain((n) => fc.uint8Array({ minLength: n, maxLength: n }));
     const property = fc.property(bytes, (packet) => {
       const result = decodeNtp(packet);
       expect(dissectNtp(packet).fault === undefined).toBe(result.ok);
@@ -43,7 +45,8 @@ test('the filter believes the least delayed of the last eight samples', () => {
 });
 
 test('selection keeps the majority that agrees, or no one', () => {
-  const keep = (...claims: number[][]) => truechimers(claims.map(([time, distance]) => ({ time, distance }))).map(({ time }) => time);
+  const keep = (...claims: number[][]) =>
+    truechimers(claims.map(([time, distance]) => ({ time, distance }))).map(({ time }) => time);
   expect(keep([10, 2], [12, 1], [11, 1])).toEqual([10, 12, 11]);
   expect(keep([10, 2], [12, 1], [15, 1])).toEqual([10, 12]);
   expect(keep([10, 2], [15, 1])).toEqual([]);
@@ -57,7 +60,12 @@ test('a slew never lets a reading go back, and the drift is learned', async () =
   await runOk(lab, ['wait 1m', shows('pc', { ppm: '> -151 < -149' }), 'check clocks --within 0.05ms']);
   expect(readings).toEqual(readings.toSorted((a, b) => a - b));
   // Without its source it would be 45 ms off by now.
-  await runOk(lab, ['node gps crash', 'wait 5m', shows('pc', { stratum: 16 }), 'check clocks --within 0.5ms']);
+  await runOk(lab, [
+    'node gps crash',
+    'wait 5m',
+    shows('pc', { stratum: 16 }),
+    'check clocks --within 0.5ms',
+  ]);
 });
 
 test('under jitter, the filter makes NTP more accurate than single readings', async () => {
@@ -74,13 +82,30 @@ test('under jitter, the filter makes NTP more accurate than single readings', as
 test('a clock that is set, or a source that is, is followed', async () => {
   const lab = hostsOf({ gps: reference(), pc: ntp({ servers: 'gps' }) });
   await runOk(lab, ['wait 30s', 'node pc jump 500ms', 'wait 15s', 'check clocks --within 0.1ms']);
-  await runOk(lab, ['node gps jump -1s', 'wait 30s', { line: 'show clocks', expect: [{ node: 'pc', error: '> -1000.1 < -999.9' }] }]);
+  await runOk(lab, [
+    'node gps jump -1s',
+    'wait 30s',
+    { line: 'show clocks', expect: [{ node: 'pc', error: '> -1000.1 < -999.9' }] },
+  ]);
 });
 
 test('two sources that disagree are both refused, and a third decides', async () => {
-  const lab = hostsOf({ good: reference(), bad: reference({ offset: '1s' }), third: reference(), pc: ntp({ servers: ['bad', 'good'] }) });
-  await runOk(lab, ['wait 20s', shows('pc', { stratum: 16 }), 'pc: set services ntp servers [bad, good, third]', 'wait 20s']);
-  await runOk(lab, [shows('pc', { stratum: 2, sources: [{ source: 'bad', state: 'falseticker' }] }), 'check clocks']);
+  const lab = hostsOf({
+    good: reference(),
+    bad: reference({ offset: '1s' }),
+    third: reference(),
+    pc: ntp({ servers: ['bad', 'good'] }),
+  });
+  await runOk(lab, [
+    'wait 20s',
+    shows('pc', { stratum: 16 }),
+    'pc: set services ntp servers [bad, good, third]',
+    'wait 20s',
+  ]);
+  await runOk(lab, [
+    shows('pc', { stratum: 2, sources: [{ source: 'bad', state: 'falseticker' }] }),
+    'check clocks',
+  ]);
 });
 
 test('strata follow the source, and two peers never feed on each other', async () => {
@@ -90,8 +115,18 @@ test('strata follow the source, and two peers never feed on each other', async (
     b: ntp({ peers: 'a' }, { offset: '300ms' }),
     c: ntp({ servers: 'b' }),
   });
-  await runOk(lab, ['wait 1m', shows('b', { stratum: 3 }), shows('c', { stratum: 4 }), 'check clocks --within 1ms']);
-  await runOk(lab, [shows('a', { sources: [{ source: 'b', state: 'loop' }] }), 'node gps crash', 'wait 1m', shows('a,b,c', { stratum: 16 })]);
+  await runOk(lab, [
+    'wait 1m',
+    shows('b', { stratum: 3 }),
+    shows('c', { stratum: 4 }),
+    'check clocks --within 1ms',
+  ]);
+  await runOk(lab, [
+    shows('a', { sources: [{ source: 'b', state: 'loop' }] }),
+    'node gps crash',
+    'wait 1m',
+    shows('a,b,c', { stratum: 16 }),
+  ]);
 });
 
 test('a passive peer answers an active one', async () => {
@@ -100,7 +135,11 @@ test('a passive peer answers an active one', async () => {
 });
 
 test('a multicast client measures the delay, and then only listens', async () => {
-  const lab = hostsOf({ gps: reference({}, { multicast: true }), other: {}, pc: ntp({ listen: true }, { offset: '100ms' }) });
+  const lab = hostsOf({
+    gps: reference({}, { multicast: true }),
+    other: {},
+    pc: ntp({ listen: true }, { offset: '100ms' }),
+  });
   await runOk(lab, ['wait 30s', 'clear messages', 'node gps jump 50ms', 'wait 20s']);
   await runOk(lab, [
     { line: 'show messages', expect: { nodes: [{ node: 'pc', sent: 0, received: 5 }] } },

@@ -12,22 +12,28 @@ describe.for(TRANSPORTS)('over %s', (transport) => {
     const runs: string[] = [];
     const serve = () =>
       lab.spawn('m1', (host: Host) => {
-        const server = serveRpc(host, { port: 7000, transport }, {
-          echo: (value: unknown) => [server.caller, value],
-          refuse() {
-            throw new HostError('no', 'not today');
+        const server = serveRpc(
+          host,
+          { port: 7000, transport },
+          {
+            echo: (value: unknown) => [server.caller, value],
+            refuse() {
+              throw new HostError('no', 'not today');
+            },
+            async slow(name: string, milliseconds: number) {
+              runs.push(name);
+              await host.sleep(milliseconds);
+              return name;
+            },
           },
-          async slow(name: string, milliseconds: number) {
-            runs.push(name);
-            await host.sleep(milliseconds);
-            return name;
-          },
-        });
+        );
       });
     serve();
     const client = lab.spawn('m2', (host: Host) => new RpcClient(host, { port: 7000, transport }));
     const call = (method: string, args: unknown[], options = {}) =>
-      client.call('call', 'm1', method, args, options).catch((error: HostError) => `${error.code}: ${error.message}`);
+      client
+        .call('call', 'm1', method, args, options)
+        .catch((error: HostError) => `${error.code}: ${error.message}`);
     return { lab, runs, serve, call };
   }
 
@@ -45,7 +51,10 @@ describe.for(TRANSPORTS)('over %s', (transport) => {
     void call('slow', ['long', 1800]).then((name) => ended.push(name));
     void call('slow', ['short', 10]).then((name) => ended.push(name));
     await lab.run('wait 3s');
-    expect([runs, ended]).toEqual([['long', 'short'], ['short', 'long']]);
+    expect([runs, ended]).toEqual([
+      ['long', 'short'],
+      ['short', 'long'],
+    ]);
   });
 
   test('a call that is sent again to a restarted server is refused, not repeated', async () => {
@@ -85,11 +94,14 @@ test.for(TRANSPORTS.flatMap((transport) => seeds(3, 1000).map((seed) => [transpo
   'over %s, at-most-once never runs a call twice, whatever fails (seed %i)',
   async ([transport, seed]) => {
     const { members, options } = drawn(seed);
-    await runOk(sites(members, { rpc: { server: members[0], members, transport, retry: '100ms' } }, options), [
-      'chaos 5s --every 400ms &',
-      'workload rpc --duration 5s --think 150ms',
-      'workload rpc --ops 10 --semantics at-least-once',
-      { line: 'check rpc', expect: { verdict: 'valid', answered: '> 0' } },
-    ]);
+    await runOk(
+      sites(members, { rpc: { server: members[0], members, transport, retry: '100ms' } }, options),
+      [
+        'chaos 5s --every 400ms &',
+        'workload rpc --duration 5s --think 150ms',
+        'workload rpc --ops 10 --semantics at-least-once',
+        { line: 'check rpc', expect: { verdict: 'valid', answered: '> 0' } },
+      ],
+    );
   },
 );

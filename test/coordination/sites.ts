@@ -24,7 +24,15 @@ export function sites(members: string[], systems: object, { seed = 1, hosts, lin
     routers: { west: { routes: { '0.0.0.0/0': '10.9.0.2' } }, east: { routes: { '0.0.0.0/0': '10.9.0.1' } } },
     hosts: all,
     lans: { left: { members: ['west', ...half(0)] }, right: { members: ['east', ...half(1)] } },
-    links: [{ name: 'wan', subnet: '10.9.0.0/30', members: { west: '10.9.0.1', east: '10.9.0.2' }, delay: '5ms', ...link }],
+    links: [
+      {
+        name: 'wan',
+        subnet: '10.9.0.0/30',
+        members: { west: '10.9.0.1', east: '10.9.0.2' },
+        delay: '5ms',
+        ...link,
+      },
+    ],
     systems,
   };
   const file = program === undefined ? undefined : join(folderWith({ 'own.ts': program }), 'lab.yaml');

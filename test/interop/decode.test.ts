@@ -1,5 +1,6 @@
 // Every named field that any dissector gives, in every frame of every reference capture, against tshark.
 // A field that is given for one frame must be given for all in which tshark finds it.
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -12,8 +13,8 @@ import { readCapture } from '../../src/wire/pcap/read.ts';
 import { interfaceBlock, packetBlock, sectionBlock } from '../../src/wire/pcap/write.ts';
 import { encodePim } from '../../src/wire/pim/encode.ts';
 import { available, shared } from '../support/interop.ts';
-import { folderWith } from '../support/lab.ts';
-import { tsharkFields } from '../support/tshark.ts';
+import { folderWith, hoplab } from '../support/lab.ts';
+import { tshark, tsharkFields } from '../support/tshark.ts';
 import { frameOf, igmp, pim } from '../wire/samples.ts';
 
 const FOLDER = shared('conformance', 'captures');
@@ -70,6 +71,39 @@ describe.runIf(ready)('decoding', () => {
   const names = namesIn(files.map((file) => join(FOLDER, file)));
 
   test.for(files)('%s agrees with tshark', (file: string) => expectAgreement(join(FOLDER, file), names));
+
+  test("NTP's packets, in every mode and with keys, are what tshark takes them for", () => {
+    const ntp = (settings: object) => ({ services: { ntp: settings } });
+    const key = { id: 7, secret: 'sesame' };
+    const hosts = {
+      gps: ntp({ reference: true, multicast: true, key }),
+      peer: ntp({ peers: 'gps', key }),
+      client: ntp({ servers: 'peer' }),
+      stranger: ntp({ servers: 'gps', key: { secret: 'barley' } }),
+    };
+    const cwd = folderWith({
+      'lab.yaml': JSON.stringify({ hosts, lans: { lan: { members: Object.keys(hosts) } } }),
+    });
+    expect(hoplab(['run', 'lab.yaml', '-c', 'wait 1m', '--pcap', 'ntp.pcapng'], { cwd }).status).toBe(0);
+    const file = join(cwd, 'ntp.pcapng');
+    expectAgreement(file, namesIn([file]));
+    expect(tshark(file, [], '-Y', '_ws.malformed || _ws.expert.severity >= warning')).toBe('');
+
+    const names = ['ntp.flags.mode', 'ntp.xmt', 'frame.time_epoch', 'ntp.keyid', 'ntp.mac', 'udp.payload'];
+    const packets = tsharkFields(file, [], names)
+      .map((fields) => names.map((name) => fields.get(name)![0]))
+      .filter(([mode]) => mode);
+    expect(new Set(packets.map(([mode]) => mode))).toEqual(new Set('12345'));
+    expect(new Set(packets.map(([, , , keyId]) => keyId))).toEqual(
+      new Set([undefined, '00000000', '00000001', '00000007']),
+    );
+    for (const [, sent, captured, keyId, mac, payload] of packets) {
+      expect(Math.abs(Date.parse(sent) - 1000 * Number(captured))).toBeLessThan(5);
+      if (keyId !== '00000007') continue;
+      const header = Buffer.from(payload, 'hex').subarray(0, 48);
+      expect(mac).toBe(createHash('md5').update(key.secret).update(header).digest('hex'));
+    }
+  });
 
   // The reference captures have no graft, assert or state refresh.
   test('random IGMP and PIM messages agree with tshark', () => {

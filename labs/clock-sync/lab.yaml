@@ -1,0 +1,89 @@
+title: Keep a drifting clock right, over a network that delays and loses
+order: 190
+
+files: [sync.ts, lib/*.ts]
+
+stages:
+  - name: Cristian
+    checks:
+      - id: accurate
+        title: After 30 s, ann and ben stay within 5 ms
+        points: 3
+        hint: The answer has been under way for about half the round trip. And a clock drifts, so ask again.
+        explain: show clocks
+        steps:
+          - wait 30s
+          - check clocks accuracy --within 5ms --over 20s
+      - id: follows
+        title: When the server's clock is set, the others follow within 30 s
+        needs: accurate
+        hint: Readings from before the change are of another clock. One that is off by more than a round trip shows it.
+        explain: show clocks plot
+        steps:
+          - wait 10s
+          - node server jump 1s
+          - wait 30s
+          - run: show clocks
+            expect: [{ node: ann, error: '> 990 < 1010' }, { node: ben, error: '> 990 < 1010' }]
+      - id: bias
+        title: If `up` took 110 ms from the start, by how many milliseconds would ann be ahead once she had settled?
+        needs: accurate
+        hint: The algorithm assumes that the two ways take equally long.
+        steps: [link up set delay=110ms, wait 30s, show clocks]
+        answer: { where: { node: ann }, take: error, tolerance: 15% }
+  - name: A real network
+    checks:
+      - id: loss
+        title: It goes on after lost packets
+        points: 2
+        needs: accurate
+        hint: A call that is not answered throws. Catch that, and ask again later.
+        explain: show clocks plot
+        steps:
+          - link down set loss=100%
+          - wait 15s
+          - link down set loss=20%
+          - wait 35s
+          - check clocks accuracy --within 5ms
+      - id: congestion
+        title: Spells of congestion on one way do not move the clocks
+        points: 3
+        needs: accurate
+        hint: A slow reading may have been slow one way only. Keep the last several, and believe the quickest.
+        explain: show clocks plot --last 30s
+        steps:
+          - wait 30s
+          - link up set delay=140ms
+          - check clocks accuracy --within 5ms --over 10s
+          - link up set delay=40ms
+          - check clocks accuracy --within 5ms --over 10s
+          - link down set delay=90ms
+          - check clocks accuracy --within 5ms --over 10s
+      - id: thrifty
+        title: Each host asks no more than about once a second
+        needs: accurate
+        setup: wait 20s
+        maxFrames: 300
+        hint: More questions cost the server, and after the first few they add little.
+        explain: show messages
+        steps: wait 20s
+  - name: A clock to rely on
+    checks:
+      - id: monotonic
+        title: No clock is ever set back
+        points: 2
+        needs: accurate
+        hint: ann starts 900 ms ahead. Slew it back, fast enough to be right within 30 s.
+        steps:
+          - wait 30s
+          - check clocks accuracy monotonic --within 5ms
+      - id: holdover
+        title: For two minutes after the server dies, the clocks stay within 5 ms
+        points: 3
+        needs: accurate
+        hint: Compare how far the server's clock and your monotonic one moved between two readings, and go on slewing by that.
+        explain: show clocks plot --last 2m
+        steps:
+          - wait 1m
+          - node server crash
+          - check clocks accuracy --within 5ms --over 2m

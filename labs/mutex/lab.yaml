@@ -1,0 +1,105 @@
+title: Share a lock with no server, by Ricart and Agrawala's algorithm
+order: 210
+
+files: [lock.ts, lib/*.ts]
+
+stages:
+  - name: Exclusion
+    checks:
+      - id: waits
+        title: A member waits while another is inside, and then gets in
+        points: 2
+        hint: Put the reply off while you are inside, and send it when you leave.
+        explain: show spacetime
+        steps:
+          - ann: lock --timeout 5s
+            expect: { entered: true }
+          - dan: lock --timeout 5s &
+          - wait 1s
+          - ann: unlock
+          - wait 1s
+          - run: show mutex
+            expect: [{ node: dan, state: inside }]
+          - check mutex
+      - id: tie
+        title: When all ask at the same instant, they enter one by one
+        points: 2
+        needs: waits
+        hint: All four requests have the same time. Of any two members, exactly one must give way.
+        explain: show mutex
+        steps:
+          - ann,ben,cat,dan: lock --hold 300ms --timeout 5s
+            expect: { entered: true }
+          - check mutex
+      - id: busy
+        title: It holds under load, on a path whose delay varies
+        points: 3
+        needs: tie
+        seeds: 2
+        hint: Compare with the time of your request, not with your counter, which moves on while you wait.
+        explain: show mutex
+        steps:
+          - link wan set delay=50ms jitter=40ms
+          - run: workload mutex --ops 24 --hold 50ms --think 100ms --timeout 10s
+            expect: { ok: 24 }
+          - check mutex
+  - name: Fairness and cost
+    checks:
+      - id: fair
+        title: A member that has heard of a request does not overtake it
+        points: 3
+        needs: tie
+        hint: dan has asked more often than the others, and his clock is ahead. What should a request do to your counter?
+        explain: show mutex
+        steps:
+          - workload mutex --on dan --ops 3
+          - cat: lock --timeout 5s
+          - dan: lock --timeout 10s &
+          - wait 500ms
+          - ben: lock --hold 10ms --timeout 10s &
+          - wait 500ms
+          - cat: unlock
+          - wait 500ms
+          - run: show mutex
+            expect: [{ node: dan, state: inside }, { node: ben, state: waiting }]
+          - dan: unlock
+      - id: thrifty
+        title: An entry costs a request and a reply for each other member
+        points: 2
+        needs: tie
+        setup: workload mutex --ops 8 --think 0
+        maxFrames: 1400
+        hint: There is no need to say no, to ask again or to announce a release. A late reply does all three.
+        explain: show messages
+        steps:
+          - run: workload mutex --ops 30 --hold 1ms --think 0 --timeout 10s
+            # Six, and room for heartbeats.
+            expect: { ok: 30, messagesPerEntry: '< 8.5' }
+  - name: A member dies
+    checks:
+      - id: dead
+        title: The others go on without a dead member
+        points: 2
+        needs: tie
+        hint: Stop waiting for a member when it is suspected, and do not wait for it the next time either.
+        explain: show mutex
+        steps:
+          - node ann crash
+          - run: workload mutex --on ben,cat,dan --ops 6 --timeout 10s
+            expect: { ok: 6 }
+          - check mutex
+      - id: holder
+        title: The lock is freed when its holder dies, but not while it is merely slow
+        points: 2
+        needs: dead
+        hint: A missing reply does not tell a slow member from a dead one. Missing heartbeats do.
+        explain: show mutex
+        steps:
+          - cat: lock --timeout 5s
+          - ben: lock --timeout 40s &
+          - wait 20s
+          - check mutex
+          - node cat crash
+          - run: show mutex
+            expect: [{ node: ben, state: inside }]
+            within: 10s
