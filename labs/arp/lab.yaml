@@ -41,15 +41,15 @@ stages:
       - id: bob
         title: bob reaches the office and server
         points: 2
-        hint: Ping server from bob, and look at which address bob asked for. Why did he take it for a neighbour?
+        hint: Ping server from bob, and find in `show drops` which address he asked for. Why did he take it for a neighbour?
         steps: pingall bob alice gw server
-        explain: "bob: show arp"
+        explain: "bob: show drops"
       - id: carol
         title: carol reaches the office and server
         points: 2
-        hint: Ping server from carol, and look at her ARP cache. Who has the address that she asked for?
+        hint: Ping server from carol, and look at `show drops`. Who has the address that she asked for?
         steps: pingall carol alice gw server
-        explain: "carol: show arp"
+        explain: "carol: show drops"
       - id: dave
         title: Packets for the printer reach the printer, and dave is still on the network
         points: 2

@@ -82,7 +82,7 @@ stages:
   - name: Questions
     checks:
       - id: unused
-        title: Which prefix of core's table does a packet for 192.168.7.150 match?
+        title: Which prefix of core's table does a packet for 192.168.7.150 match? Write it as ADDRESS/LENGTH.
         needs: old-sizes
         hint: Work out where each of the old subnets ends.
         steps: "core: show route 192.168.7.150"

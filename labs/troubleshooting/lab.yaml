@@ -71,7 +71,7 @@ stages:
         points: 2
         hint: Whom does bob ask, and what is the answer?
         steps:
-          - bob: why wiki.corp.example
+          - bob: why -s 56 wiki.corp.example
             expect: { reached: true, path: bob core dc wiki }
       - id: wiki
         title: The wiki loads on port 80, and its other ports stay closed

@@ -36,7 +36,7 @@ function whyFor({ node, command, result }: StepResult): string[] {
     return [`${node}: why ${source}${words.at(-1)}`];
   }
   const url = words[0] === 'curl' ? /^(?:http:\/\/)?([^:/]+)(?::(\d+))?/.exec(words.at(-1)!) : null;
-  if (url && result === null) return [`${node}: why --tcp ${url[2] ?? 80} ${url[1]}`];
+  if (url && !valueAt(result, ['status'])) return [`${node}: why --tcp ${url[2] ?? 80} ${url[1]}`];
   const pair = valueAt(result, ['unreachable', 0]) as { from: string; to: string } | undefined;
   return words[0] === 'pingall' && pair ? [`${pair.from}: why ${pair.to}`] : [];
 }

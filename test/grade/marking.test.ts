@@ -219,3 +219,9 @@ describe('variants', () => {
     }
   });
 });
+
+test('a curl that cannot connect is followed by a why to its port', async () => {
+  const lab = withChecks('      - { id: c, title: C, steps: [{ a: "curl http://b:81/", expect: { status: 200 } }] }');
+  const { checks } = await markOf(lab, SOLVED);
+  expect(checks[0].failure!.evidence).toMatch(/> a: why --tcp 81 b[^]*nothing listens on TCP port 81/);
+});

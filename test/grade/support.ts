@@ -39,7 +39,7 @@ stages:
         answer: { take: request.node }
 `,
 };
-export const SOLVED = { 'network.yaml': ROUTED, 'answers.yaml': 'way: A, r1, r2, b\n' };
+export const SOLVED = { 'network.yaml': ROUTED, 'answers.yaml': 'way: A, r1->r2 -> b\n' };
 
 export const ADDER = 'export default () => ({ add: (a: number, b: number) => a + b });\n';
 export const ADDING = {

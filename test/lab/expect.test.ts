@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { mismatch } from '../../src/lab/language/expect.ts';
+
+test('every names the item that does not match', () => {
+  expect(mismatch({ every: { area: 1 } }, [{ area: 1 }, { area: 1 }])).toBeUndefined();
+  expect(mismatch({ every: { area: 1 } }, [{ area: 1 }, { area: 0 }])).toContain('got {"area":0}');
+  expect(mismatch({ every: 1 }, null)).toContain('expected a list');
+});
+
+test.each([
+  ['10.0.1.255', true],
+  ['10.0.1.7/24', true],
+  ['10.0.2.0', false],
+  ['10.0.0.0/22', false],
+  [null, false],
+])('%s is inside 10.0.0.0/23: %s', (actual, holds) => {
+  expect(mismatch({ inside: '10.0.0.0/23' }, actual) === undefined).toBe(holds);
+});
