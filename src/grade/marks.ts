@@ -7,6 +7,8 @@ export interface Moment {
   /** In virtual seconds. */
   readonly time: number;
   readonly steps: readonly string[];
+  /** Where it went wrong, if on one node. */
+  readonly node?: string;
 }
 
 export interface Shortfall {

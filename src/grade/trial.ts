@@ -78,13 +78,13 @@ export class Trial {
   /** A program that threw is the cause of whatever else went wrong. */
   private programFailure(): Shortfall | undefined {
     const [first] = this.lab.failures;
-    return first && this.shortfall(`${first.node}: ${first.message}`, first.time);
+    return first && this.shortfall(`${first.node}: ${first.message}`, first.time, first.node);
   }
 
   private async stepFailure(): Promise<Shortfall | undefined> {
     const result = this.failed;
     if (!result) return undefined;
-    const shortfall = this.shortfall(result.error ?? 'it failed', result.time);
+    const shortfall = this.shortfall(result.error ?? 'it failed', result.time, result.node ?? undefined);
     const evidence = await evidenceFor(this.lab, result, this.check.explain);
     return {
       ...shortfall,
@@ -93,13 +93,13 @@ export class Trial {
     };
   }
 
-  private shortfall(message: string, time = this.lab.stats.virtualSeconds): Shortfall {
+  private shortfall(message: string, time = this.lab.stats.virtualSeconds, node?: string): Shortfall {
     const fault = this.fault.map(({ line }) => line).join(', ');
     return {
       message,
       evidence: programOutput(this.lab),
       ...(fault !== '' && { fault }),
-      moment: { topology: this.check.topology, seed: this.seed, time, steps: [...this.lines] },
+      moment: { topology: this.check.topology, seed: this.seed, time, steps: [...this.lines], node },
     };
   }
 }

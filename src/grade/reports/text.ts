@@ -20,8 +20,9 @@ export function shellWord(word: string): string {
   return /^[\w./@=-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-function dashCommand({ topology, seed, time, steps }: Moment, folder: string): string {
+function dashCommand({ topology, seed, time, steps, node }: Moment, folder: string): string {
   const words = ['hoplab', 'dash', join(folder, topology), '--seed', String(seed), '--at', `${time}s`];
+  if (node !== undefined) words.push('--node', node);
   return [...words, ...steps.flatMap((step) => ['-c', step])].map(shellWord).join(' ');
 }
 
