@@ -5,6 +5,7 @@ import { Lab, loadOptions } from '../lab/lab.ts';
 import { InputError, type Problem } from '../text/problem.ts';
 import { counted } from '../text/words.ts';
 import { loadPlan } from '../topology/load.ts';
+import { readArgument } from '../topology/script.ts';
 import { captureTo } from './capture.ts';
 import { collect, FILE_HELP, readBy, readSeed, readShard, type Shard } from './options.ts';
 import { EXIT, formatFailure, formatResult, print, printError, printJson, styled } from './output.ts';
@@ -29,12 +30,13 @@ export function stepsOf(plan: Plan, lines: readonly string[] | undefined): reado
   if (!lines) return plan.script;
   const { checkStep } = loadOptions();
   const nodes = new Set(plan.nodes.keys());
-  const problems = lines.flatMap((line): Problem[] => {
+  const steps = lines.map(readArgument);
+  const problems = steps.flatMap(({ line }): Problem[] => {
     const fault = checkStep({ line }, nodes);
     return fault === undefined ? [] : [{ severity: 'error', message: `-c '${line}': ${fault}` }];
   });
   if (problems.length > 0) throw new InputError(problems);
-  return lines.map((line) => ({ line }));
+  return steps;
 }
 
 function printStats(lab: Lab, wallSeconds: number, json: boolean): void {

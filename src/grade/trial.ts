@@ -2,8 +2,8 @@
 import type { StepResult } from '../feature/command.ts';
 import type { Plan, StepPlan } from '../feature/plan.ts';
 import { Lab } from '../lab/lab.ts';
+import { scriptItem } from '../lab/saved.ts';
 import { LimitError } from '../sim/simulator.ts';
-import { SECOND } from '../sim/time.ts';
 import type { Check } from './checks.ts';
 import { evidenceFor, programOutput, stepOf } from './evidence.ts';
 import type { Shortfall } from './marks.ts';
@@ -51,7 +51,8 @@ export class Trial {
     await this.perform([...setup, ...this.fault]);
     const framesBefore = this.lab.stats.frames;
     const result = await this.perform(steps);
-    if (this.lines.some((line) => line.endsWith('&'))) await this.perform([WAIT_FOR_JOBS]);
+    if ([...setup, ...this.fault, ...steps].some(({ line }) => line.endsWith('&')))
+      await this.perform([WAIT_FOR_JOBS]);
     const failure = this.programFailure() ?? (await this.stepFailure());
     if (failure) return { failure };
     const frames = this.lab.stats.frames - framesBefore;
@@ -65,12 +66,9 @@ export class Trial {
     let results: StepResult[] = [];
     for (const step of steps) {
       if (this.failed || lab.failures.length > 0) break;
-      const started = lab.world.sim.now;
-      lines.push(step.line);
+      // How often a step is tried again depends on its `expect`, so a replay needs all of it.
+      lines.push(step.within ? JSON.stringify(scriptItem(step)) : step.line);
       results = await lab.run(step);
-      // `-c` has no `within`, so a replay lets the same time pass instead.
-      const waited = step.within ? lab.world.sim.now - started : 0;
-      if (waited > 0) lines.splice(-1, 1, `wait ${waited / SECOND}s`);
     }
     return results[0]?.result;
   }

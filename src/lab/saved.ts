@@ -15,13 +15,18 @@ export function relocated(document: Mapping, { files }: Plan, file: string): Map
   return move(document) as Mapping;
 }
 
+export function scriptItem({ line, expect, within, startAt }: StepPlan): string | Mapping {
+  const { target, command } = splitLine(line);
+  const extras = {
+    ...(expect !== undefined && { expect }),
+    ...(within !== undefined && { within: `${within / SECOND}s` }),
+    ...(startAt !== undefined && { startAt: `${startAt / SECOND}s` }),
+  };
+  if (target === undefined && Object.keys(extras).length === 0) return command;
+  return { [target ?? 'run']: command, ...extras };
+}
+
 /** Steps as the items of a `script`. Those that came from the plan's file are as they were written there. */
 export function scriptItems(steps: readonly StepPlan[], plan: Plan): unknown[] {
-  return steps.map((step) => {
-    if (step.path) return valueAt(plan.document, step.path);
-    const { target, command } = splitLine(step.line);
-    if (step.startAt !== undefined)
-      return { [target ?? 'run']: command, startAt: `${step.startAt / SECOND}s` };
-    return target === undefined ? command : { [target]: command };
-  });
+  return steps.map((step) => (step.path ? valueAt(plan.document, step.path) : scriptItem(step)));
 }

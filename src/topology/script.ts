@@ -2,8 +2,9 @@ import { entriesOf, isMapping, type Path } from '../feature/document.ts';
 import { duration } from '../feature/fields.ts';
 import type { StepPlan } from '../feature/plan.ts';
 import { nearest } from '../text/words.ts';
-import type { Findings } from './findings.ts';
+import { Findings } from './findings.ts';
 import { describeValue, readField, unknownKey } from './issues.ts';
+import { parseYaml } from './yaml.ts';
 
 const STEP_KEYS = ['expect', 'within', 'startAt'];
 
@@ -49,6 +50,16 @@ export function readScript(script: unknown, path: Path, findings: Findings): Ste
   if (script === undefined || script === null) return [];
   const items: unknown[] = Array.isArray(script) ? script : [script];
   return items.flatMap((item, index) => readStep(item, [...path, index], findings) ?? []);
+}
+
+/** A step given with -c: its line, or in braces a whole item of a script. Throws an InputError. */
+export function readArgument(text: string): StepPlan {
+  if (!text.trimStart().startsWith('{')) return { line: text };
+  const source = parseYaml(text, '-c');
+  const findings = new Findings('-c', source);
+  const step = readStep(source.data, [], findings);
+  if (!step || findings.errorCount > 0) return findings.stop();
+  return { ...step, path: undefined };
 }
 
 export function checkSteps(

@@ -9,6 +9,7 @@ import { Marker } from '../../src/grade/marking.ts';
 import { formatMark } from '../../src/grade/reports/text.ts';
 import { selfTest, solutionOf } from '../../src/grade/self-test.ts';
 import { renderAll } from '../../src/grade/variants.ts';
+import { readArgument } from '../../src/topology/script.ts';
 import { folderWith, labOf } from '../support/lab.ts';
 import { ADDER, ADDING, markOf, NETWORK, ROUTED, ROUTING, SOLVED, within } from './support.ts';
 
@@ -221,7 +222,19 @@ describe('variants', () => {
 });
 
 test('a curl that cannot connect is followed by a why to its port', async () => {
-  const lab = withChecks('      - { id: c, title: C, steps: [{ a: "curl http://b:81/", expect: { status: 200 } }] }');
+  const lab = withChecks(
+    '      - { id: c, title: C, steps: [{ a: "curl http://b:81/", expect: { status: 200 } }] }',
+  );
   const { checks } = await markOf(lab, SOLVED);
   expect(checks[0].failure!.evidence).toMatch(/> a: why --tcp 81 b[^]*nothing listens on TCP port 81/);
+});
+
+test('a step that was tried again is replayed with every try', async () => {
+  const lab = withChecks(
+    '      - { id: c, title: C, steps: [{ a: ping -c 1 b, expect: { received: 2 }, within: 50ms }] }',
+  );
+  const { steps, time } = (await markOf(lab, SOLVED)).checks[0].failure!.moment!;
+  const replayed = await labOf(ROUTED).runScript(steps.map(readArgument));
+  expect(time).toBeGreaterThan(0.05);
+  expect(replayed).toMatchObject([{ time, ok: false }]);
 });

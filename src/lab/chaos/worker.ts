@@ -3,6 +3,7 @@ import { withValue } from '../../feature/document.ts';
 import type { Plan } from '../../feature/plan.ts';
 import { loadPlan } from '../../topology/load.ts';
 import { toYaml } from '../../topology/running.ts';
+import { readArgument } from '../../topology/script.ts';
 import { loadOptions } from '../lab.ts';
 import { relocated, scriptItems } from '../saved.ts';
 import { trySeed } from './shrink.ts';
@@ -29,7 +30,7 @@ let plan: Plan | undefined;
 
 export default async function runSeed({ file, lines, seed, saveAs }: SeedTask): Promise<SeedOutcome> {
   plan ??= loadPlan(file, loadOptions());
-  const failure = await trySeed(plan, lines?.map((line) => ({ line })) ?? plan.script, { seed });
+  const failure = await trySeed(plan, lines?.map(readArgument) ?? plan.script, { seed });
   if (!failure) return { seed, ok: true };
   const script = scriptItems(failure.script, plan);
   const document = withValue(
