@@ -112,7 +112,7 @@ export class Process {
 
   private deliver(handle: Handle, values: readonly unknown[]): void {
     this.machine.sim.yieldToPromises();
-    blameRejectionsOn(this.blame);
+    blameRejectionsOn(this.blame, this.machine.sim);
     try {
       if (handle === LAUNCH)
         this.guest = (values[0] as { start: Start }).start(this.system(), pack(this.settings));

@@ -1,5 +1,6 @@
-// A native program's unhandled rejection reaches Node, not the program. Node reports it before its loop turns
-// again, and only one program is woken in a turn, so the one that was woken last is to blame.
+// A native program's unhandled rejection reaches Node, not the program. Node reports it before the next
+// turn, and only one program is woken in a turn, so the one that was woken last is to blame.
+import type { Simulator } from '../sim/simulator.ts';
 
 type Blame = (error: unknown) => void;
 
@@ -16,10 +17,10 @@ function asleep(): void {
   awake = undefined;
 }
 
-/** Until Node's loop turns, unhandled rejections go to `blame`. */
-export function blameRejectionsOn(blame: Blame): void {
+/** Until this event's promises have settled, unhandled rejections go to `blame`. */
+export function blameRejectionsOn(blame: Blame, sim: Simulator): void {
   if (!listening) process.on('unhandledRejection', onRejection);
   listening = true;
-  if (!awake) setImmediate(asleep);
+  sim.onSettled = asleep;
   awake = blame;
 }

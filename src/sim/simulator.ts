@@ -1,8 +1,8 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { EventQueue, NOT_QUEUED, type Task } from './queue.ts';
 import { Random } from './random.ts';
 import { END_OF_TIME, formatDuration, type Nanos } from './time.ts';
 import { Trace } from './trace.ts';
+import { takeTurns, type Turn } from './turns.ts';
 
 /** Far above what booting the largest topology needs; only a loop that never lets time pass gets here. */
 export const MAX_EVENTS_AT_ONE_INSTANT = 2_000_000;
@@ -28,9 +28,12 @@ export class Simulator {
   eventsPerTurn = 20_000;
   /** A run that goes past this many events ends with a LimitError. */
   maxEvents = Infinity;
+  /** Called once, when the promises of the latest event have settled. */
+  onSettled: (() => void) | undefined = undefined;
   readonly queue = new EventQueue();
   readonly trace = new Trace(this);
   private eventsAtThisInstant = 0;
+  private eventsSinceRest = 0;
   private promisesPending = false;
   private readonly holds: Promise<unknown>[] = [];
 
@@ -66,23 +69,35 @@ export class Simulator {
   /** Runs events until one of the options says stop, or none is left. */
   async run({ until = Infinity, untilEvent = Infinity, done }: RunOptions): Promise<void> {
     for (;;) {
-      // A microtask is not enough here: a chain of awaits needs any number of them.
-      await nextTurn();
-      if (this.holds.length > 0) {
-        await Promise.all(this.holds.splice(0));
-        continue;
-      }
-      this.promisesPending = false;
-      if (done?.() || this.events >= untilEvent) return;
-      if (this.events > this.maxEvents)
-        throw new LimitError(
-          `it used up its budget of ${this.maxEvents} events; something floods or never ends`,
-        );
-      const next = this.queue.nextTime;
-      if (next > until || next === Infinity) break;
-      this.runEvents(until, Math.min(untilEvent, this.events + this.eventsPerTurn));
+      let held = false;
+      await takeTurns(() => {
+        this.onSettled?.();
+        this.onSettled = undefined;
+        held = this.holds.length > 0;
+        return held ? 'stop' : this.turn(until, untilEvent, done);
+      });
+      if (!held) return;
+      await Promise.all(this.holds.splice(0));
     }
-    if (until !== Infinity && until > this.now) this.advanceTo(until);
+  }
+
+  /** Runs events up to the next that settles a promise. */
+  private turn(until: Nanos, untilEvent: number, done: RunOptions['done']): Turn {
+    this.promisesPending = false;
+    if (done?.() || this.events >= untilEvent) return 'stop';
+    if (this.events > this.maxEvents)
+      throw new LimitError(`it used up its budget of ${this.maxEvents} events; something floods or never ends`);
+    const next = this.queue.nextTime;
+    if (next > until || next === Infinity) {
+      if (until !== Infinity && until > this.now) this.advanceTo(until);
+      return 'stop';
+    }
+    const before = this.events;
+    this.runEvents(until, Math.min(untilEvent, this.events + this.eventsPerTurn));
+    this.eventsSinceRest += this.events - before;
+    if (this.eventsSinceRest < this.eventsPerTurn) return 'go on';
+    this.eventsSinceRest = 0;
+    return 'rest';
   }
 
   private runEvents(until: Nanos, untilEvent: number): void {

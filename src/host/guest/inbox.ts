@@ -1,11 +1,13 @@
 const EMPTY: Uint8Array = new Uint8Array(0);
+const LF = 10;
+const CR = 13;
 
 /** Bytes that have arrived and are not yet read. Adding and searching take time in step with what is new. */
 export class Inbox {
   private bytes = EMPTY;
   private start = 0;
   private end = 0;
-  /** How many of the unread bytes are known to hold no line feed. */
+  /** How many of the unread bytes are known not to hold the end that is looked for. */
   private searched = 0;
 
   get length(): number {
@@ -26,8 +28,20 @@ export class Inbox {
 
   /** The length of the first line with its line feed, or 0 if no line is whole yet. */
   lineLength(): number {
-    const found = this.bytes.indexOf(10, this.start + this.searched);
+    const found = this.bytes.indexOf(LF, this.start + this.searched);
     if (found >= 0) return found + 1 - this.start;
+    this.searched = this.length;
+    return 0;
+  }
+
+  /** The length of the lines up to and with the first that is blank, or 0 if none is yet. */
+  paragraphLength(): number {
+    const { bytes, start, end } = this;
+    for (let at = start + this.searched; at < end; at++) {
+      if (bytes[at] !== LF) continue;
+      const lineEnd = at > start && bytes[at - 1] === CR ? at - 1 : at;
+      if (lineEnd === start || bytes[lineEnd - 1] === LF) return at + 1 - start;
+    }
     this.searched = this.length;
     return 0;
   }

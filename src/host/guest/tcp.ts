@@ -9,6 +9,17 @@ import { Timer } from './time.ts';
 const READ_AHEAD = 64 * 1024;
 const LONGEST_LINE = 16 * 2 ** 20;
 
+/** Without their ends, and without the blank one that comes last. */
+function linesOf(paragraph: string): string[] {
+  const lines: string[] = [];
+  for (let start = 0; ; ) {
+    const feed = paragraph.indexOf('\n', start);
+    if (feed === paragraph.length - 1) return lines;
+    lines.push(paragraph.slice(start, paragraph[feed - 1] === '\r' ? feed - 1 : feed));
+    start = feed + 1;
+  }
+}
+
 /** A TCP connection. Reads throw a HostError once it has broken; writes are then dropped. */
 export class Connection implements Endpoints {
   readonly localAddress!: string;
@@ -34,6 +45,11 @@ export class Connection implements Endpoints {
     runtime.on(handle, (...event: ConnectionEvent) => this.receive(event));
   }
 
+  /** Whether it is open, with nothing unread. */
+  get isQuiet(): boolean {
+    return !this.ended && this.inbox.length === 0;
+  }
+
   /** Whatever has arrived, or undefined at the end. */
   async read(): Promise<Uint8Array | undefined> {
     while (this.inbox.length === 0) if (!(await this.more())) return undefined;
@@ -57,6 +73,16 @@ export class Connection implements Endpoints {
         const line = toText(this.inbox.take(length));
         return line.slice(0, line.endsWith('\r\n') ? -2 : -1);
       }
+      if (!(await this.more())) return undefined;
+    }
+  }
+
+  /** The lines before the next blank one, as in the head of an HTTP message, or undefined at the end. */
+  async readParagraph(limit = LONGEST_LINE): Promise<string[] | undefined> {
+    for (;;) {
+      const length = this.inbox.paragraphLength();
+      if ((length || this.inbox.length) > limit) throw new HostError('too-long', 'the lines are too long');
+      if (length > 0) return linesOf(toText(this.inbox.take(length)));
       if (!(await this.more())) return undefined;
     }
   }

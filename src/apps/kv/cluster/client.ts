@@ -16,7 +16,7 @@ export function clusterClient(host: Host, { coordinator, timeout }: ClientSettin
 
   async function ask(server: string, target: string, body?: string): Promise<HttpResponse> {
     const url = `http://${server}:${PORT}${target}`;
-    const response = await http.request(url, body === undefined ? undefined : { body });
+    const response = await http.request(url, { body });
     if (response.status === 200) return response;
     const why = `${server} answered ${response.status}: ${response.body.trim()}`;
     throw response.status < 500 || response.status === 503 ? rejected(why) : new HostError('http', why);

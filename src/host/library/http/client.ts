@@ -3,16 +3,18 @@ import type { Host } from '../../guest/host.ts';
 import type { Payload } from '../../guest/system.ts';
 import type { Connection } from '../../guest/tcp.ts';
 import { byteLength } from '../../guest/text.ts';
+import { Channel } from './channel.ts';
 import {
   formatHeaders,
+  HttpError,
   type HttpHeaders,
   HttpMessage,
   isFramed,
   MAX_BODY_BYTES,
   MAX_HEAD_BYTES,
+  parseHeaders,
   persists,
   readBody,
-  readHeaders,
   readToEnd,
   TOKEN,
   writeMessage,
@@ -45,31 +47,26 @@ export interface RequestOptions {
   readonly maxBody?: number;
 }
 
-interface Idle {
-  readonly connection: Connection;
-  readonly since: number;
-}
-
 async function readResponse(
   connection: Connection,
   method: string,
   maxBody: number,
 ): Promise<{ response: HttpResponse; reusable: boolean }> {
   for (;;) {
-    const line = await connection.readLine(MAX_HEAD_BYTES);
-    if (line === undefined)
+    const head = await connection.readParagraph(MAX_HEAD_BYTES);
+    if (head === undefined)
       throw new HostError('closed', 'the server closed the connection without an answer');
-    const [, minor, digits] = STATUS_LINE.exec(line) ?? [];
+    const [, minor, digits] = STATUS_LINE.exec(head[0] ?? '') ?? [];
     if (digits === undefined) throw new HostError('http', 'the answer is not HTTP');
     const status = Number(digits);
-    const headers = await readHeaders(connection);
+    const headers = parseHeaders(head);
     if (status < 200) continue;
     const bodiless = method === 'HEAD' || status === 204 || status === 304;
     const framed = bodiless || isFramed(headers);
     const body = framed
       ? readBody(connection, bodiless ? {} : headers, maxBody)
       : readToEnd(connection, maxBody);
-    const response = new HttpResponse(status, headers, await body);
+    const response = new HttpResponse(status, headers, body instanceof Promise ? await body : body);
     return { response, reusable: framed && persists(minor, headers) };
   }
 }
@@ -79,67 +76,63 @@ async function readResponse(
  * only the caller knows whether that is safe. Any status is an answer; without one, it throws a HostError.
  */
 export class HttpClient {
-  private readonly idle = new Map<string, Idle[]>();
+  private readonly idle = new Map<string, Channel[]>();
 
   constructor(
     private readonly host: Host,
     private readonly defaults: RequestOptions = {},
   ) {}
 
-  async request(url: string, given?: RequestOptions): Promise<HttpResponse> {
-    const options = given ? { ...this.defaults, ...given } : this.defaults;
-    const { body, method = body === undefined ? 'GET' : 'POST', timeout = 30_000 } = options;
+  async request(url: string, given: RequestOptions = {}): Promise<HttpResponse> {
+    const { defaults } = this;
+    const { body = defaults.body, headers = defaults.headers, maxBody = defaults.maxBody ?? MAX_BODY_BYTES } = given;
+    const { method = defaults.method ?? (body === undefined ? 'GET' : 'POST') } = given;
+    const { timeout = defaults.timeout ?? 30_000 } = given;
     if (!TOKEN.test(method)) throw new HostError('bad-method', `\`${method}\` is not an HTTP method`);
     const { host: name, port, target } = parseUrl(url);
     const server = port === 80 ? name : `${name}:${port}`;
     const length = body === undefined ? undefined : String(byteLength(body));
-    const lines = formatHeaders(options.headers, { host: server, 'content-length': length });
+    const lines = formatHeaders(headers, { host: server, 'content-length': length });
 
     const { clock, tcp } = this.host;
     const start = clock.monotonic();
-    const connection = this.reuse(server, start) ?? (await tcp.connect(name, port, timeout));
-    const timer = this.host.after(timeout - (clock.monotonic() - start), () =>
-      connection.abort(new HostError('timeout', `${server} did not answer within ${timeout}ms`)),
-    );
+    const channel = this.reuse(server, start) ?? new Channel(this.host, server, await tcp.connect(name, port, timeout));
+    channel.begin(start, timeout);
     try {
-      writeMessage(connection, `${method} ${target} HTTP/1.1\r\n${lines}`, body ?? '');
-      const { response, reusable } = await readResponse(
-        connection,
-        method,
-        options.maxBody ?? MAX_BODY_BYTES,
-      );
-      if (reusable) this.keep(server, connection);
-      else connection.close();
+      writeMessage(channel.connection, `${method} ${target} HTTP/1.1\r\n${lines}`, body ?? '');
+      const { response, reusable } = await readResponse(channel.connection, method, maxBody);
+      if (reusable) this.keep(channel);
+      else channel.close();
       return response;
     } catch (error) {
-      connection.abort();
+      channel.abort();
       // The server's other connections have most likely gone the same way.
-      for (const other of this.idle.get(server)?.splice(0) ?? []) other.connection.abort();
-      throw error;
-    } finally {
-      timer.stop();
+      for (const other of this.idle.get(server)?.splice(0) ?? []) other.abort();
+      // A status in it would be passed on by a server, as if its own client were at fault.
+      throw error instanceof HttpError ? new HostError('http', `a bad answer: ${error.message}`) : error;
     }
   }
 
   /** Closes the connections that are idle. */
   close(): void {
-    for (const { connection } of [...this.idle.values()].flat()) connection.close();
+    for (const channel of [...this.idle.values()].flat()) channel.close();
     this.idle.clear();
   }
 
-  private reuse(server: string, now: number): Connection | undefined {
+  private reuse(server: string, now: number): Channel | undefined {
     const pool = this.idle.get(server);
     for (let next = pool?.pop(); next; next = pool!.pop()) {
-      if (!next.connection.ended && now - next.since < MAX_IDLE_TIME) return next.connection;
-      next.connection.close();
+      if (next.connection.isQuiet && now - next.idleSince < MAX_IDLE_TIME) return next;
+      next.close();
     }
     return undefined;
   }
 
-  private keep(server: string, connection: Connection): void {
-    const pool = this.idle.get(server) ?? [];
-    this.idle.set(server, pool);
-    if (pool.length === MAX_IDLE_PER_SERVER) pool.shift()!.connection.close();
-    pool.push({ connection, since: this.host.clock.monotonic() });
+  private keep(channel: Channel): void {
+    let pool = this.idle.get(channel.server);
+    if (!pool) this.idle.set(channel.server, (pool = []));
+    if (pool.length === MAX_IDLE_PER_SERVER) pool.shift()!.close();
+    channel.rest();
+    pool.push(channel);
   }
 }

@@ -7,10 +7,20 @@ import { joinBytes, toText } from '../../guest/text.ts';
 export const MAX_HEAD_BYTES = 64 * 1024;
 export const MAX_BODY_BYTES = 16 * 2 ** 20;
 export const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+/** In a header's value (RFC 9110 §5.5). */
+const FORBIDDEN = /[\r\n\0]/;
 const NO_BODY: Uint8Array = new Uint8Array(0);
 
 /** By name, in lower case. A repeated header's values are joined by commas. */
 export type HttpHeaders = Record<string, string | undefined>;
+
+/** An object's keys are looked up much faster when it has a prototype, even one that is empty. */
+const NO_FIELDS = Object.create(null) as object;
+
+/** For names that a peer chooses: it inherits none, such as `constructor`. */
+export function emptyFields(): Record<string, string | undefined> {
+  return Object.create(NO_FIELDS) as Record<string, string | undefined>;
+}
 
 /** Thrown by a handler, it becomes the response. */
 export class HttpError extends HostError {
@@ -31,28 +41,34 @@ export class HttpMessage {
 
   /** The body, as text. */
   get body(): string {
-    return toText(this.bytes);
+    return this.bytes.length === 0 ? '' : toText(this.bytes);
   }
+}
+
+function cutShort(): HostError {
+  return new HostError('closed', 'the connection closed in the middle of a message');
 }
 
 async function requireLine(connection: Connection, limit: number): Promise<string> {
   const line = await connection.readLine(limit);
-  if (line === undefined) throw new HostError('closed', 'the connection closed in the middle of a message');
+  if (line === undefined) throw cutShort();
   return line;
 }
 
-export async function readHeaders(connection: Connection): Promise<HttpHeaders> {
-  const headers = Object.create(null) as HttpHeaders;
-  for (let room = MAX_HEAD_BYTES; ;) {
-    const line = await requireLine(connection, room);
-    if (line === '') return headers;
-    room -= line.length + 2;
+/** From the lines of a head. The first is not a header. */
+export function parseHeaders(head: readonly string[]): HttpHeaders {
+  const headers = emptyFields();
+  for (let index = 1; index < head.length; index++) {
+    const line = head[index];
     const colon = line.indexOf(':');
     const name = line.slice(0, Math.max(colon, 0)).toLowerCase();
     if (!TOKEN.test(name)) throw new HttpError(400, 'a header is not `name: value`');
     const value = line.slice(colon + 1).trim();
-    headers[name] = headers[name] === undefined ? value : `${headers[name]}, ${value}`;
+    if (FORBIDDEN.test(value)) throw new HttpError(400, `the header ${name} has a control character`);
+    const earlier = headers[name];
+    headers[name] = earlier === undefined ? value : `${earlier}, ${value}`;
   }
+  return headers;
 }
 
 function checkSize(size: number, limit: number): void {
@@ -73,7 +89,8 @@ async function readChunks(connection: Connection, limit: number): Promise<Uint8A
     const rest = await requireLine(connection, MAX_HEAD_BYTES);
     if (rest !== '') throw new HttpError(400, 'a chunk is longer than its size');
   }
-  await readHeaders(connection);
+  const trailers = await connection.readParagraph(MAX_HEAD_BYTES);
+  if (!trailers) throw cutShort();
   return joinBytes(chunks);
 }
 
@@ -119,7 +136,7 @@ export function persists(minorVersion: string, headers: HttpHeaders): boolean {
 export function formatHeaders(given: HttpHeaders | undefined, defaults: HttpHeaders): string {
   const all = given ? { ...defaults } : defaults;
   for (const name in given) {
-    if (!TOKEN.test(name) || /[\r\n\0]/.test(given[name] ?? '')) {
+    if (!TOKEN.test(name) || FORBIDDEN.test(given[name] ?? '')) {
       throw new HostError('bad-header', `${JSON.stringify(name)} is not a valid header`);
     }
     const key = name.toLowerCase();

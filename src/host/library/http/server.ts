@@ -10,16 +10,16 @@ import {
   HttpMessage,
   MAX_BODY_BYTES,
   MAX_HEAD_BYTES,
+  parseHeaders,
   persists,
   readBody,
-  readHeaders,
   writeMessage,
 } from './message.ts';
 import { decodePercents, parseQuery } from './url.ts';
 
 /** A connection that brings no whole request for one to two such spans is closed. */
 const IDLE_TIMEOUT = 60_000;
-const REQUEST_LINE = /^([A-Za-z-]+) (?:http:\/\/[^/\s]+)?([/*]\S*) HTTP\/1\.([01])$/;
+const REQUEST_LINE = /^([A-Za-z-]+) (?:http:\/\/[^/\s]+)?([/*][^ \t\r]*) HTTP\/1\.([01])$/;
 const REASONS: Record<number, string | undefined> = {
   200: 'OK',
   201: 'Created',
@@ -104,17 +104,19 @@ async function readRequest(
   connection: Connection,
   maxBody: number,
 ): Promise<{ request: HttpRequest; last: boolean } | undefined> {
-  let line = await connection.readLine(MAX_HEAD_BYTES);
+  let head = await connection.readParagraph(MAX_HEAD_BYTES);
   // RFC 9112 §2.2.
-  if (line === '') line = await connection.readLine(MAX_HEAD_BYTES);
-  if (line === undefined) return undefined;
-  const [, method, target, minor] = REQUEST_LINE.exec(line) ?? [];
+  if (head?.length === 0) head = await connection.readParagraph(MAX_HEAD_BYTES);
+  if (head === undefined) return undefined;
+  const [, method, target, minor] = REQUEST_LINE.exec(head[0] ?? '') ?? [];
   if (method === undefined) throw new HttpError(400, 'the first line is not `METHOD /path HTTP/1.1`');
-  const headers = await readHeaders(connection);
+  const headers = parseHeaders(head);
   if (minor === '1' && headers.host === undefined) throw new HttpError(400, 'there is no Host header');
+  if (headers.host?.includes(',')) throw new HttpError(400, 'there is more than one Host header');
   const body = readBody(connection, headers, maxBody);
-  if (headers.expect?.toLowerCase() === '100-continue') connection.write('HTTP/1.1 100 Continue\r\n\r\n');
-  const request = new HttpRequest(method, target, connection.remoteAddress, headers, await body);
+  // RFC 9110 §10.1.1.
+  if (minor === '1' && headers.expect?.toLowerCase() === '100-continue') connection.write('HTTP/1.1 100 Continue\r\n\r\n');
+  const request = new HttpRequest(method, target, connection.remoteAddress, headers, body instanceof Promise ? await body : body);
   return { request, last: !persists(minor, headers) };
 }
 

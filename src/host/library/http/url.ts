@@ -1,5 +1,5 @@
 import { HostError } from '../../guest/errors.ts';
-import { HttpError } from './message.ts';
+import { emptyFields, HttpError } from './message.ts';
 
 export interface HttpUrl {
   readonly host: string;
@@ -10,6 +10,12 @@ export interface HttpUrl {
 
 const URL_PARTS = /^(?:([a-z][a-z\d+.-]*):\/\/)?([^\s/:?#@]+)(?::(\d{1,5}))?([/?][^#]*)?(?:#.*)?$/i;
 
+function escape(text: string): string {
+  if (/^[\w.-]*$/.test(text)) return text;
+  // Half a surrogate pair has no UTF-8, and would make it throw.
+  return encodeURIComponent(text.replace(/\p{Surrogate}/gu, '\uFFFD'));
+}
+
 /** `http://web:8080/a?b`. The scheme may be left out. */
 export function parseUrl(url: string): HttpUrl {
   const [, scheme = 'http', host, digits = '80', rest = '/'] = URL_PARTS.exec(url) ?? [];
@@ -18,7 +24,7 @@ export function parseUrl(url: string): HttpUrl {
     throw new HostError('bad-url', `\`${url}\` is not a URL, such as http://web:8080/path`);
   }
   if (scheme.toLowerCase() !== 'http') throw new HostError('bad-url', `only http is spoken, not ${scheme}`);
-  const target = rest.replace(/[^!-~]+/g, encodeURIComponent);
+  const target = /[^!-~]/.test(rest) ? rest.replace(/[^!-~]+/g, escape) : rest;
   return { host, port, target: target.startsWith('?') ? `/${target}` : target };
 }
 
@@ -27,9 +33,9 @@ export function formatQuery(values: Record<string, string | number | boolean | u
   let query = '';
   for (const name in values) {
     const value = values[name];
-    if (value !== undefined) query += `&${encodeURIComponent(name)}=${encodeURIComponent(value)}`;
+    if (value !== undefined) query += `${query && '&'}${escape(name)}=${escape(String(value))}`;
   }
-  return query.slice(1);
+  return query;
 }
 
 export function decodePercents(text: string): string {
@@ -42,8 +48,12 @@ export function decodePercents(text: string): string {
 
 /** Reads a query, or a form's body. Of two values with one name, the later counts. */
 export function parseQuery(query: string): Record<string, string | undefined> {
-  const values = Object.create(null) as Record<string, string | undefined>;
-  for (const pair of query.replaceAll('+', ' ').split('&')) {
+  const values = emptyFields();
+  const spaced = query.includes('+') ? query.replaceAll('+', ' ') : query;
+  for (let start = 0; start < spaced.length; ) {
+    const next = spaced.indexOf('&', start);
+    const pair = spaced.slice(start, next < 0 ? undefined : next);
+    start += pair.length + 1;
     const equals = pair.includes('=') ? pair.indexOf('=') : pair.length;
     if (pair !== '') values[decodePercents(pair.slice(0, equals))] = decodePercents(pair.slice(equals + 1));
   }
