@@ -77,3 +77,15 @@ test('the DNS codec is there', async () => {
     true,
   ]);
 });
+
+test('a loop may run over what it awaits', async () => {
+  const source = `async function sum() {
+    const later = async (value) => value;
+    let total = 0;
+    outer: for (const row of await later([[1, 2], [30, 0, 99], [400]]))
+      if (row) for (const each of (await later({ row })).row) { if (!each) continue outer; total += each; }
+      else total = NaN;
+    return total;
+  }\n`;
+  expect(await valueOf('sum()', source)).toBe(433);
+});
