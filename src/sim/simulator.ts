@@ -86,7 +86,9 @@ export class Simulator {
     this.promisesPending = false;
     if (done?.() || this.events >= untilEvent) return 'stop';
     if (this.events > this.maxEvents)
-      throw new LimitError(`it used up its budget of ${this.maxEvents} events; something floods or never ends`);
+      throw new LimitError(
+        `it used up its budget of ${this.maxEvents} events; something floods or never ends`,
+      );
     const next = this.queue.nextTime;
     if (next > until || next === Infinity) {
       if (until !== Infinity && until > this.now) this.advanceTo(until);

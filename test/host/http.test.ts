@@ -62,7 +62,7 @@ function rawClient() {
       }
       connection.end();
       let text = '';
-      for (let chunk; (chunk = await connection.read()); ) text += latin1(chunk);
+      for (let chunk; (chunk = await connection.read());) text += latin1(chunk);
       return text;
     });
 }
@@ -71,7 +71,9 @@ function rawClient() {
 function responsesIn(text: string) {
   const responses = [];
   while (text !== '') {
-    const [head, status, fields] = /^HTTP\/1\.1 (\d{3}) [^\r\n]*\r\n((?:[\w-]+: [^\r\n]*\r\n)*)\r\n/.exec(text)!;
+    const [head, status, fields] = /^HTTP\/1\.1 (\d{3}) [^\r\n]*\r\n((?:[\w-]+: [^\r\n]*\r\n)*)\r\n/.exec(
+      text,
+    )!;
     const length = Number(/content-length: (\d+)/.exec(fields)?.[1] ?? 0);
     const body = text.slice(head.length, head.length + length);
     expect(body).toHaveLength(length);
@@ -85,7 +87,9 @@ const word = fc.stringMatching(/^[a-z]{1,5}$/);
 const request = fc.record({
   method: fc.constantFrom('GET', 'POST', 'PUT', 'DELETE'),
   path: fc.string({ unit: 'grapheme', maxLength: 5 }),
-  query: fc.dictionary(fc.oneof(word, fc.constant('constructor')), fc.string({ unit: 'binary' }), { maxKeys: 2 }),
+  query: fc.dictionary(fc.oneof(word, fc.constant('constructor')), fc.string({ unit: 'binary' }), {
+    maxKeys: 2,
+  }),
   values: fc.array(word, { maxLength: 2 }),
   chunks: fc.array(fc.uint8Array({ minLength: 1, maxLength: 30 }).map(latin1), { maxLength: 3 }),
   chunked: fc.boolean(),
@@ -96,7 +100,12 @@ type Request = typeof request extends fc.Arbitrary<infer Value> ? Value : never;
 function written({ method, path, query, values, chunks, chunked, newline }: Request): string {
   const framing = chunked ? 'Transfer-Encoding: Chunked' : `CONTENT-LENGTH:${chunks.join('').length}`;
   const target = `/${encodeURIComponent(path)}?${new URLSearchParams(query).toString()}`;
-  const head = [`${method} ${target} HTTP/1.1`, 'Host: web', ...values.map((value) => `X-A: \t${value} `), framing];
+  const head = [
+    `${method} ${target} HTTP/1.1`,
+    'Host: web',
+    ...values.map((value) => `X-A: \t${value} `),
+    framing,
+  ];
   const sized = chunks.map((chunk) => `${chunk.length.toString(16)};x=y\r\n${chunk}\r\n`);
   return [...head, '', chunked ? `${sized.join('')}0\r\nTrailer: 1\r\n\r\n` : chunks.join('')].join(newline);
 }
@@ -110,7 +119,13 @@ describe('the server', () => {
     const property = fc.asyncProperty(fc.array(request, { maxLength: 3 }), cuts, async (requests, places) => {
       const answers = responsesIn(await send(...cut(requests.map(written).join(''), places)));
       expect(answers.map(({ body }) => JSON.parse(body))).toEqual(
-        requests.map(({ method, path, query, values, chunks }) => [method, `/${path}`, query, values.join(', ') || null, chunks.join('')]),
+        requests.map(({ method, path, query, values, chunks }) => [
+          method,
+          `/${path}`,
+          query,
+          values.join(', ') || null,
+          chunks.join(''),
+        ]),
       );
     });
     await fc.assert(property, seeded(60, 10_000));
@@ -118,7 +133,10 @@ describe('the server', () => {
 
   test('answers damaged requests with whole responses, the same however they are cut', async () => {
     const send = rawClient();
-    const junk = fc.oneof(fc.constantFrom('', '\r', '\n', '\r\n', ':', ' ', '%', '-1', '9'.repeat(30)), fc.uint8Array({ maxLength: 3 }).map(latin1));
+    const junk = fc.oneof(
+      fc.constantFrom('', '\r', '\n', '\r\n', ':', ' ', '%', '-1', '9'.repeat(30)),
+      fc.uint8Array({ maxLength: 3 }).map(latin1),
+    );
     const edits = fc.array(fc.tuple(fc.nat(), fc.nat(3), junk), { minLength: 1, maxLength: 3 });
     const property = fc.asyncProperty(request, edits, cuts, async (original, changes, places) => {
       let text = written(original) + `${GET}\r\n`;
@@ -158,7 +176,10 @@ describe('the server', () => {
       ['GET /empty HTTP/1.1\r\nHost: web\r\n\r\n', [204, 200]],
     ] as const) {
       const answers = responsesIn(await send(`${text}${GET}\r\n`));
-      expect(answers.map(({ status }) => status), text.slice(0, 200)).toEqual(statuses);
+      expect(
+        answers.map(({ status }) => status),
+        text.slice(0, 200),
+      ).toEqual(statuses);
     }
     expect(await send('HEAD / HTTP/1.1\r\nHost: web\r\n\r\n')).toMatch(/content-length: [1-9]\d+\r\n\r\n$/);
   });
@@ -193,7 +214,8 @@ describe('the client', () => {
   test('reads each framing wherever it is cut, and never takes a cut-off body for a whole one', async () => {
     const { script, on } = scripted();
     script.close = true;
-    const fetch = () => on((host) => new HttpClient(host).request('web').then(({ body }) => body, ignoreHostError));
+    const fetch = () =>
+      on((host) => new HttpClient(host).request('web').then(({ body }) => body, ignoreHostError));
     const property = fc.asyncProperty(fc.nat(2), cuts, fc.nat(), async (index, places, end) => {
       script.pieces = cut(ANSWERS[index], places);
       expect(await fetch()).toBe('hello');
@@ -208,7 +230,9 @@ describe('the client', () => {
     const junk = fc.uint8Array({ maxLength: 3 }).map(latin1);
     const property = fc.asyncProperty(fc.nat(2), fc.nat(60), junk, async (index, at, insert) => {
       script.pieces = [ANSWERS[index].slice(0, at) + insert + ANSWERS[index].slice(at + 1)];
-      const outcome = await on((host) => new HttpClient(host).request('web', { timeout: 100 }).catch((error) => error));
+      const outcome = await on((host) =>
+        new HttpClient(host).request('web', { timeout: 100 }).catch((error) => error),
+      );
       expect(outcome instanceof Error ? outcome.constructor : HostError).toBe(HostError);
     });
     await fc.assert(property, seeded(60, 10_000));
@@ -230,7 +254,10 @@ describe('the client', () => {
 
   test('gives each request its own time limit, on a connection that is kept', async () => {
     const { script, on } = scripted();
-    for (const [first, second] of [[100, 300], [300, 100]]) {
+    for (const [first, second] of [
+      [100, 300],
+      [300, 100],
+    ]) {
       const waited = await on(async (host) => {
         const client = new HttpClient(host);
         script.pieces = [ANSWERS[0]];
@@ -264,5 +291,6 @@ test('queries agree with URLSearchParams, both ways', () => {
 test('URLs', () => {
   expect(parseUrl('HTTP://web:81?a=b c#top')).toEqual({ host: 'web', port: 81, target: '/?a=b%20c' });
   expect(parseUrl('web/é\r\n\ud800').target).toBe('/%C3%A9%0D%0A%EF%BF%BD');
-  for (const url of ['', 'https://web', 'web:0', 'web:65536', 'http://me@web']) expect(() => parseUrl(url)).toThrow(HostError);
+  for (const url of ['', 'https://web', 'web:0', 'web:65536', 'http://me@web'])
+    expect(() => parseUrl(url)).toThrow(HostError);
 });

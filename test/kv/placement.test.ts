@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { balanceOf, countMoved } from '../../src/apps/kv/placement/balance.ts';
+import { balanceOf, movementOf } from '../../src/apps/kv/placement/balance.ts';
 import { growMapping } from '../../src/apps/kv/placement/mapping.ts';
 import {
   DEFAULT_VIRTUAL_NODES,
@@ -18,13 +18,19 @@ test('a, b and c land on stores 1, 2 and 3', () => {
 
 test.each(['modulo', 'ring', 'doris'] as const)('%s is even within 5 percent', (name) => {
   for (const stores of [storesOf(3), storesOf(8)])
-    expect(balanceOf(KEYS, stores, on(name, stores)).imbalance).toBeLessThan(0.05);
+    expect(balanceOf(stores, KEYS.map(on(name, stores))).imbalance).toBeLessThan(0.05);
 });
 
-test.each(['ring', 'doris'] as const)('%s moves keys only to a new store', (name) => {
-  const [before, after] = [on(name, storesOf(4)), on(name, storesOf(5))];
-  const keys = KEYS.slice(0, 10_000);
-  expect(countMoved(keys, before, after)).toBe(keys.filter((key) => after(key) === 'd5').length);
+// By modulo a key stays only if its hash leaves the same remainder by 4 and by 5: 4 times in 20.
+test.each([
+  ['ring', 0.2, 0],
+  ['doris', 0.2, 0],
+  ['modulo', 0.8, 0.6],
+] as const)('a fifth store, by %s', (name, share, needless) => {
+  const [before, after] = [4, 5].map((count) => KEYS.slice(0, 10_000).map(on(name, storesOf(count))));
+  const movement = movementOf(before, after, new Set(storesOf(4)));
+  expect(movement.movedShare).toBeCloseTo(share, 1);
+  expect(movement.needless / 10_000).toBeCloseTo(needless, needless === 0 ? 9 : 1);
 });
 
 test("Doris's mapping", () => {

@@ -12,7 +12,7 @@ const LONGEST_LINE = 16 * 2 ** 20;
 /** Without their ends, and without the blank one that comes last. */
 function linesOf(paragraph: string): string[] {
   const lines: string[] = [];
-  for (let start = 0; ; ) {
+  for (let start = 0; ;) {
     const feed = paragraph.indexOf('\n', start);
     if (feed === paragraph.length - 1) return lines;
     lines.push(paragraph.slice(start, paragraph[feed - 1] === '\r' ? feed - 1 : feed));

@@ -1,12 +1,11 @@
 // The coordinator's core: puts and gets in order, key by key.
 import { DurableMap, type Host, HttpError } from '../../../host/index.ts';
 import { KeyQueues } from './key-queues.ts';
-import type { Layout } from './layout.ts';
+import { type Layout, layoutIn } from './layout.ts';
 import { Migration } from './migration.ts';
 import { Stores } from './stores.ts';
 
-export interface CoordinatorSettings {
-  readonly layout: Layout;
+export interface CoordinatorSettings extends Layout {
   /** The most requests that one key may have waiting or under way. */
   readonly queue: number;
   /** Milliseconds that a store is given to answer. */
@@ -31,7 +30,7 @@ export class Cluster {
     this.stores = new Stores(host, settings.timeout);
     this.journal = new DurableMap(host, 'coordinator-queue');
     this.sequence = host.life * NUMBERS_IN_A_LIFE;
-    this.migration = new Migration(host, settings.layout, this.stores, this.queues, () => ++this.sequence);
+    this.migration = new Migration(host, layoutIn(settings), this.stores, this.queues, () => ++this.sequence);
     const safe = this.journal.sync();
     for (const [sequence, [key, value]] of this.journal) this.deliver(Number(sequence), key, value, safe);
     void this.migration.resume();

@@ -11,7 +11,7 @@ import { clusterClient } from './client.ts';
 import type { CoordinatorSettings } from './cluster.ts';
 import { coordinator } from './coordinator.ts';
 import { datastore } from './datastore.ts';
-import { type Layout, MODES, ownersIn } from './layout.ts';
+import { type Layout, layoutIn, MODES, ownersIn } from './layout.ts';
 
 /** Milliseconds, on top of the stores' own delays. */
 const STORE_TIMEOUT = 1000;
@@ -52,13 +52,14 @@ const roles = oncePerPlan((plan) => {
 });
 
 function settingsOf(node: NodePlan, plan: Plan): CoordinatorSettings {
-  const { datastores, storage, placement, virtualNodes, table, queue, timeout } = COORDINATOR_KEY.of(node)!;
+  const written = COORDINATOR_KEY.of(node)!;
+  const { queue, timeout } = written;
   const delays = roles(plan).datastores.flatMap((store) => {
     const { putDelay, getDelay } = DATASTORE_KEY.of(store)!;
     return [putDelay, getDelay];
   });
   return {
-    layout: { datastores, storage, placement, virtualNodes, table },
+    ...layoutIn(written),
     queue,
     timeout:
       timeout === undefined ? STORE_TIMEOUT + Math.max(0, ...delays) / MILLISECOND : timeout / MILLISECOND,
@@ -96,7 +97,7 @@ export function inspectCoordinator<Result>(
 }
 
 export function layoutOf(node: LiveNode, plan: Plan): Layout {
-  return inspectCoordinator<Layout>(node, 'layout') ?? settingsOf(node.plan, plan).layout;
+  return inspectCoordinator<Layout>(node, 'layout') ?? settingsOf(node.plan, plan);
 }
 
 export function firstCoordinator(plan: Plan): NodePlan | undefined {

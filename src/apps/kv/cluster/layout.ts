@@ -7,6 +7,11 @@ export interface Layout extends PlacementSettings {
   readonly storage: (typeof MODES)[number];
 }
 
+/** Without any other settings. */
+export function layoutIn({ datastores, storage, placement, virtualNodes, table }: Layout): Layout {
+  return { datastores, storage, placement, virtualNodes, table };
+}
+
 /** The stores that hold a key. */
 export type Owners = (key: string) => readonly string[];
 

@@ -1,7 +1,7 @@
+import { failStep } from '../../../feature/app.ts';
 import { nodeCommand, StepError } from '../../../feature/command.ts';
 import type { Mark, Overlay } from '../../../feature/feature.ts';
 import type { LiveNode } from '../../../feature/world.ts';
-import { HostError } from '../../../host/index.ts';
 import { formatTable } from '../../../text/table.ts';
 import { growMapping } from '../placement/mapping.ts';
 import type { StoreFeature } from '../store.ts';
@@ -92,14 +92,10 @@ export const doris: StoreFeature = {
       usage: 'doris expand FIRST SECOND',
       summary: 'make a new pair of two spares, and move its share of the keys to it',
       unavailable: configApp.missingOn,
-      async run({ node, args, world }) {
+      run({ node, args, world }) {
         const pair = ['FIRST', 'SECOND'].map((name) => world.node(args.text(name)).name);
         if (pair[0] === pair[1]) throw new StepError('a pair is two machines');
-        try {
-          return await configApp.on(node)!.call<ConfigView>('expand', pair);
-        } catch (error) {
-          throw error instanceof HostError ? new StepError(error.message) : error;
-        }
+        return configApp.on(node)!.call<ConfigView>('expand', pair).catch(failStep);
       },
     }),
   ],

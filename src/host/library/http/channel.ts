@@ -51,4 +51,3 @@ export class Channel {
     else this.abort(new HostError('timeout', `${this.server} did not answer within ${this.limit}ms`));
   }
 }
-

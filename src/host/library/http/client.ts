@@ -85,7 +85,11 @@ export class HttpClient {
 
   async request(url: string, given: RequestOptions = {}): Promise<HttpResponse> {
     const { defaults } = this;
-    const { body = defaults.body, headers = defaults.headers, maxBody = defaults.maxBody ?? MAX_BODY_BYTES } = given;
+    const {
+      body = defaults.body,
+      headers = defaults.headers,
+      maxBody = defaults.maxBody ?? MAX_BODY_BYTES,
+    } = given;
     const { method = defaults.method ?? (body === undefined ? 'GET' : 'POST') } = given;
     const { timeout = defaults.timeout ?? 30_000 } = given;
     if (!TOKEN.test(method)) throw new HostError('bad-method', `\`${method}\` is not an HTTP method`);
@@ -96,7 +100,8 @@ export class HttpClient {
 
     const { clock, tcp } = this.host;
     const start = clock.monotonic();
-    const channel = this.reuse(server, start) ?? new Channel(this.host, server, await tcp.connect(name, port, timeout));
+    const channel =
+      this.reuse(server, start) ?? new Channel(this.host, server, await tcp.connect(name, port, timeout));
     channel.begin(start, timeout);
     try {
       writeMessage(channel.connection, `${method} ${target} HTTP/1.1\r\n${lines}`, body ?? '');

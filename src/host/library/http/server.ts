@@ -115,8 +115,15 @@ async function readRequest(
   if (headers.host?.includes(',')) throw new HttpError(400, 'there is more than one Host header');
   const body = readBody(connection, headers, maxBody);
   // RFC 9110 §10.1.1.
-  if (minor === '1' && headers.expect?.toLowerCase() === '100-continue') connection.write('HTTP/1.1 100 Continue\r\n\r\n');
-  const request = new HttpRequest(method, target, connection.remoteAddress, headers, body instanceof Promise ? await body : body);
+  if (minor === '1' && headers.expect?.toLowerCase() === '100-continue')
+    connection.write('HTTP/1.1 100 Continue\r\n\r\n');
+  const request = new HttpRequest(
+    method,
+    target,
+    connection.remoteAddress,
+    headers,
+    body instanceof Promise ? await body : body,
+  );
   return { request, last: !persists(minor, headers) };
 }
 

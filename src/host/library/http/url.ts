@@ -50,7 +50,7 @@ export function decodePercents(text: string): string {
 export function parseQuery(query: string): Record<string, string | undefined> {
   const values = emptyFields();
   const spaced = query.includes('+') ? query.replaceAll('+', ' ') : query;
-  for (let start = 0; start < spaced.length; ) {
+  for (let start = 0; start < spaced.length;) {
     const next = spaced.indexOf('&', start);
     const pair = spaced.slice(start, next < 0 ? undefined : next);
     start += pair.length + 1;

@@ -1,0 +1,138 @@
+title: Write a coordinator that shards keys evenly, and blocks no more than it must
+order: 240
+
+files: [coordinator.ts, lib/*.ts]
+
+setup: wait converged
+
+stages:
+  - name: Placement
+    setup: "coordinator: storage sharding"
+    checks:
+      - id: abc
+        title: a, b and c are on stores 1, 2 and 3, and nowhere else
+        points: 2
+        hint: Only the key's own store gets the put. `loc` counts from 1, and a store answers 0 for a key that it lacks.
+        steps:
+          - alice: put a A
+          - alice: put b B
+          - alice: put c C
+          - wait 1s
+          - d1: show datastore
+            expect: { keys: 1, entries: [{ key: a }] }
+          - d2: show datastore
+            expect: { keys: 1, entries: [{ key: b }] }
+          - d3: show datastore
+            expect: { keys: 1, entries: [{ key: c }] }
+          - bob: curl http://coordinator:8080/get?key=c&loc=3
+            expect: { body: C }
+          - bob: curl http://coordinator:8080/get?key=c&loc=1
+            expect: { body: "0" }
+      - id: even
+        title: Keys of any shape are spread within 10% of even
+        points: 3
+        hint: Real keys share beginnings and endings, and some repeat their parts. Every character, and its place, should count.
+        steps:
+          - coordinator: placement own --keys 3000 --like user:#:name
+            expect: { imbalance: "< 0.1" }
+          - coordinator: placement own --keys 3000 --like "###"
+            expect: { imbalance: "< 0.1" }
+          - coordinator: placement own --keys 3000 --like "#.jpg" --add d4
+            expect: { imbalance: "< 0.12" }
+      - id: stateless
+        title: Real puts are spread too, and are found after a restart
+        points: 2
+        needs: abc
+        hint: A key's store must follow from the key alone, not from a table in memory.
+        steps:
+          - workload --reads 0 --keys 100000 --ops 90 --clients 6
+          - wait 1s
+          - d*: show datastore
+            expect: { keys: ">= 15 <= 45" }
+          - node coordinator crash
+          - node coordinator restart
+          - coordinator: storage sharding
+          - check durable
+
+  - name: What waits, and what must not
+    setup:
+      - d1: set services datastore putDelay 2s
+      - coordinator: storage sharding
+    checks:
+      - id: get-waits
+        title: A put is answered at once, and a later get sees it
+        points: 3
+        needs: abc
+        hint: d1 takes 2 s for each put here. Queue the put, answer, and let the get queue behind it.
+        steps:
+          - alice: put a 1
+            expect: { outcome: ok, latency: "< 200" }
+          - alice: put a 2
+            expect: { outcome: ok, latency: "< 200" }
+          - bob: get a
+            expect: { value: "2" }
+      - id: others
+        title: Neither other keys nor other stores are held up
+        points: 3
+        needs: get-waits
+        hint: Queue by key, not by store. A get whose `loc` is not the key's store has nothing to wait for.
+        steps:
+          - alice: put a 1
+          - bob: curl -m 0.5 http://coordinator:8080/get?key=a&loc=2
+            expect: { status: 200, body: "0" }
+          - run: workload --reads 100% --keys 100 --ops 12 --clients 4
+            expect: { availability: 1, latency: { max: "< 500" } }
+      - id: store-down
+        title: A store that is down stops only its own keys, and catches up
+        points: 2
+        needs: get-waits
+        hint: Try the put again until its store answers.
+        steps:
+          - node d3 crash
+          - alice: put c 1
+            expect: { outcome: ok }
+          - alice: put b 2
+          - bob: get b
+            expect: { value: "2", latency: "< 500" }
+          - wait 10s
+          - node d3 restart
+          - bob: get c
+            expect: { value: "1" }
+            within: 20s
+
+  - name: Order and modes
+    checks:
+      - id: linearizable
+        title: Many clients see one order, over a link that reorders
+        points: 3
+        needs: get-waits
+        seeds: 2
+        hint: The requests of one key take effect in the order of their arrival. Two that are sent at once may not.
+        steps:
+          - coordinator: storage sharding
+          - link edge-rack set jitter=9ms
+          - run: workload --clients 6 --keys 2 --ops 80 --think 2ms
+            expect: { availability: 1 }
+          - check linearizable
+      - id: modes
+        title: It starts by replicating, and changes mode only when its queues have drained
+        points: 3
+        needs: get-waits
+        hint: A put that was queued under replication must reach all three stores before `/storage` is answered.
+        steps:
+          - d3: set services datastore putDelay 2s
+          - alice: put a 1
+          - alice: put a 2
+          - coordinator: storage sharding
+          - d*: show datastore
+            expect: { entries: [{ key: a, value: "2" }] }
+          - alice: curl http://coordinator:8080/storage?storage=raid
+            expect: { status: 400 }
+
+  - name: Questions
+    checks:
+      - id: moved
+        title: What share of keys, from 0 to 1, changes store when a fourth is added and the store is the hash modulo their number?
+        hint: Go through the twelve remainders of a hash divided by 12.
+        steps: "coordinator: placement modulo --add d4 --keys 20000"
+        answer: { take: 0.movedShare, tolerance: 3% }
