@@ -25,11 +25,11 @@ function cut(text: string, cuts: readonly number[]): string[] {
 }
 
 /** Runs `server` on web, and gives a function that runs a task on a. */
-function pair(server: (host: Host) => void) {
+function pair(server: (host: Host) => object) {
   const lab = labOf(NETWORK);
   let task: (host: Host) => Promise<unknown>;
   let result: unknown;
-  lab.spawn('web', (host) => void server(host));
+  lab.spawn('web', server);
   const client = lab.spawn('a', (host) => ({ run: async () => void (result = await task(host)) }));
   return async <Result>(next: (host: Host) => Promise<Result>) => {
     task = next;

@@ -7,6 +7,8 @@ interface Tagged {
   readonly value?: unknown;
 }
 
+const UNDEFINED = '{"$":"undefined"}';
+
 /** Deeper than this, `isJson` leaves it to `JSON.stringify` to find a cycle. */
 const MAX_DEPTH = 64;
 
@@ -57,10 +59,12 @@ function untag(_key: string, item: unknown): unknown {
 /** Plain data as one line of text. */
 export function pack(value: unknown): string {
   if (isJson(value, 0)) return JSON.stringify(value);
-  return (value === undefined ? undefined : JSON.stringify(value, tag)) ?? '{"$":"undefined"}';
+  return (value === undefined ? undefined : JSON.stringify(value, tag)) ?? UNDEFINED;
 }
 
 /** The reverse of `pack`. Throws on text that is not JSON. */
 export function unpack(text: string): unknown {
+  // The commonest answer of all, and a reviver is slow.
+  if (text === UNDEFINED) return undefined;
   return text.includes('{"$":') ? JSON.parse(text, untag) : JSON.parse(text);
 }
