@@ -7,6 +7,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   startup: () => import('./startup.ts'),
   ospf: () => import('./ospf.ts'),
   bgp: () => import('./bgp.ts'),
+  dash: () => import('./dash.ts'),
   topology: () => import('./topology.ts'),
   ns3: () => import('./ns3.ts'),
   coordination: () => import('./coordination.ts'),

@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import type { StepResult } from '../feature/command.ts';
 import type { Failure } from '../lab/lab.ts';
+import { isNarration, lineOf } from '../lab/results.ts';
 import { printable, printableJson, printableLine } from '../text/printable.ts';
 import { formatProblem, type Problem } from '../text/problem.ts';
 import { indent } from '../text/table.ts';
@@ -42,8 +43,8 @@ export function formatAnswer(result: StepResult): string {
 }
 
 export function formatResult(result: StepResult): string {
-  if (result.ok && result.command.startsWith('say ')) return `\n${styled('cyan', `# ${result.text()}`)}`;
-  const step = printableLine(result.node === null ? result.command : `${result.node}: ${result.command}`);
+  if (isNarration(result)) return `\n${styled('cyan', `# ${result.text()}`)}`;
+  const step = printableLine(lineOf(result));
   return `${formatTime(result.time)} ${styled('bold', step)}\n${indent(formatAnswer(result))}`.trimEnd();
 }
 

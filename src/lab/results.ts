@@ -24,6 +24,16 @@ function faultOf({ command, result, error }: Outcome, expected: unknown): string
   return mismatch(typeof text === 'string' ? { contains: text } : text, error, 'error');
 }
 
+/** The step as it would be typed. */
+export function lineOf({ node, command }: StepResult): string {
+  return node === null ? command : `${node}: ${command}`;
+}
+
+/** Whether it is a `say`, whose text is shown as a heading. */
+export function isNarration({ ok, command }: StepResult): boolean {
+  return ok && command.startsWith('say ');
+}
+
 export function judge(outcome: Outcome, written: string, step: Pick<StepPlan, 'expect'>): StepResult {
   const { node, command, result, error } = outcome;
   const fault = faultOf(outcome, step.expect);

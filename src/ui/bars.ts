@@ -2,7 +2,7 @@
 import { FAINT, PLAIN } from '../text/grid.ts';
 import { widthOf } from '../text/width.ts';
 import { counted } from '../text/words.ts';
-import { type Binding, labelOf } from './keys.ts';
+import { type Binding, isShadowed, labelOf } from './keys.ts';
 import type { Player } from './player.ts';
 import type { Desk, View } from './view.ts';
 import { hanging, type Pane, type Span, widthOfSpans } from './widgets/pane.ts';
@@ -66,7 +66,7 @@ export function drawStatus(screen: Pane, player: Player, remark: Remark): void {
 
 function spansOf(bindings: readonly Binding[]): Span[][] {
   return bindings
-    .filter(({ brief }) => brief !== undefined)
+    .filter((binding) => binding.brief !== undefined && !isShadowed(binding, bindings))
     .map((binding) => [
       [` ${labelOf(binding)}`, ACCENT, () => binding.run(0)],
       [` ${binding.brief} `, PLAIN, () => binding.run(0)],

@@ -32,6 +32,11 @@ export function labelOf({ keys, label }: Binding): string {
   return label ?? keys.map((key) => KEY_NAMES[key] ?? key).join(' ');
 }
 
+/** Of two bindings for a key, the first wins. */
+export function isShadowed(binding: Binding, all: readonly Binding[]): boolean {
+  return all.find(({ keys }) => keys.includes(binding.keys[0])) !== binding;
+}
+
 /** From what a terminal's `keypress` event gives. */
 export function keyOf(text: string | undefined, key: ReadlineKey = {}): Key {
   const { name, ctrl, meta, shift } = key;

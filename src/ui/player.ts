@@ -3,6 +3,7 @@ import { StepError, type StepResult } from '../feature/command.ts';
 import type { Feature } from '../feature/feature.ts';
 import type { StepPlan } from '../feature/plan.ts';
 import type { World } from '../feature/world.ts';
+import { isNarration, lineOf } from '../lab/results.ts';
 import { type Moment, type Recording, Session } from '../lab/session.ts';
 import { LimitError } from '../sim/simulator.ts';
 import { HOUR, MILLISECOND, type Nanos } from '../sim/time.ts';
@@ -36,12 +37,9 @@ export interface PlayerListener {
   fail(error: unknown): void;
 }
 
-export function stepOf({ node, command }: StepResult): string {
-  return node === null ? command : `${node}: ${command}`;
-}
-
 function summaryOf(result: StepResult): string {
-  return result.ok ? `✓ ${stepOf(result)}` : `✕ ${stepOf(result)}: ${result.error}`;
+  if (isNarration(result)) return result.text();
+  return result.ok ? `✓ ${lineOf(result)}` : `✕ ${lineOf(result)}: ${result.error}`;
 }
 
 /** Moves a session's time: in step with real time, flat out towards a goal, or back by replay. */

@@ -6,17 +6,20 @@ import type { Point } from '../../text/grid.ts';
 const LEAST_SIDE = 6;
 const PITCH = 13;
 const PLACES_PER_VERTEX = 1.6;
-const MOVES = 16_000;
+const MOVES_PER_VERTEX = 600;
 const HEAT = { first: 3, last: 0.15 };
 /** What each flaw costs, where a level link between neighbouring places costs 1. */
-const COST = { slant: 1.2, row: 0.7, crossing: 5, throughLabel: 12, labelsTouch: 6 };
+const COST = { slant: 2.2, row: 0.7, crossing: 5, throughLabel: 12, labelsTouch: 6 };
 
 export type Pair = readonly [number, number];
 
+/** Its sign says which side of the line the point is on. */
+function sideOf(from: Point, to: Point, point: Point): number {
+  return (to.x - from.x) * (point.y - from.y) - (to.y - from.y) * (point.x - from.x);
+}
+
 function crosses(a: Point, b: Point, c: Point, d: Point): boolean {
-  const side = (from: Point, to: Point, { x, y }: Point): number =>
-    (to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x);
-  return side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0;
+  return sideOf(a, b, c) * sideOf(a, b, d) < 0 && sideOf(c, d, a) * sideOf(c, d, b) < 0;
 }
 
 /** Whether the line from `a` to `b` runs through a label. */
@@ -87,8 +90,10 @@ class Lattice {
     const here = points[vertex];
     let cost = 0;
     for (const edge of this.edgesAt[vertex]) {
-      const [a, b] = [points[edge[0]], points[edge[1]]];
-      const [dx, dy] = [Math.abs(a.x - b.x), Math.abs(a.y - b.y)];
+      const a = points[edge[0]];
+      const b = points[edge[1]];
+      const dx = Math.abs(a.x - b.x);
+      const dy = Math.abs(a.y - b.y);
       cost += (dx * dx + dy * dy) ** 0.75 + dy * COST.row + (dx > 0 && dy > 0 ? COST.slant : 0);
       for (const other of edges) if (crosses(a, b, points[other[0]], points[other[1]])) cost += COST.crossing;
       for (let other = 0; other < points.length; other++) {
@@ -97,7 +102,8 @@ class Lattice {
       }
     }
     for (const edge of edges) {
-      const [a, b] = [points[edge[0]], points[edge[1]]];
+      const a = points[edge[0]];
+      const b = points[edge[1]];
       if (a !== here && b !== here && pierces(a, b, here, widths[vertex])) cost += COST.throughLabel;
     }
     for (const x of [here.x - 1, here.x + 1]) {
@@ -125,8 +131,9 @@ export function onLattice(
   const lattice = new Lattice(start, widths, edges);
   const { points, side } = lattice;
   const random = new Random('lattice');
-  for (let move = 0; move < MOVES; move++) {
-    const heat = HEAT.first * (HEAT.last / HEAT.first) ** (move / MOVES);
+  const moves = MOVES_PER_VERTEX * points.length;
+  for (let move = 0; move < moves; move++) {
+    const heat = HEAT.first * (HEAT.last / HEAT.first) ** (move / moves);
     const vertex = move % points.length;
     const near = (value: number): number =>
       random.integer(Math.max(0, value - 2), Math.min(side - 1, value + 2));

@@ -29,14 +29,17 @@ export class Line {
 export class Charts {
   readonly byTitle = new Map<string, Map<string, Line>>();
   private readonly queues = new Map<Segment, { sampledAt: Nanos; used: boolean }>();
+  /** The charts that have a line for each place. */
+  private readonly shared = new Set<string>();
   private readonly wrongClocks = new Set<string>();
 
   constructor(private readonly world: World) {
     const { sim, network, scope } = world;
     sim.trace.all.on(scope, ({ place, type, data }) => {
       for (const { chart, line, value } of type.samples?.(data) ?? []) {
-        if (value !== undefined)
-          this.add(line === undefined ? chart : `${place}: ${chart}`, line ?? place, value);
+        if (value === undefined) continue;
+        if (line === undefined) this.addShared(chart, place, value);
+        else this.add(`${place}: ${chart}`, line, value);
       }
       this.sampleClock(place);
     });
@@ -44,6 +47,15 @@ export class Charts {
       this.sampleQueue(port.segment);
       this.sampleClock(port.node);
     });
+  }
+
+  /** The shared charts first, and then those with the most to show, by powers of four so that few change places. */
+  titles(): string[] {
+    const rank = (title: string): number => {
+      const [{ points }] = this.byTitle.get(title)!.values();
+      return this.shared.has(title) ? MOST_POINTS : Math.floor(Math.log2(points.length) / 2);
+    };
+    return [...this.byTitle.keys()].sort((a, b) => rank(b) - rank(a));
   }
 
   /** Clocks drift while nothing happens. */
@@ -54,7 +66,7 @@ export class Charts {
   private sampleClock(place: string): void {
     const error = this.world.nodes.get(place)?.machine.clock.error;
     if (error) this.wrongClocks.add(place);
-    if (this.wrongClocks.has(place)) this.add('clock error (ms)', place, error! / MILLISECOND);
+    if (this.wrongClocks.has(place)) this.addShared('clock error (ms)', place, error! / MILLISECOND);
   }
 
   private sampleQueue(segment: Segment): void {
@@ -67,15 +79,25 @@ export class Charts {
     if (used) this.add(`${segment.name}: queue (packets)`, 'waiting', queued);
   }
 
+  private addShared(title: string, place: string, value: number): void {
+    this.add(title, place, value);
+    this.shared.add(title);
+  }
+
   private add(title: string, name: string, value: number): void {
     const { byTitle } = this;
     if (!byTitle.has(title)) {
-      if (byTitle.size === MOST_CHARTS) byTitle.delete(this.thinnest());
+      if (byTitle.size === MOST_CHARTS) this.forget(this.thinnest());
       byTitle.set(title, new Map());
     }
     const lines = byTitle.get(title)!;
     if (!lines.has(name) && lines.size < MOST_LINES) lines.set(name, new Line());
     lines.get(name)?.add(this.world.sim.now, value);
+  }
+
+  private forget(title: string): void {
+    this.byTitle.delete(title);
+    this.shared.delete(title);
   }
 
   /** Many short connections must not push out the one long transfer. */

@@ -2,10 +2,10 @@ import { StepError, type StepResult } from '../../feature/command.ts';
 import type { StepPlan } from '../../feature/plan.ts';
 import { loadOptions } from '../../lab/lab.ts';
 import { complete } from '../../lab/language/complete.ts';
+import { isNarration, lineOf } from '../../lab/results.ts';
 import { FAINT, PLAIN } from '../../text/grid.ts';
 import type { Binding } from '../keys.ts';
 import type { Atlas } from '../map/atlas.ts';
-import { stepOf } from '../player.ts';
 import type { Desk, View } from '../view.ts';
 import { clamp, movingKeys } from '../widgets/list.ts';
 import { beside, hanging, type Pane, type Span, stack, wrap } from '../widgets/pane.ts';
@@ -102,6 +102,7 @@ export class ConsoleView implements View {
   }
 
   private linesOf(result: StepResult, width: number, narrow: boolean): Span[][] {
+    if (isNarration(result)) return hanging([['# ', ACCENT]], [result.text(), ACCENT], width);
     const known = this.formatted.get(result);
     if (known?.width === width) return known.lines;
     const indented = (text: string): string[] =>
@@ -111,7 +112,7 @@ export class ConsoleView implements View {
             .split('\n')
             .flatMap((line) => wrap(`  ${line}`, narrow && /\S {2}/.test(line) ? Infinity : width));
     const lines = [
-      ...hanging([[`[${result.time.toFixed(3)}s] `, FAINT]], [stepOf(result), BOLD], width),
+      ...hanging([[`[${result.time.toFixed(3)}s] `, FAINT]], [lineOf(result), BOLD], width),
       ...indented(result.text()).map((line): Span[] => [[line]]),
       ...indented(result.ok ? '' : `FAILED: ${result.error}`).map((line): Span[] => [[line, BAD]]),
     ];

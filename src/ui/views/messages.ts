@@ -1,4 +1,6 @@
 import { MESSAGE, type MessageNote } from '../../host/events.ts';
+import { pack } from '../../host/guest/data.ts';
+import { unseal } from '../../host/library/envelope.ts';
 import { type Moment, spaceTime } from '../../text/space-time.ts';
 import type { Binding } from '../keys.ts';
 import { eventFilter } from '../record/filters.ts';
@@ -21,6 +23,11 @@ function momentOf({ time, place, data }: Logged): Moment {
     time: formatTime(time),
     label: `${type} ${sent ? 'to' : 'from'} ${peer}`,
   };
+}
+
+function contentOf({ packed }: MessageNote): string {
+  const envelope = unseal(packed);
+  return envelope?.length === 4 ? pack(envelope[3]) : packed;
 }
 
 /** A space-time diagram of the messages between programs. */
@@ -62,7 +69,7 @@ export class MessagesView implements View {
     parent.panel({ ...parent.area, height }, 'Messages', (pane) => this.drawDiagram(pane));
     const note = this.list.selected?.data as MessageNote | undefined;
     parent.panel({ ...parent.area, y: height, height: 3 }, note?.program ?? 'Details', (pane) =>
-      pane.print(0, 0, [[note?.packed.slice(0, 4 * pane.width) ?? '']]),
+      pane.print(0, 0, [[note ? contentOf(note).slice(0, 4 * pane.width) : '']]),
     );
   }
 

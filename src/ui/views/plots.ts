@@ -12,22 +12,41 @@ const MOST_LISTED = 4;
 export class PlotsView implements View {
   readonly name = 'Plots';
   private readonly cursor = new Cursor(0);
+  private titles: readonly string[] = [];
+  private wanted = '';
 
   constructor(private readonly desk: Desk) {}
 
   keys(): Binding[] {
     const [move, ...others] = this.cursor.keys();
-    return [{ ...move, brief: 'choose', help: 'choose a chart' }, ...others];
+    const want = (text: string): void => {
+      this.wanted = text;
+      this.cursor.moveTo(0);
+    };
+    const ask = (): void => this.desk.ask({ label: 'only charts named', hint: 'alice window', answer: want });
+    return [
+      { ...move, brief: 'choose', help: 'choose a chart' },
+      ...others,
+      { keys: ['/'], brief: 'filter', help: 'filter by name', run: ask },
+      { keys: ['escape'], help: 'clear the filter', run: () => want('') },
+    ];
   }
 
   draw(pane: Pane): void {
     const { charts } = this.desk.player.recorder;
     charts.sampleClocks();
-    const titles = [...charts.byTitle.keys()];
+    const words = this.wanted.toLowerCase().split(' ');
+    const titles = charts.titles().filter((title) => words.every((word) => title.toLowerCase().includes(word)));
+    // The cursor stays with its chart when the order changes.
+    const { index } = this.cursor;
+    const place = index > 0 ? titles.indexOf(this.titles[index]) : -1;
+    this.cursor.of(rowsOf(titles));
+    if (place >= 0) this.cursor.moveTo(place);
+    this.titles = titles;
     if (titles.length === 0) {
       const none =
         "Nothing to plot yet. A TCP connection's window and round trip, a queue that fills, a wrong clock and a program's own numbers appear here.";
-      return pane.panel(pane.area, 'Plots', (inner) => inner.explain(none));
+      return pane.panel(pane.area, 'Plots', (inner) => inner.explain(this.wanted === '' ? none : 'No chart has that name. Esc shows all.'));
     }
     const listed = Math.min(titles.length, pane.roomy ? 2 * MOST_LISTED : MOST_LISTED) + 2;
     pane.panel({ ...pane.area, height: listed }, 'Plots', (inner) =>

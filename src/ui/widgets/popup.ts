@@ -1,6 +1,6 @@
 import { PLAIN, type Style } from '../../text/grid.ts';
 import { widthOf } from '../../text/width.ts';
-import { type Binding, labelOf } from '../keys.ts';
+import { type Binding, isShadowed, labelOf } from '../keys.ts';
 import { movingKeys, Scroll } from './list.ts';
 import { column, type Pane, type Span, widthOfSpans, wrap } from './pane.ts';
 import { ACCENT, BOLD } from './theme.ts';
@@ -43,8 +43,6 @@ export function textPopup(title: string, text: string, style: Style = PLAIN): Po
 /** The keys under their headings, in two columns where there is room. A key is listed where it is first bound. */
 export function helpPopup(groups: Readonly<Record<string, readonly Binding[]>>): Popup {
   const all = Object.values(groups).flat();
-  const isFirst = (binding: Binding): boolean =>
-    all.find(({ keys }) => keys.includes(binding.keys[0])) === binding;
   const listOf = (entries: [string, readonly Binding[]][]): Span[][] => {
     const width = Math.max(
       ...entries.flatMap(([, bindings]) => bindings.map((binding) => widthOf(labelOf(binding)))),
@@ -52,7 +50,7 @@ export function helpPopup(groups: Readonly<Record<string, readonly Binding[]>>):
     return entries.flatMap(([heading, bindings]): Span[][] => [
       [[heading, BOLD]],
       ...bindings
-        .filter(isFirst)
+        .filter((binding) => !isShadowed(binding, all))
         .map((binding): Span[] => [[column(labelOf(binding), width), ACCENT], [binding.help]]),
     ]);
   };

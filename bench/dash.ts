@@ -1,0 +1,140 @@
+// The real dashboard in a pseudo-terminal: how soon a key is answered, its memory, and its CPU at rest.
+import { spawn, spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { packagePath } from '../src/text/package.ts';
+import { generate } from '../src/topology/generate/generate.ts';
+import { scratchFile } from './measure.ts';
+
+const PATIENCE = 300_000;
+const ROUNDS = 4;
+const PACKETS_A_ROUND = 250_000;
+const REST_SECONDS = 5;
+/** Linux counts a process's CPU time in hundredths of a second. */
+const TICKS_A_SECOND = 100;
+
+/** `hoplab dash` at 160x48, behind util-linux's `script`. */
+class Driven {
+  private readonly child;
+  private readonly pidFile = scratchFile('dash.pid');
+  private output = '';
+  private heard = (): void => {};
+
+  constructor(args: readonly string[]) {
+    const words = [process.execPath, packagePath('bin/hoplab.js'), 'dash', ...args];
+    const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+    const command = `stty cols 160 rows 48; echo $$ > ${quoted(this.pidFile)}; exec ${words.map(quoted).join(' ')}`;
+    const env = { ...process.env, SHELL: '/bin/sh', TERM: 'xterm-256color' };
+    this.child = spawn('script', ['-qfec', command, '/dev/null'], { env });
+    this.child.stdout.setEncoding('utf8').on('data', (text: string) => {
+      this.output += text;
+      this.heard();
+    });
+  }
+
+  get memoryMiB(): number {
+    return Math.round(Number(/VmRSS:\s*(\d+)/.exec(this.read('status'))![1]) / 1024);
+  }
+
+  get cpuSeconds(): number {
+    const fields = this.read('stat').split(') ')[1].split(' ');
+    return (Number(fields[11]) + Number(fields[12])) / TICKS_A_SECOND;
+  }
+
+  /** Everything drawn since the last call. */
+  take(): string {
+    const { output } = this;
+    this.output = '';
+    return output;
+  }
+
+  /** Presses keys, and gives the milliseconds until the text is drawn. */
+  async press(keys: string, awaited: string): Promise<number> {
+    const from = this.output.length;
+    const started = performance.now();
+    this.child.stdin.write(keys);
+    await new Promise<void>((resolve, reject) => {
+      const timer = setTimeout(() => reject(new Error(`\`${awaited}\` was never drawn`)), PATIENCE);
+      this.heard = () => {
+        if (!this.output.includes(awaited, from)) return;
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+    return performance.now() - started;
+  }
+
+  async quit(): Promise<void> {
+    this.child.stdin.write('\x03');
+    await new Promise((resolve) => this.child.once('close', resolve));
+  }
+
+  private read(name: string): string {
+    return readFileSync(`/proc/${readFileSync(this.pidFile, 'utf8').trim()}/${name}`, 'utf8');
+  }
+}
+
+function row(workload: string, measure: string, value: number): object {
+  return { workload, measure, value: Number(value.toFixed(1)) };
+}
+
+/** The help is opened and closed over the map for as long as the network converges. */
+async function converging(): Promise<object[]> {
+  const workload = '400 routers converge';
+  const dash = new Driven([scratchFile('grid.yaml', JSON.stringify(generate('grid', '20x20')))]);
+  const opened = await dash.press('', 'paused');
+  await dash.press('c', 'running');
+  const waits: number[] = [];
+  for (dash.take(); !dash.take().includes('paused'); await sleep(30)) {
+    waits.push(await dash.press('?', 'Anywhere'), await dash.press('z', 'quit'));
+  }
+  waits.sort((a, b) => a - b);
+  await sleep(1000);
+  const before = dash.cpuSeconds;
+  await sleep(REST_SECONDS * 1000);
+  const resting = (dash.cpuSeconds - before) / REST_SECONDS;
+  await dash.quit();
+  return [
+    row(workload, 'first picture, ms', opened),
+    row(workload, `answer to a key, median of ${waits.length}, ms`, waits[waits.length >> 1]),
+    row(workload, 'answer to a key, 95th percentile, ms', waits[Math.floor(waits.length * 0.95)]),
+    row(workload, 'answer to a key, worst, ms', waits.at(-1)!),
+    row('400 routers, paused', 'CPU, %', 100 * resting),
+  ];
+}
+
+async function flooding(): Promise<object[]> {
+  const step = `alice: iperf -u -b 100Mbps -l 100 -n ${100 * PACKETS_A_ROUND} bob`;
+  const file = scratchFile(
+    'flood.yaml',
+    JSON.stringify({
+      routers: { router: {} },
+      hosts: { alice: {}, bob: { services: { iperf: {} } } },
+      links: [
+        ['alice', 'router'],
+        ['router', 'bob'],
+      ],
+      script: Array<string>(ROUNDS).fill(step),
+    }),
+  );
+  const dash = new Driven([file]);
+  await dash.press('', 'paused');
+  await dash.press('2', 'No packet');
+  const rows: object[] = [];
+  for (let round = 1; round <= ROUNDS; round++) {
+    await dash.press('s', 'running');
+    await dash.press('', 'paused');
+    if (dash.take().includes('failure')) throw new Error(`\`${step}\` failed`);
+    rows.push(row(`${round * PACKETS_A_ROUND} packets`, 'memory, MiB', dash.memoryMiB));
+  }
+  await dash.quit();
+  return rows;
+}
+
+export async function bench(): Promise<object[]> {
+  if (!existsSync('/proc/self/stat') || spawnSync('script', ['--version']).status !== 0) {
+    console.error("\n*** NOT RUN: the dashboard's benchmark needs Linux and util-linux's script ***");
+    return [];
+  }
+  return [...(await converging()), ...(await flooding())];
+}
