@@ -8,7 +8,7 @@ import { loadPlan } from '../src/topology/load.ts';
 import { Dashboard } from '../src/ui/dashboard.ts';
 import { keyOf } from '../src/ui/keys.ts';
 
-const SIZE = { width: 132, height: 38 };
+const SIZE = { width: 144, height: 38 };
 const CELL = { width: 8.4, height: 17 };
 const MARGIN = 12;
 const [BACKGROUND, FOREGROUND] = ['#14161b', '#d8dbe0'];
@@ -47,7 +47,9 @@ function elementsOf({ width, characters, styles }: Grid, y: number): string[] {
 }
 
 function toSvg(grid: Grid): string {
-  const [width, height] = [Math.ceil(grid.width * CELL.width), grid.height * CELL.height].map((size) => size + 2 * MARGIN);
+  const [width, height] = [Math.ceil(grid.width * CELL.width), grid.height * CELL.height].map(
+    (size) => size + 2 * MARGIN,
+  );
   const font = `font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace" font-size="14"`;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" ${font}>`,

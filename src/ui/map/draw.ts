@@ -7,7 +7,7 @@ import { clamp } from '../widgets/list.ts';
 import type { Pane, Rect, Span } from '../widgets/pane.ts';
 import { ACCENT, BAD, BOLD, BORDER, NOTICE, protocolStyle, SELECTED } from '../widgets/theme.ts';
 import type { Flight } from './flights.ts';
-import { isSame, type Item, Room, type Scene, type Spot, type Wire } from './scene.ts';
+import { isSame, type Item, Room, type Scene, SIGN_WIDTH, type Spot, type Wire } from './scene.ts';
 
 const SIGNS = { router: '◆', host: '□', lan: '≡', down: '✕', paused: '‖', partitioned: '⊘' };
 const LONGEST_NOTE = 24;
@@ -109,6 +109,12 @@ function drawSpot(pane: Pane, spot: Spot, state: MapState, colors: Map<unknown, 
   }
 }
 
+/** The selection has its label even where there is no room, and half of another label would mislead. */
+function isUnder({ x, y, width }: Rect, chosen: Spot | undefined): boolean {
+  if (!chosen || chosen.box || chosen.y !== y) return false;
+  return x <= chosen.x + SIGN_WIDTH + widthOf(chosen.label) && x + width >= chosen.x;
+}
+
 function isBlank(pane: Pane, { x, y }: Point, width: number): boolean {
   const start = y * pane.width + x;
   return pane.characters
@@ -149,8 +155,9 @@ export function drawMap(pane: Pane, state: MapState): Span[] {
   const colors = colorsOf(state.marks);
   drawWires(pane, state, colors);
   const spots = [...scene.spots.values()];
+  const chosen = spots.find(({ item }) => isSame(selected, item));
   for (const spot of spots) if (!spot.box) drawSpot(pane, spot, state, colors);
-  for (const spot of spots) if (spot.box) drawSpot(pane, spot, state, colors);
+  for (const spot of spots) if (spot.box && !isUnder(spot.box, chosen)) drawSpot(pane, spot, state, colors);
   drawNotes(pane, state, colors);
   for (const [key, { item, x, y }] of scene.wires) {
     if (key !== item.name) continue;
@@ -163,7 +170,7 @@ export function drawMap(pane: Pane, state: MapState): Span[] {
   for (const { x, y, sign, protocol } of flights.toReversed()) {
     if (room.take({ x, y, width: 1 }, 0)) pane.write(x, y, sign, { ...protocolStyle(protocol), bold: true });
   }
-  for (const spot of spots) if (isSame(selected, spot.item)) drawSpot(pane, spot, state, colors);
+  if (chosen) drawSpot(pane, chosen, state, colors);
 
   const protocols = [...new Set(flights.map(({ protocol }) => protocol))].sort();
   const signs: Span = [` ${SIGNS.router} router ${SIGNS.host} host ${SIGNS.lan} LAN `, FAINT];

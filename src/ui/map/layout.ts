@@ -8,7 +8,7 @@ import { onLattice } from './lattice.ts';
 import { labelOf, SIGN_WIDTH } from './scene.ts';
 
 /** Each vertex keeps its distance in hops from this many others, spread over the graph; so small ones from all. */
-const MOST_PIVOTS = 60;
+const MOST_PIVOTS = 30;
 const TICKS = 80;
 /** A graph with no more vertices and edges than this is then put on a lattice. */
 const SMALL = { order: 48, size: 80 };

@@ -13,12 +13,16 @@ import { describeLink } from './link.ts';
 import { labTabs, nodeTabs, type Tab } from './tabs.ts';
 
 const SIDEWAYS = 16;
+/** How long a changed row stands out while time plays, in real milliseconds. */
+const STAYS_FRESH = 2000;
 
 /** Live tabs of what the selected node runs, of the selected link, or of the lab as a whole. */
 export class Inspector {
   private wanted = 'route';
   private ofLab = false;
   private left = 0;
+  /** Rows that came after this stand out: after a step, all that the step brought. */
+  private since = -Infinity;
   private readonly scroll = new Scroll();
   private readonly live: Live<readonly Row[]>;
 
@@ -74,7 +78,10 @@ export class Inspector {
       pane.title = tabStrip(names, tabs.indexOf(tab), room, (index) => this.choose(names[index]));
       const rows = this.live.get(tab.line, (before) => {
         const [result] = player.session.lab.look(tab.line);
-        return rowsSince(before, result.text() || (result.error ?? '(none)'));
+        if (player.playing) this.since = performance.now() - STAYS_FRESH;
+        const lines = rowsSince(before, result.text() || (result.error ?? '(none)'), this.since);
+        if (!player.moving) this.since = performance.now();
+        return lines;
       });
       this.drawRows(pane, rows);
     });

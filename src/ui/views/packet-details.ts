@@ -77,7 +77,7 @@ export function journeyLines(packets: PacketLog, selected: Captured, width: numb
     ];
     return hanging(lead, [text, style], width);
   });
-  const answers = packets.answersTo(selected.id).slice(0, MOST_ANSWERS);
+  const answers = packets.answersTo(selected.id).slice(-MOST_ANSWERS);
   return [
     ...hops,
     ...answers.map((answer): Span[] => {

@@ -138,7 +138,8 @@ export class PacketsView implements View {
 
   private followAnswer(): void {
     const { selected } = this.list;
-    const [answer] = selected ? this.desk.player.recorder.packets.answersTo(selected.id) : [];
+    // The last, since what it set off on its way, such as ARP, is no answer.
+    const answer = selected && this.desk.player.recorder.packets.answersTo(selected.id).at(-1);
     if (answer) this.follow(answer.id);
     else this.desk.say('nothing has been sent in answer to it');
   }

@@ -36,7 +36,9 @@ export class PlotsView implements View {
     const { charts } = this.desk.player.recorder;
     charts.sampleClocks();
     const words = this.wanted.toLowerCase().split(' ');
-    const titles = charts.titles().filter((title) => words.every((word) => title.toLowerCase().includes(word)));
+    const titles = charts
+      .titles()
+      .filter((title) => words.every((word) => title.toLowerCase().includes(word)));
     // The cursor stays with its chart when the order changes.
     const { index } = this.cursor;
     const place = index > 0 ? titles.indexOf(this.titles[index]) : -1;
@@ -46,7 +48,9 @@ export class PlotsView implements View {
     if (titles.length === 0) {
       const none =
         "Nothing to plot yet. A TCP connection's window and round trip, a queue that fills, a wrong clock and a program's own numbers appear here.";
-      return pane.panel(pane.area, 'Plots', (inner) => inner.explain(this.wanted === '' ? none : 'No chart has that name. Esc shows all.'));
+      return pane.panel(pane.area, 'Plots', (inner) =>
+        inner.explain(this.wanted === '' ? none : 'No chart has that name. Esc shows all.'),
+      );
     }
     const listed = Math.min(titles.length, pane.roomy ? 2 * MOST_LISTED : MOST_LISTED) + 2;
     pane.panel({ ...pane.area, height: listed }, 'Plots', (inner) =>

@@ -1,7 +1,5 @@
 // Which rows of a table have just changed.
 
-/** In real milliseconds. */
-const STAYS_FRESH = 2000;
 /** Such columns, and lengths of time anywhere, change by themselves. */
 const TICKING_COLUMN =
   /\b(AGE|DEAD|EXPIRES?|TTL|UPTIME|UP FOR|SINCE|LEFT|REMAINING|HOLD|IDLE|TIMER|TIMEOUT)\b/;
@@ -18,8 +16,8 @@ export interface Row {
   readonly seenAt: number;
 }
 
-/** The lines of the text. Those that the last look lacked are fresh, and stay so for a moment while time runs. */
-export function rowsSince(before: readonly Row[] | undefined, text: string): Row[] {
+/** The lines of the text. Those that were first seen after `since`, in real time, are fresh. */
+export function rowsSince(before: readonly Row[] | undefined, text: string, since: number): Row[] {
   const now = performance.now();
   const known = new Map(before?.map(({ essence, seenAt }) => [essence, seenAt]));
   let ticking: boolean[] = [];
@@ -28,10 +26,10 @@ export function rowsSince(before: readonly Row[] | undefined, text: string): Row
     const heading = HEADING.test(line);
     if (heading) ticking = cells.map((cell) => TICKING_COLUMN.test(cell));
     const essence = cells
-      .filter((_, index) => !ticking[index])
+      .filter((cell, index) => !ticking[index] && cell !== '-')
       .join(' ')
       .replace(DURATION, '');
     const seenAt = before ? (known.get(essence) ?? now) : -Infinity;
-    return { text: line, heading, essence, seenAt, fresh: !heading && now - seenAt < STAYS_FRESH };
+    return { text: line, heading, essence, seenAt, fresh: !heading && seenAt > since };
   });
 }

@@ -1,0 +1,175 @@
+import { describe, expect, it } from 'vitest';
+import { app } from '../../src/feature/app.ts';
+import { nodeCommand } from '../../src/feature/command.ts';
+import type { Feature } from '../../src/feature/feature.ts';
+import { SECOND } from '../../src/sim/time.ts';
+import { widthOf } from '../../src/text/width.ts';
+import { rowsSince } from '../../src/ui/widgets/changes.ts';
+import { dash, LARGE, NOISY } from './support.ts';
+
+const NAT = {
+  routers: { gateway: { nat: { outside: 'wan' } } },
+  hosts: { alice: {}, server: {} },
+  lans: {
+    lan: { subnet: '192.168.0.0/24', members: { gateway: '192.168.0.1', alice: '192.168.0.9' } },
+    wan: { subnet: '203.0.113.0/24', members: { gateway: '203.0.113.1', server: '203.0.113.7' } },
+  },
+};
+
+/** Each picture is a file in __snapshots__; `vitest -u` draws them again. */
+function picture(screen: string, name: string) {
+  return expect(`${screen}\n`).toMatchFileSnapshot(`__snapshots__/${name}.txt`);
+}
+
+describe('pictures', () => {
+  it('of every view at 80x24', async () => {
+    const { press, type } = await dash(NOISY);
+    await press('ss');
+    await type('alice: iperf -n 200000 bob');
+    await type('link r1-r3 down');
+    await picture(await press('oo'), 'map');
+    await picture(await press('?'), 'help');
+    await picture(await press('escape', '/', 'r1-r2', 'enter'), 'link');
+    await picture(await press('2', '/', 'icmp', 'enter'), 'packets');
+    await picture(await press('3'), 'events');
+    await picture(await press('5'), 'plots');
+    await picture(await press('6'), 'reach');
+    await picture(await press('7'), 'console');
+  });
+
+  it('at 160x48', async () => {
+    const { press } = await dash(NOISY, { size: LARGE });
+    await picture(await press('ss', 'o'), 'map-large');
+    await picture(await press('2'), 'packets-large');
+  });
+
+  it('survive any size of terminal', async () => {
+    const { dashboard, press } = await dash(NOISY, { at: 20 * SECOND });
+    for (const key of '1234567?') {
+      await press(key);
+      for (const [width, height] of [
+        [1, 1],
+        [40, 12],
+        [41, 40],
+        [200, 12],
+        [120, 33],
+      ]) {
+        const rows = String(dashboard.draw({ width, height })).split('\n');
+        expect(rows).toHaveLength(height);
+        expect(Math.max(...rows.map(widthOf))).toBeLessThanOrEqual(width);
+      }
+    }
+  });
+});
+
+describe('packets', () => {
+  it('are followed through NAT to their delivery, and on to the answer', async () => {
+    const { press, type } = await dash(NAT);
+    await type('alice: ping -c 1 server');
+    const request = await press('2', '/', 'icmp alice', 'enter', 'g', 'f');
+    expect(request).toContain('sent on lan: 192.168.0.9 > 203.0.113.7');
+    expect(request).toContain('sent on wan, translated: 203.0.113.1 > 203.0.113.7');
+    expect(request).toMatch(/server +✓ delivered/);
+    expect(await press('a')).toContain('sent on lan, translated: 203.0.113.7 > 192.168.0.9');
+    expect(await press('1')).toMatch(/Map packet #\d+[^]*delivered/);
+  });
+
+  it('are stepped hop by hop', async () => {
+    const { press } = await dash('hello');
+    await press('u', 'icmp', 'enter', '2', 'f');
+    expect(await press('n')).toContain('sent on west-east');
+    expect(await press('n')).toContain('sent on work');
+    expect(await press('n')).toContain('✓ delivered');
+    expect(await press('n')).toContain('its journey is over');
+  });
+
+  it('say why they were dropped', async () => {
+    const { press, type } = await dash('hello', { at: 60 * SECOND });
+    await type('alice: ping -c 1 192.0.2.1');
+    expect(await press('2', '/', 'dropped 192.0.2.0/24', 'enter')).toMatch(
+      /west +✕ dropped: no route to 192.0.2.1/,
+    );
+  });
+});
+
+describe('the inspector', () => {
+  it('marks the rows that have just changed', async () => {
+    const { type } = await dash('hello');
+    const screen = await type('set routes 172.16.0.0/16 10.0.0.2');
+    expect(screen.match(/▌\S+/g)).toEqual(['▌172.16.0.0/16']);
+  });
+
+  it('does not take the passing of time for a change', () => {
+    const before = rowsSince(
+      undefined,
+      'ADDRESS  STATE  AGE\na  reachable  1.5\nb  reachable  2\nup for 3s',
+      0,
+    );
+    const after = rowsSince(before, 'ADDRESS  STATE  AGE\na  reachable  9.25\nb  stale  70\nup for 1.2m', 0);
+    expect(after.map(({ fresh }) => fresh)).toEqual([false, false, true, false]);
+  });
+
+  it('follows the arrows and the mouse', async () => {
+    const { press, click } = await dash('hello');
+    expect(await press('right')).toContain('╭ west-east ');
+    expect(await press('l')).toContain('╭ east ');
+    expect(await click('alice')).toContain('╭ alice ');
+    expect(await click('interfaces')).toContain('10.0.1.10/24');
+  });
+});
+
+describe('a feature that the dashboard has never heard of', () => {
+  const counter = app({
+    name: 'counter',
+    deploy: () => ({ settings: {} }),
+    program(host) {
+      let count = 0;
+      host.every(1000, () => {
+        host.emit('plot', { count: ++count });
+        host.log('counted', count);
+        const sends = host.name === 'alice';
+        const note = () =>
+          host.noteMessage(sends ? 'sent' : 'received', sends ? '服务器' : 'alice', 'tick', `${count}`, '{}');
+        host.after(sends ? 0 : 10, note);
+      });
+    },
+  });
+  const feature: Feature = {
+    name: 'counter',
+    protocols: [counter],
+    commands: [
+      nodeCommand({ usage: 'show abacus', summary: '', run: () => [{ beads: '{red-fg}\x1b[2J' }] }),
+      nodeCommand({ usage: 'show bead NUMBER', summary: '', run: () => 1 }),
+    ],
+    overlays: [
+      {
+        name: 'roles',
+        applies: () => true,
+        marks: () => ({ nodes: new Map([['alice', { label: 'chief\x07' }]]) }),
+      },
+    ],
+  };
+  const open = () =>
+    dash(
+      { hosts: { alice: {}, 服务器: {} }, links: [['alice', '服务器']] },
+      { features: [feature], at: 3.5 * SECOND, size: LARGE },
+    );
+
+  it('has its tab, its overlay, its events, its messages and its plot', async () => {
+    const { press, click } = await open();
+    expect(await press('enter')).not.toContain(' bead ');
+    expect(await click('abacus')).toContain('{red-fg}\\u001b[2J');
+    expect(await press('escape', 'o')).toContain('chief\\u0007');
+    expect(await press('3')).toContain('counter: counted 3');
+    expect(await press('5')).toMatch(/╭ counter: count [^]* alice +\S+ 服务器/);
+    await picture((await press('4')).split('\n').slice(1, 10).join('\n'), 'messages');
+  });
+
+  it('keeps borders straight beside wide names', async () => {
+    const { press } = await open();
+    for (const key of '1234567') {
+      const rows = (await press(key)).split('\n').slice(1, -2);
+      expect(new Set(rows.map(widthOf))).toEqual(new Set([LARGE.width]));
+    }
+  });
+});
