@@ -14,6 +14,10 @@ const ACTIONS: Readonly<Record<string, Pointer['action']>> = {
   wheeldown: 'down',
 };
 
+/** Set in a mouse report's button while it is dragged. */
+const MOTION = 32;
+
+type MouseEvent = blessed.Widgets.Events.IMouseEventArg & { raw: [button: number] };
 type Row = [attribute: number, character: string][] & { dirty: boolean };
 
 /** The parts of a screen that blessed's typings leave out. */
@@ -50,13 +54,16 @@ export class Terminal {
       // Enter comes twice, the first time as `return`.
       if (key.name !== 'return') listener.press(keyOf(text, key));
     });
-    let held = false;
-    program.on('mouse', ({ action, x, y }: blessed.Widgets.Events.IMouseEventArg) => {
-      const kind = action === 'mousedown' && held ? 'drag' : ACTIONS[action];
-      held = kind === 'click' || kind === 'drag';
+    program.on('mouse', ({ action, x, y, raw: [button] }: MouseEvent) => {
+      const kind = action === 'mousedown' && button & MOTION ? 'drag' : ACTIONS[action];
       if (kind) listener.point({ action: kind, x, y });
     });
+    // Unlike blessed's own choice of modes, these report no movement unless a button is held.
     program.setMouse({ vt200Mouse: true, cellMotion: true, sgrMouse: true }, true);
+    this.screen.on('destroy', () => {
+      program.disableMouse();
+      program.flush();
+    });
   }
 
   get size(): { width: number; height: number } {

@@ -112,13 +112,13 @@ describe.runIf(available('the dashboard in tmux', { programs: ['tmux'] }))('in t
     const topology = {
       hosts: { 東京: {}, 大阪: {} },
       links: [['東京', '大阪']],
-      script: [`say {bold}${ESCAPE}[31mred`],
+      script: [`say {bold} ${ESCAPE}[31mred`],
     };
     const { keys, shows, screen } = await open('net.yaml', {
       files: { 'net.yaml': JSON.stringify(topology) },
     });
     keys('s', ':', 'ping -c 1 大阪', 'Enter');
-    await shows(/# \{bold\}\\u001b\[31mred[^]*東京: ping -c 1 大阪/);
+    await shows(/# \{bold\} \\u001b\[31mred[^]*東京: ping -c 1 大阪/);
     expect(new Set(screen().split('\n').slice(1, 22).map(widthOf))).toEqual(new Set([80]));
   });
 
@@ -147,7 +147,7 @@ describe.runIf(available('the dashboard in tmux', { programs: ['tmux'] }))('in t
   it.each(bundledTopologies())('shows %s in every view and overlay', async (name) => {
     const { keys, shows, hasEnded } = await open(`${name} --at 60s`, { size: [160, 48] });
     await shows(/paused +60\.000000s/);
-    keys(...'oooooo', ...Array<string>(24).fill('Tab'));
+    keys('oooooo', ...Array<string>(24).fill('Tab'));
     for (const [index, title] of ['Packets', 'Events', 'Messages', 'Plots', 'Reach', 'Console'].entries()) {
       keys(`${index + 2}`);
       await shows(new RegExp(`\\n╭ ${title} `));

@@ -123,9 +123,17 @@ function isBlank(pane: Pane, { x, y }: Point, width: number): boolean {
 }
 
 /** An overlay's words, near their node or link, where they hide nothing. A role may hide a part of a line. */
-function drawNotes(pane: Pane, { scene, marks }: MapState, colors: Map<unknown, Style>): void {
+function drawNotes(
+  pane: Pane,
+  { world, scene, selected, marks }: MapState,
+  colors: Map<unknown, Style>,
+): void {
   const room = new Room(pane.area);
   for (const { box } of scene.spots.values()) if (box) room.take(box, 0);
+  for (const { item, x, y } of scene.wires.values()) {
+    const hasSign = isSame(selected, item) || !world.segments.get(item.name)!.up;
+    if (hasSign) room.take({ x, y, width: 1 }, 0);
+  }
   const note = (target: Spot | Wire, box?: Rect): void => {
     const { item, x, y } = target;
     const mark = markOf(marks, item);
