@@ -1,4 +1,4 @@
-import { labCommand, type LabContext, nodeCommand } from '../../feature/command.ts';
+import { labCommand, type LabContext, nodeCommand, StepError } from '../../feature/command.ts';
 import { compareCommand, eachAlgorithm, passedOn, propertyColumns } from '../../feature/compare.ts';
 import type { Feature, Mark } from '../../feature/feature.ts';
 import { duration } from '../../feature/fields.ts';
@@ -37,6 +37,8 @@ function showClocks(world: World): object[] {
 function errorSeries(context: LabContext): Series[] {
   const { world, args } = context;
   const watch = world.observed(clockWatch);
+  if (!watch.sampling)
+    throw new StepError('errors are recorded only in a lab with `systems.clocks` or `services.ntp`');
   const since = world.sim.now - (args.read('--last', duration(SECOND)) ?? Infinity);
   const snapshots = [...watch.history.filter(({ time }) => time >= since), watch.snapshot()];
   const columns = [...world.nodes.values()];

@@ -1,6 +1,6 @@
 // Each clock's true error, which no program can know.
 import type { LiveNode, World } from '../../feature/world.ts';
-import { CLOCK_STEPPED, PROGRAM_EMITTED } from '../../host/events.ts';
+import { CLOCK_STEPPED, MESSAGE, PROGRAM_EMITTED } from '../../host/events.ts';
 import { unpack } from '../../host/index.ts';
 import { formatDuration, MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
 import type { Estimate } from './interface.ts';
@@ -31,6 +31,7 @@ export class ClockWatch {
   readonly setBack = new Map<string, string>();
   readonly wrongBound = new Map<string, string>();
   readonly claimants = new Set<string>();
+  sampling = false;
   private interval: Nanos = SECOND;
 
   constructor(private readonly world: World) {
@@ -43,10 +44,16 @@ export class ClockWatch {
         this.testClaim(place, { ...(unpack(packed) as Estimate) });
     });
     if (CLOCKS.of(plan) || [...plan.nodes.values()].some((node) => NTP.of(node))) this.startSampling();
+    // For a system that `set` adds later.
+    sim.trace.on(scope, MESSAGE, ({ data: { program } }) => {
+      if (program === 'clocks' || program === 'ntp') this.startSampling();
+    });
   }
 
   /** A lab without clocks to watch is spared the timer. */
   private startSampling(): void {
+    if (this.sampling) return;
+    this.sampling = true;
     const timer = this.world.scope.after('clock sample', 0, () => {
       this.history.push(this.snapshot());
       if (this.history.length > MOST_SAMPLES) {
