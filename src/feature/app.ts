@@ -36,6 +36,7 @@ interface AppConfig {
 
 interface AppDaemon extends Daemon<AppConfig> {
   readonly process: Process;
+  readonly builtIn: boolean;
 }
 
 /** A program that starts at each boot, and again when `set` changes its settings. List it in `protocols`. */
@@ -45,6 +46,8 @@ export interface App extends Protocol<AppConfig, AppDaemon> {
   on(node: LiveNode): Process | undefined;
   /** For a command's `unavailable`. */
   readonly missingOn: (node: LiveNode) => string | undefined;
+  /** The same for a command that needs the built-in program's methods, which a user's file may lack. */
+  readonly builtInMissingOn: (node: LiveNode) => string | undefined;
 }
 
 export function app<Settings>(spec: AppSpec<Settings>): App {
@@ -63,10 +66,12 @@ export function app<Settings>(spec: AppSpec<Settings>): App {
     },
     start({ machine, scope }, { settings, program, marked }) {
       const launcher = program ? sandboxed({ program, machine, marked }) : native(spec.program as Program);
-      return { process: new Process(machine, scope, name, launcher, settings) };
+      return { process: new Process(machine, scope, name, launcher, settings), builtIn: !program };
     },
     on: (node) => node.daemon(self)?.process,
     missingOn: (node) => (self.on(node) ? undefined : `does not run ${name}`),
+    builtInMissingOn: (node) =>
+      self.missingOn(node) ?? (node.daemon(self)!.builtIn ? undefined : `runs its own program as ${name}`),
   };
   return self;
 }

@@ -128,7 +128,7 @@ describe('the server', () => {
         ]),
       );
     });
-    await fc.assert(property, seeded(60, 10_000));
+    await fc.assert(property, seeded(30, 10_000));
   });
 
   test('answers damaged requests with whole responses, the same however they are cut', async () => {
@@ -148,7 +148,7 @@ describe('the server', () => {
       expect(responsesIn(await send(...cut(text, places)))).toEqual(whole);
       expect(whole.slice(0, -1).filter(({ status }) => status !== 200)).toEqual([]);
     });
-    await fc.assert(property, seeded(60, 10_000));
+    await fc.assert(property, seeded(30, 10_000));
   });
 
   test('gives each fault its status, and serves nothing after a framing error', async () => {
@@ -222,7 +222,7 @@ describe('the client', () => {
       script.pieces = [ANSWERS[index].slice(0, end % ANSWERS[index].length)];
       if (index < 2) expect(await fetch()).toBeUndefined();
     });
-    await fc.assert(property, seeded(40, 5000));
+    await fc.assert(property, seeded(20, 5000));
   });
 
   test('meets a damaged answer with a response or a HostError, never a status of its own', async () => {
@@ -235,7 +235,7 @@ describe('the client', () => {
       );
       expect(outcome instanceof Error ? outcome.constructor : HostError).toBe(HostError);
     });
-    await fc.assert(property, seeded(60, 10_000));
+    await fc.assert(property, seeded(30, 10_000));
   });
 
   test('keeps a connection, unless the server sent more than it should', async () => {

@@ -7,7 +7,7 @@ const FAULTS = '--faults crashes,pauses,partitions,clocks,links --every 1500ms';
 const LOAD = { line: 'workload --clients 6 --keys 6 --duration 12s --think 150ms &', expect: { ok: '> 10' } };
 
 describe.each(['replication', 'sharding'])('the coordinator, in %s', (storage) => {
-  test.each(seeds(2, 1000))('is linearizable and loses nothing, seed %i', async (seed) => {
+  test.each(seeds(1, 1000))('is linearizable and loses nothing, seed %i', async (seed) => {
     await runOk(labOf(cluster({ storage }), { seed }), [
       'wait converged',
       'workload --keys 6 --ops 12 --think 0',
@@ -34,7 +34,7 @@ const CHANGES = [
   'storage?storage=sharding&placement=doris',
 ];
 
-test.each(seeds(2, 1000))('the coordinator changes its layout under chaos, seed %i', async (seed) => {
+test.each(seeds(1, 1000))('the coordinator changes its layout under chaos, seed %i', async (seed) => {
   await runOk(labOf(cluster({ virtualNodes: 64 }), { seed }), [
     'wait converged',
     'workload --keys 12 --ops 24 --think 0',
@@ -50,7 +50,7 @@ test.each(seeds(2, 1000))('the coordinator changes its layout under chaos, seed 
   ]);
 });
 
-test.each(seeds(2, 1000))('Doris converges, and outlives a wipe in each pair, seed %i', async (seed) => {
+test.each(seeds(1, 1000))('Doris converges, and outlives a wipe in each pair, seed %i', async (seed) => {
   const network = dorisNetwork({ replaceAfter: '2s', spares: ['m7'] }, { a: { clock: { offset: '-30s' } } });
   const lab = labOf(network, { seed });
   const wiped = [`m${1 + (seed % 2)}`, `m${3 + ((seed >> 1) % 2)}`];

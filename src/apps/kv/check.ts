@@ -27,7 +27,10 @@ async function readFinally(world: World, sessions: Sessions, fromEach: boolean):
   const running = nodes.filter((node) => node.kernel);
   if (running.length === 0) throw new StepError('no node for the clients is running');
   const { members } = store.deploy(world.plan)!;
-  const keys = new Set(sessions.history.filter(isUpdate).map(({ key }) => key));
+  const updates = sessions.history.filter(
+    (operation) => isUpdate(operation) && operation.outcome !== 'failed',
+  );
+  const keys = new Set(updates.map(({ key }) => key));
   const reads = [...keys].flatMap((key) => {
     const replicas = fromEach ? (store.replicas?.(key, world) ?? members) : [undefined];
     return replicas.map((replica): KvRequest => ({ kind: 'read', key, replica, final: true }));

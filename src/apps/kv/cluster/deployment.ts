@@ -92,7 +92,7 @@ export function inspectCoordinator<Result>(
   method: string,
   ...args: unknown[]
 ): Result | undefined {
-  if (COORDINATOR_KEY.of(node.plan)?.program !== undefined) return undefined;
+  if (coordinatorApp.builtInMissingOn(node)) return undefined;
   return coordinatorApp.on(node)?.inspect<Result>(method, ...args);
 }
 

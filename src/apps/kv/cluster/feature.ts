@@ -24,21 +24,18 @@ import { PORT } from './protocol.ts';
 const LONGEST_CHANGE = 3_600_000;
 
 /** Sends the coordinator the request that a user could send with curl. */
-function administer(
+async function administer(
   context: NodeContext,
   path: string,
   query: Record<string, string | undefined>,
 ): Promise<unknown> {
-  return runClient(context, 'kv admin', async (host) => {
+  const { status, body } = await runClient(context, 'kv admin', async (host) => {
     const url = `http://${host.name}:${PORT}${path}?${formatQuery(query)}`;
-    const { status, body } = await new HttpClient(host).request(url, { timeout: LONGEST_CHANGE });
-    return { status, body };
-  }).then(({ status, body }) => {
-    if (status !== 200) throw new StepError(body.trim() || `the coordinator answered ${status}`);
-    return COORDINATOR_KEY.of(context.node.plan)!.program === undefined
-      ? (JSON.parse(body) as unknown)
-      : body;
+    const response = await new HttpClient(host).request(url, { timeout: LONGEST_CHANGE });
+    return { status: response.status, body: response.body };
   });
+  if (status !== 200) throw new StepError(`the coordinator answered ${status}: ${body.trim()}`);
+  return coordinatorApp.builtInMissingOn(context.node) ? body.trim() : JSON.parse(body);
 }
 
 const roles: Overlay = {
@@ -87,13 +84,13 @@ export const kvCluster: StoreFeature = {
     nodeCommand({
       usage: 'show coordinator',
       summary: "the cluster's mode, its queue, and which stores answer",
-      unavailable: coordinatorApp.missingOn,
+      unavailable: coordinatorApp.builtInMissingOn,
       run: ({ node }) => coordinatorApp.on(node)!.inspect<CoordinatorView>('view'),
     }),
     nodeCommand({
       usage: 'show datastore',
       summary: 'how many keys the store holds, and the first of them',
-      unavailable: datastoreApp.missingOn,
+      unavailable: datastoreApp.builtInMissingOn,
       run: ({ node }) => datastoreApp.on(node)!.inspect<DatastoreView>('view'),
     }),
   ],

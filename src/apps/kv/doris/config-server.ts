@@ -181,7 +181,7 @@ export class ConfigServer {
     const dead = table.pairs.find((pair) => pair.some(isUp) && pair.some(isDead))?.find(isDead);
     if (dead !== undefined && spare !== undefined) return this.withSpare(table, dead, spare);
     if (table.growing) return table.pairs.at(-1)!.every(isUp) ? { growing: false } : undefined;
-    const wanted = pairs.slice(table.pairs.length).find((pair) => pair.every((name) => this.isFree(name)));
+    const wanted = pairs.find((pair) => pair.every((name) => this.isFree(name)));
     return wanted && this.withPair(table, wanted);
   }
 

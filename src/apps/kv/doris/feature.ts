@@ -71,7 +71,7 @@ export const doris: StoreFeature = {
     nodeCommand({
       usage: 'show doris',
       summary: "each machine's health and the writes logged for it; on a machine, how much it holds",
-      unavailable: (node) => configApp.missingOn(node) && machineApp.missingOn(node),
+      unavailable: (node) => configApp.missingOn(node) && machineApp.builtInMissingOn(node),
       run: ({ node }) => (configApp.on(node) ?? machineApp.on(node)!).inspect('view'),
     }),
     nodeCommand({
