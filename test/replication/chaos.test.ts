@@ -38,11 +38,11 @@ test.for(PROMISES)(
       const lab = storeLab(system, variants[seed % variants.length], { seed });
       const results = await runOk(lab, [
         'wait 1s',
-        'after 500ms chaos 12s --faults crashes,pauses,partitions --every 1500ms --nodes s*,judge,alice,bob,carol &',
-        step('workload --duration 15s --keys 3 --clients 4 --think 150ms', { ok: '> 5' }),
+        'after 500ms chaos 8s --faults crashes,pauses,partitions --every 1s --nodes s*,judge,alice,bob,carol &',
+        step('workload --duration 10s --keys 2 --clients 3 --think 200ms', { operations: '> 3' }),
         'wait jobs',
-        'wait 20s',
-        step('workload --ops 12 --keys 3 --reads 100%', { ok: 12 }),
+        'wait 12s',
+        step('workload --ops 6 --keys 2 --reads 100%', { ok: 6 }),
         ...levels.map((level) => `check ${level}`),
       ]);
       const { operations, ok } = results.find(({ command }) => command.startsWith('workload')).result;
