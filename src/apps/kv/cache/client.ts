@@ -1,5 +1,6 @@
-import { type Host, ignoreHostError, RpcClient, type Stub } from '../../../host/index.ts';
+import { type Host, ignoreHostError, type Stub } from '../../../host/index.ts';
 import type { KvClient, SessionSettings } from '../interface.ts';
+import { ONCE, repeatingCalls } from '../replicas/calls.ts';
 import { type CacheServer, type CacheSettings, type Item, LONG_POLL, type Notice, PORT } from './protocol.ts';
 
 /** One that has been invalidated keeps its version, so that a late answer cannot bring an older one back. */
@@ -17,11 +18,15 @@ export class CachingClient implements KvClient {
     private readonly host: Host,
     private readonly settings: CacheSettings & SessionSettings,
   ) {
+    const { server, timeout, updates, lease } = settings;
+    const rpc = repeatingCalls<CacheServer>(host, PORT, timeout);
     // A write may have to wait for another client's lease to end.
-    const deadline =
-      settings.timeout + Math.max(LONG_POLL, settings.updates === 'invalidate' ? settings.lease : 0);
-    const rpc = new RpcClient<CacheServer>(host, { port: PORT, semantics: 'maybe', deadline });
-    this.server = rpc.to(settings.server);
+    const longestWrite = timeout + (updates === 'invalidate' ? lease : 0);
+    this.server = {
+      fetch: rpc.to(server).fetch,
+      store: rpc.to(server, { ...ONCE, deadline: longestWrite }).store,
+      notices: rpc.to(server, { semantics: 'maybe', deadline: timeout + LONG_POLL }).notices,
+    };
   }
 
   get(key: string, replica?: string): string | null | Promise<string | null> {

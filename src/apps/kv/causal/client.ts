@@ -1,7 +1,8 @@
 // The session guarantees of Terry and others (1994): two vectors, and which of them each request must wait for.
-import { type Host, mergeVectors, RpcClient, type Stub, type Vector } from '../../../host/index.ts';
+import { type Host, mergeVectors, type Stub, type Vector } from '../../../host/index.ts';
 import type { KvClient } from '../interface.ts';
 import { Affinity } from '../replicas/affinity.ts';
+import { ONCE, repeatingCalls } from '../replicas/calls.ts';
 import { type CausalReplica, type CausalSettings, type Guarantee, PORT, type Receipt } from './protocol.ts';
 
 type Kind = 'read' | 'write';
@@ -13,7 +14,7 @@ const FOLLOWS: Record<Kind, Record<Kind, Guarantee>> = {
 };
 
 export function causalClient(host: Host, { members, guarantees, roam, timeout }: CausalSettings): KvClient {
-  const rpc = new RpcClient<CausalReplica>(host, { port: PORT, semantics: 'maybe', deadline: timeout });
+  const rpc = repeatingCalls<CausalReplica>(host, PORT, timeout);
   const affinity = new Affinity(members, 'no replica that is up to date for this client can be reached');
   const past: Record<Kind, Vector> = { read: {}, write: {} };
   let time = 0;
@@ -29,7 +30,7 @@ export function causalClient(host: Host, { members, guarantees, roam, timeout }:
     const answer = await affinity.ask(
       kind,
       (node) => rpc.to(node).has(needs),
-      (node) => request(rpc.to(node), needs),
+      (node) => request(rpc.to(node, kind === 'write' ? ONCE : {}), needs),
     );
     past[kind] = mergeVectors(past[kind], answer.vector);
     time = Math.max(time, answer.time);

@@ -10,6 +10,7 @@ import {
   type Vector,
 } from '../../../host/index.ts';
 import { rejected } from '../interface.ts';
+import { BULK } from '../replicas/calls.ts';
 import { describeVersion, formatVector, rowsOf } from '../replicas/versions.ts';
 import { type CausalReplica, type CausalSettings, GOSSIP_PORT, PORT } from './protocol.ts';
 import { CausalState, type Update } from './state.ts';
@@ -19,7 +20,7 @@ type Message = { type: 'update'; update: Update } | { type: 'gossip'; vector: Ve
 export function causalReplica(host: Host, { members, gossip, timeout }: CausalSettings): object {
   const state = new CausalState(host);
   const others = members.filter((member) => member !== host.name);
-  const peers = new RpcClient<CausalReplica>(host, { port: PORT, semantics: 'maybe' });
+  const peers = new RpcClient<CausalReplica>(host, { port: PORT, ...BULK });
   let news = deferred();
   let catchingUp = false;
 

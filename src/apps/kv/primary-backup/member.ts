@@ -11,6 +11,7 @@ import {
 } from '../../../host/index.ts';
 import { rejected } from '../interface.ts';
 import { antiEntropyMethods, reconcile } from '../replicas/anti-entropy.ts';
+import { BULK, repeatingCalls } from '../replicas/calls.ts';
 import { repeat } from '../replicas/repeat.ts';
 import { Table } from '../replicas/table.ts';
 import { rowsOf, serial, splitSerial, valuesOf, type Version } from '../replicas/versions.ts';
@@ -41,7 +42,8 @@ export function member(host: Host, settings: PrimaryBackupSettings): object {
   const { heartbeat, timeout } = settings;
   const table = new Table(host, 'primary-backup');
   const disk = new DurableMap<View>(host, 'primary-backup-view');
-  const peers = new RpcClient<Member>(host, { port: PORT, semantics: 'maybe' });
+  const peers = repeatingCalls<Member>(host, PORT, timeout);
+  const copyTo = (node: string): Promise<number> => reconcile(table, peers.to(node, BULK));
   const arbiter = new RpcClient<Arbiter>(host, { ...ARBITER, deadline: timeout }).to(settings.arbiter);
   let membership: Membership | undefined;
   let writes = 0;
@@ -55,9 +57,7 @@ export function member(host: Host, settings: PrimaryBackupSettings): object {
   async function spread(key: string): Promise<string[]> {
     const { view, followers } = membership!;
     const versions = table.get(key);
-    const copies = Promise.all(
-      followers.map((backup) => peers.to(backup, { deadline: timeout }).replicate(view, key, versions)),
-    );
+    const copies = Promise.all(followers.map((backup) => peers.to(backup).replicate(view, key, versions)));
     if (settings.replication === 'sync') await Promise.all([copies, table.stored.sync()]);
     else void copies.catch(ignoreHostError);
     return table.onceSafe(valuesOf(versions));
@@ -90,8 +90,7 @@ export function member(host: Host, settings: PrimaryBackupSettings): object {
       },
     );
     void repeat(host, MENDING_INTERVAL, async () => {
-      if (views.isPrimary)
-        await Promise.all(views.view.backups.map((node) => reconcile(table, peers.to(node))));
+      if (views.isPrimary) await Promise.all(views.view.backups.map(copyTo));
     });
   }
 
@@ -100,7 +99,7 @@ export function member(host: Host, settings: PrimaryBackupSettings): object {
     if (!view) return void host.after(heartbeat, start);
     disk.set('view', view);
     await disk.sync();
-    membership = new Membership(host, settings, arbiter, disk, (node) => reconcile(table, peers.to(node)));
+    membership = new Membership(host, settings, arbiter, disk, copyTo);
     serve(membership);
   }
 

@@ -7,11 +7,12 @@ import {
   LamportClock,
   mergeVectors,
   quorum,
-  RpcClient,
+  type RpcClient,
   type Stamp,
   type Vector,
 } from '../../../host/index.ts';
 import { type KvClient, rejected, type SessionSettings } from '../interface.ts';
+import { repeatingCalls } from '../replicas/calls.ts';
 import { holdsAll, mergeVersions, valuesOf, type Version, type Versions } from '../replicas/versions.ts';
 import { groupOf, PORT, type QuorumReplica, type QuorumSettings, ringFrom } from './protocol.ts';
 
@@ -42,7 +43,7 @@ export class QuorumClient implements KvClient {
     private readonly host: Host,
     private readonly settings: QuorumSettings & SessionSettings,
   ) {
-    this.rpc = new RpcClient(host, { port: PORT, semantics: 'maybe', deadline: settings.timeout });
+    this.rpc = repeatingCalls(host, PORT, settings.timeout);
     this.clock = new LamportClock(settings.session);
   }
 

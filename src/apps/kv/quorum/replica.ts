@@ -1,6 +1,7 @@
 // A quorum replica only keeps what it is given. The clients do the counting.
 import { type Host, RpcClient, serveRpc } from '../../../host/index.ts';
 import { antiEntropyMethods, reconcile } from '../replicas/anti-entropy.ts';
+import { BULK } from '../replicas/calls.ts';
 import { repeat } from '../replicas/repeat.ts';
 import { Table } from '../replicas/table.ts';
 import { describeVersion, rowsOf } from '../replicas/versions.ts';
@@ -12,7 +13,7 @@ const HANDOFF_INTERVAL = 1000;
 export function quorumReplica(host: Host, settings: QuorumSettings): object {
   const { members, n, antiEntropy } = settings;
   const table = new Table(host, 'quorum', (key) => groupOf(settings, key));
-  const peers = new RpcClient<QuorumReplica>(host, { port: PORT, semantics: 'maybe' });
+  const peers = new RpcClient<QuorumReplica>(host, { port: PORT, ...BULK });
   const hints = new Map(members.map((owner) => [owner, new Hints(host, owner)]));
 
   serveRpc<QuorumReplica>(
