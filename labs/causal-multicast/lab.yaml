@@ -53,7 +53,6 @@ stages:
         title: The order holds when all talk at once over uneven, lossy paths
         points: 3
         needs: answer
-        seeds: 2
         hint: A vector must count what its sender has delivered. What is still held back does not count.
         steps:
           - link ann-cat set delay=60ms loss=5%
@@ -87,7 +86,7 @@ stages:
         title: While nothing fails, a multicast costs one message for each other member
         points: 2
         needs: answer
-        maxFrames: 400
+        maxFrames: 330
         hint: Passing every message on to everyone does give causal order, at N times the price. Use the vectors.
         explain: show messages
         steps:
