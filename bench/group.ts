@@ -31,7 +31,7 @@ function measure(members: number, delivery: string, order: string, dissemination
   const { deliveries } = lines[1].result as { deliveries: number };
   if (deliveries !== DELIVERIES) throw new Error(`${deliveries} deliveries, not ${DELIVERIES}`);
   const { messages } = lines[3].result as { messages: number };
-  const usPerMessage = Math.round((runSeconds * 1e6) / messages);
+  const usPerMessage = Math.round((cpuSeconds * 1e6) / messages);
   return { members, delivery, order, dissemination, messages, runSeconds, cpuSeconds, peakMiB, usPerMessage };
 }
 
