@@ -155,16 +155,19 @@ stages:
       - id: read-time
         title: How many milliseconds does carol's read of the ledger take, when all is well and connections are open?
         needs: half-done
+        hint: Sort the replicas by their round trip from carol. Which is the last that she waits for?
         steps: ["carol: put balance 1", wait 1s, "carol: get balance"]
         answer: { take: latency, tolerance: 10% }
       - id: write-time
         title: And how many her write?
         needs: half-done
+        hint: Before she can write, she must know which version number to use.
         steps: ["carol: put balance 1", wait 1s, "carol: put balance 2"]
         answer: { take: latency, tolerance: 10% }
       - id: catalogue-write
         title: What is the outcome of alice's write to the catalogue while s5 is down (ok, failed or unknown)?
         needs: fresh
         topology: catalogue.yaml
+        hint: A write is `failed` only if it is certain that no replica took it.
         steps: [node s5 crash, "alice: put tea 3"]
         answer: { take: outcome }
