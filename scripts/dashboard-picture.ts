@@ -14,7 +14,7 @@ const MARGIN = 12;
 const [BACKGROUND, FOREGROUND] = ['#14161b', '#d8dbe0'];
 /** The OSPF areas, and the way of the laptop's packets after a link was cut. */
 const STEPS = ['wait converged', 'link library-north down', 'wait converged', 'laptop: why www.example.com'];
-const KEYS = 'ssssooo';
+const KEYS = 'ssssoo';
 
 /** Of xterm's 256: a cube of six levels, and then greys. */
 function colorOf({ color }: Style): string {

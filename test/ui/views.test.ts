@@ -62,6 +62,16 @@ describe('pictures', () => {
   });
 });
 
+it.each([
+  ['one host', { hosts: { alone: {} } }],
+  ['no node', { name: 'empty' }],
+])('takes every key on a topology of %s', async (_, topology) => {
+  const { press } = await dash(topology);
+  for (const view of '1234567') {
+    expect(await press(view, 'xfoa+Lnebsc', 'right', 'tab', 'enter', 'escape', 'escape')).toContain('paused');
+  }
+});
+
 describe('packets', () => {
   it('are followed through NAT to their delivery, and on to the answer', async () => {
     const { press, type } = await dash(NAT);

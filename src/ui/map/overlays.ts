@@ -1,6 +1,6 @@
-import { StepError } from '../../feature/command.ts';
 import type { Mark, Marks, Overlay } from '../../feature/feature.ts';
 import { FAINT } from '../../text/grid.ts';
+import { messageOf } from '../../text/words.ts';
 import type { PacketLog } from '../record/packets.ts';
 import type { Desk } from '../view.ts';
 import { Live } from '../widgets/live.ts';
@@ -83,8 +83,7 @@ export class Overlays {
       try {
         return { marks: overlay.marks(this.desk.player.world, node, answer), title: [title] };
       } catch (error) {
-        if (!(error instanceof StepError)) throw error;
-        return { marks: {}, title: [title, [`${error.message} `, BAD]] };
+        return { marks: {}, title: [title, [`${messageOf(error)} `, BAD]] };
       }
     });
   }
@@ -101,7 +100,8 @@ export class Overlays {
     const { world, recorder } = this.desk.player;
     const { followed } = this.atlas;
     return [
-      ...world.features.flatMap(({ overlays = [] }) => overlays).filter((overlay) => overlay.applies(world)),
+      // Apps are registered last, and are what their topologies are about.
+      ...world.features.toReversed().flatMap(({ overlays = [] }) => overlays).filter((overlay) => overlay.applies(world)),
       recorder.traffic.overlay(),
       ...(followed === undefined ? [] : [trailOf(recorder.packets, followed)]),
     ];

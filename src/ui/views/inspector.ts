@@ -24,6 +24,7 @@ export class Inspector {
   /** Rows that came after this stand out: after a step, all that the step brought. */
   private since = -Infinity;
   private readonly scroll = new Scroll();
+  private readonly labTabs: Live<Tab[]>;
   private readonly live: Live<readonly Row[]>;
 
   constructor(
@@ -31,6 +32,7 @@ export class Inspector {
     private readonly atlas: Atlas,
   ) {
     this.live = new Live(desk.player);
+    this.labTabs = new Live(desk.player);
   }
 
   keys(): Binding[] {
@@ -102,9 +104,9 @@ export class Inspector {
   }
 
   private tabs(): Tab[] {
-    const { world } = this.desk.player;
+    const { world, session } = this.desk.player;
     const { subject } = this;
-    if (!subject) return labTabs(world);
+    if (!subject) return this.labTabs.get('', () => labTabs(session.lab));
     return subject.kind === 'node' ? nodeTabs(world, world.node(subject.name)) : [];
   }
 

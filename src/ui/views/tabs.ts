@@ -1,6 +1,7 @@
 // The inspector's tabs are the `show` commands that need no argument, so a new feature brings its own.
 import type { Command } from '../../feature/command.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
+import type { Lab } from '../../lab/lab.ts';
 import { grammarOf, onlyLooks } from '../../lab/language/grammar.ts';
 
 /** What is particular to a node goes between these. */
@@ -38,11 +39,11 @@ function commandsOf({ features }: World): Command[] {
   return features.flatMap(({ commands = [] }) => commands);
 }
 
-export function labTabs(world: World): Tab[] {
-  return tabsOf(
-    commandsOf(world).filter(({ on }) => on === 'lab'),
-    '',
-  );
+/** A lab's command cannot say that it is unavailable, so each is tried: one for a system that is not there fails. */
+export function labTabs(lab: Lab): Tab[] {
+  const commands = commandsOf(lab.world).filter(({ on }) => on === 'lab');
+  const isCommon = (name: string): boolean => FIRST.includes(name) || LAST.includes(name);
+  return tabsOf(commands, '').filter(({ name, line }) => isCommon(name) || lab.look(line)[0].result !== null);
 }
 
 export function nodeTabs(world: World, node: LiveNode): Tab[] {
