@@ -101,7 +101,10 @@ export class Overlays {
     const { followed } = this.atlas;
     return [
       // Apps are registered last, and are what their topologies are about.
-      ...world.features.toReversed().flatMap(({ overlays = [] }) => overlays).filter((overlay) => overlay.applies(world)),
+      ...world.features
+        .toReversed()
+        .flatMap(({ overlays = [] }) => overlays)
+        .filter((overlay) => overlay.applies(world)),
       recorder.traffic.overlay(),
       ...(followed === undefined ? [] : [trailOf(recorder.packets, followed)]),
     ];
