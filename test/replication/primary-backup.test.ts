@@ -1,4 +1,5 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { primaryBackupStore } from '../../src/apps/kv/primary-backup/feature.ts';
 import { runOk } from '../support/lab.ts';
 import { caught, get, put, step, storeLab } from './network.ts';
 
@@ -83,4 +84,14 @@ test('reads from any member are quick, and not linearizable', async () => {
     'workload --ops 100 --keys 1 --reads 80%',
     caught('linearizable'),
   ]);
+});
+
+test("the map's overlays show each member's role, and its value of a key", async () => {
+  const running = lab();
+  await runOk(running, [...WRITTEN, 'node s3 crash']);
+  const [roles, values] = primaryBackupStore.overlays.map((overlay) =>
+    [...overlay.marks(running.world, 'alice', 'x').nodes].map(([node, { label }]) => `${node} ${label}`),
+  );
+  expect(roles).toEqual(['s1 primary', 's2 backup']);
+  expect(values).toEqual(['s1 1', 's2 1']);
 });

@@ -11,7 +11,7 @@ import type { Row } from './versions.ts';
 
 /** What a server's `status(key)` gives. */
 export interface Status {
-  readonly entries: readonly Row[];
+  readonly entries?: readonly Row[];
   readonly role?: string;
 }
 
@@ -62,7 +62,7 @@ export function statusOverlay(
   };
 }
 
-function markValue({ entries }: Status): Mark {
+function markValue({ entries = [] }: Status): Mark {
   const label = entries.map(({ value }) => value).join(' | ') || '(nothing)';
   return { label, group: label };
 }
