@@ -62,3 +62,20 @@ test('after an expansion each key is on exactly two machines', async () => {
   expect(counts.reduce((sum, count) => sum + count)).toBe(40);
   expect(counts[4]).toBeGreaterThan(0);
 });
+
+test('a machine that is replaced just as its partner is wiped still gives its data back', async () => {
+  await runOk(labOf(dorisNetwork({ ...ONE_PAIR, replaceAfter: '1s' })), [
+    ...START,
+    'a: put x 1',
+    'node m2 crash',
+    'wait 2s',
+    'node m1 wipe',
+    { line: 'cfg: show doris', expect: { retired: ['m2'] }, within: 3e9 },
+    'node m1 restart',
+    'wait 3s',
+    { line: 'a: get x', expect: { outcome: 'failed' } },
+    'node m2 restart',
+    'wait 5s',
+    { line: 'a: get x --from m7', expect: { value: '1' } },
+  ]);
+});

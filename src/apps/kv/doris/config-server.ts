@@ -60,7 +60,7 @@ export class ConfigServer {
     const health = new Map(pairs.flat().map((name): [string, Health] => [name, 'copying']));
     this.saved = new DurableMap(host, 'doris-table');
     if (!this.saved.get('table'))
-      this.saved.set('table', { epoch: 1, namespaces, pairs, growing: false, health, retired: [] });
+      this.saved.set('table', { epoch: 1, namespaces, pairs, growing: false, health, retired: new Map() });
     this.routing = new Routing(this.saved.get('table')!);
     this.machines = rpcTo(host, MACHINE_PORT, timeout);
     this.log = new WriteLog(host, this.routing, this.machines);
@@ -118,7 +118,7 @@ export class ConfigServer {
         logged: this.log.waitingFor(name).length,
       })),
     );
-    return { epoch, growing, spares: this.spares, retired, machines };
+    return { epoch, growing, spares: this.spares, retired: [...retired.keys()], machines };
   }
 
   private get table(): Table {
@@ -126,7 +126,7 @@ export class ConfigServer {
   }
 
   private isFree(machine: string): boolean {
-    return !this.table.health.has(machine) && !this.table.retired.includes(machine);
+    return !this.table.health.has(machine) && !this.table.retired.has(machine);
   }
 
   private get spares(): string[] {
@@ -189,8 +189,9 @@ export class ConfigServer {
     this.host.log(`${spare} takes the place of ${dead}`);
     const health = new Map(table.health).set(spare, 'copying');
     health.delete(dead);
+    const index = table.pairs.findIndex((pair) => pair.includes(dead));
     const pairs = table.pairs.map((pair) => pair.map((name) => (name === dead ? spare : name)));
-    return { pairs, health, retired: [...table.retired, dead] };
+    return { pairs, health, retired: new Map(table.retired).set(dead, index) };
   }
 
   private withPair(table: Table, pair: readonly string[]): Partial<Table> {

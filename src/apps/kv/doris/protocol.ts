@@ -24,10 +24,11 @@ export interface MachineApi {
   put(epoch: number, write: Write): { held: Stamp } | Misrouted;
   /** Takes the table, and tells how it stands. */
   configure(table: Table): { complete: boolean; newer?: Table };
-  /** A digest of each virtual node that it has keys of. Like the next two, it first takes the caller's table. */
-  digests(table: Table): Map<number, number>;
-  writesIn(table: Table, virtualNodes: number[]): Write[];
-  peek(table: Table, key: string): Write | undefined;
+  /** A digest of each virtual node that it has keys of. Like `peek`, it first takes the caller's table. */
+  digests(table: Table): { digests: Map<number, number>; complete: boolean; life: number };
+  /** `life` is the one in which it gave the digests. */
+  writesIn(life: number, virtualNodes: number[]): Write[];
+  peek(table: Table, key: string): { write?: Write; complete: boolean };
 }
 
 export interface ConfigApi {

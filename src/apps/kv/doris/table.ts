@@ -17,8 +17,12 @@ export interface Table {
   /** Whether the last pair is new, and is still taking its virtual nodes from the others. */
   readonly growing: boolean;
   readonly health: ReadonlyMap<string, Health>;
-  /** Machines that have been replaced. They are never used again. */
-  readonly retired: readonly string[];
+  /** Machines that have been replaced, each with the index of its pair. They never serve again. */
+  readonly retired: ReadonlyMap<string, number>;
+}
+
+export function retiredFrom({ retired, pairs }: Table, pair: readonly string[]): string[] {
+  return [...retired.keys()].filter((name) => pairs[retired.get(name)!] === pair);
 }
 
 /** Finds virtual nodes and their pairs. Virtual nodes are numbered through all namespaces in turn. */
