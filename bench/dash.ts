@@ -41,6 +41,11 @@ class Driven {
     return (Number(fields[11]) + Number(fields[12])) / TICKS_A_SECOND;
   }
 
+  /** How long its main thread has run, which leaves out the waits that a busy machine causes. */
+  get workMilliseconds(): number {
+    return Number(this.read('schedstat').split(' ')[0]) / 1e6;
+  }
+
   /** Everything drawn since the last call. */
   take(): string {
     const { output } = this;
@@ -78,6 +83,14 @@ function row(workload: string, measure: string, value: number): object {
   return { workload, measure, value: Number(value.toFixed(1)) };
 }
 
+function spread(workload: string, measure: string, milliseconds: readonly number[]): object[] {
+  const sorted = milliseconds.toSorted((a, b) => a - b);
+  return Object.entries({ [`median of ${sorted.length}`]: 0.5, '95th percentile': 0.95, worst: 1 }).map(
+    ([name, share]) =>
+      row(workload, `${measure}, ${name}, ms`, sorted[Math.round(share * (sorted.length - 1))]),
+  );
+}
+
 /** The help is opened and closed over the map for as long as the network converges. */
 async function converging(): Promise<object[]> {
   const workload = '400 routers converge';
@@ -85,10 +98,16 @@ async function converging(): Promise<object[]> {
   const opened = await dash.press('', 'paused');
   await dash.press('c', 'running');
   const waits: number[] = [];
+  const work: number[] = [];
+  const time = async (key: string, awaited: string): Promise<void> => {
+    const before = dash.workMilliseconds;
+    waits.push(await dash.press(key, awaited));
+    work.push(dash.workMilliseconds - before);
+  };
   for (dash.take(); !dash.take().includes('paused'); await sleep(30)) {
-    waits.push(await dash.press('?', 'Anywhere'), await dash.press('z', 'quit'));
+    await time('?', 'Anywhere');
+    await time('z', 'quit');
   }
-  waits.sort((a, b) => a - b);
   await sleep(1000);
   const before = dash.cpuSeconds;
   await sleep(REST_SECONDS * 1000);
@@ -96,9 +115,8 @@ async function converging(): Promise<object[]> {
   await dash.quit();
   return [
     row(workload, 'first picture, ms', opened),
-    row(workload, `answer to a key, median of ${waits.length}, ms`, waits[waits.length >> 1]),
-    row(workload, 'answer to a key, 95th percentile, ms', waits[Math.floor(waits.length * 0.95)]),
-    row(workload, 'answer to a key, worst, ms', waits.at(-1)!),
+    ...spread(workload, 'answer to a key', waits),
+    ...spread(workload, 'CPU time in that', work),
     row('400 routers, paused', 'CPU, %', 100 * resting),
   ];
 }
