@@ -16,6 +16,8 @@ import type { PaxosSettings } from './protocol.ts';
 
 const ROLES = ['proposers', 'acceptors', 'learners'] as const;
 const SHOWN_SLOTS = 10;
+/** So that a proposal fits in a datagram, however it is escaped. */
+const LONGEST_VALUE = 10_000;
 const DEFAULT_TIMEOUT = 10 * SECOND;
 /** How often a workload goes back to one of the latest few slots, which must still have the same value. */
 const REVISITS = { chance: 0.25, reach: 5 };
@@ -86,6 +88,7 @@ async function propose(
 ): Promise<unknown> {
   const { world, scope } = context;
   requireRole(world, on, 'proposers');
+  if (value.length > LONGEST_VALUE) throw new StepError(`a value may have at most ${LONGEST_VALUE} characters`);
   const { bySlot } = world.observed(proposals);
   const proposed = (bySlot.get(slot) ?? new Set<string>()).add(value);
   bySlot.set(slot, proposed);

@@ -1,6 +1,13 @@
 import { type CreateOptions, digestOf, type Read, type Stat, type Update, type Updated } from './protocol.ts';
 import { Session, type Watcher } from './session.ts';
 
+/** A slip in a program that nothing has type-checked must stop that program, and not the servers. */
+function checkShape(update: Update): void {
+  const { path, data = '', acl = [] } = update as { path: unknown; data?: unknown; acl?: unknown };
+  if (typeof path !== 'string' || typeof data !== 'string') throw new TypeError("a znode's path and data are text");
+  if (!Array.isArray(acl)) throw new TypeError('an ACL is a list of entries');
+}
+
 /**
  * A ZooKeeper client. A call that fails throws a HostError; after `connection-loss` a write may or may not have
  * taken effect. Reads come from the session's own server, which may be behind.
@@ -26,7 +33,8 @@ export class ZooKeeper extends Session {
 
   /** All of the updates in one transaction, or none. */
   multi(updates: readonly Update[]): Promise<Updated[]> {
-    return this.call({ type: 'write', updates });
+    for (const update of updates) checkShape(update);
+    return this.call({ type: 'write', updates: [...updates] });
   }
 
   /** Later reads see all that was committed before this call. It is an empty transaction. */

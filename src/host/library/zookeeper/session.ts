@@ -72,6 +72,8 @@ export class Session {
     private readonly options: SessionOptions,
   ) {
     this.timeout = options.sessionTimeout ?? DEFAULT_SESSION_TIMEOUT;
+    if (!options.servers?.length || !(this.timeout > 0))
+      throw new RangeError('a session needs `servers`, and a `sessionTimeout` above 0');
     this.server = options.first ?? host.random.pick(options.servers);
     this.timer = host.timer(() => this.tick());
     this.patience = host.timer(() =>
