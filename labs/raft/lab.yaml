@@ -9,7 +9,7 @@ stages:
       - id: replicate
         title: A leader is elected, and every server applies what it commits
         points: 3
-        hint: Followers learn the commit index from the next AppendEntries, so heartbeats must carry it.
+        hint: Get one leader in `show raft` first. Followers learn the commit index from the next AppendEntries, so heartbeats must carry it.
         explain: show raft
         steps:
           - alice: put x 1

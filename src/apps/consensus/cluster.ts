@@ -78,6 +78,12 @@ export function nodesRunning(app: App, { nodes, plan }: World): LiveNode[] {
   return [...nodes.values()].filter((node) => app.configure(node.plan, plan));
 }
 
+export function requireNodes(app: App, world: World): LiveNode[] {
+  const nodes = nodesRunning(app, world);
+  if (nodes.length === 0) throw new StepError(`no node runs ${app.name}; deploy it under \`systems\``);
+  return nodes;
+}
+
 /** `show NAME`, for the whole lab and for one node. */
 export function statusCommands(app: App, summary: string): Command[] {
   const usage = `show ${app.name}`;
@@ -86,11 +92,7 @@ export function statusCommands(app: App, summary: string): Command[] {
     labCommand({
       usage,
       summary,
-      run({ world }) {
-        const nodes = nodesRunning(app, world);
-        if (nodes.length === 0) throw new StepError(`the topology has no \`systems.${app.name}\``);
-        return nodes.map(rowOf);
-      },
+      run: ({ world }) => requireNodes(app, world).map(rowOf),
     }),
     nodeCommand({ usage, summary, unavailable: app.missingOn, run: ({ node }) => rowOf(node) }),
   ];

@@ -10,7 +10,7 @@ import { DAY, MILLISECOND, type Nanos, SECOND } from '../../../sim/time.ts';
 import { LOAD_OPTIONS, runLoad } from '../../workload/load.ts';
 import { formatLoad, type LoadReport } from '../../workload/report.ts';
 import { agreement, checkConsensus } from '../agreement.ts';
-import { callWithin, lookAt, milliseconds, nodesRunning, rolesOverlay, warnIfEven } from '../cluster.ts';
+import { callWithin, lookAt, milliseconds, requireNodes, rolesOverlay, warnIfEven } from '../cluster.ts';
 import { paxosNode, type SlotRow } from './program.ts';
 import type { PaxosSettings } from './protocol.ts';
 
@@ -88,7 +88,8 @@ async function propose(
 ): Promise<unknown> {
   const { world, scope } = context;
   requireRole(world, on, 'proposers');
-  if (value.length > LONGEST_VALUE) throw new StepError(`a value may have at most ${LONGEST_VALUE} characters`);
+  if (value.length > LONGEST_VALUE)
+    throw new StepError(`a value may have at most ${LONGEST_VALUE} characters`);
   const { bySlot } = world.observed(proposals);
   const proposed = (bySlot.get(slot) ?? new Set<string>()).add(value);
   bySlot.set(slot, proposed);
@@ -184,10 +185,8 @@ export const paxos: Feature = {
     labCommand({
       usage: 'show paxos',
       summary: "each node's latest slot",
-      run({ world }) {
-        deployed(world);
-        return nodesRunning(node, world).map((each) => ({ node: each.name, ...slotsOn(each, 1)[0] }));
-      },
+      run: ({ world }) =>
+        requireNodes(node, world).map((each) => ({ node: each.name, ...slotsOn(each, 1)[0] })),
     }),
     labCommand({
       usage: `workload paxos ${LOAD_OPTIONS}`,

@@ -9,7 +9,7 @@ import { MILLISECOND, MINUTE, SECOND } from '../../../sim/time.ts';
 import { formatColumns } from '../../../text/table.ts';
 import { LOAD_OPTIONS, type LoadClient, runLoad } from '../../workload/load.ts';
 import { formatLoad, type LoadReport } from '../../workload/report.ts';
-import { callWithin, nodesRunning } from '../cluster.ts';
+import { callWithin, requireNodes } from '../cluster.ts';
 
 /** How long a worker may take to lock or unlock. */
 export const PATIENCE = 30 * SECOND;
@@ -27,8 +27,7 @@ interface Fencing {
 
 async function runLocks(worker: App, context: LabContext): Promise<LoadReport & Fencing> {
   const { world, args, scope } = context;
-  const nodes = nodesRunning(worker, world).map(({ name }) => name);
-  if (nodes.length === 0) throw new StepError(`the topology has no \`systems.${worker.name}\``);
+  const nodes = requireNodes(worker, world).map(({ name }) => name);
   const hold = args.read('--hold', duration(0, MINUTE)) ?? 20 * MILLISECOND;
   const counts: Fencing = { overlaps: 0, fenced: 0, badTokens: 0, stuck: 0 };
   const tokens = new Set<number>();

@@ -4,7 +4,8 @@ import { Session, type Watcher } from './session.ts';
 /** A slip in a program that nothing has type-checked must stop that program, and not the servers. */
 function checkShape(update: Update): void {
   const { path, data = '', acl = [] } = update as { path: unknown; data?: unknown; acl?: unknown };
-  if (typeof path !== 'string' || typeof data !== 'string') throw new TypeError("a znode's path and data are text");
+  if (typeof path !== 'string' || typeof data !== 'string')
+    throw new TypeError("a znode's path and data are text");
   if (!Array.isArray(acl)) throw new TypeError('an ACL is a list of entries');
 }
 
