@@ -34,6 +34,10 @@ async function trial(delivery: keyof typeof FAULTS, order: (typeof ORDERS)[numbe
       `after ${at + random.integer(1, 2000)}ms ${member}: group join &`,
     ];
   };
+  const faults: unknown[] = [];
+  lab.onResult(
+    ({ command, result }) => command.startsWith('chaos') && faults.push(...(result as any).faults),
+  );
   try {
     await lab.run(
       'wait converged',
@@ -51,6 +55,7 @@ async function trial(delivery: keyof typeof FAULTS, order: (typeof ORDERS)[numbe
     }
     await lab.run({ line: 'check group', expect: { verdict: 'valid' }, within: 60e9 });
     expect(await check(lab), label).toMatchObject({ violations: [] });
+    expect(faults, label).not.toEqual([]);
     expect(lab.failures, label).toEqual([]);
   } finally {
     lab.close();
