@@ -82,6 +82,8 @@ function measure(test: Case, algorithm: string, members: number): object {
     topology(members, family, test.system(algorithm)),
     steps,
   );
+  if (lines.some(({ result }) => (result as { quiet?: boolean } | null)?.quiet === false))
+    throw new Error(`${algorithm} never settled with ${members} members`);
   const { messages } = lines.at(-1)!.result as { messages: number };
   const microsecondsPerMessage = Math.round((cpuSeconds * 1e6) / messages);
   return { family, algorithm, members, messages, frames, cpuSeconds, microsecondsPerMessage, peakMiB };

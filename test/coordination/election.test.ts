@@ -42,6 +42,15 @@ test.for(ALGORITHMS)('%s elects a lone member', async (algorithm) => {
   await runOk(voting(algorithm, 1), [{ line: 'wait elected', expect: { leader: 'm1', quiet: true } }]);
 });
 
+test('the challenges of many bullies do not overflow the queues for ever', async () => {
+  const lab = sites(names(20), { election: { members: names(20) } }, { link: { queue: 20 } });
+  await runOk(lab, [
+    'wait 5s',
+    'node m20 crash',
+    { line: 'wait elected', expect: { leader: 'm19', quiet: true } },
+  ]);
+});
+
 test('IDs that clash are refused', () => {
   expect(() => voting('bully', 3, { ids: { m1: 3 } })).toThrow('m1 and m3 both have the ID 3');
 });

@@ -13,6 +13,7 @@ export function bully(host: Host, settings: ElectionSettings): Elector {
   const higher = members.filter((member) => leadership.outranks(member, host.name));
   const lower = members.filter((member) => leadership.outranks(host.name, member));
   let answered = false;
+  const hesitation = host.timer(challenge);
   /** While it runs this member holds no other election, or every challenge would set off a new wave of them. */
   const election = host.timer(() => {
     if (!answered) win();
@@ -35,8 +36,12 @@ export function bully(host: Host, settings: ElectionSettings): Elector {
   }
 
   function holdElection(): void {
-    if (election.running) return;
     if (higher.length === 0) return win();
+    // If all sent their N challenges at one instant, the queues would overflow, and at every retry again.
+    if (!election.running) hesitation.start(host.random.fraction() * Math.min(members.length, timeout / 2));
+  }
+
+  function challenge(): void {
     answered = false;
     messenger.sendAll(higher, { type: 'election' });
     election.restart(timeout);
