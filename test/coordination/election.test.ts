@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { runOk } from '../support/lab.ts';
+import { labOf, runOk } from '../support/lab.ts';
 import { seeds } from '../support/seeds.ts';
 import { drawn, names, sites } from './sites.ts';
 
@@ -42,12 +42,22 @@ test.for(ALGORITHMS)('%s elects a lone member', async (algorithm) => {
   await runOk(voting(algorithm, 1), [{ line: 'wait elected', expect: { leader: 'm1', quiet: true } }]);
 });
 
-test('the challenges of many bullies do not overflow the queues for ever', async () => {
-  const lab = sites(names(20), { election: { members: names(20) } }, { link: { queue: 20 } });
+test('many bullies do not overflow the queues, which would cost a second election', async () => {
+  const members = names(24);
+  const lan = (index: number) => ({
+    queue: 24,
+    members: ['core', ...members.filter((_, at) => at % 4 === index)],
+  });
+  const lab = labOf({
+    routers: { core: {} },
+    hosts: Object.fromEntries(members.map((name) => [name, {}])),
+    lans: Object.fromEntries([0, 1, 2, 3].map((index) => [`lan${index}`, lan(index)])),
+    systems: { election: { members } },
+  });
   await runOk(lab, [
     'wait 5s',
-    'node m20 crash',
-    { line: 'wait elected', expect: { leader: 'm19', quiet: true } },
+    'node m24 crash',
+    { line: 'wait elected', expect: { leader: 'm23', latency: '< 3000' } },
   ]);
 });
 
