@@ -138,7 +138,7 @@ export function checkSerializable(transactions: readonly Transaction[]): Seriali
   };
 }
 
-function explain({ from, to, key, kind }: Dependency): string {
+export function explainDependency({ from, to, key, kind }: Dependency): string {
   const why = {
     'write-read': `${to} read the ${key} that ${from} wrote`,
     'write-write': `${to} overwrote the ${key} that ${from} wrote`,
@@ -150,6 +150,6 @@ function explain({ from, to, key, kind }: Dependency): string {
 export function formatSerializability(result: Serializability): string {
   if (result.verdict === 'valid') return 'serializable: valid';
   const cycle =
-    result.verdict === 'invalid' ? result.counterexample.map((step) => indent(explain(step))) : [];
+    result.verdict === 'invalid' ? result.counterexample.map((step) => indent(explainDependency(step))) : [];
   return [`serializable: ${result.verdict}: ${printableLine(result.reason)}`, ...cycle].join('\n');
 }
