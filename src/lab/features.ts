@@ -15,6 +15,7 @@ import { causalStore } from '../apps/kv/causal/feature.ts';
 import { primaryBackupStore } from '../apps/kv/primary-backup/feature.ts';
 import { quorumStore } from '../apps/kv/quorum/feature.ts';
 import { sharedVariables } from '../apps/shared-variables/feature.ts';
+import { transactions } from '../apps/transactions/feature.ts';
 import { kv } from '../apps/kv/feature.ts';
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
@@ -78,6 +79,7 @@ export const FEATURES: readonly Feature[] = [
   group,
   mutex,
   election,
+  transactions,
   programs,
   kv,
   primaryBackupStore,

@@ -5,6 +5,7 @@ import type { Plan } from '../../feature/plan.ts';
 import type { World } from '../../feature/world.ts';
 import type { Host, Program } from '../../host/index.ts';
 import { noSuch } from '../../text/words.ts';
+import { clientHosts } from '../workload/load.ts';
 import type { KvClient, SessionSettings } from './interface.ts';
 
 export interface StoreDeployment<Settings = unknown> {
@@ -58,9 +59,5 @@ export function chosenStore({ world, args }: LabContext): KvStore {
 
 export function clientNodesOf(store: KvStore, plan: Plan): readonly string[] {
   const { members, clients } = store.deploy(plan)!;
-  if (clients?.length) return clients;
-  const others = [...plan.nodes.values()].filter(
-    ({ name, kind }) => kind === 'host' && !members.includes(name),
-  );
-  return others.length > 0 ? others.map(({ name }) => name) : members;
+  return clients?.length ? clients : clientHosts(plan, members);
 }

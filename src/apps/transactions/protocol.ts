@@ -52,6 +52,14 @@ export function aborted(cause: Cause, detail: string): HostError {
   return new HostError(ABORTED, `${cause}: ${detail}`);
 }
 
+/** For a call that leaves nothing on the disk: a server that has restarted has forgotten it, if it ran at all. */
+export function againIfRestarted<Result>(call: () => Promise<Result>): Promise<Result> {
+  return call().catch((error: unknown) => {
+    if (error instanceof HostError && error.code === 'restarted') return call();
+    throw error;
+  });
+}
+
 export function serverOf(key: string): string {
   return key.slice(0, key.indexOf('/'));
 }

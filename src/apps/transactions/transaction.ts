@@ -2,15 +2,17 @@
 import { StepError } from '../../feature/command.ts';
 import { type Host, HostError, ignoreHostError, RpcClient } from '../../host/index.ts';
 import type { Process } from '../../host/process.ts';
-import { ABORTED, type Declaration, type Item, type TransactionService } from './protocol.ts';
+import { ABORTED, againIfRestarted, type Declaration, type Item, type TransactionService } from './protocol.ts';
 import type { ServerSettings } from './server/settings.ts';
 
 /** What runs on a client's node. */
 export function clientProgram(host: Host): object {
   const rpc = new RpcClient<TransactionService>(host, { port: 0 });
   return {
-    send: (server: string, method: string, args: unknown[], deadline: number) =>
-      rpc.call(server, method, args, { deadline }),
+    send(server: string, method: string, args: unknown[], deadline: number): Promise<unknown> {
+      const call = (): Promise<unknown> => rpc.call(server, method, args, { deadline });
+      return method === 'open' ? againIfRestarted(call) : call();
+    },
   };
 }
 
@@ -77,8 +79,9 @@ export class ClientTransaction {
   }
 
   async close(): Promise<void> {
+    if (this.outcome !== 'open') return;
     const version = await this.call('close', 'close');
-    if (this.ending || this.outcome === 'aborted') return;
+    if (this.ending) return;
     if (typeof version !== 'number' || !(version > 0)) throw this.nonsense('close', 'a version above 0');
     this.ending = 'committed';
     this.version = version;

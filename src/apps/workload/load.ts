@@ -2,6 +2,7 @@
 import { type LabContext, StepError } from '../../feature/command.ts';
 import { passedOn } from '../../feature/compare.ts';
 import { duration, integer } from '../../feature/fields.ts';
+import type { Plan } from '../../feature/plan.ts';
 import type { LiveNode } from '../../feature/world.ts';
 import type { Outcome } from '../../check/history.ts';
 import type { Random } from '../../sim/random.ts';
@@ -15,6 +16,12 @@ export const LOAD_OPTIONS = '[--on NODES] [--clients N] [--duration TIME] [--ops
 export function loadOptionsOf(context: LabContext): string {
   const size = context.args.has('--duration') || context.args.has('--ops') ? '' : '--ops 100';
   return `${size} ${passedOn(context, '--on', '--clients', '--duration', '--ops', '--think')}`;
+}
+
+/** Where clients run by default: on the hosts that are not servers, or else on the servers. */
+export function clientHosts(plan: Plan, servers: readonly string[]): readonly string[] {
+  const others = [...plan.nodes.values()].filter(({ name, kind }) => kind === 'host' && !servers.includes(name));
+  return others.length > 0 ? others.map(({ name }) => name) : servers;
 }
 
 const MAX_OPERATIONS = 10_000_000;

@@ -60,15 +60,20 @@ export class Tally {
   }
 }
 
-export function formatLoad(report: LoadReport): string {
+/** For a workload that adds rows of its own. */
+export function loadRows(report: LoadReport): unknown[][] {
   const { clients, seconds, operations, ok, failed, unknown, throughput, availability, latency } = report;
   const percentiles = Object.entries(latency ?? {}).map(([name, time]) => `${name} ${formatCell(time)}ms`);
-  return formatColumns([
+  return [
     ['operations', `${operations} by ${counted(clients, 'client')} in ${formatCell(seconds)}s`],
     ['outcomes', `${ok} ok, ${failed} failed, ${unknown} unknown`],
     // Rounded down, so that 100% means all.
     ['availability', `${Math.floor(availability * 10_000) / 100}%`],
     ['throughput', `${throughput.toFixed(1)} a second`],
     ['latency', percentiles],
-  ]);
+  ];
+}
+
+export function formatLoad(report: LoadReport): string {
+  return formatColumns(loadRows(report));
 }

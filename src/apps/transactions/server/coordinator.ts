@@ -1,5 +1,5 @@
 import { type Deferred, deferred, DurableMap, HostError, ignoreHostError, type Timer } from '../../../host/index.ts';
-import { ABORTED, aborted, type Item, type Opening, serverOf } from '../protocol.ts';
+import { ABORTED, aborted, againIfRestarted, type Item, type Opening, serverOf } from '../protocol.ts';
 import type { Server } from './participant.ts';
 import type { Decision, Reply, Request } from './peers.ts';
 import { SCHEMES, type SchemeSpec } from './schemes/schemes.ts';
@@ -56,7 +56,7 @@ export class Coordinator {
     participants.add(server);
     idleTimer.restart(settings.idle);
     const { promise, resolve, reject } = (transaction.call = deferred<Reply>());
-    call(server, 'access', [id, request, joining], settings.idle).then(resolve, reject);
+    againIfRestarted(() => call(server, 'access', [id, request, joining], settings.idle)).then(resolve, reject);
     const { item } = await this.expectYes(id, promise);
     if (this.undecided.has(id)) idleTimer.restart(settings.idle);
     return item;
