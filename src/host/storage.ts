@@ -86,8 +86,14 @@ export class Storage {
   rename(from: string, to: string): boolean {
     const file = this.files.get(from);
     if (!file) return false;
-    this.bind(from, undefined);
-    this.bind(to, file);
+    const replaced = this.files.get(to);
+    this.put(from, undefined);
+    this.put(to, file);
+    // One change, so that nobody sees the file with neither name.
+    this.record(() => {
+      this.put(to, replaced);
+      this.put(from, file);
+    });
     return true;
   }
 
@@ -129,11 +135,14 @@ export class Storage {
   }
 
   private bind(name: string, file: File | undefined): void {
-    const put = (value: File | undefined): unknown =>
-      value ? this.files.set(name, value) : this.files.delete(name);
     const before = this.files.get(name);
-    put(file);
-    this.record(() => put(before));
+    this.put(name, file);
+    this.record(() => this.put(name, before));
+  }
+
+  private put(name: string, file: File | undefined): void {
+    if (file) this.files.set(name, file);
+    else this.files.delete(name);
   }
 
   private record(undo: () => void): void {

@@ -10,7 +10,7 @@ async function storm(scheme: string, seed: number) {
   const lab = bankLab({ scheme, recovery, checkpointEvery: 5, ...timers }, { seed });
   const workload = 'workload bank --accounts 4 --clients 4';
   const results = await runOk(lab, [
-    'after 100ms chaos 1500ms --every 250ms --nodes s*,ann &',
+    'after 100ms chaos 1500ms --every 150ms --nodes s*,ann &',
     `${workload} --duration 2s --think 50ms`,
     'wait jobs',
     'wait 20s',
@@ -34,7 +34,7 @@ test.each(SCHEME_NAMES.filter((name) => name !== 'none'))(
       const { load, check } = await storm(scheme, seed);
       expect(check.violations, `seed ${seed}`).toEqual([]);
       expect(check.properties).toEqual({ serializable: true, total: true, durable: true, available: true });
-      felt += load.unknown + (load.aborts['no answer'] ?? 0) + (load.aborts.lost ?? 0);
+      felt += load.unknown + ['no answer', 'lost', 'idle'].filter((cause) => cause in load.aborts).length;
     }
     expect(felt).toBeGreaterThan(0);
   },

@@ -32,6 +32,7 @@ describe.each(['intentions', 'shadows'] as const)('%s', (recovery) => {
     disk.activity.on(lab.world.scope, (activity) => activity === 'write' && images.push(imageOf(disk)));
 
     function boot(image: Image) {
+      images = [];
       restore(disk, image);
       images = [];
       const items = new Items(host.disk);

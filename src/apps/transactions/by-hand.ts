@@ -30,7 +30,7 @@ function serverNamed({ world }: NodeContext, name: string | undefined): string {
 function keyOf(context: NodeContext, word: string): string {
   const [, server, name] = /^(?:([^/]+)\/)?([\p{L}\p{N}_.-]{1,64})$/u.exec(word.normalize()) ?? [];
   if (name === undefined)
-    throw new StepError(`"${word}" is no key: write NAME or SERVER/NAME, with up to 64 letters, digits, _, . or -`);
+    throw new StepError(`\`${word}\` is no key: write NAME or SERVER/NAME, with up to 64 letters, digits, _, . or -`);
   return `${serverNamed(context, server)}/${name}`;
 }
 
