@@ -21,6 +21,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   kv: () => import('./kv.ts'),
   replication: () => import('./replication.ts'),
   multicast: () => import('./multicast.ts'),
+  transactions: () => import('./transactions.ts'),
   group: () => import('./group.ts'),
 };
 

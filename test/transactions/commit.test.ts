@@ -54,7 +54,11 @@ test('a participant that has not voted gives up by itself', async () => {
 
 test.each([
   ['is down', [], 'no answer'],
-  ['has lost its share', ['node s3 restart', 'ben: txn open', 'ben: txn read s3/c', 'ben: txn close'], 'lost'],
+  [
+    'has lost its share',
+    ['node s3 restart', 'ben: txn open', 'ben: txn read s3/c', 'ben: txn close'],
+    'lost',
+  ],
 ])('a participant that %s aborts the whole', async (_, steps, cause) => {
   await runOk(bankLab({}), [
     ...WORK,

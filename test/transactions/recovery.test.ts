@@ -38,7 +38,8 @@ describe.each(['intentions', 'shadows'] as const)('%s', (recovery) => {
       const items = new Items(host.disk);
       const method = recoveryMethods(host, items, 2)[recovery];
       const inDoubt = method.recover().map(({ id }) => id);
-      const state = () => `${['a', 'b', 'c'].map((key) => items.get(`s/${key}`).value).join()} ${inDoubt.sort().join()}`;
+      const state = () =>
+        `${['a', 'b', 'c'].map((key) => items.get(`s/${key}`).value).join()} ${inDoubt.sort().join()}`;
       return { method, state: state(), writes: images };
     }
 
@@ -82,40 +83,54 @@ describe.each(['intentions', 'shadows'] as const)('%s', (recovery) => {
   });
 
   const schemes = SCHEME_NAMES.filter((name) => name !== 'none');
-  test.each(seeds(1, schemes.length))('the bank is right after a crash at any write, scheme %i', async (seed) => {
-    const settings = { recovery, scheme: schemes[seed - 1], members: ['s1', 's2'], checkpointEvery: 2, idle: '2s' };
-    const workload = `workload bank --accounts 2 --enquiries 0 --clients 1 --ops ${seeds(1, 4).length}`;
+  test.each(seeds(1, schemes.length))(
+    'the bank is right after a crash at any write, scheme %i',
+    async (seed) => {
+      const settings = {
+        recovery,
+        scheme: schemes[seed - 1],
+        members: ['s1', 's2'],
+        checkpointEvery: 2,
+        idle: '2s',
+      };
+      const workload = `workload bank --accounts 2 --enquiries 0 --clients 1 --ops ${seeds(1, 4).length}`;
 
-    async function crashAt(point: number, survives: boolean) {
-      // The network is far quicker than the disk, so an answer that did not wait for its sync would get out.
-      const lab = bankLab(settings, { seed }, '10us');
-      const { world } = lab;
-      let left = point;
-      for (const name of settings.members) {
-        const { disk } = world.node(name).machine;
-        disk.activity.on(world.scope, (activity) => {
-          if (activity !== 'write' || --left !== 0) return;
-          const image = imageOf(disk);
-          // The unsynced is lost as late as can be, and the synced is followed by nothing.
-          const crash = survives ? `node ${name} crash` : `after 900us node ${name} crash`;
-          void lab.startScript([crash]).then(() => {
-            if (survives) restore(disk, image);
-            return lab.startScript([`node ${name} restart`]);
+      async function crashAt(point: number, survives: boolean) {
+        // The network is far quicker than the disk, so an answer that did not wait for its sync would get out.
+        const lab = bankLab(settings, { seed }, '10us');
+        const { world } = lab;
+        let left = point;
+        for (const name of settings.members) {
+          const { disk } = world.node(name).machine;
+          disk.activity.on(world.scope, (activity) => {
+            if (activity !== 'write' || --left !== 0) return;
+            const image = imageOf(disk);
+            // The unsynced is lost as late as can be, and the synced is followed by nothing.
+            const crash = survives ? `node ${name} crash` : `after 900us node ${name} crash`;
+            void lab.startScript([crash]).then(() => {
+              if (survives) restore(disk, image);
+              return lab.startScript([`node ${name} restart`]);
+            });
           });
+        }
+        await runOk(lab, [workload, 'wait 10ms']);
+        const reached = left <= 0;
+        left = -1;
+        const [{ result }] = await runOk(lab, ['check transactions']);
+        expect(result.properties).toEqual({
+          serializable: true,
+          total: true,
+          durable: true,
+          available: true,
         });
+        expect(settings.members.flatMap((name) => lab.look(`${name}: show txn`)[0].result)).toEqual([]);
+        lab.close();
+        return reached;
       }
-      await runOk(lab, [workload, 'wait 10ms']);
-      const reached = left <= 0;
-      left = -1;
-      const [{ result }] = await runOk(lab, ['check transactions']);
-      expect(result.properties).toEqual({ serializable: true, total: true, durable: true, available: true });
-      expect(settings.members.flatMap((name) => lab.look(`${name}: show txn`)[0].result)).toEqual([]);
-      lab.close();
-      return reached;
-    }
 
-    let point = 1;
-    while ((await crashAt(point, false)) && (await crashAt(point, true))) point++;
-    expect(point).toBeGreaterThan(12);
-  });
+      let point = 1;
+      while ((await crashAt(point, false)) && (await crashAt(point, true))) point++;
+      expect(point).toBeGreaterThan(12);
+    },
+  );
 });

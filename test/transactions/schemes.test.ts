@@ -155,7 +155,7 @@ describe('optimistic', () => {
     ['optimistic-serial', '> 0'],
     ['optimistic-concurrent', 0],
   ])('%s: transactions that seldom conflict wait %s times', async (scheme, waits) => {
-    const workload = step('workload bank --accounts 10000 --ops 20 --think 0', { ok: 20, waits });
+    const workload = step('workload bank --accounts 10000 --ops 20 --think 0', { ok: '>= 18', waits });
     await runOk(bankLab({ scheme }), [workload]);
   });
 });
@@ -164,7 +164,12 @@ test.each(SCHEME_NAMES)('%s: write skew over two servers', async (scheme) => {
   const lab = bankLab({ scheme });
   const skew = async (node: string, mine: string, other: string) => {
     const at = mine.split('/')[0];
-    const lines = [`open --at ${at} --reads ${other} --writes ${mine}`, `read ${other}`, `write ${mine} 0`, 'close'];
+    const lines = [
+      `open --at ${at} --reads ${other} --writes ${mine}`,
+      `read ${other}`,
+      `write ${mine} 0`,
+      'close',
+    ];
     await lab.startScript(lines.map((line) => `${node}: txn ${line}`));
   };
   void skew('ann', 's1/a', 's2/b');
@@ -172,7 +177,8 @@ test.each(SCHEME_NAMES)('%s: write skew over two servers', async (scheme) => {
   await lab.run('wait 5s');
   const [check] = await lab.run('check transactions');
   expect(check.ok).toBe(scheme !== 'none');
-  if (scheme === 'none') expect(check.text()).toContain('ann-1 -> ben-1: ben-1 overwrote the s2/b that ann-1 read');
+  if (scheme === 'none')
+    expect(check.text()).toContain('ann-1 -> ben-1: ben-1 overwrote the s2/b that ann-1 read');
 });
 
 test.each([

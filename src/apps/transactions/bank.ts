@@ -30,14 +30,18 @@ export interface BankReport extends LoadReport {
 /** Each size and set of servers is a bank of its own, so that each has a total to keep. */
 function accountsOf({ banks }: Ledger, count: number, members: readonly string[]): string[] {
   const shape = `${count} ${members.join()}`;
-  const keyOf = (_: unknown, index: number): string => `${members[index % members.length]}/bank${banks.size + 1}-${index + 1}`;
+  const keyOf = (_: unknown, index: number): string =>
+    `${members[index % members.length]}/bank${banks.size + 1}-${index + 1}`;
   if (!banks.has(shape)) banks.set(shape, Array.from({ length: count }, keyOf));
   return banks.get(shape)!;
 }
 
 async function transfer(transaction: ClientTransaction, [from, to]: string[], amount: number): Promise<void> {
   await transaction.open({ reads: [], writes: [from, to] });
-  for (const [key, change] of [[from, -amount], [to, amount]] as const) {
+  for (const [key, change] of [
+    [from, -amount],
+    [to, amount],
+  ] as const) {
     const balance = await transaction.read(key);
     if (balance !== undefined) await transaction.write(key, balance + change);
   }
@@ -75,7 +79,9 @@ async function runBank(context: LabContext): Promise<BankReport> {
     const enquiry = random.chance(enquiries);
     const keys = drawAccounts(random, enquiry ? ENQUIRY_SIZE : 2);
     const transaction = ledger.begin(node, serverOf(keys[0]));
-    await (enquiry ? enquire(transaction, keys) : transfer(transaction, keys, random.integer(1, LARGEST_AMOUNT)));
+    await (enquiry
+      ? enquire(transaction, keys)
+      : transfer(transaction, keys, random.integer(1, LARGEST_AMOUNT)));
     const { outcome, cause = 'lost' } = transaction;
     if (outcome !== 'aborted') return outcome === 'committed' ? 'ok' : 'unknown';
     aborts.set(cause, (aborts.get(cause) ?? 0) + 1);

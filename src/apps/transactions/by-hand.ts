@@ -23,14 +23,17 @@ interface StepOutcome {
 /** The first member, if none is named. */
 function serverNamed({ world }: NodeContext, name: string | undefined): string {
   const { members } = requireSystem(TRANSACTIONS, world.plan);
-  if (name !== undefined && !members.includes(name)) throw new StepError(noSuch('transaction server', name, members));
+  if (name !== undefined && !members.includes(name))
+    throw new StepError(noSuch('transaction server', name, members));
   return name ?? members[0];
 }
 
 function keyOf(context: NodeContext, word: string): string {
   const [, server, name] = /^(?:([^/]+)\/)?([\p{L}\p{N}_.-]{1,64})$/u.exec(word.normalize()) ?? [];
   if (name === undefined)
-    throw new StepError(`\`${word}\` is no key: write NAME or SERVER/NAME, with up to 64 letters, digits, _, . or -`);
+    throw new StepError(
+      `\`${word}\` is no key: write NAME or SERVER/NAME, with up to 64 letters, digits, _, . or -`,
+    );
   return `${serverNamed(context, server)}/${name}`;
 }
 
@@ -52,7 +55,8 @@ function open(context: NodeContext): Promise<StepOutcome> {
   const declaration = { reads: keysOf('--reads'), writes: keysOf('--writes') };
   const ledger = world.observed(ledgerOf);
   const earlier = ledger.byHand.get(node.name);
-  if (earlier?.outcome === 'open') throw new StepError(`${earlier.id} is still open: close or abort it first`);
+  if (earlier?.outcome === 'open')
+    throw new StepError(`${earlier.id} is still open: close or abort it first`);
   const transaction = ledger.begin(node, serverNamed(context, args.optional('--at')));
   ledger.byHand.set(node.name, transaction);
   return perform(context, transaction, () => transaction.open(declaration));
@@ -94,6 +98,10 @@ export const byHandCommands = [
       transaction.write(keyOf(context, context.args.text('KEY')), context.args.read('VALUE', VALUE)!),
     ),
   ),
-  step('txn close', 'commit the open transaction', (context) => goOn(context, (transaction) => transaction.close())),
-  step('txn abort', 'undo the open transaction', (context) => goOn(context, (transaction) => transaction.abort(), true)),
+  step('txn close', 'commit the open transaction', (context) =>
+    goOn(context, (transaction) => transaction.close()),
+  ),
+  step('txn abort', 'undo the open transaction', (context) =>
+    goOn(context, (transaction) => transaction.abort(), true),
+  ),
 ];

@@ -3,7 +3,12 @@ import { labCommand, type LabContext, StepError } from '../../feature/command.ts
 import { requireSystem } from '../../feature/setting.ts';
 import { MILLISECOND, SECOND } from '../../sim/time.ts';
 import { indent } from '../../text/table.ts';
-import { formatProperties, judgeProperties, type PropertyVerdict, unlessKept } from '../workload/properties.ts';
+import {
+  formatProperties,
+  judgeProperties,
+  type PropertyVerdict,
+  unlessKept,
+} from '../workload/properties.ts';
 import { enquire } from './bank.ts';
 import { lostWriteIn, serializabilityOf, wrongTotalIn } from './judge.ts';
 import { type Ledger, ledgerOf } from './ledger.ts';
@@ -37,7 +42,8 @@ async function check(context: LabContext): Promise<TransactionsVerdict> {
   requireSystem(TRANSACTIONS, context.world.plan);
   const ledger = context.world.observed(ledgerOf);
   const [open] = ledger.open;
-  if (open) throw new StepError(`${open.id} is still open on ${open.client.node}: close it, abort it or wait for it`);
+  if (open)
+    throw new StepError(`${open.id} is still open on ${open.client.node}: close it, abort it or wait for it`);
   if (ledger.history.length === 0) throw new StepError('no transaction has run yet: try `workload bank`');
   const earlier = [...ledger.history];
   const last = await audit(context, ledger);
@@ -59,7 +65,7 @@ async function check(context: LabContext): Promise<TransactionsVerdict> {
 
 function format(result: TransactionsVerdict): string {
   const steps = result.cycle.map((step) => indent(explainDependency(step)));
-  return [formatProperties(result), ...steps].join('\n');
+  return [formatProperties(result), ...(steps.length > 0 ? ['the cycle', ...steps] : [])].join('\n');
 }
 
 export const checkCommand = labCommand({

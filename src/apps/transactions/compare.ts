@@ -1,5 +1,11 @@
 import { type LabContext, StepError } from '../../feature/command.ts';
-import { compareCommand, eachAlgorithm, passedOn, propertyColumns, type Trial } from '../../feature/compare.ts';
+import {
+  compareCommand,
+  eachAlgorithm,
+  passedOn,
+  propertyColumns,
+  type Trial,
+} from '../../feature/compare.ts';
 import { listOf } from '../../feature/fields.ts';
 import { LOAD_OPTIONS, loadOptionsOf } from '../workload/load.ts';
 import { ACCOUNTS, type BankReport } from './bank.ts';
@@ -32,6 +38,13 @@ export const compareSchemes = compareCommand<Trial & { accounts: number }>({
   columns(results) {
     const [report, { properties }] = results as [BankReport, TransactionsVerdict];
     const { ok, failed, waits, meanWait, throughput } = report;
-    return { commits: ok, aborts: failed, waits, meanWait, throughput, broken: propertyColumns(properties).broken };
+    return {
+      commits: ok,
+      aborts: failed,
+      waits,
+      meanWait,
+      throughput,
+      broken: propertyColumns(properties).broken,
+    };
   },
 });

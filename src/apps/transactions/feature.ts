@@ -20,7 +20,8 @@ function sharesOn(node: LiveNode): ShareStatus[] {
 
 function marks(world: World): Marks {
   const nodes = new Map<string, Mark>();
-  for (const { id, client } of world.observed(ledgerOf).open) nodes.set(client.node, { label: id, group: 'client' });
+  for (const { id, client } of world.observed(ledgerOf).open)
+    nodes.set(client.node, { label: id, group: 'client' });
   for (const name of requireSystem(TRANSACTIONS, world.plan).members) {
     const shares = sharesOn(world.node(name));
     const state = STATES.find((each) => shares.some((share) => share.state === each)) ?? 'server';

@@ -1,5 +1,10 @@
 // What must hold of the transactions that clients saw.
-import { type Access, checkSerializable, type Serializability, type Transaction } from '../../check/serializable.ts';
+import {
+  type Access,
+  checkSerializable,
+  type Serializability,
+  type Transaction,
+} from '../../check/serializable.ts';
 import { type Item, UNWRITTEN } from './protocol.ts';
 import type { ClientTransaction } from './transaction.ts';
 
@@ -50,8 +55,11 @@ function misreadIn(history: History): string | undefined {
       } else if (writer === undefined) {
         if (value !== UNWRITTEN.value) return `${read}, which names no writer`;
       } else {
-        const last = byId.get(writer)?.operations.findLast((other) => other.kind === 'write' && other.key === key);
-        if (last?.kind !== 'write' || last.value !== value) return `${read}, which is not what ${writer} left there`;
+        const last = byId
+          .get(writer)
+          ?.operations.findLast((other) => other.kind === 'write' && other.key === key);
+        if (last?.kind !== 'write' || last.value !== value)
+          return `${read}, which is not what ${writer} left there`;
       }
     }
   }
@@ -77,7 +85,9 @@ export function serializabilityOf(history: History): Serializability {
 
 /** Whoever reads all of a bank, and changes nothing, must find the money that it began with. */
 export function wrongTotalIn(history: History, banks: Iterable<readonly string[]>): string | undefined {
-  const enquiries = committedIn(history).filter(({ operations }) => operations.every(({ kind }) => kind === 'read'));
+  const enquiries = committedIn(history).filter(({ operations }) =>
+    operations.every(({ kind }) => kind === 'read'),
+  );
   for (const accounts of banks) {
     for (const enquiry of enquiries.filter(({ operations }) => operations.length >= accounts.length)) {
       const balances = new Map(readsOf(enquiry).map(({ key, item }) => [key, item.value]));

@@ -43,7 +43,12 @@ export class Ledger {
   private clientOn({ name, machine }: LiveNode): Client {
     const known = this.clients.get(name);
     if (known && known.process.state !== 'stopped') return known;
-    const process = new Process(machine, this.world.scope, transactionsApp.name + ' client', native(clientProgram));
+    const process = new Process(
+      machine,
+      this.world.scope,
+      transactionsApp.name + ' client',
+      native(clientProgram),
+    );
     // The count goes on, since a name must never be used twice.
     const client = { node: name, process, opened: known?.opened ?? 0, newest: 0 };
     this.clients.set(name, client);

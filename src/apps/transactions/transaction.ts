@@ -2,7 +2,13 @@
 import { StepError } from '../../feature/command.ts';
 import { type Host, HostError, ignoreHostError, RpcClient } from '../../host/index.ts';
 import type { Process } from '../../host/process.ts';
-import { ABORTED, againIfRestarted, type Declaration, type Item, type TransactionService } from './protocol.ts';
+import {
+  ABORTED,
+  againIfRestarted,
+  type Declaration,
+  type Item,
+  type TransactionService,
+} from './protocol.ts';
 import type { ServerSettings } from './server/settings.ts';
 
 /** What runs on a client's node. */
@@ -115,7 +121,13 @@ export class ClientTransaction {
   }
 
   private send(method: string, args: unknown[], deadline: number): Promise<unknown> {
-    return this.client.process.call('send', `${this.coordinator}:${this.settings.port}`, method, [this.id, ...args], deadline);
+    return this.client.process.call(
+      'send',
+      `${this.coordinator}:${this.settings.port}`,
+      method,
+      [this.id, ...args],
+      deadline,
+    );
   }
 
   private end(outcome: 'aborted' | 'unknown', reason: string): void {

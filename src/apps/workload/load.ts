@@ -20,7 +20,9 @@ export function loadOptionsOf(context: LabContext): string {
 
 /** Where clients run by default: on the hosts that are not servers, or else on the servers. */
 export function clientHosts(plan: Plan, servers: readonly string[]): readonly string[] {
-  const others = [...plan.nodes.values()].filter(({ name, kind }) => kind === 'host' && !servers.includes(name));
+  const others = [...plan.nodes.values()].filter(
+    ({ name, kind }) => kind === 'host' && !servers.includes(name),
+  );
   return others.length > 0 ? others.map(({ name }) => name) : servers;
 }
 

@@ -1,4 +1,11 @@
-import { type Deferred, deferred, DurableMap, HostError, ignoreHostError, type Timer } from '../../../host/index.ts';
+import {
+  type Deferred,
+  deferred,
+  DurableMap,
+  HostError,
+  ignoreHostError,
+  type Timer,
+} from '../../../host/index.ts';
 import { ABORTED, aborted, againIfRestarted, type Item, type Opening, serverOf } from '../protocol.ts';
 import type { Server } from './participant.ts';
 import type { Decision, Reply, Request } from './peers.ts';
@@ -44,7 +51,11 @@ export class Coordinator {
     if (!this.scheme.claims) return;
     for (const server of [...new Set([...reads, ...writes].map(serverOf))].sort()) {
       const isThere = (key: string): boolean => serverOf(key) === server;
-      await this.access(id, server, { kind: 'claim', reads: reads.filter(isThere), writes: writes.filter(isThere) });
+      await this.access(id, server, {
+        kind: 'claim',
+        reads: reads.filter(isThere),
+        writes: writes.filter(isThere),
+      });
     }
   }
 
@@ -56,7 +67,10 @@ export class Coordinator {
     participants.add(server);
     idleTimer.restart(settings.idle);
     const { promise, resolve, reject } = (transaction.call = deferred<Reply>());
-    againIfRestarted(() => call(server, 'access', [id, request, joining], settings.idle)).then(resolve, reject);
+    againIfRestarted(() => call(server, 'access', [id, request, joining], settings.idle)).then(
+      resolve,
+      reject,
+    );
     const { item } = await this.expectYes(id, promise);
     if (this.undecided.has(id)) idleTimer.restart(settings.idle);
     return item;
@@ -70,7 +84,8 @@ export class Coordinator {
     const participants = [...transaction.participants].sort();
     const version = this.scheme.orderedAtOpen ? transaction.timestamp : stamps.next();
 
-    const vote = (server: string): Promise<Reply> => this.expectYes(id, call(server, 'canCommit', [id, version]));
+    const vote = (server: string): Promise<Reply> =>
+      this.expectYes(id, call(server, 'canCommit', [id, version]));
     if (this.scheme.votesInTurn) for (const server of participants) await vote(server);
     else await Promise.all(participants.map(vote));
 
@@ -124,7 +139,8 @@ export class Coordinator {
     transaction.idleTimer.stop();
     transaction.call?.reject(reason);
     this.server.host.log(`aborted ${id}: ${reason.message}`);
-    for (const server of transaction.participants) this.server.call(server, 'doAbort', [id]).catch(ignoreHostError);
+    for (const server of transaction.participants)
+      this.server.call(server, 'doAbort', [id]).catch(ignoreHostError);
   }
 
   private async announceCommit(id: string, participants: readonly string[]): Promise<void> {

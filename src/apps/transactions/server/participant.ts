@@ -179,7 +179,8 @@ export class Participant {
       host.log(`gave ${id} up, since its coordinator ${coordinator} does not answer`);
       return this.end(id, false);
     }
-    if (!decision && !entry.blocked) host.log(`is blocked: it voted yes on ${id}, and ${coordinator} does not answer`);
+    if (!decision && !entry.blocked)
+      host.log(`is blocked: it voted yes on ${id}, and ${coordinator} does not answer`);
     entry.blocked = !decision;
     entry.timer.restart(decision ? settings.timeout : 0);
   }

@@ -11,9 +11,18 @@ import type { ServerSettings } from './settings.ts';
 import { Stamps } from './stamps.ts';
 
 /** A server's calls to itself stay off the network. */
-function peerCaller(host: Host, { port, timeout }: ServerSettings, own: () => RpcMethods<PeerService>): CallPeer {
+function peerCaller(
+  host: Host,
+  { port, timeout }: ServerSettings,
+  own: () => RpcMethods<PeerService>,
+): CallPeer {
   const rpc = new RpcClient<PeerService>(host, { port: port + 1 });
-  async function call(server: string, method: keyof PeerService, args: unknown[], deadline = timeout): Promise<unknown> {
+  async function call(
+    server: string,
+    method: keyof PeerService,
+    args: unknown[],
+    deadline = timeout,
+  ): Promise<unknown> {
     if (server === host.name) return (own()[method] as (...args: unknown[]) => unknown)(...args);
     // The others may be repeated, and so can be sent again to a server that has restarted.
     const semantics = method === 'access' || method === 'canCommit' ? 'at-most-once' : 'at-least-once';
@@ -24,7 +33,9 @@ function peerCaller(host: Host, { port, timeout }: ServerSettings, own: () => Rp
 
 async function remoteWaits({ host, settings, call }: Server): Promise<Wait[]> {
   const others = settings.members.filter((member) => member !== host.name);
-  const parts = await Promise.all(others.map((member) => call(member, 'getWaits', []).catch(ignoreHostError)));
+  const parts = await Promise.all(
+    others.map((member) => call(member, 'getWaits', []).catch(ignoreHostError)),
+  );
   return parts.flatMap((part) => part ?? []);
 }
 
@@ -56,18 +67,25 @@ export async function transactionServer(host: Host, settings: ServerSettings): P
     getWaits: () => scheme.waits?.() ?? [],
   };
 
-  const inDoubt = Object.values(methods).flatMap((method) => method.recover().map((prepared) => ({ prepared, method })));
+  const inDoubt = Object.values(methods).flatMap((method) =>
+    method.recover().map((prepared) => ({ prepared, method })),
+  );
   for (const { prepared, method } of inDoubt) participant.restore(prepared, method);
   coordinator.resume();
 
   serveRpc<PeerService>(host, { port: port + 1 }, peerService);
-  serveRpc<TransactionService>(host, { port }, {
-    open: (id, opening) => coordinator.open(id, opening),
-    read: async (id, key) => (await coordinator.access(id, serverOf(key), { kind: 'read', key }))!,
-    write: async (id, key, value) => void (await coordinator.access(id, serverOf(key), { kind: 'write', key, value })),
-    close: (id) => coordinator.close(id),
-    abort: (id) => coordinator.giveUp(id),
-  });
+  serveRpc<TransactionService>(
+    host,
+    { port },
+    {
+      open: (id, opening) => coordinator.open(id, opening),
+      read: async (id, key) => (await coordinator.access(id, serverOf(key), { kind: 'read', key }))!,
+      write: async (id, key, value) =>
+        void (await coordinator.access(id, serverOf(key), { kind: 'write', key, value })),
+      close: (id) => coordinator.close(id),
+      abort: (id) => coordinator.giveUp(id),
+    },
+  );
   return {
     status: () => participant.status(),
     items: () => items.keys().map((key) => ({ key, ...items.get(key) })),

@@ -56,6 +56,8 @@ export class IntentionsLists implements Recovery {
   /** The items hold all that has committed, so the log need keep only what is in doubt. */
   private checkpoint(): void {
     this.sinceCheckpoint = 0;
-    void this.log.compact([...this.inDoubt.values()].map((intentions) => ({ status: 'prepared', intentions })));
+    void this.log.compact(
+      [...this.inDoubt.values()].map((intentions) => ({ status: 'prepared', intentions })),
+    );
   }
 }

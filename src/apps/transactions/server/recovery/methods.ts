@@ -8,7 +8,11 @@ export const RECOVERY_NAMES = ['intentions', 'shadows'] as const;
 export type RecoveryName = (typeof RECOVERY_NAMES)[number];
 
 /** A server recovers by both, so that a change of the setting loses nothing that was in doubt. */
-export function recoveryMethods(host: Host, items: Items, checkpointEvery: number): Record<RecoveryName, Recovery> {
+export function recoveryMethods(
+  host: Host,
+  items: Items,
+  checkpointEvery: number,
+): Record<RecoveryName, Recovery> {
   return {
     intentions: new IntentionsLists(host, items, checkpointEvery),
     shadows: new ShadowVersions(host.disk, items),

@@ -21,7 +21,9 @@ export class ShadowVersions implements Recovery {
   recover(): Prepared[] {
     for (const file of this.disk.list(COMMITTED)) this.switchOver(this.load(file));
     const inDoubt = this.disk.list(PREPARED).map((file) => this.load(file));
-    const needed = new Set(inDoubt.flatMap(({ id, writes }) => [...writes.keys()].map((key) => shadowOf(id, key))));
+    const needed = new Set(
+      inDoubt.flatMap(({ id, writes }) => [...writes.keys()].map((key) => shadowOf(id, key))),
+    );
     for (const file of this.disk.list(SHADOWS)) if (!needed.has(file)) this.disk.remove(file);
     return inDoubt;
   }

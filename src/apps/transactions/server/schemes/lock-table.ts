@@ -90,7 +90,11 @@ export class LockTable {
   }
 
   waits(): Wait[] {
-    return [...this.waiting].map(([id, { share }]) => ({ id, timestamp: share.timestamp, blockers: this.blockersOf(id) }));
+    return [...this.waiting].map(([id, { share }]) => ({
+      id,
+      timestamp: share.timestamp,
+      blockers: this.blockersOf(id),
+    }));
   }
 
   private grant(lock: Lock, id: string, mode: Mode): void {

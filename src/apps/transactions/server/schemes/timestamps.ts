@@ -70,7 +70,11 @@ export class TimestampOrdering implements Scheme {
   }
 
   waits(): Wait[] {
-    return [...this.waiting].map(([{ id, timestamp }, { writer }]) => ({ id, timestamp, blockers: [writer.id] }));
+    return [...this.waiting].map(([{ id, timestamp }, { writer }]) => ({
+      id,
+      timestamp,
+      blockers: [writer.id],
+    }));
   }
 
   /** The committed version that was current at the transaction's timestamp. */
