@@ -80,8 +80,9 @@ export async function transactionServer(host: Host, settings: ServerSettings): P
     {
       open: (id, opening) => coordinator.open(id, opening),
       read: async (id, key) => (await coordinator.access(id, serverOf(key), { kind: 'read', key }))!,
-      write: async (id, key, value) =>
-        void (await coordinator.access(id, serverOf(key), { kind: 'write', key, value })),
+      async write(id, key, value) {
+        await coordinator.access(id, serverOf(key), { kind: 'write', key, value });
+      },
       close: (id) => coordinator.close(id),
       abort: (id) => coordinator.giveUp(id),
     },

@@ -44,7 +44,10 @@ export class LockTable {
     if (held === 'exclusive' || held === mode) return undefined;
     // A promotion goes first: the whole queue is waiting for its shared lock anyway.
     const first = held !== undefined || lock.queue.length === 0;
-    if (first && holdersAgainst(lock, id, mode).length === 0) return void this.grant(lock, id, mode);
+    if (first && holdersAgainst(lock, id, mode).length === 0) {
+      this.grant(lock, id, mode);
+      return undefined;
+    }
     const request = { share, lock, mode, granted: deferred() };
     if (first) lock.queue.unshift(request);
     else lock.queue.push(request);
