@@ -22,6 +22,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   replication: () => import('./replication.ts'),
   multicast: () => import('./multicast.ts'),
   transactions: () => import('./transactions.ts'),
+  search: () => import('./search.ts'),
   group: () => import('./group.ts'),
 };
 

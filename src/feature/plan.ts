@@ -69,8 +69,12 @@ export interface PlanFiles {
   resolve(name: string): string;
   /** Its text, read once. Throws an InputError. */
   read(name: string): string;
+  /** The files in a folder and below, sorted, by their paths from it. Hidden ones are left out. */
+  list(folder: string): string[];
   /** The names that have been resolved, as they were written. */
   readonly named: ReadonlySet<string>;
+  /** The same for those that have been listed. */
+  readonly folders: ReadonlySet<string>;
   /** If set, the folder that no path may leave, even by a symbolic link. */
   readonly root: string | undefined;
 }

@@ -17,6 +17,7 @@ import { quorumStore } from '../apps/kv/quorum/feature.ts';
 import { sharedVariables } from '../apps/shared-variables/feature.ts';
 import { transactions } from '../apps/transactions/feature.ts';
 import { kv } from '../apps/kv/feature.ts';
+import { search } from '../apps/search/feature.ts';
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
 import { dhcp } from '../protocols/dhcp/index.ts';
@@ -89,4 +90,5 @@ export const FEATURES: readonly Feature[] = [
   sharedVariables,
   kvCluster,
   doris,
+  search,
 ];

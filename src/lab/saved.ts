@@ -6,11 +6,13 @@ import { splitLine } from './language/words.ts';
 
 /** The document for a file in another place: the zones and programs that it names are still found. */
 export function relocated(document: Mapping, { files }: Plan, file: string): Mapping {
-  const move = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map(move);
-    if (isMapping(value)) return mappingOf(entriesOf(value).map(([key, inner]) => [key, move(inner)]));
+  const move = (value: unknown, under?: string): unknown => {
+    if (Array.isArray(value)) return value.map((item) => move(item));
+    if (isMapping(value)) return mappingOf(entriesOf(value).map(([key, inner]) => [key, move(inner, key)]));
     if (typeof value !== 'string' || !files.named.has(value)) return value;
-    return relative(dirname(file), files.resolve(value)).replaceAll(sep, '/');
+    // A folder often has the name of the node that serves it.
+    if (files.folders.has(value) && under !== 'folder') return value;
+    return relative(dirname(file), files.resolve(value)).replaceAll(sep, '/') || '.';
   };
   return move(document) as Mapping;
 }

@@ -1,5 +1,5 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from './problem.ts';
 import { messageOf } from './words.ts';
@@ -44,6 +44,26 @@ export function readText(file: string, maxBytes: number): string {
   } catch {
     return refuse(file, 'the file is not UTF-8 text; save it as UTF-8');
   }
+}
+
+/** The sorted paths below a folder, without hidden files. A link to a folder is listed, but not entered. */
+export function listFiles(folder: string, maxEntries: number): string[] {
+  const files: string[] = [];
+  const folders = [''];
+  try {
+    for (const inner of folders) {
+      for (const entry of readdirSync(join(folder, inner), { withFileTypes: true })) {
+        if (entry.name.startsWith('.')) continue;
+        if (entry.isDirectory()) folders.push(`${inner}${entry.name}/`);
+        else files.push(inner + entry.name);
+      }
+      if (files.length + folders.length > maxEntries) break;
+    }
+  } catch (error) {
+    refuse(folder, describeFileError(error));
+  }
+  if (files.length + folders.length > maxEntries) refuse(folder, `it has more than ${maxEntries} entries`);
+  return files.sort();
 }
 
 /** Writes a file, but never over another unless told to. Throws an InputError. */

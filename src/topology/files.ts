@@ -1,14 +1,15 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { PlanFiles } from '../feature/plan.ts';
-import { describeFileError, isInside, readText } from '../text/files.ts';
+import { describeFileError, isInside, listFiles, readText } from '../text/files.ts';
 import { InputError } from '../text/problem.ts';
-import { MAX_FILE_BYTES } from './limits.ts';
+import { MAX_FILE_BYTES, MAX_FOLDER_ENTRIES } from './limits.ts';
 
 /** The files that a topology in `folder` names. */
 export function planFiles(folder: string, root: string | undefined): PlanFiles {
   const texts = new Map<string, string>();
   const named = new Set<string>();
+  const folders = new Set<string>();
   const locate = (name: string): string => {
     const refuse = (message: string): never => {
       throw new InputError([{ severity: 'error', file: name, message }]);
@@ -29,7 +30,12 @@ export function planFiles(folder: string, root: string | undefined): PlanFiles {
   return {
     root,
     named,
+    folders,
     resolve: locate,
+    list(name) {
+      folders.add(name);
+      return listFiles(locate(name), MAX_FOLDER_ENTRIES);
+    },
     read(name) {
       if (!texts.has(name)) texts.set(name, readText(locate(name), MAX_FILE_BYTES));
       return texts.get(name)!;

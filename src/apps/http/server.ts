@@ -1,9 +1,11 @@
-import { type Host, HttpError, serveHttp } from '../../host/index.ts';
+import { type Host, type HttpAnswer, type HttpRequest, serveHttp } from '../../host/index.ts';
 
 export interface SiteSettings {
   readonly port: number;
   /** By path. */
   readonly pages: Map<string, string>;
+  /** From a path to a path or a URL. */
+  readonly redirects: Map<string, string>;
 }
 
 export interface Visit {
@@ -14,20 +16,54 @@ export interface Visit {
 }
 
 const VISITS_KEPT = 100;
+const INDEX_FILES = ['index.html', 'index.htm'];
+const MEDIA_TYPES = new Map([
+  ['html', 'text/html'],
+  ['htm', 'text/html'],
+  ['txt', 'text/plain'],
+  ['md', 'text/plain'],
+  ['css', 'text/css'],
+  ['js', 'text/javascript'],
+  ['json', 'application/json'],
+  ['xml', 'application/xml'],
+  ['svg', 'image/svg+xml'],
+]);
+
+/** By a file's extension. */
+export function mediaTypeOf(path: string): string | undefined {
+  return MEDIA_TYPES.get(path.slice(path.lastIndexOf('.') + 1).toLowerCase());
+}
 
 /** A web server for fixed pages. */
-export function webServer(host: Host, { port, pages }: SiteSettings): { visits(): Visit[] } {
+export function webServer(host: Host, { port, pages, redirects }: SiteSettings): { visits(): Visit[] } {
   const visits: Visit[] = [];
-  serveHttp(host, { port }, ({ method, path, address }) => {
-    const body = pages.get(path) ?? (path === '/' ? `Hello from ${host.name}\n` : undefined);
-    const status = body === undefined ? 404 : method === 'GET' || method === 'HEAD' ? 200 : 405;
-    if (visits.push({ client: address, method, path, status }) > VISITS_KEPT) visits.shift();
-    if (body === undefined) throw new HttpError(status, `${host.name} has no page ${path}`);
-    if (status === 405) return { status, headers: { allow: 'GET, HEAD' } };
-    return {
-      body,
-      headers: body.startsWith('<') ? { 'content-type': 'text/html; charset=utf-8' } : undefined,
-    };
+
+  function fileAt(path: string): string | undefined {
+    if (pages.has(path)) return path;
+    return path.endsWith('/')
+      ? INDEX_FILES.map((name) => path + name).find((each) => pages.has(each))
+      : undefined;
+  }
+
+  function answer({ method, path, target }: HttpRequest): HttpAnswer {
+    const file = fileAt(path);
+    // Without its last slash, a folder's relative links would lead astray.
+    const folder = !file && fileAt(`${path}/`) ? target.replace(/\?|$/, '/$&') : undefined;
+    const location = redirects.get(path) ?? folder;
+    if (location !== undefined) return { status: 301, headers: { location }, body: `Moved to ${location}\n` };
+    if (!file && path !== '/') return { status: 404, body: `${host.name} has no page ${path}\n` };
+    if (method !== 'GET' && method !== 'HEAD') return { status: 405, headers: { allow: 'GET, HEAD' } };
+    if (!file) return { body: `Hello from ${host.name}\n` };
+    const body = pages.get(file)!;
+    const type = mediaTypeOf(file) ?? (/^\s*</.test(body) ? 'text/html' : 'text/plain');
+    return { body, headers: { 'content-type': `${type}; charset=utf-8` } };
+  }
+
+  serveHttp(host, { port }, (request) => {
+    const reply = answer(request);
+    const { address: client, method, path } = request;
+    if (visits.push({ client, method, path, status: reply.status ?? 200 }) > VISITS_KEPT) visits.shift();
+    return reply;
   });
   return { visits: () => visits };
 }

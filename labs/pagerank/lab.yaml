@@ -1,0 +1,75 @@
+title: Find back links, and rank pages by them
+order: 320
+
+files: [pagerank.ts]
+
+setup: wait indexed
+stages:
+  - name: Back links
+    checks:
+      - id: back-links
+        title: Each page lists the pages that link to it
+        points: 2
+        hint: Go through the links once, and add each link's source to its target's list.
+        steps:
+          - run: check pagerank
+            expect: { properties: { backLinks: true } }
+      - id: tidy
+        title: A repeated link counts once, and a link from a page to itself not at all
+        points: 2
+        topology: untidy.yaml
+        hint: A Set drops repeats.
+        steps:
+          - run: check pagerank
+            expect: { properties: { backLinks: true } }
+
+  - name: Ranks
+    checks:
+      - id: ranks
+        title: The four pages have the right ranks, and a search puts the best linked first
+        points: 4
+        hint: Start with 1 everywhere and apply the formula again and again. Divide by the links of the page that votes.
+        explain: "engine: show pagerank"
+        steps:
+          - check pagerank
+          - alice: search --limit 1 apples
+            expect: { hits: [{ title: C }] }
+      - id: dead-ends
+        title: The ranks are right with repeated links and with pages that link nowhere
+        points: 2
+        needs: ranks
+        topology: untidy.yaml
+        hint: C(T) counts the different other pages that T links to. A page with none passes nothing on.
+        explain: "engine: show pagerank"
+        steps: check pagerank
+      - id: damping
+        title: The ranks are right for other damping factors
+        points: 3
+        needs: ranks
+        topology: farm.yaml
+        hint: The nearer d is to 1, the more slowly the ranks settle. Stop by how much they still change, not by a count.
+        faults: [set systems search damping 0.5, set systems search damping 0.98]
+        steps: [wait indexed, check pagerank]
+      - id: large
+        title: The ranks are right on a site of 150 pages
+        points: 2
+        needs: ranks
+        topology: large.yaml
+        hint: Find the back links once, before the first round, so that a round costs one step for each link.
+        steps: check pagerank
+
+  - name: Questions
+    checks:
+      - id: unloved
+        title: What is the rank of a page that no other links to, with d = 0.85?
+        needs: ranks
+        hint: What is left of the formula when the sum is empty?
+        steps: "engine: show pagerank"
+        answer: { where: { title: D }, take: rank, tolerance: 1% }
+      - id: farm
+        title: In farm.yaml, what is the rank of the shop?
+        needs: ranks
+        topology: farm.yaml
+        hint: All five fans have the same rank, so there are two equations in two unknowns.
+        steps: "engine: show pagerank"
+        answer: { where: { title: Shop }, take: rank, tolerance: 1% }

@@ -1,0 +1,4 @@
+mistake: Two links to one page are two votes.
+fails: [tidy]
+edits:
+  - { file: pagerank.ts, replace: "[...new Set(targets)]", with: "targets" }
