@@ -72,7 +72,13 @@ async function memory(system: string): Promise<object> {
   lab.close();
   if (heapMiB.at(-1)! > heapMiB[1] + 3)
     throw new Error(`${system}: the heap grew, ${heapMiB.join(', ')} MiB`);
-  return { system, servers: 3, writes: LONG_RUN.rounds * LONG_RUN.operations, heapMiB, diskKiB };
+  return {
+    system,
+    servers: 3,
+    writes: LONG_RUN.rounds * LONG_RUN.operations,
+    'heap mib': heapMiB,
+    'disk kib': diskKiB,
+  };
 }
 
 export async function bench(): Promise<object[]> {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runClient } from '../../src/feature/app.ts';
-import { type Host, ZooKeeper } from '../../src/host/index.ts';
+import { type Host, Messenger, ZooKeeper } from '../../src/host/index.ts';
 import type { Lab } from '../../src/lab/lab.ts';
 import { labOf, runOk } from '../support/lab.ts';
 import { cluster, expecting, servers } from './clusters.ts';
@@ -183,4 +183,28 @@ test('a holder that is paused past its session is fenced off', async () => {
       badTokens: 0,
     }),
   ]);
+});
+
+test('the late hello of an attempt that was given up displaces neither a follower nor a session', async () => {
+  const lab = await ensemble();
+  await runOk(lab, [
+    'node s1 crash',
+    'node s1 restart',
+    'c1: zk connect s1',
+    'c1: zk connect s2',
+    'c1: zk connect s3',
+  ]);
+  const late = (node: string, port: number, message: object) =>
+    lab.spawn(
+      node,
+      (host) => new Messenger(host, { port, listen: false }).send('s3', message),
+      undefined,
+      'late',
+    );
+  await runOk(lab, [expecting('s1: show zookeeper', { phase: 'broadcast' }, 2)]);
+  const before = [await logOf(lab, 's1'), await logOf(lab, 'c1')];
+  late('s1', 2888, { type: 'follower-info', acceptedEpoch: 0, attempt: 0 });
+  late('c1', 2181, { type: 'connect', session: 1, attempt: 2, timeout: 4000, watches: [], lastZxid: 0 });
+  await runOk(lab, ['wait 2s', expecting('s3: show zookeeper', { clients: 1, sessions: 1 })]);
+  expect([await logOf(lab, 's1'), await logOf(lab, 'c1')]).toEqual(before);
 });

@@ -22,7 +22,6 @@ export class Follower implements Role {
   readonly ended = this.outcome.promise;
   private open = true;
   private epoch: number | undefined;
-  private readonly attempt: number;
   private readonly pieces: string[] = [];
   private readonly messenger: Messenger<QuorumMessage>;
   private readonly detector: FailureDetector;
@@ -34,8 +33,8 @@ export class Follower implements Role {
     private readonly history: History,
     private readonly service: Service,
     private readonly leader: string,
+    private readonly attempt: number,
   ) {
-    this.attempt = host.random.uint32();
     this.messenger = new Messenger(host, {
       port: QUORUM_PORT,
       listen: false,

@@ -88,9 +88,10 @@ export class Leader implements Role {
 
   private receive(message: FromFollower & Attempt, from: string, reply: Link['send']): void {
     const { attempt } = message;
+    const link = this.links.get(from);
+    if (link && attempt < link.attempt) return;
     if (message.type === 'follower-info')
       return this.admit(from, { attempt, send: reply, acceptedEpoch: message.acceptedEpoch });
-    const link = this.links.get(from);
     if (link?.attempt !== attempt) return;
     if (message.type === 'ping') {
       this.detector.heard(from);

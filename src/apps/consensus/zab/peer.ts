@@ -16,6 +16,7 @@ export interface PeerStatus extends ReplicaStatus {
   readonly log: number;
 }
 
+const ATTEMPTS_IN_A_LIFE = 1e9;
 const ROLES = { looking: 'looking', following: 'follower', leading: 'leader' };
 
 /** One server of an ensemble. It elects a leader, leads or follows for as long as that lasts, and starts over. */
@@ -55,13 +56,13 @@ export class Peer {
 
   private async run(): Promise<void> {
     const { host, settings, history, service } = this;
-    for (;;) {
+    for (let attempt = host.life * ATTEMPTS_IN_A_LIFE; ; attempt++) {
       const leader = await this.election.run();
       host.log(`elects ${leader}`);
       this.role =
         leader === host.name
           ? new Leader(host, settings, history, service)
-          : new Follower(host, settings, history, service, leader);
+          : new Follower(host, settings, history, service, leader, attempt);
       const reason = await this.role.ended;
       this.role = undefined;
       service.stop();

@@ -56,6 +56,7 @@ export type FromFollower =
 
 /** These tell the messages of one attempt to follow from the late ones of an earlier attempt. */
 export interface Attempt {
+  /** It rises, through restarts too. */
   readonly attempt: number;
   readonly epoch: number | undefined;
 }

@@ -5,7 +5,7 @@ import { Tree, type Znode } from './tree.ts';
 
 export type Transaction =
   | { readonly type: 'open'; readonly connection: string; readonly timeout: number }
-  | { readonly type: 'move'; readonly session: number; readonly connection: string }
+  | { readonly type: 'move'; readonly session: number; readonly attempt: number; readonly connection: string }
   | { readonly type: 'end'; readonly session: number }
   | {
       readonly type: 'write';
@@ -19,6 +19,7 @@ export interface Session {
   readonly timeout: number;
   /** The only connection whose writes count, so that one left behind on an old server cannot jump the order. */
   readonly connection: string;
+  readonly attempt: number;
 }
 
 export interface DatabaseState {
@@ -36,6 +37,10 @@ export interface Applied extends Outcome {
 export function outcomeOf(error: unknown): Outcome {
   if (!(error instanceof HostError)) throw error;
   return { error: [error.code, error.message] };
+}
+
+function moved(session: number): Applied {
+  return { session, error: ['session-moved', `session ${session} has moved`] };
 }
 
 /** All that is replicated: the tree and the sessions. */
@@ -61,7 +66,7 @@ export class Database {
     this.zxid = zxid;
     if (transaction.type === 'open') {
       const { timeout, connection } = transaction;
-      this.sessions.set(++this.lastSession, { timeout, connection });
+      this.sessions.set(++this.lastSession, { timeout, connection, attempt: 0 });
       return { session: this.lastSession };
     }
     const { session } = transaction;
@@ -69,14 +74,18 @@ export class Database {
     if (!known) return { session, error: ['session-expired', `session ${session} has ended`] };
     switch (transaction.type) {
       case 'move':
-        this.sessions.set(session, { ...known, connection: transaction.connection });
+        if (transaction.attempt <= known.attempt) return moved(session);
+        this.sessions.set(session, {
+          ...known,
+          connection: transaction.connection,
+          attempt: transaction.attempt,
+        });
         return { session };
       case 'end':
         this.sessions.delete(session);
         return { session, changes: this.tree.release(session, zxid) };
       case 'write':
-        if (transaction.connection !== known.connection)
-          return { session, error: ['session-moved', `session ${session} has moved`] };
+        if (transaction.connection !== known.connection) return moved(session);
         try {
           const { updates, identities } = transaction;
           const { results, changes } = this.tree.update(updates, { zxid, session, identities });

@@ -65,9 +65,9 @@ export class Front {
     } else if (transaction.type === 'end') {
       if (current) this.dismiss(current, 'expired');
     } else {
-      if (current) this.dismiss(current, 'disconnect');
+      if (current && !error) this.dismiss(current, 'disconnect');
       const arriving = this.connections.get(transaction.connection);
-      if (arriving && error) this.dismiss(arriving, 'expired');
+      if (arriving && error) this.dismiss(arriving, error[0] === 'session-moved' ? 'disconnect' : 'expired');
       else if (arriving) this.welcome(arriving, session);
     }
   }
@@ -90,12 +90,12 @@ export class Front {
   /** A session opens or moves by a transaction, so this server then has all that the client has ever seen. */
   private connect(hello: Connect, send: Connection['send']): void {
     const id = `${this.host.name}/${this.host.life}/${++this.opened}`;
-    const { session, timeout } = hello;
+    const { session, timeout, attempt } = hello;
     this.connections.set(id, { id, send, hello, pending: new Fifo() });
     this.backend.broadcast(
       session === undefined
         ? { type: 'open', connection: id, timeout }
-        : { type: 'move', session, connection: id },
+        : { type: 'move', session, attempt, connection: id },
     );
   }
 

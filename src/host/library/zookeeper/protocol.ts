@@ -82,6 +82,8 @@ export interface Connect {
   readonly type: 'connect';
   /** Absent for a new session. */
   readonly session: number | undefined;
+  /** It rises, so that a `connect` which arrives late cannot take the session back. */
+  readonly attempt: number;
   readonly timeout: number;
   /** The watches that it had elsewhere, and the last transaction that it has seen the effects of. */
   readonly watches: readonly (readonly [WatchKind, string])[];

@@ -55,6 +55,7 @@ export class Session {
   private readonly timeout: number;
   private messenger: Messenger<ClientMessage> | undefined;
   private connection = '';
+  private attempts = 0;
   private lastZxid: Zxid = 0;
   /** The messages heard since the last ping. */
   private heard = 0;
@@ -123,7 +124,14 @@ export class Session {
     this.messenger = messenger;
     const { id: session, timeout, lastZxid } = this;
     const watches = this.watches.all().map(([kind, path]) => [kind, path] as const);
-    messenger.send(this.server, { type: 'connect', session, timeout, watches, lastZxid });
+    messenger.send(this.server, {
+      type: 'connect',
+      session,
+      attempt: ++this.attempts,
+      timeout,
+      watches,
+      lastZxid,
+    });
     this.timer.restart(timeout / 4);
   }
 
