@@ -16,3 +16,10 @@ test.each([
 ])('%s is inside 10.0.0.0/23: %s', (actual, holds) => {
   expect(mismatch({ inside: '10.0.0.0/23' }, actual) === undefined).toBe(holds);
 });
+
+test('not names the item that should be absent', () => {
+  expect(mismatch({ not: { from: 'b' } }, [{ from: 'a' }, { from: 'b' }])).toBe(
+    'expected no item like {"from":"b"}, got {"from":"b"}',
+  );
+  expect(mismatch({ not: { length: 1 } }, ['x'])).toBe('expected not {"length":1}, got ["x"]');
+});

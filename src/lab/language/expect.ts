@@ -57,8 +57,17 @@ function isInside(actual: unknown, prefix: unknown): boolean {
 
 /** The keys that test a value itself, unless it has a key of that name. */
 const OPERATORS: Record<string, (operand: unknown, actual: unknown, where: string) => string | undefined> = {
-  not: (operand, actual, where) =>
-    mismatch(operand, actual) === undefined ? differs(where, `not ${quote(operand)}`, actual) : undefined,
+  not: (operand, actual, where) => {
+    if (mismatch(operand, actual) !== undefined) return undefined;
+    // In a long list, the item that should not be there would be cut from the message.
+    const unwanted =
+      Array.isArray(actual) && isMapping(operand) && !Object.keys(operand).some((key) => key in OPERATORS)
+        ? actual.find((item) => mismatch(operand, item) === undefined)
+        : undefined;
+    return unwanted === undefined
+      ? differs(where, `not ${quote(operand)}`, actual)
+      : differs(where, `no item like ${quote(operand)}`, unwanted);
+  },
   contains: (operand, actual, where) => {
     const holds = (text: unknown): boolean => typeof text === 'string' && text.includes(String(operand));
     return [actual].flat().some(holds) ? undefined : differs(where, `text with ${quote(operand)}`, actual);
