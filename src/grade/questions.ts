@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { valueAt } from '../feature/document.ts';
 import { mapOf, text } from '../feature/fields.ts';
-import { parseNumber } from '../feature/units.ts';
+import { parseBandwidth, parseNumber } from '../feature/units.ts';
 import { mismatch } from '../lab/language/expect.ts';
 import type { AnswerRule, Check } from './checks.ts';
 import type { Files } from './folders.ts';
@@ -48,12 +48,17 @@ function rightAnswer({ where, take }: AnswerRule, result: unknown): unknown {
   return value;
 }
 
+/** `1.2Mbps`, for a question about bits a second. */
+function rateIn(word: string): number | undefined {
+  return word.endsWith('bps') ? parseBandwidth(word) : undefined;
+}
+
 /** Why the answer earns nothing, without giving the right one away; undefined if it is right. */
 export function answerFault(rule: AnswerRule, given: readonly string[], result: unknown): string | undefined {
   const right = wordsOf(rightAnswer(rule, result));
   if (right.length === 0) return 'your network does not yet do what this question asks about';
   const fits = (word: string, index: number): boolean => {
-    const [wanted, written] = [parseNumber(word), parseNumber(given[index])];
+    const [wanted, written] = [parseNumber(word), parseNumber(given[index]) ?? rateIn(given[index])];
     if (wanted === undefined || written === undefined) return word === given[index];
     return Math.abs(wanted - written) <= rule.tolerance * Math.abs(wanted);
   };

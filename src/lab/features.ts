@@ -3,6 +3,7 @@ import { programs } from '../apps/program/feature.ts';
 import { group } from '../apps/group/feature.ts';
 import { consensus } from '../apps/consensus/index.ts';
 import { http } from '../apps/http/feature.ts';
+import { transfer } from '../apps/program/transfer.ts';
 import { rpc } from '../apps/rpc/feature.ts';
 import { logical } from '../apps/logical/feature.ts';
 import { clocks } from '../apps/clocks/feature.ts';
@@ -40,6 +41,7 @@ import { configuration } from './commands/configuration.ts';
 import { faults } from './commands/faults.ts';
 import { help } from './commands/help.ts';
 import { overview } from './commands/overview.ts';
+import { plots } from './commands/plot.ts';
 import { waiting } from './commands/waiting.ts';
 
 export const FEATURES: readonly Feature[] = [
@@ -48,6 +50,7 @@ export const FEATURES: readonly Feature[] = [
   faults,
   configuration,
   overview,
+  plots,
   help,
   why,
   chaos,
@@ -82,6 +85,7 @@ export const FEATURES: readonly Feature[] = [
   election,
   transactions,
   programs,
+  transfer,
   kv,
   primaryBackupStore,
   quorumStore,

@@ -4,7 +4,7 @@ import { generate } from '../../src/topology/generate/generate.ts';
 import { graphOf } from '../../src/topology/graph.ts';
 import { loadPlan } from '../../src/topology/load.ts';
 import { layOut } from '../../src/ui/map/layout.ts';
-import { Line } from '../../src/ui/record/charts.ts';
+import { Line } from '../../src/feature/charts.ts';
 import { Ring, Sieve } from '../../src/ui/record/ring.ts';
 import { dash } from './support.ts';
 

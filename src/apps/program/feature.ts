@@ -22,7 +22,7 @@ const system = setting('system', 'program', 'your own file, on each of several n
   section({ file: text(), members: members(), settings: ownSettings() }),
 );
 
-const own = app({
+export const ownProgram = app({
   name: 'program',
   deploy(node, plan): Deployment<object> | undefined {
     const shared = system.of(plan);
@@ -41,7 +41,7 @@ function argumentOf(word: string): unknown {
 }
 
 async function call({ node, args }: NodeContext): Promise<{ value: unknown }> {
-  const value = await own
+  const value = await ownProgram
     .on(node)!
     .call(args.text('METHOD'), ...args.list('ARGUMENT').map(argumentOf))
     .catch(failStep);
@@ -57,12 +57,12 @@ export const programs: Feature = {
       if (service.of(node)) report.error(service.pathIn(node), `${name} already runs \`systems.program\``);
     }
   },
-  protocols: [own],
+  protocols: [ownProgram],
   commands: [
     nodeCommand({
       usage: 'call METHOD [ARGUMENT...]',
       summary: 'call a method that your program returned',
-      unavailable: own.missingOn,
+      unavailable: ownProgram.missingOn,
       run: call,
       format: ({ value }) =>
         value === null ? 'done' : typeof value === 'string' ? value : JSON.stringify(value),

@@ -13,6 +13,8 @@ export interface TcpSample {
   readonly ssthresh: number | undefined;
   /** Smoothed; undefined until it has been measured. */
   readonly rtt: Nanos | undefined;
+  /** The smoothed value trails this by many round trips. */
+  readonly latestRtt: Nanos | undefined;
   readonly flight: number;
 }
 
@@ -24,17 +26,15 @@ export const TCP_SAMPLE: EventType<TcpSample> = {
       `RTT ${rtt === undefined ? 'unknown' : formatDuration(rtt)}, ${flight} in flight`,
     'detail',
   ),
-  samples({ flow, cwnd, ssthresh, rtt, flight }) {
+  samples({ flow, cwnd, ssthresh, rtt, latestRtt, flight }) {
+    const roundTrip = `TCP round trip (ms), ${formatFlow(flow)}`;
     const chart = `TCP window (bytes), ${formatFlow(flow)}`;
     return [
       { chart, line: 'cwnd', value: cwnd },
       { chart, line: 'ssthresh', value: ssthresh },
       { chart, line: 'in flight', value: flight },
-      {
-        chart: `TCP round trip (ms), ${formatFlow(flow)}`,
-        line: 'smoothed',
-        value: rtt && rtt / MILLISECOND,
-      },
+      { chart: roundTrip, line: 'measured', value: latestRtt && latestRtt / MILLISECOND },
+      { chart: roundTrip, line: 'smoothed', value: rtt && rtt / MILLISECOND },
     ];
   },
 };

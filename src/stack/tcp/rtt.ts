@@ -13,11 +13,13 @@ export function backedOff(timeout: Nanos, times: number): Nanos {
 /** The round-trip time, and the retransmission timeout that follows from it (RFC 6298). */
 export class RttEstimator {
   smoothed: Nanos | undefined = undefined;
+  latest: Nanos | undefined = undefined;
   timeout: Nanos = INITIAL_RTO;
   private variation: Nanos = 0;
 
   /** §2.2 and §2.3. A new measurement also ends any back-off. */
   measure(rtt: Nanos): void {
+    this.latest = rtt;
     if (this.smoothed === undefined) {
       this.smoothed = rtt;
       this.variation = Math.round(rtt / 2);

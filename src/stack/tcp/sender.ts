@@ -271,6 +271,7 @@ export class Sender {
       cwnd,
       ssthresh: ssthresh === Infinity ? undefined : ssthresh,
       rtt: this.rtt.smoothed,
+      latestRtt: this.rtt.latest,
       flight: this.next - this.oldest,
     });
   }

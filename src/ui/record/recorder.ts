@@ -1,10 +1,10 @@
+import { Charts } from '../../feature/charts.ts';
 import type { StepResult } from '../../feature/command.ts';
 import type { World } from '../../feature/world.ts';
 import { MESSAGE } from '../../host/events.ts';
 import type { Moment } from '../../lab/session.ts';
 import { Signal } from '../../sim/signal.ts';
 import type { TraceEvent } from '../../sim/trace.ts';
-import { Charts } from './charts.ts';
 import { PacketLog } from './packets.ts';
 import { Ring } from './ring.ts';
 import { Traffic } from './traffic.ts';

@@ -1,5 +1,3 @@
-import { SECOND } from '../../sim/time.ts';
-import { plot } from '../../text/plot.ts';
 import type { Binding } from '../keys.ts';
 import { rowsOf } from '../record/ring.ts';
 import type { Desk, View } from '../view.ts';
@@ -64,11 +62,9 @@ export class PlotsView implements View {
   }
 
   private drawChart(parent: Pane, rect: Rect, title: string): void {
-    const lines = this.desk.player.recorder.charts.byTitle.get(title)!;
-    const series = [...lines].map(([name, { points }]) => ({ name, points }));
-    const formatX = (time: number): string => `${Number((time / SECOND).toFixed(3))}s`;
+    const { charts } = this.desk.player.recorder;
     parent.panel(rect, title, (pane) =>
-      pane.paste(0, 0, plot(series, { width: pane.width, height: pane.height, formatX })),
+      pane.paste(0, 0, charts.draw(title, { width: pane.width, height: pane.height })),
     );
   }
 }

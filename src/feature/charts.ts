@@ -1,7 +1,9 @@
-import type { World } from '../../feature/world.ts';
-import type { Segment } from '../../net/segment.ts';
-import { MILLISECOND, type Nanos } from '../../sim/time.ts';
-import type { Point } from '../../text/grid.ts';
+import type { Segment } from '../net/segment.ts';
+import type { Scope } from '../sim/scope.ts';
+import { MILLISECOND, type Nanos, SECOND } from '../sim/time.ts';
+import type { Grid, Point } from '../text/grid.ts';
+import { plot, type PlotOptions } from '../text/plot.ts';
+import type { World } from './world.ts';
 
 const MOST_POINTS = 1000;
 const MOST_CHARTS = 200;
@@ -33,8 +35,12 @@ export class Charts {
   private readonly shared = new Set<string>();
   private readonly wrongClocks = new Set<string>();
 
-  constructor(private readonly world: World) {
-    const { sim, network, scope } = world;
+  /** It records for as long as the scope is open. */
+  constructor(
+    private readonly world: World,
+    scope: Scope = world.scope,
+  ) {
+    const { sim, network } = world;
     sim.trace.all.on(scope, ({ place, type, data }) => {
       for (const { chart, line, value } of type.samples?.(data) ?? []) {
         if (value === undefined) continue;
@@ -56,6 +62,11 @@ export class Charts {
       return this.shared.has(title) ? MOST_POINTS : Math.floor(Math.log2(points.length) / 2);
     };
     return [...this.byTitle.keys()].sort((a, b) => rank(b) - rank(a));
+  }
+
+  draw(title: string, size: Pick<PlotOptions, 'width' | 'height'>): Grid {
+    const series = [...this.byTitle.get(title)!].map(([name, { points }]) => ({ name, points }));
+    return plot(series, { ...size, formatX: (time) => `${Number((time / SECOND).toFixed(3))}s` });
   }
 
   /** Clocks drift while nothing happens. */
