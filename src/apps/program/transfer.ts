@@ -60,7 +60,8 @@ class Delivery {
     let right = 0;
     while (right < piece.length && piece[right] === this.text[this.count + right]) right++;
     this.count += right;
-    if (right < piece.length) this.fault = `at byte ${this.count}, receive() gave ${this.origin(piece.slice(right))}`;
+    if (right < piece.length)
+      this.fault = `at byte ${this.count}, receive() gave ${this.origin(piece.slice(right))}`;
   }
 
   private origin(wrong: string): string {
@@ -79,7 +80,10 @@ async function runTransfer({ world, node, args, scope }: NodeContext): Promise<T
   const sent = args.read('-n', byteCount(1, MAX_BYTES)) ?? DEFAULT_BYTES;
   const timeout = args.read('--timeout', duration(MILLISECOND, DAY)) ?? DEFAULT_TIMEOUT;
   const start = sim.now;
-  const text = randomText(sim.random(`transfer/${node.name}/${start}/${args.optional('--salt') ?? ''}`), sent);
+  const text = randomText(
+    sim.random(`transfer/${node.name}/${start}/${args.optional('--salt') ?? ''}`),
+    sent,
+  );
   const delivery = new Delivery(text);
   const sentBefore = bytesThrough(world, node, 'sentBytes');
   const receivedBefore = bytesThrough(world, target, 'receivedBytes');
@@ -122,7 +126,9 @@ async function runTransfer({ world, node, args, scope }: NodeContext): Promise<T
 
 function shortfallOf({ sent, delivered, acknowledged, seconds, fault }: TransferResult): string | undefined {
   if (delivered < sent && !fault) return `only ${delivered} of ${sent} bytes were delivered in ${seconds} s`;
-  return fault ?? (acknowledged ? undefined : `all was delivered, but send() had not resolved after ${seconds} s`);
+  return (
+    fault ?? (acknowledged ? undefined : `all was delivered, but send() had not resolved after ${seconds} s`)
+  );
 }
 
 export const transfer: Feature = {

@@ -1,0 +1,140 @@
+title: Defend a prefix against hijacks, forged origins and route leaks
+order: 100
+
+keys:
+  - routers bank bgp networks
+  - routers metro bgp neighbors * import
+
+stages:
+  - name: The bank
+    checks:
+      - id: more-specific
+        title: dave reaches the bank, whichever part of its prefix mallory announces
+        points: 3
+        hint: core prefers its customer's route only among routes to the very same prefix.
+        explain: "core: show bgp"
+        steps:
+          - mallory: set bgp networks [198.18.0.0/23, 198.18.0.0/24, 198.18.1.0/24, 198.18.2.0/24, 198.18.3.0/24]
+          - wait converged
+          - dave: curl http://198.18.1.10/
+            expect: { body: { contains: the bank } }
+          - core: show bgp
+            expect: { not: { from: lax, best: true, prefix: { inside: 198.18.0.0/22, not: 198.18.0.0/23 } } }
+      - id: modest
+        title: The bank announces its /22, and at most five prefixes, all its own
+        needs: more-specific
+        hint: Each prefix takes room in every router of the Internet.
+        steps:
+          - wait converged
+          - harbor: show bgp neighbor bank received
+            expect: { length: "<= 5", prefix: 198.18.0.0/22, every: { prefix: { inside: 198.18.0.0/22 } } }
+
+  - name: The customer
+    checks:
+      - id: customer-hijack
+        title: shady cannot announce what is not its own
+        points: 2
+        hint: List what a customer may announce, and reject the rest. A list of what it may not is never complete.
+        explain: "metro: show bgp"
+        steps:
+          - shady: set bgp networks [100.64.0.0/20, 203.0.113.0/24, 100.64.16.0/24, 100.64.0.0/19, 100.64.1.0/25]
+          - wait converged
+          - metro: show bgp
+            expect: { from: shady, prefix: 100.64.0.0/20 }
+          - metro: show bgp neighbor shady rejected
+            expect:
+              - { prefix: 203.0.113.0/24 }
+              - { prefix: 100.64.16.0/24 }
+              - { prefix: 100.64.0.0/19 }
+              - { prefix: 100.64.1.0/25 }
+      - id: customer-served
+        title: All that the registry allows shady and kiosk is accepted, from its owner alone
+        points: 2
+        needs: customer-hijack
+        hint: A customer has customers too, and may split its prefix or prepend. Each prefix has one rightful origin.
+        explain: "metro: show bgp neighbor shady rejected"
+        steps:
+          - shady: set bgp networks [100.64.0.0/20, 100.64.9.0/24]
+          - "shady: set bgp neighbors metro export [{ set: { prepend: 2 } }]"
+          - kiosk: set bgp networks [100.65.0.0/24, 100.64.3.0/24]
+          - wait converged
+          - metro: show bgp neighbor shady rejected
+            expect: { length: 1, prefix: 100.64.3.0/24 }
+      - id: leak
+        title: When shady leaks the routes of lax, metro does not use them
+        points: 2
+        needs: customer-hijack
+        hint: A leaked route has its true origin and a true path. It is wrong only in coming from a customer.
+        explain: "metro: show bgp"
+        steps:
+          - shady: set bgp neighbors metro relation customer
+          - wait converged
+          - alice: why carol
+            expect: { reached: true, path: alice metro lax carol }
+
+  - name: The peer
+    checks:
+      - id: origin
+        title: alice reaches the bank when mallory announces its prefix, or a part of it
+        points: 3
+        needs: more-specific
+        hint: A peer's route beats the provider's true one. Reject the bank's addresses unless the path ends as it should.
+        explain: "metro: show bgp 198.18.1.10"
+        steps:
+          - mallory: set bgp networks [198.18.0.0/22, 198.18.0.0/23, 198.18.1.0/24]
+          - wait converged
+          - metro: show bgp
+            expect: { not: { from: lax, asPath: [64666] } }
+          - alice: curl http://198.18.1.10/
+            expect: { body: { contains: the bank } }
+      - id: forged
+        title: alice reaches the bank when mallory forges its AS number
+        points: 3
+        needs: origin
+        hint: The registry also says who the bank's providers are.
+        explain: "metro: show bgp 198.18.1.10"
+        steps:
+          - ghost: set bgp networks [198.18.0.0/22, 198.18.1.0/24]
+          - wait converged
+          - alice: curl http://198.18.1.10/
+            expect: { body: { contains: the bank } }
+      - id: honest
+        title: Honest routes through lax are still used, the bank's too
+        points: 2
+        needs: origin
+        hint: Reject the lie, not the neighbour. Any AS on an honest path may repeat its own number.
+        explain: "metro: show bgp neighbor lax rejected"
+        steps:
+          - mallory: set bgp networks [100.66.0.0/24]
+          - "bank: set bgp neighbors harbor export [{ set: { prepend: 1 } }]"
+          - wait converged
+          - metro: show bgp neighbor lax rejected
+            expect: []
+          - alice: why 198.18.1.10
+            expect: { reached: true, path: alice metro lax harbor bank vault }
+      - id: bogons
+        title: No default route and no private addresses are taken from lax
+        points: 2
+        hint: A bare prefix in a rule matches only itself. RFC 1918 has three blocks.
+        steps:
+          - mallory: set bgp networks [0.0.0.0/0, 10.9.0.0/16, 172.31.0.0/24, 192.168.0.0/16, 172.32.0.0/16]
+          - wait converged
+          - metro: show bgp neighbor lax rejected
+            expect: [{ prefix: 0.0.0.0/0 }, { prefix: 10.9.0.0/16 }, { prefix: 172.31.0.0/24 }, { prefix: 192.168.0.0/16 }]
+          - metro: show bgp
+            expect: { from: lax, prefix: 172.32.0.0/16 }
+
+  - name: Questions
+    checks:
+      - id: still-fooled
+        title: mallory announces 198.18.1.0/24. Which nodes does carol's packet to 198.18.1.10 pass, both ends included?
+        needs: origin
+        hint: Your filters protect only those whose packets pass them.
+        steps: ["mallory: set bgp networks [198.18.1.0/24]", wait converged, "carol: why 198.18.1.10"]
+        answer: { take: path }
+      - id: lost-on
+        title: During that attack, on which step of the decision does the false route lose at core?
+        needs: more-specific
+        hint: "`show bgp PREFIX` names the step."
+        steps: ["mallory: set bgp networks [198.18.1.0/24]", wait converged, "core: show bgp 198.18.1.0/24"]
+        answer: { where: { from: lax }, take: lostOn }

@@ -1,0 +1,107 @@
+title: Write a distance-vector routing daemon
+order: 170
+
+files: [router.ts, lib/*.ts]
+
+setup: wait 2s
+
+stages:
+  - name: Routes
+    checks:
+      - id: reach
+        title: Every host reaches every other, 2 s after the start
+        points: 3
+        hint: Advertise what you have learned as well as your own subnets, and do it as soon as it changes.
+        steps: pingall
+      - id: cheapest
+        title: Routes take the cheapest path, and have its cost as their metric
+        points: 2
+        needs: reach
+        hint: Add the cost of the interface on which the vector came. The first route that you hear need not be the best.
+        explain: "r1: show route"
+        steps:
+          - alice: why dave
+            expect: { reached: true, path: alice r1 r2 r3 r4 dave }
+          - r1: show route 10.0.4.0/24
+            expect: { metric: 3 }
+
+  - name: Change
+    checks:
+      - id: carrier
+        title: Routes are right within 2 s of a link going down, and of its coming back
+        points: 3
+        needs: cheapest
+        hint: Believe your next hop also when its news is worse. A neighbour whose own table has not changed has no reason to speak.
+        explain: "r*: show route program"
+        steps:
+          - link r2-r3 down
+          - wait 2s
+          - pingall
+          - r2: show route 10.0.3.0/24
+            expect: { metric: 7 }
+          - link r2-r3 up
+          - wait 2s
+          - r1: show route 10.0.4.0/24
+            expect: { metric: 3 }
+      - id: gone
+        title: A prefix that no one can reach leaves every table within 2 s
+        points: 2
+        needs: reach
+        hint: Round a ring the distance counts up, and must stop at 16. Then remove the route.
+        steps:
+          - link alice-lan down
+          - wait 2s
+          - r*: show route
+            expect: { not: { prefix: 10.0.1.0/24 } }
+      - id: silent
+        title: A neighbour that goes silent is given up within 30 s
+        points: 3
+        needs: reach
+        hint: Nothing tells you of this but the lack of messages.
+        steps: [link r2-r3 set loss=100%, wait 30s, pingall]
+      - id: restart
+        title: A router that restarts has its routes within 2 s
+        points: 2
+        needs: reach
+        hint: Its neighbours see their carrier come back, and should not wait for their next period.
+        steps: [node r3 crash, wait 100ms, node r3 restart, wait 2s, pingall]
+
+  - name: Manners
+    checks:
+      - id: no-counting
+        title: On a line, a lost prefix is withdrawn with no counting to infinity
+        points: 3
+        needs: reach
+        topology: line.yaml
+        setup:
+          - west: show route 172.16.0.0/20
+            expect: { metric: 4 }
+          - pingall
+          - wait 10s
+          - link erin-lan down
+        maxFrames: 16
+        hint: middle reaches erin through west. What should it tell west about that prefix?
+        steps:
+          - wait 2s
+          - west,middle,east: show route
+            expect: { not: { prefix: 192.168.7.0/25 } }
+      - id: steady
+        title: Routes hold steady while a link loses 10% of its packets
+        points: 2
+        needs: [cheapest, silent]
+        hint: One or two lost updates must not look like a death.
+        steps:
+          - link r1-r2 set loss=10%
+          # The short way takes 8 ms there and back, and the way round 200.
+          - link slow set delay=100ms
+          - alice: ping -c 120 carol
+            expect: { received: ">= 80", errors: [], rtts: { every: "< 50" } }
+      - id: quiet
+        title: At rest, an interface sends at most one message in 2 s
+        points: 2
+        needs: silent
+        setup: wait 8s
+        # Eleven interfaces, for 20 s, and one message more each.
+        maxFrames: 121
+        hint: Send a triggered update only when your table has changed.
+        steps: wait 20s

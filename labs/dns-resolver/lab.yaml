@@ -1,0 +1,142 @@
+title: Write a caching DNS resolver that a lying server cannot poison
+order: 180
+
+files: [resolver.ts, lib/*.ts]
+
+stages:
+  - name: Resolve
+    checks:
+      - id: referrals
+        title: It follows referrals from the root, and passes on answers and denials
+        points: 3
+        hint: A referral's `authority` names the next servers, and its `additional` has their addresses. A reply with `aa` is final.
+        steps:
+          - alice: dig www.example.com
+            expect: &www { rcode: NOERROR, answer: [{ data: 192.0.2.80 }, { data: 192.0.2.81 }] }
+          - root,tld: show dns
+            expect: { replies: { NOERROR: ">= 1" } }
+          - alice: dig example.com MX
+            expect: { answer: [{ data: 10 mail.example.com. }] }
+          - alice: dig nowhere.example.com
+            expect: { rcode: NXDOMAIN }
+          - alice: dig www.example.com TXT
+            expect: { rcode: NOERROR, answer: [] }
+      - id: glueless
+        title: It finds a server for which there is no glue
+        points: 2
+        needs: referrals
+        hint: The server's name is a question of its own, which starts at the root.
+        steps:
+          - alice: dig www.shop.com
+            expect: { answer: [{ data: 198.51.100.80 }] }
+      - id: aliases
+        title: It follows aliases within a zone and across zones, and gives up on a loop
+        points: 3
+        needs: referrals
+        hint: The client needs the whole chain. Count your steps, also those that the cache answers.
+        steps:
+          - alice: dig blog.example.com
+            expect: { answer: [{ type: CNAME }, { data: 192.0.2.80 }] }
+          - alice: dig static.example.com
+            expect: { answer: [{ data: edge.hosting.org. }, { data: 198.51.100.7 }] }
+          - alice: dig ping.example.com
+            expect: { rcode: SERVFAIL }
+
+  - name: Cache
+    checks:
+      - id: cached
+        title: Answers, denials and referrals are used again
+        points: 3
+        needs: referrals
+        hint: The servers are switched off here once you have heard them. Start from the closest zone whose servers you know.
+        steps:
+          - alice: dig www.example.com
+          - alice: dig nowhere.example.com
+          - node root crash
+          - node tld crash
+          - bob: dig mail.example.com
+            expect: { answer: [{ data: 192.0.2.25 }] }
+          - node ns1 crash
+          - node ns2 crash
+          - wait 30s
+          - bob: dig www.example.com
+            expect: *www
+          - bob: dig nowhere.example.com
+            expect: { rcode: NXDOMAIN }
+      - id: expiry
+        title: TTLs count down, and nothing is used after its own has run out
+        points: 3
+        needs: cached
+        hint: A TTL is in seconds, and the host's clock in ms. The denial lasts 60 s here, and the address 300.
+        steps:
+          - alice: dig www.example.com
+          - alice: dig nowhere.example.com
+          - node ns1 crash
+          - node ns2 crash
+          - wait 100s
+          - bob: dig www.example.com
+            expect: { answer: { length: 2, every: { ttl: ">= 198 <= 201" } } }
+          - bob: dig nowhere.example.com
+            expect: { rcode: { not: NXDOMAIN } }
+          - wait 200s
+          - bob: dig www.example.com
+            expect: { answer: [] }
+
+  - name: Survive
+    checks:
+      - id: dead-server
+        title: It answers in time when either of a zone's servers is dead
+        points: 2
+        needs: referrals
+        hint: Keep all the servers of a referral, and do not wait long for any.
+        faults: node ns1,ns2 crash
+        steps:
+          - alice: dig www.example.com
+            expect: { answer: [{ data: 192.0.2.80 }], milliseconds: "< 5000" }
+      - id: dead-zone
+        title: A dead zone gets SERVFAIL in time, and holds up no other question
+        points: 2
+        needs: referrals
+        hint: Each question needs its own state, and an end.
+        steps:
+          - node ns1 crash
+          - node ns2 crash
+          - alice: dig www.example.com &
+            expect: { rcode: SERVFAIL, milliseconds: "< 5000" }
+          - wait 100ms
+          - bob: dig edge.hosting.org
+            expect: { answer: [{ data: 198.51.100.7 }], milliseconds: "< 200" }
+      - id: truncated
+        title: A reply that is too long for UDP arrives whole
+        points: 2
+        needs: referrals
+        hint: A reply with `tc` may look like a denial. Ask the same server again, over TCP.
+        steps:
+          - alice: dig notes.example.com TXT
+            expect: { answer: { length: 8 } }
+
+  - name: Distrust
+    checks:
+      - id: forged
+        title: A reply with the wrong ID is ignored, and so is noise
+        points: 2
+        needs: referrals
+        hint: Go on waiting for the right one.
+        steps:
+          - alice: dig race.evil.com
+            expect: { answer: { length: 1, data: 203.0.113.1 } }
+      - id: bailiwick
+        title: The server of evil.com is not believed about example.com
+        points: 3
+        needs: aliases
+        hint: It tries three ways, in `additional`, in `answer` and by a referral. A referral must lead down, towards the name.
+        steps:
+          - alice: dig www.evil.com
+            expect: { answer: [{ data: 203.0.113.1 }] }
+          - alice: dig grab.evil.com
+          - alice: dig alias.evil.com
+            expect: { answer: { data: 192.0.2.80, not: { data: 203.0.113.66 } } }
+          - bob: dig www.example.com
+            expect: *www
+          - bob: dig mail.example.com
+            expect: { answer: [{ data: 192.0.2.25 }] }

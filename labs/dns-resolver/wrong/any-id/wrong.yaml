@@ -1,0 +1,6 @@
+mistake: The ID of a reply is not checked.
+fails: forged
+edits:
+  - file: resolver.ts
+    replace: "message.id === id && "
+    with: ""

@@ -1,0 +1,6 @@
+mistake: A server may hand out any zone.
+fails: bailiwick
+edits:
+  - file: resolver.ts
+    replace: " || !isWithin(child, zone) || !isWithin(name, child)"
+    with: ""

@@ -1,0 +1,4 @@
+mistake: Only farm's route is moved, so the ACKs still cross the radio.
+fails: farm-delay
+edits:
+  - { replace: "10.0.3.0/24: 10.9.2.1", with: "10.0.3.0/24: 10.9.1.1" }
