@@ -19,6 +19,7 @@ import { sharedVariables } from '../apps/shared-variables/feature.ts';
 import { transactions } from '../apps/transactions/feature.ts';
 import { kv } from '../apps/kv/feature.ts';
 import { search } from '../apps/search/feature.ts';
+import { mysql } from '../apps/mysql/feature.ts';
 import type { Feature } from '../feature/feature.ts';
 import { bgp } from '../protocols/bgp/index.ts';
 import { dhcp } from '../protocols/dhcp/index.ts';
@@ -95,4 +96,5 @@ export const FEATURES: readonly Feature[] = [
   kvCluster,
   doris,
   search,
+  mysql,
 ];

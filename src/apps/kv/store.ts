@@ -14,6 +14,8 @@ export interface StoreDeployment<Settings = unknown> {
   readonly clients?: readonly string[];
   /** Plain data for the client program. */
   readonly settings: Settings;
+  /** Another store that is there to serve this one, and so is meant only when it is named. */
+  readonly standsOn?: string;
 }
 
 export interface StoreSpec<Settings> {
@@ -51,7 +53,9 @@ export function chosenStore({ world, args }: LabContext): KvStore {
   const stores = deployedStores(world);
   const names = stores.map(({ name }) => name);
   if (stores.length === 0) throw new StepError('the topology has no key-value store');
-  const name = args.optional('--store') ?? (stores.length === 1 ? names[0] : undefined);
+  const serving = stores.map((store) => store.deploy(world.plan)!.standsOn);
+  const candidates = names.filter((each) => !serving.includes(each));
+  const name = args.optional('--store') ?? (candidates.length === 1 ? candidates[0] : undefined);
   if (name === undefined) throw new StepError(`say which store: --store ${names.join(' or --store ')}`);
   if (!names.includes(name)) throw new StepError(noSuch('store', name, names));
   return stores[names.indexOf(name)];

@@ -63,7 +63,11 @@ export class Layout {
 
   /** Servers that get the same primaries' writes should hold the same rows. */
   private findSets(): ReplicaSet[] {
-    const groups = Map.groupBy(this.servers.keys(), (server) => this.primariesAbove(server).sort().join());
+    const groups = new Map<string, string[]>();
+    for (const server of this.servers.keys()) {
+      const above = this.primariesAbove(server).sort().join();
+      groups.set(above, [...(groups.get(above) ?? []), server]);
+    }
     return [...groups.values()]
       .map((members) => ({ members, primaries: members.filter((each) => this.primaries.includes(each)) }))
       .filter(({ primaries }) => primaries.length > 0)

@@ -30,7 +30,7 @@ export class Client {
     const proxy = `${at ?? proxies[this.turn % proxies.length]}:${PROXY_PORT}`;
     try {
       // The proxy may first look for a primary, and then wait for it.
-      return await this.rpc.to(proxy, { deadline: 3 * PATIENCE }).execute(statements);
+      return await this.rpc.to(proxy, { deadline: 4 * PATIENCE }).execute(statements);
     } catch (error) {
       if (!isRefusal(error)) this.turn++;
       throw error;

@@ -24,14 +24,13 @@ export class Router {
   /** The server that last took each shard's writes. */
   private readonly primaries = new Map<string, string>();
 
-  /** Where a set has several primaries, routers with different `turn`s begin with different ones. */
+  /** Where a set has several primaries, routers with different `turn`s ask different ones first. */
   constructor(
     private readonly host: Host,
     private readonly routing: Routing,
-    turn: number,
+    private readonly turn: number,
   ) {
     this.rpc = serverCalls(host);
-    for (const { primaries } of routing.sets) this.primaries.set(primaries[0], primaries[turn % primaries.length]);
   }
 
   async execute(statements: readonly Statement[]): Promise<Answer> {
@@ -56,14 +55,16 @@ export class Router {
     return { rows, affected: 0, server: answers.map(({ server }) => server).join(',') };
   }
 
-  /** It tries again only after `read-only`, which says that nothing was done. */
+  /** A write is sent again only after `read-only`, which says that nothing was done. */
   private async send(shard: string, statements: readonly Statement[]): Promise<Answer> {
-    const deadline = this.host.clock.monotonic() + PATIENCE;
+    const reading = onlyReads(statements);
+    const harmless = reading ? ignoring('read-only', 'timeout') : ignoring('read-only');
+    const deadline = this.host.clock.monotonic() + (reading ? 2 : 1) * PATIENCE;
     do {
       const server = this.primaries.get(shard) ?? (await this.findPrimary(shard));
       if (server === undefined) await this.host.sleep(RETRY);
       else {
-        const answer = await this.sendTo(shard, server, statements).catch(ignoring('read-only'));
+        const answer = await this.sendTo(shard, server, statements).catch(harmless);
         if (answer) return answer;
       }
     } while (this.host.clock.monotonic() < deadline);
@@ -81,8 +82,9 @@ export class Router {
   }
 
   private async findPrimary(shard: string): Promise<string | undefined> {
-    const { members } = this.routing.sets.find(({ primaries }) => primaries[0] === shard)!;
-    const calls = members.map((member) => this.rpc.to(member, { deadline: HEARTBEAT }).status());
+    const set = this.routing.sets.find(({ primaries }) => primaries[0] === shard)!;
+    const inOrder = new Set([set.primaries[this.turn % set.primaries.length], ...set.members]);
+    const calls = [...inOrder].map((member) => this.rpc.to(member, { deadline: HEARTBEAT }).status());
     return (await quorum(calls, 1, ({ writable }) => writable).catch(ignoreHostError))?.[0].server;
   }
 }

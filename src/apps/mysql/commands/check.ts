@@ -39,7 +39,7 @@ function lag([one, other]: readonly [Seen, Seen]): string | undefined {
 }
 
 function difference([one, other]: readonly [Seen, Seen]): string | undefined {
-  const [row] = one.rows.difference(other.rows);
+  const row = [...one.rows].find((each) => !other.rows.has(each));
   return row && `${one.server} has ${row}, and ${other.server} does not`;
 }
 

@@ -8,6 +8,7 @@ import { counted, noSuch } from '../../../text/words.ts';
 import { Client } from '../client/client.ts';
 import { requireLayout } from '../layout.ts';
 import { type Answer, isRefusal, PATIENCE } from '../protocol.ts';
+import { onlyReads } from '../tables/statement.ts';
 import { OPERATIONS, parseStatement } from './parse.ts';
 
 interface TransactionResult extends Partial<Answer> {
@@ -35,7 +36,7 @@ function transact(context: NodeContext, texts: readonly string[]): Promise<Trans
       return { outcome: 'ok', ...answer, latency: latency() };
     } catch (error) {
       if (!(error instanceof HostError)) throw error;
-      const outcome = isRefusal(error) ? 'failed' : 'unknown';
+      const outcome = isRefusal(error) || onlyReads(statements) ? 'failed' : 'unknown';
       return { outcome, code: error.code, reason: error.message, latency: latency() };
     }
   });

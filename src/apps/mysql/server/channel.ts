@@ -31,7 +31,7 @@ export interface ChannelContext {
 
 export class Channel {
   readonly relay: RelayLog;
-  /** Rises at each order. A thread that wakes to find it changed has been replaced. */
+  /** Rises at each order. An I/O thread that wakes to find it changed has been replaced. */
   private generation = 0;
   private connected = false;
   private applying = false;
@@ -52,11 +52,11 @@ export class Channel {
     return this.context.states.get(this.id)!;
   }
 
-  /** Starts afresh the threads that are meant to run, so that one which has failed tries again. */
+  /** A thread that has failed, and is still meant to run, tries again. */
   change(change: Partial<ChannelState>): void {
     this.context.states.set(this.id, { ...this.state, ...change });
     const generation = ++this.generation;
-    this.connected = this.applying = false;
+    this.connected = false;
     this.ioError = this.applyError = undefined;
     if (this.state.io) void this.receive(generation);
     void this.apply();
@@ -149,26 +149,27 @@ export class Channel {
     return host.disk.sync();
   }
 
+  /** The transaction that the applier may take up. */
+  private get next(): BinlogEvent | undefined {
+    return this.relay.first && this.state.applier && !this.applyError ? this.relay.first.event : undefined;
+  }
+
   /** The applier. It runs until the relay log is empty, or a transaction fails. */
   private async apply(): Promise<void> {
-    if (this.applying || this.applyError || !this.state.applier) return;
+    if (this.applying) return;
     const { host, settings } = this.context;
-    const { generation } = this;
     this.applying = true;
-    while (this.relay.first) {
-      const { event } = this.relay.first;
+    for (let event = this.next; event; event = this.next) {
       if (!this.isExecuted(event)) {
         if (settings.delay > 0) await host.sleep(Math.max(0, settings.delay - this.ageOf(event)));
         if (settings.applyTime > 0) await host.work(settings.applyTime);
-        if (generation !== this.generation) return;
       }
       try {
-        this.applyFirst(event);
+        if (event === this.next) this.applyFirst(event);
       } catch (error) {
         if (!(error instanceof HostError)) throw error;
         this.applyError = `${gtidOf(event)}: ${error.message}`;
         host.log(`stops applying at ${this.applyError}`);
-        break;
       }
     }
     this.applying = false;

@@ -14,9 +14,9 @@ import {
 } from '../protocol.ts';
 import { onlyReads, type Statement } from '../tables/statement.ts';
 import type { TableCopy } from '../tables/tables.ts';
+import { Galera } from '../galera/galera.ts';
 import { Channels } from './channels.ts';
 import { Database } from './database.ts';
-import { Galera } from './galera.ts';
 import { Lease } from './lease.ts';
 import type { ServerSettings } from './settings.ts';
 

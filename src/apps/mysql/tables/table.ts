@@ -36,7 +36,8 @@ export class Table {
 
   /** The rows that share a key with this one. */
   rivalsOf(row: Row): Set<Row> {
-    return new Set([...this.indexes].flatMap(([column, index]) => index.get(row[column]) ?? []));
+    const holders = [...this.indexes].map(([column, index]) => index.get(row[column]));
+    return new Set(holders.filter((holder) => holder !== undefined));
   }
 
   /** Takes one of its rows out and puts another in; either may be absent. If a key is taken, nothing changes. */

@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { FAULTS } from '../consensus/clusters.ts';
+import { labOf, runOk } from '../support/lab.ts';
+import { seeds } from '../support/seeds.ts';
+import { CHAIN, databases, expecting, MANAGED, STAR } from './databases.ts';
+
+const JITTERY = { delay: '2ms', jitter: '1ms' };
+const SETTLED = expecting('check mysql', { verdict: 'valid' }, 40);
+const WORKLOAD = 'workload --think 100ms --keys 3 --reads 20% --cas 20%';
+
+function failover(seed: number, semiSync: object | false) {
+  const slow = { source: 'db1', applyTime: '30ms' };
+  const servers = { ...STAR, db2: slow, ...(seed % 2 === 0 && { db4: slow, db5: { source: 'db4' } }) };
+  const mysql = { servers, semiSync, retain: seed % 3 === 0 ? 5 : 1000, ...MANAGED };
+  const lab = labOf(databases(mysql, JITTERY), { seed });
+  const steps = [
+    'wait 2s',
+    'c1: put first 1',
+    `${WORKLOAD} --duration 15s --keys 30 &`,
+    `chaos 15s ${FAULTS} --nodes ${seed % 4 === 0 ? 'db*,z*' : 'db*'} --every 1500ms`,
+    'wait jobs',
+    SETTLED,
+    expecting('c2: put last 1', { outcome: 'ok' }, 30),
+    SETTLED,
+  ];
+  return { lab, steps };
+}
+
+test.each(seeds(2, 2000))('semi-synchronous failovers lose no acknowledged write, seed %i', async (seed) => {
+  const { lab, steps } = failover(seed, { timeout: '1h', replicas: seed % 6 === 0 ? 2 : 1 });
+  await runOk(lab, [...steps, 'check durable']);
+});
+
+test.runIf(process.env.HOPLAB_SWEEP)('the same faults make asynchronous failovers lose some', async () => {
+  const verdicts = [];
+  for (let seed = 1; seed <= 60; seed++) {
+    const { lab, steps } = failover(seed, false);
+    await runOk(lab, steps);
+    verdicts.push(((await lab.run('check durable'))[0].result as any).verdict);
+  }
+  expect(verdicts).toContain('invalid');
+});
+
+const SHAPES = [
+  { servers: CHAIN, gtid: false, format: 'statement' },
+  { galera: ['db1', 'db2', 'db3'], servers: { db4: { source: 'db2' } } },
+  { servers: { db1: {}, db2: {}, db3: { source: ['db1', 'db2'] } }, proxies: ['p'], format: 'mixed' },
+  { servers: { ...STAR, db4: { source: ['db2', 'db3'] } }, semiSync: { timeout: '300ms' } },
+];
+
+test.each(seeds(4, 2000))('every shape converges, and keeps what it acknowledged, seed %i', async (seed) => {
+  const shape = SHAPES[seed % SHAPES.length];
+  await runOk(labOf(databases(shape, JITTERY), { seed }), [
+    expecting('c1: put first 1', { outcome: 'ok' }, 5),
+    `${WORKLOAD} --duration 6s &`,
+    `chaos 6s ${FAULTS} --nodes db* --every 600ms`,
+    'wait jobs',
+    SETTLED,
+    expecting('c2: put last 1', { outcome: 'ok' }, 30),
+    SETTLED,
+    'check durable',
+    shape.galera ? 'check eventual' : 'check linearizable',
+  ]);
+});
