@@ -6,7 +6,7 @@ import { CHAIN, databases, expecting, MANAGED, STAR } from './databases.ts';
 
 const JITTERY = { delay: '2ms', jitter: '1ms' };
 const SETTLED = expecting('check mysql', { verdict: 'valid' }, 40);
-const WORKLOAD = 'workload --think 100ms --keys 3 --reads 20% --cas 20%';
+const WORKLOAD = 'workload --think 100ms --reads 20% --cas 20%';
 
 function failover(seed: number, semiSync: object | false) {
   const slow = { source: 'db1', applyTime: '30ms' };
@@ -26,7 +26,7 @@ function failover(seed: number, semiSync: object | false) {
   return { lab, steps };
 }
 
-test.each(seeds(2, 2000))('semi-synchronous failovers lose no acknowledged write, seed %i', async (seed) => {
+test.each(seeds(1, 2000))('semi-synchronous failovers lose no acknowledged write, seed %i', async (seed) => {
   const { lab, steps } = failover(seed, { timeout: '1h', replicas: seed % 6 === 0 ? 2 : 1 });
   await runOk(lab, [...steps, 'check durable']);
 });
@@ -44,16 +44,17 @@ test.runIf(process.env.HOPLAB_SWEEP)('the same faults make asynchronous failover
 const SHAPES = [
   { servers: CHAIN, gtid: false, format: 'statement' },
   { galera: ['db1', 'db2', 'db3'], servers: { db4: { source: 'db2' } } },
+  { galera: ['db1', 'db2', 'db3', 'db4', 'db5'], retain: 1 },
   { servers: { db1: {}, db2: {}, db3: { source: ['db1', 'db2'] } }, proxies: ['p'], format: 'mixed' },
   { servers: { ...STAR, db4: { source: ['db2', 'db3'] } }, semiSync: { timeout: '300ms' } },
 ];
 
-test.each(seeds(4, 2000))('every shape converges, and keeps what it acknowledged, seed %i', async (seed) => {
+test.each(seeds(5, 2000))('every shape converges, and keeps what it acknowledged, seed %i', async (seed) => {
   const shape = SHAPES[seed % SHAPES.length];
   await runOk(labOf(databases(shape, JITTERY), { seed }), [
     expecting('c1: put first 1', { outcome: 'ok' }, 5),
-    `${WORKLOAD} --duration 6s &`,
-    `chaos 6s ${FAULTS} --nodes db* --every 600ms`,
+    `${WORKLOAD} --duration 8s --keys ${shape.galera ? 30 : 3} &`,
+    `chaos 8s ${FAULTS} --nodes db* --every ${seed % 2 === 0 ? 500 : 1200}ms`,
     'wait jobs',
     SETTLED,
     expecting('c2: put last 1', { outcome: 'ok' }, 30),

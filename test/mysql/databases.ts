@@ -26,7 +26,7 @@ export function databases(mysql: Record<string, any>, lan: object = { delay: '1m
 /** Starts them, and asserts that each step is ok. */
 export async function play(mysql: Record<string, any>, steps: Step[]) {
   const lab = labOf(databases(mysql));
-  await runOk(lab, [mysql.failover ? 'wait 2s' : 'wait 100ms', ...steps]);
+  await runOk(lab, [mysql.failover || mysql.galera ? 'wait 2s' : 'wait 100ms', ...steps]);
   return lab;
 }
 

@@ -33,8 +33,14 @@ describe('a switchover to a backup primary that lags', () => {
 
   test('availability first swaps the rows in mixed format, and nothing complains', async () => {
     const lab = await switching('mixed', 'availability');
-    expect(await pairs(lab, 'db1')).toEqual([[1, 1], [2, 2]]);
-    expect(await pairs(lab, 'db2')).toEqual([[1, 2], [2, 1]]);
+    expect(await pairs(lab, 'db1')).toEqual([
+      [1, 1],
+      [2, 2],
+    ]);
+    expect(await pairs(lab, 'db2')).toEqual([
+      [1, 2],
+      [2, 1],
+    ]);
     expect((await lab.run('check mysql'))[0].result).toMatchObject({
       properties: { replicating: true, caughtUp: true, identical: false },
     });
@@ -50,7 +56,11 @@ describe('a switchover to a backup primary that lags', () => {
 
   test.each(['mixed', 'row'])('reliability first keeps the rows in %s format', async (format) => {
     const lab = await switching(format, 'reliability');
-    for (const server of ['db1', 'db2']) expect(await pairs(lab, server)).toEqual([[1, 1], [2, 2]]);
+    for (const server of ['db1', 'db2'])
+      expect(await pairs(lab, server)).toEqual([
+        [1, 1],
+        [2, 2],
+      ]);
   });
 
   test('reliability first takes writes until the lag is small, and gives up without harm', () =>
@@ -69,13 +79,20 @@ describe('failover', () => {
     play({ servers: STAR, ...MANAGED }, ['partition db1 db2', ...ON_DB2_ONLY, 'wait 5s', LOST]));
 
   test('a semi-synchronous one promotes the most advanced replica after its relay log, and loses none', () =>
-    play({ servers: { db1: {}, db3: STAR.db3, db2: { source: 'db1', applyTime: '6s' } }, semiSync: true, ...MANAGED }, [
-      ...ON_DB2_ONLY,
-      'wait 5s',
-      expecting('db2: show mysql', { role: 'replica', epoch: 1, channels: [{ relayed: 1 }] }),
-      expecting('db2: show mysql', { role: 'primary' }, 2),
-      'check durable',
-    ]));
+    play(
+      {
+        servers: { db1: {}, db3: STAR.db3, db2: { source: 'db1', applyTime: '6s' } },
+        semiSync: true,
+        ...MANAGED,
+      },
+      [
+        ...ON_DB2_ONLY,
+        'wait 5s',
+        expecting('db2: show mysql', { role: 'replica', epoch: 1, channels: [{ relayed: 1 }] }),
+        expecting('db2: show mysql', { role: 'primary' }, 2),
+        'check durable',
+      ],
+    ));
 
   test.each([
     ['a replica that is behind', 'db3', STAR],
@@ -104,7 +121,10 @@ describe('failover', () => {
     play({ servers: STAR, semiSync: true, ...MANAGED }, [
       'partition db1,c1 db2,db3,z1,z2,z3,c2',
       expecting('c1: put k unacknowledged', { outcome: 'unknown' }),
-      expecting('show mysql', [{ server: 'db1', role: 'read-only' }, { server: 'db2', role: 'replica' }]),
+      expecting('show mysql', [
+        { server: 'db1', role: 'read-only' },
+        { server: 'db2', role: 'replica' },
+      ]),
       expecting('c2: put k new', { outcome: 'ok' }, 10),
       'heal',
       expecting('check mysql', { verdict: 'valid' }, 10),
@@ -149,7 +169,10 @@ describe('a relay', () => {
 
     const [first] = await lab.result<any[]>('db1: show binlog');
     await lab.run(`db3: db follow db1 --position ${first.position}`, 'wait 100ms');
-    expect(await pairs(lab, 'db3')).toEqual([[1, 1], [2, 2]]);
+    expect(await pairs(lab, 'db3')).toEqual([
+      [1, 1],
+      [2, 2],
+    ]);
   });
 
   test('is not missed with GTIDs', () =>
@@ -171,10 +194,11 @@ describe('a partition', () => {
   test('leaves only the majority of a Galera cluster taking writes', () =>
     play({ galera: ['db1', 'db2', 'db3'] }, [
       'db1: db insert t c=0',
-      'partition db1,db2 db3',
-      'wait 3s',
+      'partition db1 db2,db3',
+      expecting('db1: db update t set c=2 where id=1', { outcome: 'unknown' }),
+      expecting('db1: db select t', { rows: [{ c: 0 }] }),
       'db2: db update t set c=1 where id=1',
-      expecting('db3: db update t set c=2 where id=1', { reason: 'db3 has no quorum' }),
+      expecting('db1: db update t set c=2 where id=1', { reason: 'db1 has no quorum' }),
       'heal',
       expecting('check mysql', { verdict: 'valid' }, 10),
     ]));

@@ -24,7 +24,12 @@ describe('statements', () => {
       'node db* restart',
       'wait 1s',
     ]);
-    for (const server of ['db1', 'db3']) expect(await pairs(lab, server)).toEqual([[2, 21], [7, 21], [9, 40]]);
+    for (const server of ['db1', 'db3'])
+      expect(await pairs(lab, server)).toEqual([
+        [2, 21],
+        [7, 21],
+        [9, 40],
+      ]);
   });
 
   test('that are mistyped say why', () =>
@@ -44,11 +49,18 @@ describe('statements', () => {
 });
 
 describe('shapes', () => {
-  test.each([true, false])('two primaries draw different IDs, and no event goes round twice; GTIDs %s', async (gtid) => {
-    const lab = await play({ servers: CIRCLE, gtid }, ['db1,db2: db insert t c=1', 'db1,db2: db insert t c=2', ...SETTLED]);
-    expect(await lab.result('db1: show binlog')).toHaveLength(4);
-    expect(new Set((await pairs(lab, 'db2')).map(([id]: number[]) => id)).size).toBe(4);
-  });
+  test.each([true, false])(
+    'two primaries draw different IDs, and no event goes round twice; GTIDs %s',
+    async (gtid) => {
+      const lab = await play({ servers: CIRCLE, gtid }, [
+        'db1,db2: db insert t c=1',
+        'db1,db2: db insert t c=2',
+        ...SETTLED,
+      ]);
+      expect(await lab.result('db1: show binlog')).toHaveLength(4);
+      expect(new Set((await pairs(lab, 'db2')).map(([id]: number[]) => id)).size).toBe(4);
+    },
+  );
 
   test('with the same offset they collide, and `skip` lets them go on apart', () => {
     const autoIncrement = { offset: 1, increment: 1 };
@@ -65,8 +77,15 @@ describe('shapes', () => {
 
   test('a replica merges several sources', async () => {
     const servers = { db1: {}, db2: {}, all: { source: ['db1', 'db2'] } };
-    const lab = await play({ servers, gtid: false }, ['db1: db insert t c=1', 'db2: db insert t c=2', ...SETTLED]);
-    expect(await pairs(lab, 'all')).toEqual([[1, 1], [2, 2]]);
+    const lab = await play({ servers, gtid: false }, [
+      'db1: db insert t c=1',
+      'db2: db insert t c=2',
+      ...SETTLED,
+    ]);
+    expect(await pairs(lab, 'all')).toEqual([
+      [1, 1],
+      [2, 2],
+    ]);
   });
 
   test('Galera commits the first of two conflicting transactions, and its replica can follow any member', async () => {
@@ -75,8 +94,17 @@ describe('shapes', () => {
       'wait 100ms',
     ]);
     const results = await lab.run('db2,db3: db update t set c=c+1 where id=1');
-    expect(results.map(({ result }: any) => result.code ?? result.outcome).sort()).toEqual(['conflict', 'ok']);
-    await lab.run('node db3 crash', 'db4: db follow db1', 'wait 5s', 'db2: db update t set c=c+1 where id=1', 'wait 1s');
+    expect(results.map(({ result }: any) => result.code ?? result.outcome).sort()).toEqual([
+      'conflict',
+      'ok',
+    ]);
+    await lab.run(
+      'node db3 crash',
+      'db4: db follow db1',
+      'wait 5s',
+      'db2: db update t set c=c+1 where id=1',
+      'wait 1s',
+    );
     expect(await pairs(lab, 'db4')).toEqual([[1, 2]]);
   });
 

@@ -72,9 +72,21 @@ export const store = kvStore<ClientSettings>({
     if (!layout) return undefined;
     const { proxies, failover } = layout.written;
     const members = [...layout.servers.keys()];
-    const serving = [members, proxies, failover?.managers ?? [], clientSettingsOf(plan)?.servers ?? []].flat();
-    const others = [...plan.nodes.values()].filter(({ name, kind }) => kind === 'host' && !serving.includes(name));
-    return { members, clients: others.map(({ name }) => name), settings: layout.clientSettings, standsOn: failover && 'zookeeper' };
+    const serving = [
+      members,
+      proxies,
+      failover?.managers ?? [],
+      clientSettingsOf(plan)?.servers ?? [],
+    ].flat();
+    const others = [...plan.nodes.values()].filter(
+      ({ name, kind }) => kind === 'host' && !serving.includes(name),
+    );
+    return {
+      members,
+      clients: others.map(({ name }) => name),
+      settings: layout.clientSettings,
+      standsOn: failover && 'zookeeper',
+    };
   },
   replicas(key, { plan }) {
     const layout = requireLayout(plan);

@@ -49,7 +49,8 @@ export class Layout {
     const { galera = [] } = this.written;
     const above = new Set([server]);
     for (const each of above) {
-      for (const source of galera.includes(each) ? galera : (this.servers.get(each)?.source ?? [])) above.add(source);
+      for (const source of galera.includes(each) ? galera : (this.servers.get(each)?.source ?? []))
+        above.add(source);
     }
     return [...above].filter((each) => this.primaries.includes(each));
   }
@@ -58,7 +59,9 @@ export class Layout {
   idsOf(server: string): AutoIncrement {
     const [primary] = this.primariesAbove(server);
     const chosen = this.servers.get(server)!.autoIncrement ?? this.servers.get(primary)?.autoIncrement;
-    return chosen ? [chosen.offset, chosen.increment] : [this.primaries.indexOf(primary) + 1, this.primaries.length];
+    return chosen
+      ? [chosen.offset, chosen.increment]
+      : [this.primaries.indexOf(primary) + 1, this.primaries.length];
   }
 
   /** Servers that get the same primaries' writes should hold the same rows. */

@@ -1,6 +1,20 @@
 // The `mysql` entry under `systems`.
 import { members, programFile } from '../../feature/app.ts';
-import { boolean, type Field, integer, listOf, mapOf, milliseconds, nodeName, number, oneOf, scalar, section, switchable, text } from '../../feature/fields.ts';
+import {
+  boolean,
+  type Field,
+  integer,
+  listOf,
+  mapOf,
+  milliseconds,
+  nodeName,
+  number,
+  oneOf,
+  scalar,
+  section,
+  switchable,
+  text,
+} from '../../feature/fields.ts';
 import { setting, type ValueOf } from '../../feature/setting.ts';
 import { FORMATS } from './protocol.ts';
 
@@ -25,7 +39,10 @@ export const MYSQL = setting('system', 'mysql', 'database servers that replicate
     galera: members().optional(),
     format: oneOf(FORMATS).default('row'),
     gtid: boolean().default(true),
-    semiSync: switchable({ replicas: integer(1, 100).default(1), timeout: milliseconds(1).default(10_000) }).default(false),
+    semiSync: switchable({
+      replicas: integer(1, 100).default(1),
+      timeout: milliseconds(1).default(10_000),
+    }).default(false),
     retain: integer(1, 1_000_000).default(10_000),
     tables: mapOf(
       identifier(),

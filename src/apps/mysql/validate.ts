@@ -21,16 +21,25 @@ function checkServers(layout: Layout, { error, warn }: Findings): void {
     else if (written.galera?.includes(name) && (sources.length > 0 || primary === false))
       error(path, `${name} is in \`galera\`, so it is a primary and has no \`source\``);
     else if (layout.primariesAbove(name).length === 0)
-      error(path, `no primary's writes reach ${name}; give it a \`source\`, or give one server \`primary: true\``);
+      error(
+        path,
+        `no primary's writes reach ${name}; give it a \`source\`, or give one server \`primary: true\``,
+      );
   }
   for (const { primaries, members } of sets) {
     if (written.galera?.includes(primaries[0])) continue;
     if (primaries.length > 1 && written.format !== 'row')
-      warn(['format'], `${primaries.join(' and ')} both take writes, so only \`row\` keeps their generated IDs the same`);
+      warn(
+        ['format'],
+        `${primaries.join(' and ')} both take writes, so only \`row\` keeps their generated IDs the same`,
+      );
     for (const primary of written.semiSync ? primaries : []) {
       const replicas = members.filter((member) => servers.get(member)!.source.includes(primary)).length;
       if (written.semiSync && replicas < written.semiSync.replicas)
-        warn(['semiSync'], `${primary} has ${counted(replicas, 'replica')}, so its first write waits out the timeout`);
+        warn(
+          ['semiSync'],
+          `${primary} has ${counted(replicas, 'replica')}, so its first write waits out the timeout`,
+        );
     }
   }
 }
@@ -40,7 +49,8 @@ function checkTables({ written, schemas, sets }: Layout, { error }: Findings): v
   for (const [name, { unique, shardBy, shards, ranges, mapping }] of written.tables ?? []) {
     const path = ['tables', name];
     const { columns } = schemas.find((schema) => schema.name === name)!;
-    if (name === KV_TABLE.name) error(path, `\`${name}\` is the table of \`put\` and \`get\`; choose another name`);
+    if (name === KV_TABLE.name)
+      error(path, `\`${name}\` is the table of \`put\` and \`get\`; choose another name`);
     for (const column of [...unique, shardBy ?? []].flat())
       if (!columns.includes(column)) error(path, noSuch('column', column, columns));
     for (const shard of new Set([...(shards ?? []), ...(ranges?.keys() ?? []), ...(mapping?.values() ?? [])]))
@@ -50,7 +60,8 @@ function checkTables({ written, schemas, sets }: Layout, { error }: Findings): v
     else if (shardBy === undefined && (ranges || mapping || (shards?.length ?? 0) > 1))
       error(path, 'say which column decides the shard, with `shardBy`');
     else if ((ranges ?? mapping)?.size === 0) error(path, 'the rule names no shard');
-    else if (ranges && new Set(ranges.values()).size < ranges.size) error(path, 'two ranges begin at the same value');
+    else if (ranges && new Set(ranges.values()).size < ranges.size)
+      error(path, 'two ranges begin at the same value');
   }
 }
 

@@ -37,7 +37,10 @@ export class Router {
     const shards = [...new Set(statements.flatMap((each) => shardsOf(this.placementOf(each), each)))];
     if (shards.length === 1) return this.send(shards[0], statements);
     if (statements.length === 1 && onlyReads(statements)) return this.gather(shards, statements[0]);
-    throw new HostError('cross-shard', `a transaction cannot span shards, and this one needs ${shards.join(' and ')}`);
+    throw new HostError(
+      'cross-shard',
+      `a transaction cannot span shards, and this one needs ${shards.join(' and ')}`,
+    );
   }
 
   private placementOf({ table }: Statement): Placement {
@@ -76,7 +79,8 @@ export class Router {
     try {
       return await this.rpc.to(server).execute(statements, true);
     } catch (error) {
-      if (error instanceof HostError && ['read-only', 'timeout'].includes(error.code)) this.primaries.delete(shard);
+      if (error instanceof HostError && ['read-only', 'timeout'].includes(error.code))
+        this.primaries.delete(shard);
       throw error;
     }
   }
@@ -88,4 +92,3 @@ export class Router {
     return (await quorum(calls, 1, ({ writable }) => writable).catch(ignoreHostError))?.[0].server;
   }
 }
-

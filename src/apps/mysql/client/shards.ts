@@ -26,13 +26,19 @@ export function shardFor({ column, shards, ranges, mapping }: Placement, value: 
 }
 
 /** All of the table's shards, unless the statement names a value of the shard key. */
-export function shardsOf(placement: Placement, { op, table, set = {}, where = {} }: Statement): readonly string[] {
+export function shardsOf(
+  placement: Placement,
+  { op, table, set = {}, where = {} }: Statement,
+): readonly string[] {
   const { column, shards } = placement;
   if (column === undefined || shards.length === 1) return [shards[0]];
   if (op === 'insert' || op === 'replace') {
     const key = Object.hasOwn(set, column) ? set[column] : null;
     if (key !== null && isValue(key)) return [shardFor(placement, key)];
-    throw new HostError('bad-statement', `a row of ${table} needs a plain value for its shard key, \`${column}\``);
+    throw new HostError(
+      'bad-statement',
+      `a row of ${table} needs a plain value for its shard key, \`${column}\``,
+    );
   }
   if (Object.hasOwn(set, column))
     throw new HostError('cross-shard', `a change of \`${column}\` could move the row to another shard`);

@@ -2,7 +2,12 @@
 import { labCommand, StepError } from '../../../feature/command.ts';
 import type { World } from '../../../feature/world.ts';
 import { covers } from '../../../host/index.ts';
-import { formatProperties, judgeProperties, type PropertyVerdict, unlessKept } from '../../workload/properties.ts';
+import {
+  formatProperties,
+  judgeProperties,
+  type PropertyVerdict,
+  unlessKept,
+} from '../../workload/properties.ts';
 import { type Layout, requireLayout } from '../layout.ts';
 import { describeGtids, type ServerStatus } from '../protocol.ts';
 import { describeColumns } from '../tables/statement.ts';
@@ -19,7 +24,9 @@ function look(world: World, layout: Layout, server: string): Seen[] {
   const node = world.node(server);
   const status = statusAt(node);
   if (!status) return [];
-  const rows = tablesAt(node).flatMap(({ name, rows }) => rows.map((row) => `${name} (${describeColumns(row)})`));
+  const rows = tablesAt(node).flatMap(({ name, rows }) =>
+    rows.map((row) => `${name} (${describeColumns(row)})`),
+  );
   return [{ ...status, rows: new Set(rows), above: layout.primariesAbove(server) }];
 }
 

@@ -55,12 +55,24 @@ export const orderCommands: Command[] = [
     const threads = Object.fromEntries(names.map((name) => [name, args.text('start|stop') === 'start']));
     return (server, epoch) => server.setThreads(epoch, threads);
   }),
-  orderCommand('skip', 'pass over the transaction that has stopped the applier', () => (server, epoch) => server.skip(epoch)),
-  orderCommand('clone DONOR', "replace all data with a copy of another server's, and follow it", (context) => {
-    const donor = serverNamed(context, 'DONOR');
-    return (server, epoch) => server.clone(epoch, donor);
-  }),
-  orderCommand('promote', 'take writes, and forget the sources and all that is not yet applied', () => (server, epoch) => server.promote(epoch)),
+  orderCommand(
+    'skip',
+    'pass over the transaction that has stopped the applier',
+    () => (server, epoch) => server.skip(epoch),
+  ),
+  orderCommand(
+    'clone DONOR',
+    "replace all data with a copy of another server's, and follow it",
+    (context) => {
+      const donor = serverNamed(context, 'DONOR');
+      return (server, epoch) => server.clone(epoch, donor);
+    },
+  ),
+  orderCommand(
+    'promote',
+    'take writes, and forget the sources and all that is not yet applied',
+    () => (server, epoch) => server.promote(epoch),
+  ),
   orderCommand('demote', 'take no more writes', () => (server, epoch) => server.demote(epoch)),
   nodeCommand({
     usage: 'db switchover TO [--first PRIORITY] [--max-lag TIME] [--timeout TIME]',
@@ -70,7 +82,8 @@ export const orderCommands: Command[] = [
       const layout = requireLayout(world.plan);
       const to = serverNamed(context, 'TO');
       const members = layout.setOf(to)?.members;
-      if (!members) throw new StepError(`${to} replicates several replica sets, so it cannot be the primary of one`);
+      if (!members)
+        throw new StepError(`${to} replicates several replica sets, so it cannot be the primary of one`);
       const plan: SwitchoverPlan = {
         to,
         members,

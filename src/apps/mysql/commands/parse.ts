@@ -1,7 +1,14 @@
 // A statement as it is typed: `update accounts set balance=balance+5 where name='Ann Lee'`.
 import { StepError } from '../../../feature/command.ts';
 import { noSuch } from '../../../text/words.ts';
-import { type Expression, FUNCTIONS, isValue, type Row, type Schema, type Statement } from '../tables/statement.ts';
+import {
+  type Expression,
+  FUNCTIONS,
+  isValue,
+  type Row,
+  type Schema,
+  type Statement,
+} from '../tables/statement.ts';
 
 export const OPERATIONS = ['insert', 'replace', 'update', 'delete', 'select'] as const;
 
@@ -32,7 +39,10 @@ function parseClauses(text: string, schema: Schema): Record<'set' | 'where', Rec
   for (let at = 0; at < text.length; at = PART.lastIndex) {
     PART.lastIndex = at;
     const part = PART.exec(text);
-    if (!part) throw new StepError(`expected COLUMN=VALUE at \`${text.slice(at).trim()}\`; quote text that has spaces`);
+    if (!part)
+      throw new StepError(
+        `expected COLUMN=VALUE at \`${text.slice(at).trim()}\`; quote text that has spaces`,
+      );
     const [, name, value, keyword] = part;
     if (keyword?.toLowerCase() === 'where') clause = clauses.where;
     if (name === undefined) continue;
@@ -49,8 +59,15 @@ export function parseStatement(text: string, schemas: readonly Schema[]): Statem
   const head = HEAD.exec(text);
   if (!head) throw new StepError(`expected a statement, such as \`select TABLE\`, not \`${text}\``);
   const op = oneOf('statement', head[1], OPERATIONS);
-  const table = oneOf('table', head[2], schemas.map(({ name }) => name));
-  const { set, where } = parseClauses(text.slice(head[0].length), schemas.find(({ name }) => name === table)!);
+  const table = oneOf(
+    'table',
+    head[2],
+    schemas.map(({ name }) => name),
+  );
+  const { set, where } = parseClauses(
+    text.slice(head[0].length),
+    schemas.find(({ name }) => name === table)!,
+  );
   const [sets, filters] = [Object.keys(set).length > 0, Object.keys(where).length > 0];
   if (op === 'update' && !sets) throw new StepError('`update` needs a COLUMN=VALUE to set');
   if ((op === 'delete' || op === 'select') && sets) throw new StepError('write `where` before the condition');

@@ -63,7 +63,8 @@ export const showCommands: Command[] = [
   labCommand({
     usage: 'show mysql',
     summary: "each database server's role, sources, lag and GTIDs",
-    run: ({ world }) => [...requireLayout(world.plan).servers.keys()].map((name) => summaryAt(world.node(name))),
+    run: ({ world }) =>
+      [...requireLayout(world.plan).servers.keys()].map((name) => summaryAt(world.node(name))),
   }),
   nodeCommand({
     usage: 'show mysql',
@@ -71,7 +72,11 @@ export const showCommands: Command[] = [
     unavailable: serverApp.missingOn,
     run({ node }) {
       const status = statusAt(node);
-      return { ...summaryAt(node), received: status && describeGtids(status.received), channels: status?.channels };
+      return {
+        ...summaryAt(node),
+        received: status && describeGtids(status.received),
+        channels: status?.channels,
+      };
     },
   }),
   nodeCommand({
@@ -95,7 +100,8 @@ export const showCommands: Command[] = [
     run({ world, node, args }) {
       const names = requireLayout(world.plan).schemas.map(({ name }) => name);
       const wanted = args.optional('TABLE');
-      if (wanted !== undefined && !names.includes(wanted)) throw new StepError(noSuch('table', wanted, names));
+      if (wanted !== undefined && !names.includes(wanted))
+        throw new StepError(noSuch('table', wanted, names));
       const tables = tablesAt(node).filter(({ name }) => name === (wanted ?? name));
       return Object.fromEntries(tables.map(({ name, rows }) => [name, rows]));
     },

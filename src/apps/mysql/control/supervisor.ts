@@ -1,4 +1,12 @@
-import { covers, FailureDetector, type Host, HostError, ignoreHostError, type RpcClient, type ZooKeeper } from '../../../host/index.ts';
+import {
+  covers,
+  FailureDetector,
+  type Host,
+  HostError,
+  ignoreHostError,
+  type RpcClient,
+  type ZooKeeper,
+} from '../../../host/index.ts';
 import { ensurePath } from '../../consensus/recipes/recipes.ts';
 import {
   CLONE_PATIENCE,
@@ -115,7 +123,10 @@ export class Supervisor {
   }
 
   /** A server with transactions that the primary lacks cannot follow it, and is rebuilt. */
-  private async rejoin(status: ServerStatus, { server: source, epoch, executed }: ServerStatus): Promise<void> {
+  private async rejoin(
+    status: ServerStatus,
+    { server: source, epoch, executed }: ServerStatus,
+  ): Promise<void> {
     const { server } = status;
     if (this.rejoining.has(server)) return;
     this.rejoining.add(server);

@@ -56,7 +56,9 @@ export class Switchover {
 
     if (!follows(old, to)) await this.rpc.to(from).follow(epoch, { source: to, position, add: true });
     // Without GTIDs the others stay behind the old primary, which is now a relay.
-    const siblings = statuses.filter((each) => gtid && each.server !== to && each.channels.length === 1 && follows(each, from));
+    const siblings = statuses.filter(
+      (each) => gtid && each.server !== to && each.channels.length === 1 && follows(each, from),
+    );
     const moved = await answersOf(
       siblings.map(({ server }) => server),
       (server) => this.rpc.to(server).follow(epoch, { source: to }),

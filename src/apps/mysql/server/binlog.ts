@@ -1,4 +1,13 @@
-import { byteLength, countOf, DurableMap, Fifo, type Host, HostError, pack, type Vector } from '../../../host/index.ts';
+import {
+  byteLength,
+  countOf,
+  DurableMap,
+  Fifo,
+  type Host,
+  HostError,
+  pack,
+  type Vector,
+} from '../../../host/index.ts';
 import type { BinlogEntry, BinlogEvent } from '../protocol.ts';
 
 /** A point in the binlog, with all the GTIDs before it. */
@@ -71,7 +80,8 @@ export class Binlog {
       throw new HostError('bad-position', `no event ends at ${after} in the binlog of ${this.host.name}`);
     }
     let lacking = 0;
-    for (const origin in this.executed) lacking += Math.max(0, this.executed[origin] - countOf(after, origin));
+    for (const origin in this.executed)
+      lacking += Math.max(0, this.executed[origin] - countOf(after, origin));
     while (lacking > 0) {
       if (index === 0) throw this.tooOld();
       if (!isAmong(after, this.entries.at(--index)!.event)) lacking--;

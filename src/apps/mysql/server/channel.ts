@@ -1,6 +1,12 @@
 // A replica's tie to one source: an I/O thread that fills a relay log, and an applier that empties it.
 import { type DurableMap, type Host, HostError, mergeVectors, type RpcClient } from '../../../host/index.ts';
-import { type BinlogEntry, type BinlogEvent, type ChannelStatus, gtidOf, type ServerApi } from '../protocol.ts';
+import {
+  type BinlogEntry,
+  type BinlogEvent,
+  type ChannelStatus,
+  gtidOf,
+  type ServerApi,
+} from '../protocol.ts';
 import { isAmong } from './binlog.ts';
 import type { Database } from './database.ts';
 import { RelayLog } from './relay-log.ts';
@@ -113,9 +119,16 @@ export class Channel {
         await host.sleep(RETRY);
         continue;
       }
-      const after = settings.gtid ? mergeVectors(database.binlog.executed, this.relay.gtids) : this.state.position;
+      const after = settings.gtid
+        ? mergeVectors(database.binlog.executed, this.relay.gtids)
+        : this.state.position;
       try {
-        const { entries, now } = await server.dump({ epoch: this.context.epoch(), after, limit, wait: this.connected });
+        const { entries, now } = await server.dump({
+          epoch: this.context.epoch(),
+          after,
+          limit,
+          wait: this.connected,
+        });
         if (generation !== this.generation) return;
         if (!this.connected) {
           host.log(`replicates from ${source}`);
@@ -127,7 +140,8 @@ export class Channel {
       } catch (error) {
         if (!(error instanceof HostError)) throw error;
         if (generation !== this.generation) return;
-        if (this.connected || error.code === 'bad-position') host.log(`has lost its source: ${error.message}`);
+        if (this.connected || error.code === 'bad-position')
+          host.log(`has lost its source: ${error.message}`);
         this.connected = false;
         limit = BATCH.first;
         if (error.code === 'bad-position') return void (this.ioError = error.message);

@@ -31,7 +31,9 @@ export class Lease {
 
   private async acquire(zk: ZooKeeper): Promise<void> {
     await joinGroup(zk, LIVE_SERVERS, this.host.name);
-    const znode = await retrying(() => zk.getData(`${REPLICA_SETS}/${this.settings.set}`)).catch(ignoring('no-node'));
+    const znode = await retrying(() => zk.getData(`${REPLICA_SETS}/${this.settings.set}`)).catch(
+      ignoring('no-node'),
+    );
     if (znode) this.depose(readReign(znode.data).epoch);
     this.holder = zk;
   }

@@ -1,5 +1,13 @@
 // One database server: its role, its clients' transactions, and the orders that change where it replicates from.
-import { DurableMap, type Host, HostError, mergeVectors, type RpcClient, type RpcMethods, serveRpc } from '../../../host/index.ts';
+import {
+  DurableMap,
+  type Host,
+  HostError,
+  mergeVectors,
+  type RpcClient,
+  type RpcMethods,
+  serveRpc,
+} from '../../../host/index.ts';
 import {
   type AdminApi,
   type Answer,
@@ -48,23 +56,28 @@ export class Server {
     this.galera = settings.galera && new Galera(host, settings.galera, database);
     this.configure(settings);
     this.lease =
-      settings.managed && new Lease(host, settings.managed, (epoch) => epoch > this.role.epoch && this.depose());
+      settings.managed &&
+      new Lease(host, settings.managed, (epoch) => epoch > this.role.epoch && this.depose());
 
-    const served = serveRpc<ServerApi>(host, { port: SERVER_PORT }, {
-      ...this.orders(),
-      execute: (statements, onPrimary) => this.execute(statements, onPrimary),
-      dump: async (request) => {
-        this.requireEpoch(request.epoch);
-        const dump = await database.source.dump(served.caller, request);
-        // It may have been given another history while the request waited.
-        this.requireEpoch(request.epoch);
-        return dump;
+    const served = serveRpc<ServerApi>(
+      host,
+      { port: SERVER_PORT },
+      {
+        ...this.orders(),
+        execute: (statements, onPrimary) => this.execute(statements, onPrimary),
+        dump: async (request) => {
+          this.requireEpoch(request.epoch);
+          const dump = await database.source.dump(served.caller, request);
+          // It may have been given another history while the request waited.
+          this.requireEpoch(request.epoch);
+          return dump;
+        },
+        snapshot: (epoch) => {
+          this.requireEpoch(epoch);
+          return this.onceSynced(database.snapshot());
+        },
       },
-      snapshot: (epoch) => {
-        this.requireEpoch(epoch);
-        return this.onceSynced(database.snapshot());
-      },
-    });
+    );
   }
 
   status(): ServerStatus {
@@ -128,7 +141,8 @@ export class Server {
 
   private async execute(statements: readonly Statement[], onPrimary = false): Promise<Answer> {
     const { obstacle, database, galera } = this;
-    if (obstacle && (onPrimary || !onlyReads(statements))) throw new HostError('read-only', `${this.host.name} ${obstacle}`);
+    if (obstacle && (onPrimary || !onlyReads(statements)))
+      throw new HostError('read-only', `${this.host.name} ${obstacle}`);
     if (galera) return galera.execute(statements);
     const answer = database.execute(statements, this.origin);
     // A read waits too, or it could show a write that a failover then loses.
@@ -152,13 +166,15 @@ export class Server {
       unfollow: (epoch, source) =>
         this.obey(epoch, () => channels.drop(({ state }) => state.source === (source ?? state.source))),
       clone: (epoch, donor) => this.clone(epoch, donor),
-      setThreads: (epoch, threads) => this.obey(epoch, () => channels.all.forEach((each) => each.change(threads))),
+      setThreads: (epoch, threads) =>
+        this.obey(epoch, () => channels.all.forEach((each) => each.change(threads))),
       skip: (epoch) => this.obey(epoch, () => channels.all.forEach((each) => each.skip())),
     };
   }
 
   private obey(epoch: number, order: () => unknown): Promise<ServerStatus> {
-    if (this.galera) throw new HostError('refused', `${this.host.name} takes its role from its Galera cluster`);
+    if (this.galera)
+      throw new HostError('refused', `${this.host.name} takes its role from its Galera cluster`);
     if (!Number.isSafeInteger(epoch)) throw new HostError('refused', 'an order begins with its epoch');
     if (epoch > this.role.epoch) this.assume({ epoch });
     this.requireEpoch(epoch);

@@ -1,4 +1,12 @@
-import { countOf, deferred, type Deferred, Fifo, type Host, HostError, type Timer } from '../../../host/index.ts';
+import {
+  countOf,
+  deferred,
+  type Deferred,
+  Fifo,
+  type Host,
+  HostError,
+  type Timer,
+} from '../../../host/index.ts';
 import { type BinlogEntry, type Dump, type DumpRequest, HEARTBEAT } from '../protocol.ts';
 import { type Binlog, isAmong } from './binlog.ts';
 import type { SemiSync } from './settings.ts';
@@ -104,6 +112,9 @@ export class Source {
     const safe = Math.min(this.synced, this.timedOut ? Infinity : replicated);
     while (commits.length > 0 && commits.at(0)!.position <= safe) commits.shift()!.resolve();
     if (!semiSync || this.timedOut || commits.length === 0) this.patience.stop();
-    else this.patience.restart(Math.max(0, commits.at(0)!.since + semiSync.timeout - this.host.clock.monotonic()));
+    else
+      this.patience.restart(
+        Math.max(0, commits.at(0)!.since + semiSync.timeout - this.host.clock.monotonic()),
+      );
   }
 }

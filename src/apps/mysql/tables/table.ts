@@ -67,7 +67,8 @@ export class Table {
 
   /** Any number of rows may have null in a unique column. */
   private index(row: Row): void {
-    for (const [column, index] of this.indexes) if ((row[column] ?? null) !== null) index.set(row[column], row);
+    for (const [column, index] of this.indexes)
+      if ((row[column] ?? null) !== null) index.set(row[column], row);
   }
 
   private keyOf(row: Row): string {

@@ -79,7 +79,8 @@ export class Transaction {
       this.effect.rows = rows;
       return;
     }
-    for (const row of rows) this.change(table, row, op === 'update' ? this.assign(table, row, set) : undefined);
+    for (const row of rows)
+      this.change(table, row, op === 'update' ? this.assign(table, row, set) : undefined);
     this.effect.affected += rows.length;
   }
 
