@@ -94,7 +94,7 @@ describe('shapes', () => {
       'wait 100ms',
     ]);
     const results = await lab.run('db2,db3: db update t set c=c+1 where id=1');
-    expect(results.map(({ result }: any) => result.code ?? result.outcome).sort()).toEqual([
+    expect(results.map(({ result }: any): string => result.code ?? result.outcome).sort()).toEqual([
       'conflict',
       'ok',
     ]);
