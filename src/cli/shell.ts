@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { Lab } from '../lab/lab.ts';
 import { complete } from '../lab/language/complete.ts';
+import { typedStep } from '../lab/language/words.ts';
 import { SECOND } from '../sim/time.ts';
 import { printableLine } from '../text/printable.ts';
 import { counted } from '../text/words.ts';
@@ -61,10 +62,10 @@ async function runShell(file: string, { seed, pcap }: ShellOptions): Promise<voi
   }
   prompt();
   for await (const typed of input) {
-    const line = typed.trim();
+    const line = typedStep(typed);
     if (line === 'exit' || line === 'quit') break;
     busy = true;
-    if (line !== '' && !line.startsWith('#')) await lab.run(line === '?' ? 'help' : line);
+    if (line !== '') await lab.run(line);
     busy = false;
     prompt();
   }

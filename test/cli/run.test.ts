@@ -88,7 +88,7 @@ test('--seeds saves a topology that replays each failure', () => {
 
 test('the shell reads steps from a pipe, and prints no escape codes from them', () => {
   const { status, stdout } = hoplab(['shell', 'hello'], {
-    input: 'alice: ping -c 1 bob\r\n\n# a note\nlink \x1b[31m down\n',
+    input: "alice: ping -c 1 bob  # it's a comment\r\n\n# a note\nlink \x1b[31m down\n",
   });
   expect([status, stdout.includes('\x1b')]).toEqual([1, false]);
   expect(stdout).toContain('1 sent, 1 received');

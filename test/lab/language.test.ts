@@ -6,7 +6,7 @@ import { complete } from '../../src/lab/language/complete.ts';
 import { mismatch } from '../../src/lab/language/expect.ts';
 import { grammarOf } from '../../src/lab/language/grammar.ts';
 import { parseStep } from '../../src/lab/language/parse.ts';
-import { matchNames } from '../../src/lab/language/words.ts';
+import { matchNames, typedStep } from '../../src/lab/language/words.ts';
 import { labOf } from '../support/lab.ts';
 import { chain } from '../support/networks.ts';
 import { seeded } from '../support/seeds.ts';
@@ -106,4 +106,13 @@ test('completion offers nodes, keywords, segments and options', () => {
   expect(offered('link home ')).toEqual(['down', 'set', 'up']);
   expect(offered('alice: ping -c 3 b')).toEqual(['bob']);
   expect(offered('alice: why --t')).toEqual(['--tcp']);
+});
+
+test.each([
+  ['  a: ping b &   # while it runs', 'a: ping b &'],
+  ['#note', ''],
+  ['a: put k "x # y" # z', 'a: put k "x # y"'],
+  ['a: put k #1', 'a: put k #1'],
+])('the step typed as `%s` is `%s`', (line, step) => {
+  expect(typedStep(line)).toBe(step);
 });

@@ -140,9 +140,9 @@ export const transfer: Feature = {
       unavailable: ownProgram.missingOn,
       run: runTransfer,
       shortfall: shortfallOf,
-      format: ({ sent, delivered, seconds, bitsPerSecond, cost, fault }) =>
+      format: ({ sent, delivered, seconds, bitsPerSecond, cost }) =>
         `${delivered} of ${sent} bytes in ${seconds.toFixed(3)} s: ${formatBandwidth(bitsPerSecond)}, ` +
-        `${cost} bytes sent for each${fault ? `\n${fault}` : ''}`,
+        `${cost} bytes sent for each`,
     }),
   ],
 };

@@ -1,4 +1,4 @@
-import { StepError, type StepResult } from '../../feature/command.ts';
+import { StepError } from '../../feature/command.ts';
 import type { World } from '../../feature/world.ts';
 import type { Emulation } from '../emulation.ts';
 
@@ -7,15 +7,10 @@ export function emulationOf(world: World): Emulation {
   return world as Emulation;
 }
 
-/** Runs a step inside another, which fails if it does. Returns its result on each node. */
-export async function performAll(world: World, line: string): Promise<StepResult[]> {
+/** Runs a step inside another, which fails if it does. Returns its first result. */
+export async function performOrFail(world: World, line: string): Promise<unknown> {
   const results = await world.perform(line);
   const failed = results.find(({ ok }) => !ok);
   if (failed) throw new StepError(`${line}: ${failed.error}`);
-  return results;
-}
-
-/** The same, for its first result alone. */
-export async function performOrFail(world: World, line: string): Promise<unknown> {
-  return (await performAll(world, line))[0]?.result;
+  return results[0]?.result;
 }

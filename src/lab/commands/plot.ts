@@ -3,7 +3,6 @@ import { Charts } from '../../feature/charts.ts';
 import { labCommand, type LabContext, type StepResult } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import type { Point } from '../../text/grid.ts';
-import { performAll } from './own.ts';
 
 const MOST_CHARTS = 8;
 /** A chart with less than this share of the fullest one's points, such as a control connection's, is left out. */
@@ -50,7 +49,7 @@ function chartsOf(charts: Charts): Chart[] {
 
 async function plotStep({ world, args, scope }: LabContext): Promise<Plotted> {
   const charts = new Charts(world, scope);
-  const results = await performAll(world, args.list('STEP').join(' '));
+  const results = await world.perform(args.list('STEP').join(' '));
   charts.sampleClocks();
   return { results, charts: chartsOf(charts) };
 }
@@ -70,6 +69,7 @@ export const plots: Feature = {
       summary: 'run a step, and draw the TCP windows, round trips, queues and clocks of that time',
       run: plotStep,
       format: formatPlotted,
+      shortfall: ({ results }) => results.find(({ ok }) => !ok)?.error,
     }),
   ],
 };

@@ -55,6 +55,15 @@ export function splitLine(line: string): Line {
   return { target: match?.[2].normalize(), command, words, background };
 }
 
+/** A quoted word, which is passed over, or else a comment: a line that starts with `#`, or a lone `#` and the rest. */
+const QUOTE_OR_COMMENT = /(?<!\S)("[^"]*"|'[^']*')|^#.*|(?<!\S)#(?!\S).*/g;
+
+/** The step in a line that was typed or pasted; empty if there is none. */
+export function typedStep(line: string): string {
+  const step = line.trim().replace(QUOTE_OR_COMMENT, '$1').trim();
+  return step === '?' ? 'help' : step;
+}
+
 export function isGlob(pattern: string): boolean {
   return /[*?,]/.test(pattern);
 }

@@ -2,6 +2,7 @@ import { StepError, type StepResult } from '../../feature/command.ts';
 import type { StepPlan } from '../../feature/plan.ts';
 import { loadOptions } from '../../lab/lab.ts';
 import { complete } from '../../lab/language/complete.ts';
+import { typedStep } from '../../lab/language/words.ts';
 import { isNarration, lineOf } from '../../lab/results.ts';
 import { FAINT, PLAIN } from '../../text/grid.ts';
 import type { Binding } from '../keys.ts';
@@ -57,7 +58,7 @@ export class ConsoleView implements View {
           node === undefined || /^\s*[^\s:]+:/.test(line) ? [[]] : complete(`${node}: ${line}`, world);
         return [[...new Set([...words, ...ofNode])], unfinished];
       },
-      answer: (line) => this.run(line === '?' ? 'help' : line, node),
+      answer: (line) => this.run(typedStep(line), node),
     });
   }
 
