@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build as esbuild, type BuildOptions } from 'esbuild';
 
@@ -66,6 +66,9 @@ async function buildCommandLine(): Promise<void> {
     banner: { js: "(function (require, __filename) { 'use strict';" },
     footer: { js: '})' },
   });
+  // esbuild leaves regular expressions as they are, and Node reads pure ASCII several times as fast.
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync('dist/cli.cjs', readFileSync('dist/cli.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escape));
   spawnSync(process.execPath, ['scripts/warm-cache.cjs', 'run', 'hello'], {
     stdio: ['ignore', 'ignore', 'inherit'],
   });

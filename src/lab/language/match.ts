@@ -120,6 +120,8 @@ function withoutIp(words: readonly Word[]): readonly Word[] {
 }
 
 export function matchCommand(command: Command, words: readonly Word[]): Match | undefined {
+  // Most commands are ruled out by the first word, without reading their grammar.
+  if (!command.usage.includes(words[0]?.text.toLowerCase() ?? '')) return undefined;
   const matcher = new Matcher(command);
   return matcher.fillSlots(matcher.takeOptions(withoutIp(words))) ? matcher : undefined;
 }
