@@ -24,6 +24,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   transactions: () => import('./transactions.ts'),
   search: () => import('./search.ts'),
   group: () => import('./group.ts'),
+  mysql: () => import('./mysql.ts'),
 };
 
 const wanted = process.argv.slice(2);

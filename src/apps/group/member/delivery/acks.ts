@@ -94,6 +94,16 @@ export class PositiveAcks implements Feedback {
     }
   }
 
+  firstUnacknowledged(stream: string): number {
+    const outbox = this.outboxes.get(stream);
+    let first = outbox?.waiting.at(0)?.sequence ?? this.context.archive.complete(stream) + 1;
+    for (const { messages } of outbox?.receivers.values() ?? []) {
+      const [oldest = first] = messages.keys();
+      first = Math.min(first, oldest);
+    }
+    return first;
+  }
+
   close(): void {
     this.delay.stop();
     for (const { receivers } of this.outboxes.values()) {

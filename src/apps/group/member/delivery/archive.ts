@@ -5,6 +5,8 @@ interface Stream {
   readonly messages: Map<number, Data>;
   /** There is no gap up to here. */
   complete: number;
+  /** The messages up to here are no longer kept. */
+  forgotten: number;
 }
 
 /** Every message that a member has sent or received: to know a duplicate, and to repair another's loss. */
@@ -13,8 +15,8 @@ export class Archive {
 
   /** False for a duplicate. */
   add(data: Data): boolean {
-    const stream = this.streams.get(data.stream) ?? { messages: new Map<number, Data>(), complete: 0 };
-    if (stream.messages.has(data.sequence)) return false;
+    const stream = this.streams.get(data.stream) ?? { messages: new Map<number, Data>(), complete: 0, forgotten: 0 };
+    if (data.sequence <= stream.complete || stream.messages.has(data.sequence)) return false;
     this.streams.set(data.stream, stream);
     stream.messages.set(data.sequence, data);
     while (stream.messages.has(stream.complete + 1)) stream.complete++;
@@ -23,6 +25,12 @@ export class Archive {
 
   get(stream: string, sequence: number): Data | undefined {
     return this.streams.get(stream)?.messages.get(sequence);
+  }
+
+  /** Drops a stream of multicasts up to a number that no member will ask for. */
+  forget(name: string, last: number): void {
+    const stream = this.streams.get(name)!;
+    while (stream.forgotten < last) stream.messages.delete(++stream.forgotten);
   }
 
   /** The number up to which a stream has no gap. */
@@ -46,9 +54,10 @@ export class Archive {
   /** The first messages for a member that its digest lacks. */
   lackedBy(member: string, have: Vector): Data[] {
     const lacked: Data[] = [];
-    for (const [name, { messages, complete }] of this.streams) {
+    for (const [name, { messages, complete, forgotten }] of this.streams) {
       if ((messages.get(1)?.to ?? member) !== member) continue;
-      for (let next = countOf(have, name) + 1; next <= complete && lacked.length < REPAIR_BURST; next++) {
+      const first = Math.max(countOf(have, name), forgotten) + 1;
+      for (let next = first; next <= complete && lacked.length < REPAIR_BURST; next++) {
         lacked.push(messages.get(next)!);
       }
     }

@@ -20,6 +20,8 @@ export interface Feedback {
   send(data: Data): void;
   /** Each packet that comes, duplicates too. A message is in the archive by then. */
   receive(packet: DeliveryPacket, from: string): void;
+  /** The first of the member's own messages that some receiver may lack, if this kind of feedback can tell. */
+  firstUnacknowledged?(stream: string): number;
   close(): void;
 }
 

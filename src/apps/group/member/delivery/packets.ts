@@ -9,6 +9,8 @@ export interface Data {
   /** Absent for a multicast. */
   readonly to?: string;
   readonly body: unknown;
+  /** Under virtual synchrony: every member has the stream up to this number, so none need keep that for repairs. */
+  readonly stable?: number;
 }
 
 export type DeliveryPacket =

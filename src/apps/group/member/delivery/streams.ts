@@ -18,6 +18,7 @@ const FEEDBACK: Record<GroupOptions['acks'], (context: FeedbackContext) => Feedb
 export class Streams {
   readonly archive = new Archive();
   private readonly feedback: Feedback;
+  private readonly tellsStable: boolean;
 
   /** `name` is that of the member's stream of multicasts. `arrived` gets its own messages too. */
   constructor(
@@ -29,6 +30,7 @@ export class Streams {
   ) {
     const others = members.filter((member) => member !== host.name);
     const context = { host, wire, archive: this.archive, others, retry };
+    this.tellsStable = delivery === 'virtual-synchrony';
     this.feedback = delivery === 'best-effort' ? noFeedback(context) : FEEDBACK[acks](context);
   }
 
@@ -43,6 +45,7 @@ export class Streams {
       sender,
       to,
       body,
+      stable: this.tellsStable ? (this.feedback.firstUnacknowledged?.(stream) ?? 1) - 1 : undefined,
     };
     this.archive.add(data);
     if (to !== sender && !silent) this.feedback.send(data);

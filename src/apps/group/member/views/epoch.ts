@@ -64,6 +64,7 @@ export class Epoch<Body> {
       const data = this.streams.archive.get(sender, next);
       if (!data || (this.limit && next > countOf(this.limit, sender))) return;
       this.taken[sender] = next;
+      this.streams.archive.forget(sender, data.stable ?? 0);
       this.order.receive(data.body, sender);
     }
   }
