@@ -40,4 +40,3 @@ export async function memory(system: string, topology: object): Promise<object> 
     'disk kib': diskKiB,
   };
 }
-

@@ -17,7 +17,9 @@ const CHAOS = [
 
 const SYSTEMS: Record<string, (members: string[]) => object> = {
   'semi-sync': (members) => ({
-    servers: Object.fromEntries(members.map((name, index) => [name, index === 0 ? {} : { source: members[0] }])),
+    servers: Object.fromEntries(
+      members.map((name, index) => [name, index === 0 ? {} : { source: members[0] }]),
+    ),
     semiSync: { timeout: '1h' },
   }),
   galera: (members) => ({ galera: members }),
@@ -32,7 +34,9 @@ function topology(system: string, size: number, script: readonly unknown[]): obj
   return {
     hosts: Object.fromEntries(hosts.map((name) => [name, {}])),
     lans: { lan: { members: hosts } },
-    systems: managed ? { zookeeper: { members: 'zk' }, mysql: { ...mysql, failover: { managers: 'zk' } } } : { mysql },
+    systems: managed
+      ? { zookeeper: { members: 'zk' }, mysql: { ...mysql, failover: { managers: 'zk' } } }
+      : { mysql },
     script,
   };
 }

@@ -32,8 +32,8 @@ test.each(seeds(1, 2000))('semi-synchronous failovers lose no acknowledged write
 });
 
 test.runIf(process.env.HOPLAB_SWEEP)('the same faults make asynchronous failovers lose some', async () => {
-  const verdicts = [];
-  for (let seed = 1; seed <= 60; seed++) {
+  const verdicts: string[] = [];
+  for (let seed = 1; seed <= 60 && !verdicts.includes('invalid'); seed++) {
     const { lab, steps } = failover(seed, false);
     await runOk(lab, steps);
     verdicts.push(((await lab.run('check durable'))[0].result as any).verdict);

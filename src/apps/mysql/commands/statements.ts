@@ -42,15 +42,19 @@ function transact(context: NodeContext, texts: readonly string[]): Promise<Trans
   });
 }
 
-function shortfall({ outcome, reason }: TransactionResult): string | undefined {
-  return outcome === 'ok' ? undefined : `${outcome}: ${reason}`;
+function shortfall({ outcome }: TransactionResult): string | undefined {
+  if (outcome === 'ok') return undefined;
+  return outcome === 'failed'
+    ? 'the transaction had no effect'
+    : 'the transaction may or may not have committed';
 }
 
 function format(result: TransactionResult): string {
-  const { rows, affected = 0, id, server, gtid } = result;
+  const { outcome, reason, rows, affected = 0, id, server, gtid } = result;
+  if (outcome !== 'ok') return `${outcome}: ${reason}`;
   if (rows) return formatTable(rows);
   const notes = [`${counted(affected, 'row')} on ${server}`, id && `id ${id}`, gtid && `GTID ${gtid}`];
-  return shortfall(result) ?? notes.filter(Boolean).join(', ');
+  return notes.filter(Boolean).join(', ');
 }
 
 /** The command line has taken the quotes off `name = 'Ann Lee'`. */

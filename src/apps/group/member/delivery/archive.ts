@@ -15,7 +15,11 @@ export class Archive {
 
   /** False for a duplicate. */
   add(data: Data): boolean {
-    const stream = this.streams.get(data.stream) ?? { messages: new Map<number, Data>(), complete: 0, forgotten: 0 };
+    const stream = this.streams.get(data.stream) ?? {
+      messages: new Map<number, Data>(),
+      complete: 0,
+      forgotten: 0,
+    };
     if (data.sequence <= stream.complete || stream.messages.has(data.sequence)) return false;
     this.streams.set(data.stream, stream);
     stream.messages.set(data.sequence, data);
