@@ -10,7 +10,7 @@ import { chain, PEER } from './ns3.ts';
 const SIDE = 32;
 const FLOWS = 200;
 const PAYLOAD = 512;
-const PACKETS_PER_FLOW = 1000;
+const CORNER = `r${SIDE * SIDE}`;
 
 function converge(side: number): Record<string, string | number> {
   const run = timeRun(generate('grid', `${side}x${side}`), ['wait converged', 'r1: show route']);
@@ -55,12 +55,7 @@ function flowEnds(): [string, string][] {
 }
 
 /** Times the traffic alone, after a first round that fills the ARP caches and warms the compiler. */
-async function forward(
-  workload: string,
-  document: object,
-  flows: readonly string[],
-): Promise<Record<string, string | number>> {
-  const lab = Lab.parse(JSON.stringify(document));
+async function forward(workload: string, lab: Lab, flows: readonly string[]): Promise<object> {
   const steps = flows.map((flow) => `${flow} &`);
   await lab.runScript(['wait converged', ...steps]);
   const framesBefore = lab.stats.frames;
@@ -68,7 +63,6 @@ async function forward(
   const results = await lab.runScript(steps);
   const { user, system } = process.cpuUsage(before);
   const frames = lab.stats.frames - framesBefore;
-  lab.close();
   const delivered = results
     .map(({ result }) => result as IperfResult)
     .filter((result) => result?.receivedBytes > 0 && result.receivedBytes === result.sentBytes);
@@ -84,24 +78,32 @@ async function forward(
   };
 }
 
-export async function bench(): Promise<object[]> {
-  const convergence = [converge(SIDE / 2), converge(SIDE), ...peerRoutes()];
+function udp(from: string, to: string, rate: string, packets: number): string {
+  return `${from}: iperf -u -b ${rate} -l ${PAYLOAD} -n ${packets * PAYLOAD} ${to}`;
+}
+
+/** One flow shows what large tables cost. Many keep more routers busy than the processor's caches hold. */
+async function forwarding(): Promise<object[]> {
   const ends = flowEnds();
-  const grid = ends.reduce<Mapping>(
-    (document, [, to]) => withValue(document, ['routers', to, 'services'], { iperf: {} }),
+  const document = [CORNER, ...ends.map(([, to]) => to)].reduce<Mapping>(
+    (sofar, sink) => withValue(sofar, ['routers', sink, 'services'], { iperf: {} }),
     generate('grid', `${SIDE}x${SIDE}`),
   );
-  const udp = (rate: string, packets: number): string =>
-    `iperf -u -b ${rate} -l ${PAYLOAD} -n ${packets * PAYLOAD}`;
-  return [
-    ...convergence,
-    await forward('forwarding, chain', chain({}), [
-      `client: ${udp('100Mbps', FLOWS * PACKETS_PER_FLOW)} server`,
-    ]),
+  const [line, grid] = [chain({}), document].map((each) => Lab.parse(JSON.stringify(each)));
+  const rows = [
+    await forward('chain, one flow', line, [udp('client', 'server', '100Mbps', 200_000)]),
+    await forward('grid, one flow between corners', grid, [udp('r1', CORNER, '100Mbps', 30_000)]),
     await forward(
-      `forwarding, ${SIDE}x${SIDE}`,
+      `grid, ${FLOWS} flows`,
       grid,
-      ends.map(([from, to]) => `${from}: ${udp('4096kbps', PACKETS_PER_FLOW)} ${to}`),
+      ends.map(([from, to]) => udp(from, to, '4096kbps', 100)),
     ),
   ];
+  line.close();
+  grid.close();
+  return rows;
+}
+
+export async function bench(): Promise<object[]> {
+  return [converge(SIDE / 2), converge(SIDE), ...peerRoutes(), ...(await forwarding())];
 }
