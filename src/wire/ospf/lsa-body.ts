@@ -56,7 +56,9 @@ export type KnownBody = RouterBody | NetworkBody | SummaryBody | ExternalBody;
 export type LsaBody = KnownBody | { readonly kind: 'unknown' };
 
 export function readAddresses(bytes: Uint8Array, start: number): Address[] {
-  return Array.from({ length: (bytes.length - start) >> 2 }, (_, index) => read32(bytes, start + 4 * index));
+  const addresses: Address[] = [];
+  for (let at = start; at + 4 <= bytes.length; at += 4) addresses.push(read32(bytes, at));
+  return addresses;
 }
 
 export function writeAddresses(bytes: Uint8Array, start: number, addresses: readonly Address[]): void {

@@ -74,12 +74,12 @@ function hashOfHeader(bytes: Uint8Array, at: number): number {
   return hash >> 2;
 }
 
-/** The interned LSA that has the header at `at`, but for the age. */
-function recall(bytes: Uint8Array, at: number): Lsa | undefined {
+/** The interned LSA that starts with the `length` bytes at `at`, but for the age. */
+function recall(bytes: Uint8Array, at: number, length: number): Lsa | undefined {
   const known = interned.get(hashOfHeader(bytes, at));
   if (!known) return undefined;
   const own = known.bytes;
-  for (let offset = FIELD.options; offset < LSA_HEADER; offset++) {
+  for (let offset = FIELD.options; offset < length; offset++) {
     if (own[offset] !== bytes[at + offset]) return undefined;
   }
   return known;
@@ -111,15 +111,15 @@ export function lsaLength(bytes: Uint8Array, at: number): number {
 
 /** The caller has checked that a whole header is there. */
 export function decodeLsaHeader(bytes: Uint8Array, at: number): Aged<LsaHeader> {
-  return { lsa: recall(bytes, at) ?? parseHeader(bytes, at), age: lsaAge(bytes, at) };
+  return { lsa: recall(bytes, at, LSA_HEADER) ?? parseHeader(bytes, at), age: lsaAge(bytes, at) };
 }
 
 export function decodeLsa(packet: Uint8Array, at = 0): Decoded<Lsa, LsaFault> {
   const length = lsaLength(packet, at);
   if (at + Math.max(length, LSA_HEADER) > packet.length) return malformed('truncated');
   if (length < LSA_HEADER) return malformed('bad-length');
-  const known = recall(packet, at);
-  if (known?.bytes.compare(packet, at + LSA_HEADER, at + length, LSA_HEADER) === 0) return decoded(known);
+  const known = recall(packet, at, length);
+  if (known) return decoded(known);
   const bytes = Buffer.alloc(length, packet.subarray(at, at + length));
   write16(bytes, FIELD.age, 0);
   if (!fletcherHolds(bytes)) return malformed('bad-checksum');
