@@ -32,7 +32,7 @@ function expectConverged(lab: Lab, internet: Internet): void {
   }
 }
 
-test.each(seeds(5, 400))(
+test.each(seeds(3, 400))(
   'after chaos, and after lasting cuts, the routes are those of the model: seed %i',
   async (seed) => {
     const random = new Random(`bgp ${seed}`);

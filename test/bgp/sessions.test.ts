@@ -118,6 +118,7 @@ describe('going down', () => {
     const lab = labOf(line({}, {}));
     await runOk(lab, ['wait converged', 'r1: clear bgp r2 --soft', 'wait converged']);
     expect(show(lab, 'r1: show bgp neighbor r2')).toMatchObject([{ updatesIn: 2, updatesOut: 2 }]);
+    expect(show(lab, 'r1: show ip bgp neighbors')).toMatchObject([{ neighbor: 'r2', hold: '90s' }]);
     expect(logged(lab, 'session-down')).toEqual([]);
     await runOk(lab, ['r1: clear bgp', 'wait converged']);
     expect(logged(lab, 'session-down', 'r2')).toEqual([

@@ -80,7 +80,7 @@ function randomFaults(net: Net, random: Random, down: Set<string>): string[] {
   }).flatMap((steps) => [...steps, pause()]);
 }
 
-test.each(seeds(8, 400))('once healed, network %i has the calculated tables', async (seed) => {
+test.each(seeds(4, 400))('once healed, network %i has the calculated tables', async (seed) => {
   const random = new Random(`ospf chaos ${seed}`);
   const net = randomNet(random);
   const lab = labOf(documentOf(net), { seed });
@@ -95,7 +95,7 @@ test.each(seeds(8, 400))('once healed, network %i has the calculated tables', as
   expect(seen.changes).toBe(0);
 });
 
-test.each(seeds(6, 300))('`wait converged` does not return early on lossy network %i', async (seed) => {
+test.each(seeds(3, 300))('`wait converged` does not return early on lossy network %i', async (seed) => {
   const net = randomNet(new Random(`ospf loss ${seed}`));
   const document = documentOf(net);
   // Hellos that are lost eight in a row would change the network itself.

@@ -53,6 +53,26 @@ test('why leaves out a broken adjacency that is not on the way', async () => {
   ]);
 });
 
+test('why asks for BGP routes to be redistributed only on behalf of a router without BGP', async () => {
+  const speaker = (asn: number, neighbors: object, networks: string[] = []) => ({
+    bgp: { asn, neighbors, networks },
+  });
+  const lab = await converged(
+    chain(
+      {
+        r2: speaker(1, { r3: {} }),
+        r3: speaker(1, { r2: {}, r4: {} }),
+        r4: { ...speaker(2, { r3: {} }, ['10.255.0.4/32']), ospf: false },
+      },
+      {},
+      false,
+    ),
+  );
+  const causesAt = async (name: string) => (await lab.result<any>(`${name}: why 10.255.0.4`)).causes;
+  expect(await causesAt('r2')).toEqual([expect.stringContaining('its next hop 10.3.4.4 is unreachable')]);
+  expect(await causesAt('r1')).toContainEqual(expect.stringContaining('does not redistribute bgp routes'));
+});
+
 test.each<[string, object]>([
   ['`r3` joins areas 1 and 2 but is not in the backbone', chain({}, { area: 1 }, { area: 2 })],
   ['`r1` has no interface in area 1', chain({ r1: { ospf: STUB } })],

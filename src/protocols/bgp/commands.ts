@@ -29,8 +29,11 @@ function speakerOf({ node }: NodeContext): Speaker {
   return node.daemon(BGP)!;
 }
 
-/** By the neighbour's name, or by its address, which tells parallel sessions apart. */
-function sessionsNamed({ sessions }: Speaker, word: string): Session[] {
+/** All, or by the neighbour's name, or by its address, which tells parallel sessions apart. */
+function sessionsAskedFor(context: NodeContext): readonly Session[] {
+  const { sessions } = speakerOf(context);
+  const word = context.args.optional('NEIGHBOR') ?? '*';
+  if (word === '*') return sessions;
   const found = sessions.filter(
     ({ config }) => config.name === word || formatAddress(config.address) === word,
   );
@@ -68,10 +71,10 @@ function formatRoutes(rows: readonly (RouteRow & { lostOn?: string })[]): string
 
 function neighborRoutes(which: string, summary: string, rowsOf: (session: Session) => RouteRow[]): Command {
   return nodeCommand({
-    usage: `show bgp neighbor NEIGHBOR ${which}`,
+    usage: `show bgp neighbors NEIGHBOR ${which}`,
     summary,
     unavailable,
-    run: (context) => sessionsNamed(speakerOf(context), context.args.text('NEIGHBOR')).flatMap(rowsOf),
+    run: (context) => sessionsAskedFor(context).flatMap(rowsOf),
     format: formatRoutes,
   });
 }
@@ -106,10 +109,10 @@ export const COMMANDS: readonly Command[] = [
     run: (context) => distanceVector(speakerOf(context)),
   }),
   nodeCommand({
-    usage: 'show bgp neighbor NEIGHBOR',
-    summary: 'one BGP session in full',
+    usage: 'show bgp neighbors [NEIGHBOR]',
+    summary: 'each BGP session in full, or those with one neighbour',
     unavailable,
-    run: (context) => sessionsNamed(speakerOf(context), context.args.text('NEIGHBOR')).map(detailsOf),
+    run: (context) => sessionsAskedFor(context).map(detailsOf),
     format: (sessions) => sessions.map(formatValue).join('\n\n'),
   }),
   neighborRoutes('received', 'the routes that a neighbour sent, before any policy', receivedFrom),
@@ -134,9 +137,7 @@ export const COMMANDS: readonly Command[] = [
     summary: 'reset BGP sessions; with --soft, exchange the tables again without a reset',
     unavailable,
     run(context) {
-      const speaker = speakerOf(context);
-      const word = context.args.optional('NEIGHBOR') ?? '*';
-      const sessions = word === '*' ? speaker.sessions : sessionsNamed(speaker, word);
+      const sessions = sessionsAskedFor(context);
       for (const session of sessions) {
         if (context.args.has('--soft')) refresh(session);
         else session.reset({ cause: 'sent', fault: 'administrative-reset' });

@@ -95,8 +95,11 @@ function leadingTo(world: World, targets: readonly string[], avoided: ReadonlySe
   return found;
 }
 
-/** A router that has the destination on a segment or its loopback, or has a route to it from outside OSPF. */
-function isSource({ plan, kernel }: LiveNode, destination: Address): boolean {
+/**
+ * A router that has the destination on a segment or its loopback, or has a route to it from outside OSPF.
+ * An asker that runs BGP itself does not look to OSPF for BGP's routes.
+ */
+function isSource({ plan, kernel }: LiveNode, destination: Address, asker: LiveNode): boolean {
   if (plan.kind !== 'router') return false;
   if (
     plan.loopback === destination ||
@@ -104,10 +107,11 @@ function isSource({ plan, kernel }: LiveNode, destination: Address): boolean {
   )
     return true;
   const { active } = kernel?.routes ?? {};
+  const spoken = asker.plan.settings.bgp ? ['ospf', 'bgp'] : ['ospf'];
   return (
     active
       ?.matches(destination)
-      .some((prefix) => prefix !== DEFAULT_PREFIX && active.get(prefix)!.protocol !== 'ospf') ?? false
+      .some((prefix) => prefix !== DEFAULT_PREFIX && !spoken.includes(active.get(prefix)!.protocol)) ?? false
   );
 }
 
@@ -166,7 +170,7 @@ function splitBackbone(world: World, domain: ReadonlySet<string>): string[] {
 
 function causesAt(world: World, place: string, destination: Address): string[] {
   const sources = [...world.nodes.values()]
-    .filter((node) => isSource(node, destination))
+    .filter((node) => isSource(node, destination, world.node(place)))
     .map(({ name }) => name);
   const { reached, breaks } = explore(world, [place]);
   const near = sources.filter((name) => reached.has(name));
