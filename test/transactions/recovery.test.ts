@@ -82,7 +82,7 @@ describe.each(['intentions', 'shadows'] as const)('%s', (recovery) => {
     }
   });
 
-  const schemes = SCHEME_NAMES.filter((name) => name !== 'none');
+  const schemes = SCHEME_NAMES.filter((name) => name !== 'none').toReversed();
   test.each(seeds(1, schemes.length))(
     'the bank is right after a crash at any write, scheme %i',
     async (seed) => {
@@ -116,7 +116,7 @@ describe.each(['intentions', 'shadows'] as const)('%s', (recovery) => {
         await runOk(lab, [workload, 'wait 10ms']);
         const reached = left <= 0;
         left = -1;
-        const [{ result }] = await runOk(lab, ['check transactions']);
+        const [{ result }] = await runOk(lab, ['check transactions', 'wait 5s']);
         expect(result.properties).toEqual({
           serializable: true,
           total: true,
