@@ -1,4 +1,4 @@
-// A search engine over 2,000 pages and over 20,000. The cost of a page, and of a match, should not grow.
+// A search engine over 2,000 pages and over 20,000. The cost of a page should not grow; a query's grows with its matches.
 import { timeRun } from './measure.ts';
 
 const SITES = ['w1', 'w2', 'w3', 'w4'];

@@ -21,7 +21,10 @@ function modelOf(web: Map<string, string>) {
   const reached = new Set(Object.values(SITES).map((name) => `http://${name}/`));
   for (const url of reached) for (const link of linksOn(url)) reached.add(link);
   const urls = [...reached].sort();
-  const ranks = solveRanks(urls.map((url) => linksOn(url).map((link) => urls.indexOf(link))), 0.85);
+  const ranks = solveRanks(
+    urls.map((url) => linksOn(url).map((link) => urls.indexOf(link))),
+    0.85,
+  );
   return urls.map((url, page) => {
     const [, title, keywords, body] = /<title>(.*)<\/title>.*content="(.*?)">(.*)/s.exec(web.get(url)!)!;
     const text = body.replace(/<.*?>/g, ' ').trim().split(/\s+/);
@@ -42,7 +45,10 @@ function scan(model: ReturnType<typeof modelOf>, phrases: string[][]) {
       return stems.every((term, at) => !term || field[start + at - lead] === term);
     });
   return model
-    .filter(({ fields }) => terms.length > 0 && phrases.every((phrase) => fields.some((field) => has(field, phrase))))
+    .filter(
+      ({ fields }) =>
+        terms.length > 0 && phrases.every((phrase) => fields.some((field) => has(field, phrase))),
+    )
     .map(({ url, rank, counted, length }) => {
       let relevance = 0;
       for (const term of terms) {
@@ -66,19 +72,29 @@ test.each(seeds(4, 1000))('results equal a scan, and ranks an exact solution, on
   const robots = { '/robots.txt': 'User-agent: *\nDisallow: /page3.html' };
   const dns = { root: 'core', resolvers: 'core', names: { 'one.test': 'w1', 'two.test': 'w2' } };
   const search = { start: Object.values(SITES), delay: '1s' };
-  const lab = labOf(engineOver({ w1: { generate }, w2: { generate, pages: robots } }, search, { dns }), { seed });
+  const lab = labOf(engineOver({ w1: { generate }, w2: { generate, pages: robots } }, search, { dns }), {
+    seed,
+  });
   const model = modelOf(web);
 
   await runOk(lab, ['chaos 15s --every 1s', 'wait indexed']);
   const pages = pagesOf(lab);
   expect(pages.map(({ url }) => url)).toEqual(model.map(({ url }) => url));
   for (const [page, { rank }] of model.entries()) expect(pages[page].rank).toBeCloseTo(rank, 8);
-  expect(await lab.result('w2: show http')).not.toContainEqual(expect.objectContaining({ path: '/page3.html' }));
+  expect(await lab.result('w2: show http')).not.toContainEqual(
+    expect.objectContaining({ path: '/page3.html' }),
+  );
 
   // Whatever is answered in full during faults must be right too.
   const lost = random.pick(['a1', 'a2', 'b1', 'b2']);
   const load = 'workload search --on alice --duration 5s --think 500ms &';
-  await runOk(lab, [load, 'chaos 5s --every 1s --nodes a*,b*,front', 'wait jobs', 'wait 20s', `node ${lost} crash`]);
+  await runOk(lab, [
+    load,
+    'chaos 5s --every 1s --nodes a*,b*,front',
+    'wait jobs',
+    'wait 20s',
+    `node ${lost} crash`,
+  ]);
   for (let count = 0; count < 5; count++) {
     const { text } = random.pick(model);
     const part = () => text.slice(random.integer(0, text.length - 1)).slice(0, random.integer(1, 3));
@@ -88,7 +104,8 @@ test.each(seeds(4, 1000))('results equal a scan, and ranks an exact solution, on
     const right = scan(model, phrases);
     expect({ total, complete }, query).toEqual({ total: right.length, complete: true });
     expect(hits.map(({ score }) => score)).toEqual(hits.map(({ score }) => score).sort((a, b) => b - a));
-    for (const { url, score } of right) expect(hits.find((hit) => hit.url === url)?.score, query).toBeCloseTo(score, 7);
+    for (const { url, score } of right)
+      expect(hits.find((hit) => hit.url === url)?.score, query).toBeCloseTo(score, 7);
   }
   await runOk(lab, ['check search --queries 2']);
 });

@@ -35,10 +35,14 @@ test('words, stems, keywords and phrases', async () => {
     'constructor 日本語': ['/odd'],
     'art missing': [],
   };
-  for (const [query, urls] of Object.entries(expected)) expect((await found(lab, query)).sort(), query).toEqual(urls);
+  for (const [query, urls] of Object.entries(expected))
+    expect((await found(lab, query)).sort(), query).toEqual(urls);
   expect(await lab.result('alice: search the of')).toMatchObject({ total: 0, ignored: ['the', 'of'] });
   await expect(lab.result(`alice: search ${'x '.repeat(33)}`)).rejects.toThrow('at most 32 words');
-  const postings = [...(await lab.result<[]>('a1: show index states')), ...(await lab.result<[]>('b1: show index states'))];
+  const postings = [
+    ...(await lab.result<[]>('a1: show index states')),
+    ...(await lab.result<[]>('b1: show index states')),
+  ];
   expect(postings).toContainEqual({ url: 'http://w/art', frequency: 4, positions: [1, 36] });
   await runOk(lab, ['check search']);
 });
@@ -70,13 +74,31 @@ test('a wiped replica recovers from its peer while the spider is down; a lost sh
   expect(await lab.result('alice: search state')).toMatchObject({ complete: false, missing: [1] });
 });
 
+test('the last replica answers at once after a restart that the front end did not notice', async () => {
+  const lab = await indexed();
+  await runOk(lab, [
+    'node a2 crash',
+    'alice: search state',
+    'wait 1s',
+    'node a1 crash',
+    'node a1 restart',
+    'wait 1s',
+  ]);
+  expect(await lab.result('alice: search state')).toMatchObject({ complete: true });
+});
+
 test('a new crawl, a wiped spider and other shards each give a new edition', async () => {
   const lab = await indexed();
   await runOk(lab, ['w: set services http pages /odd zebra']);
   expect(await found(lab, 'zebra')).toEqual([]);
   expect(await lab.result('spider: crawl')).toMatchObject({ edition: 2 });
   expect(await found(lab, 'zebra')).toEqual(['/odd']);
-  await runOk(lab, ['w: set services http pages /odd yak', 'node spider wipe', 'node spider restart', 'wait indexed']);
+  await runOk(lab, [
+    'w: set services http pages /odd yak',
+    'node spider wipe',
+    'node spider restart',
+    'wait indexed',
+  ]);
   expect(await found(lab, 'yak')).toEqual(['/odd']);
   const before = await lab.result<Answer>('alice: search state');
   await runOk(lab, ['set systems search shards [a1, a2, [b1, b2]]', 'wait indexed', 'check search']);
@@ -104,5 +126,7 @@ test("a ranker's nonsense stops the wait at once, with its cause", async () => {
 });
 
 test('a node may hold only one shard', () => {
-  expect(() => labOf(engineOver({ w: {} }, { shards: ['a1', ['b1', 'a1']] }))).toThrow('a1 already holds shard 1');
+  expect(() => labOf(engineOver({ w: {} }, { shards: ['a1', ['b1', 'a1']] }))).toThrow(
+    'a1 already holds shard 1',
+  );
 });

@@ -15,7 +15,10 @@ const webs = fc.integer({ min: 1, max: 12 }).chain((size) => {
 test('the ranker and the checker both agree with an exact solution', () => {
   const agree = fc.property(webs, fc.constantFrom(0, 0.5, 0.85, 0.99), (links, damping) => {
     const { ranks } = pageRank(links, damping);
-    const reference = referenceRanks(links.map((each) => ({ links: each })), damping);
+    const reference = referenceRanks(
+      links.map((each) => ({ links: each })),
+      damping,
+    );
     for (const [page, rank] of solveRanks(links, damping).entries()) {
       expect(ranks[page]).toBeCloseTo(rank, 7);
       expect(reference[page]).toBeCloseTo(rank, 5);

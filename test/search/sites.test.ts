@@ -34,11 +34,16 @@ test('a folder is served as people save it, without its hidden files', async () 
 });
 
 test('a folder cannot leave a submission, by its name or by a link', () => {
-  const folder = folderWith({ 'other/index.html': 'theirs', 'mine/site/index.html': 'ours', 'mine/empty/a.png': '' });
+  const folder = folderWith({
+    'other/index.html': 'theirs',
+    'mine/site/index.html': 'ours',
+    'mine/empty/a.png': '',
+  });
   const root = join(folder, 'mine');
   symlinkSync(join(folder, 'other'), join(root, 'link'));
   symlinkSync(join(folder, 'other/index.html'), join(root, 'site/link.html'));
-  const load = (name: string) => () => labOf(topology({ folder: name }), { file: join(root, 'network.yaml'), root });
+  const load = (name: string) => () =>
+    labOf(topology({ folder: name }), { file: join(root, 'network.yaml'), root });
   for (const name of ['../other', 'link', 'site']) expect(load(name), name).toThrow('outside the folder');
   expect(load('empty')).toThrow('has no pages');
   expect(load('nothing')).toThrow('no such file');
@@ -46,5 +51,7 @@ test('a folder cannot leave a submission, by its name or by a link', () => {
 });
 
 test('a site too large to generate is refused', () => {
-  expect(() => labOf(topology({ generate: { pages: 100_000, words: 1000 } }))).toThrow('at most 5000000 words');
+  expect(() => labOf(topology({ generate: { pages: 100_000, words: 1000 } }))).toThrow(
+    'at most 5000000 words',
+  );
 });

@@ -51,8 +51,19 @@ test('HTML is read as a browser shows it', () => {
 
 test('it obeys robots, drops duplicates, and credits links to the page that they end at', async () => {
   const pages = {
-    '/robots.txt': 'User-agent: *\nDisallow: /\n\nUser-agent: hoplab\nDisallow: /private\nAllow: /private/open',
-    '/': linksTo('private/a', 'private/open', 'copy-of-b', 'moved', 'loop', 'quiet', 'gone', 'x.css', '/#top'),
+    '/robots.txt':
+      'User-agent: *\nDisallow: /\n\nUser-agent: hoplab\nDisallow: /private\nAllow: /private/open',
+    '/': linksTo(
+      'private/a',
+      'private/open',
+      'copy-of-b',
+      'moved',
+      'loop',
+      'quiet',
+      'gone',
+      'x.css',
+      '/#top',
+    ),
     '/private/a': 'secret',
     '/private/open': linksTo('/copy-of-b'),
     '/copy-of-b': '<p>same',
@@ -98,7 +109,8 @@ test.each([
   await runOk(lab, ['wait indexed']);
   expect(requests).toHaveLength(8);
   for (const [index, { path, at }] of requests.entries()) {
-    if (index > 0) expect(at - requests[index - 1].at).toBeGreaterThanOrEqual(path === '/robots.txt' ? 300 : rest);
+    if (index > 0)
+      expect(at - requests[index - 1].at).toBeGreaterThanOrEqual(path === '/robots.txt' ? 300 : rest);
   }
 });
 

@@ -41,7 +41,9 @@ function combine(parts: readonly Statistics[]): Statistics {
 }
 
 export function frontend(host: Host, { port, shards, timeout }: FrontendSettings): void {
-  const rpc = new RpcClient<IndexApi>(host, { port: INDEX_PORT, semantics: 'maybe', deadline: timeout });
+  // A replica that has restarted resets the old connection, and the first sending is lost with it.
+  const calls = { semantics: 'at-least-once', retry: timeout / 2, deadline: timeout } as const;
+  const rpc = new RpcClient<IndexApi>(host, { port: INDEX_PORT, ...calls });
   const failedAt = new Map<string, number>();
   const isDistrusted = (replica: string): boolean =>
     host.clock.monotonic() < (failedAt.get(replica) ?? -Infinity) + DISTRUST;

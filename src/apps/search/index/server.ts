@@ -10,7 +10,8 @@ import {
   SPIDER_PORT,
 } from '../interface.ts';
 import { Shelf } from '../shelf.ts';
-import { InvertedIndex, type Posting } from './inverted-index.ts';
+import { InvertedIndex } from './inverted-index.ts';
+import type { Posting } from './postings.ts';
 
 export interface IndexSettings {
   readonly spider: string;
@@ -96,7 +97,13 @@ export function indexServer(host: Host, settings: IndexSettings): IndexServer {
   void poll();
   return {
     status: () => ({ edition: shelf.edition, pages: index.pages.length, terms: index.termCount }),
-    postings: (term) =>
-      [...index.postingsOf(term)].map(([page, posting]) => ({ url: index.pages[page].url, ...posting })),
+    postings(term) {
+      const postings = index.postingsOf(term);
+      return postings.pages.map((page) => ({
+        url: index.pages[page].url,
+        frequency: postings.frequencyOn(page),
+        positions: postings.positionsOn(page),
+      }));
+    },
   };
 }
