@@ -22,6 +22,8 @@ test.each([
   [`www TXT "${'x'.repeat(256)}"`, 'at most 255 bytes'],
   ['www MX ( 10\nmail', '`(` is never closed'],
   ['a..b A 10.0.0.2', 'it has an empty label'],
+  ['www A \\# 3 c00002', 'these bytes are no A record'],
+  ['www CAA 0 issue "\\233"', 'a string in UTF-8'],
   ['www 1x A 10.0.0.2', 'expected a TTL'],
   ['@ SOA ns admin 2 1d 1h 1w 5m', 'only one SOA'],
   ['$INCLUDE missing.zone', 'missing.zone: no such file'],
@@ -52,6 +54,15 @@ test('a zone needs its file and an SOA, and is warned of missing glue', () => {
   expect(() => labWith({ 'db.zone': 'www A 10.0.0.1' })).toThrow('has no SOA record');
   const { warnings } = labWith({ 'db.zone': `${HEAD}eng NS ns.eng` }).world.plan;
   expect(warnings).toContainEqual(expect.objectContaining({ message: expect.stringContaining('as glue') }));
+});
+
+test('without $TTL a record gets an hour, as in NSD, and one warning says that servers differ', async () => {
+  const lab = labWith({ 'db.zone': '@ 500 SOA ns admin 1 1d 1h 1w 5m\n  NS ns\nns A 10.0.0.1' });
+  const records = await lab.result<{ ttl: number }[]>('ns: show dns records');
+  expect(records.map(({ ttl }) => ttl)).toEqual([500, 3600, 3600]);
+  expect(lab.world.plan.warnings.filter(({ message }) => message.includes('$TTL'))).toMatchObject([
+    { line: 2 },
+  ]);
 });
 
 test('$INCLUDE has its own origin, and a file that includes itself is refused', async () => {

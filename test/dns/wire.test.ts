@@ -24,6 +24,8 @@ const label = fc.constantFrom(
   'café',
   'a\\\\b',
   '\\@',
+  'v1\\.2',
+  'caf\\233',
 );
 const name = fc.array(label, { maxLength: 4 }).map((labels) => parseName(`${labels.join('.')}.`));
 const number = (max: number) => fc.integer({ min: 0, max }).map(String);
@@ -130,6 +132,17 @@ test('each further address of a name takes 16 bytes, so 29 fit in 512 and 30 do 
   });
   expect(sent(referral(name))).toMatchObject({ flag_tc: true });
   expect(sent(referral('sibling.example.'))).toMatchObject({ flag_tc: false, additionals: [] });
+});
+
+test('a label may hold any byte', () => {
+  const bytes = encodeDns(reply({ questions: [{ name: 'a\\.b.\\255.', type: 'HTTPS' }] }));
+  expect([...bytes.subarray(12)]).toEqual([3, 97, 46, 98, 1, 255, 0, 0, 65, 0, 1]);
+});
+
+test('a name that cannot be sent is refused, and a pointer that loops is not followed', () => {
+  expect(() => encodeDns(reply({ questions: [{ name: 'a..b.', type: 'A' }] }))).toThrow('an empty label');
+  const header = [0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0];
+  expect(decodeDns(Uint8Array.of(...header, 1, 97, 0xc0, 12, 0, 1, 0, 1)).ok).toBe(false);
 });
 
 test('a question keeps its spelling', () => {

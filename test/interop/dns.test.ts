@@ -28,7 +28,7 @@ function randomZone(origin: string): string {
     randomName(random, ['a', 'B', 'c']) +
     random.pick(['', '', '', `.${random.pick(ORIGINS)}.`, '.elsewhere.']);
   const owners = new Set(
-    Array.from({ length: 14 }, () => randomName(random, ['a', 'b', 'c', '*', 'x\\032y'])),
+    Array.from({ length: 14 }, () => randomName(random, ['a', 'b', 'c', '*', 'x\\032y', 'a\\.b', '\\233'])),
   );
   const records = [...owners].flatMap((owner) => {
     const kinds = [
@@ -82,7 +82,9 @@ describe.runIf(available('DNS', { programs: ['nsd', 'dig'], namespaces: true }))
     const questions = ORIGINS.flatMap((origin) =>
       Array.from({ length: 30 }, (_, index) => {
         const name =
-          index < 3 ? origin : `${randomName(random, ['a', 'b', 'c', 'd', '*', 'x\\032y'])}.${origin}`;
+          index < 3
+            ? origin
+            : `${randomName(random, ['a', 'b', 'c', 'd', '*', 'x\\032y', 'a\\.b', '\\233'])}.${origin}`;
         return `${name} ${random.pick(TYPES)} ${random.pick(['', '+noedns', '+norecurse'])}`;
       }),
     );

@@ -27,12 +27,28 @@ export function replyOf(chain: readonly DnsRecord[], { kind, records }: Finding)
 }
 
 /** A longer chain is cut short, as a loop is. */
-const MAX_CHAIN = 100;
+const MAX_CHAIN = 1000;
 
 /** The zones that a server holds, and the answers that it gives from them alone (RFC 1034 §4.3.2). */
 export class Authority {
+  private readonly held = new Map<DomainName, Zone | undefined>();
+  /** The origins and all names above them, worked out when first needed. */
+  private leading: Set<DomainName> | undefined;
+
   /** A secondary's zone is undefined until it is transferred, and again when it expires. */
-  readonly zones = new Map<DomainName, Zone | undefined>();
+  get zones(): ReadonlyMap<DomainName, Zone | undefined> {
+    return this.held;
+  }
+
+  hold(origin: DomainName, zone: Zone | undefined): void {
+    if (!this.held.has(origin)) this.leading = undefined;
+    this.held.set(origin, zone);
+  }
+
+  drop(origin: DomainName): void {
+    this.held.delete(origin);
+    this.leading = undefined;
+  }
 
   /** The origin of the nearest zone that holds the name. */
   originFor({ name, type }: Question): DomainName | undefined {
@@ -46,22 +62,25 @@ export class Authority {
     return origin === undefined ? undefined : this.zones.get(origin);
   }
 
+  /** Undefined if no zone holds the name. */
+  find(question: Question): Finding | undefined {
+    const leading = (this.leading ??= new Set([...this.held.keys()].flatMap(ancestry)));
+    return this.zoneFor(question)?.find(question.name, question.type, (name) => leading.has(name));
+  }
+
   answer(question: Question): Reply {
     const { type } = question;
-    let zone = this.zoneFor(question);
-    if (!zone) return this.refuse(question);
     const chain: DnsRecord[] = [];
-    for (let { name } = question; zone && chain.length < MAX_CHAIN; zone = this.zoneFor({ name, type })) {
-      let finding = zone.find(name, type);
-      // A zone's origin exists, even if its parent, which answers for DS, has no delegation for it.
-      if (finding.kind === 'NXDOMAIN' && this.zones.has(name)) finding = { ...finding, kind: 'NODATA' };
+    for (let { name } = question; chain.length < MAX_CHAIN; name = chain.at(-1)!.data) {
+      const finding = this.find({ name, type });
+      if (!finding && chain.length === 0) return this.refuse(question);
+      if (!finding || chain.some((link) => link.name === name)) break;
       if (finding.kind !== 'alias') {
         const authoritative = finding.kind !== 'referral' || chain.length > 0;
-        return { ...replyOf(chain, finding), authoritative, additional: zone.addressesFor(finding.records) };
+        const additional = this.zoneFor({ name, type })!.addressesFor(finding.records);
+        return { ...replyOf(chain, finding), authoritative, additional };
       }
       chain.push(finding.records[0]);
-      name = finding.records[0].data;
-      if (chain.some((link) => link.name === name)) break;
     }
     return { ...NO_RECORDS, rcode: 'NOERROR', authoritative: true, answer: chain };
   }

@@ -14,7 +14,7 @@ import {
 } from '../../wire/dns/record.ts';
 import { entriesOf, type Entry } from './master-entries.ts';
 
-/** Where a file has neither `$TTL` nor any TTL before the record. */
+/** Without `$TTL`, as in NSD. BIND repeats the last TTL that was written, so a difference gets a warning. */
 const DEFAULT_TTL = 3600;
 const MAX_PROBLEMS = 50;
 const MAX_INCLUDES = 100;
@@ -93,7 +93,15 @@ class Reader {
       return undefined;
     }
     if (++this.records > MAX_RECORDS) throw new DnsSyntaxError(`a zone has at most ${MAX_RECORDS} records`);
-    return this.options.accept(this.readRecord(entry, context));
+    const record = this.readRecord(entry, context);
+    return this.options.accept(record) ?? this.doubtAbout(record);
+  }
+
+  private doubtAbout({ ttl }: DnsRecord): string | undefined {
+    const { lastTtl } = this;
+    if (this.defaultTtl !== undefined || ttl === lastTtl) return undefined;
+    this.defaultTtl = DEFAULT_TTL;
+    return `without $TTL, a record that has no TTL gets ${DEFAULT_TTL}; some servers would repeat ${lastTtl}`;
   }
 
   private readDirective([directive, first, ...rest]: string[], context: Context): void {
@@ -125,7 +133,7 @@ class Reader {
     // The TTL and the class are both optional, and come in either order.
     for (; next < words.length; next++) {
       if (ttl === undefined && /^-?\d/.test(words[next])) ttl = parseTtl(words[next]);
-      else if (words[next].toUpperCase() !== 'IN') break;
+      else if (!/^(IN|CLASS1)$/i.test(words[next])) break;
     }
     const type = parseType(words[next] ?? '');
     if (!type || META_TYPES.has(type)) throw new DnsSyntaxError(explainType(words[next], entry));
@@ -133,7 +141,7 @@ class Reader {
       throw new DnsSyntaxError('the first record needs an owner, such as `@`, in the first column');
     this.lastTtl = ttl ?? this.lastTtl;
     const data = parseData(type, words.slice(next + 1), context.origin);
-    return { name: context.owner, ttl: ttl ?? this.defaultTtl ?? this.lastTtl, type, data };
+    return { name: context.owner, ttl: ttl ?? this.defaultTtl ?? DEFAULT_TTL, type, data };
   }
 }
 

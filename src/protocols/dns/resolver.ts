@@ -119,7 +119,7 @@ export class Resolver {
   }
 
   private known(question: Question): Finding | undefined {
-    const own = this.authority.zoneFor(question)?.find(question.name, question.type);
+    const own = this.authority.find(question);
     return own && own.kind !== 'referral' ? own : this.cache.find(question);
   }
 
@@ -169,7 +169,7 @@ export class Resolver {
 
   private closestDelegation(question: Question): Delegation {
     const zone = this.authority.zoneFor(question);
-    const own = zone?.find(question.name, question.type).records;
+    const own = this.authority.find(question)?.records;
     if (this.forwards) return { zone: ROOT, addresses: this.config.forwarders, glueless: [] };
     for (const name of ancestry(question.type === 'DS' ? parentOf(question.name) : question.name)) {
       if (zone && own?.[0].name === name) return this.delegationTo(own, zone.addressesFor(own));

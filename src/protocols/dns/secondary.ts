@@ -42,12 +42,12 @@ export class Secondary {
     this.asker = new Asker(kernel, scope);
     this.refreshTimer = scope.after('dns refresh', 0, () => void this.refresh());
     this.expiry = scope.timer('dns expiry', () => {
-      authority.zones.set(origin, undefined);
+      authority.hold(origin, undefined);
       kernel.emit(ZONE_EXPIRED, origin);
       this.refreshSoon();
     });
-    authority.zones.set(origin, undefined);
-    scope.onClose(() => authority.zones.delete(origin));
+    authority.hold(origin, undefined);
+    scope.onClose(() => authority.drop(origin));
   }
 
   get zone(): Zone | undefined {
@@ -100,7 +100,7 @@ export class Secondary {
     if (!transfer.ok) return transfer.reason;
     try {
       const zone = Zone.of(origin, transfer.value);
-      this.authority.zones.set(origin, zone);
+      this.authority.hold(origin, zone);
       const { serial } = soaFields(zone.soa);
       this.kernel.emit(ZONE_TRANSFERRED, { origin, serial, records: zone.size, from: primary });
       return undefined;

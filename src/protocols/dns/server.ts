@@ -95,8 +95,7 @@ export class NameServer implements Daemon<ServerConfig> {
       secondary.scope.close();
       this.secondaries.delete(origin);
     }
-    for (const origin of this.primary.keys())
-      if (!config.primary.has(origin)) this.authority.zones.delete(origin);
+    for (const origin of this.primary.keys()) if (!config.primary.has(origin)) this.authority.drop(origin);
     for (const [origin, primary] of config.primary) {
       if (!isDeepStrictEqual(primary.zone, this.primary.get(origin)?.zone)) this.load(primary);
     }
@@ -123,7 +122,7 @@ export class NameServer implements Daemon<ServerConfig> {
     if (before && notify.length > 0 && !isNewer(soaFields(zone.soa).serial, soaFields(before.soa).serial)) {
       this.context.kernel.emit(SERIAL_UNCHANGED, origin);
     }
-    this.authority.zones.set(origin, zone);
+    this.authority.hold(origin, zone);
     for (const secondary of notify) {
       this.notifying++;
       this.context.scope.after('dns notify', 0, () => void this.notify(secondary, origin));

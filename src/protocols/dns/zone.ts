@@ -13,6 +13,8 @@ export interface Finding {
 const MAX_RECORDS_OF_A_NAME = 4000;
 /** These may stand beside a CNAME (RFC 4035 §2.5). */
 const DNSSEC_TYPES = new Set(['RRSIG', 'NSEC']);
+/** As NSD chooses. */
+const BEST_FOR_ANY = new Set(['A', 'AAAA', 'MX', 'PTR', 'SOA']);
 
 /** The records of one zone. It is filled once, and never changes after that. */
 export class Zone {
@@ -73,32 +75,40 @@ export class Zone {
   /** The addresses that it has of the hosts that these records point to. */
   addressesFor(records: readonly DnsRecord[]): DnsRecord[] {
     const hosts = new Set(records.flatMap((record) => targetOf(record) ?? []));
-    return ['A', 'AAAA'].flatMap((type) => [...hosts].flatMap((host) => this.recordsAt(host, type)));
+    const nodes = [...hosts].flatMap((host) => this.nodes.get(host) ?? this.synthesise(host) ?? []);
+    return ['A', 'AAAA'].flatMap((type) => nodes.filter((record) => record.type === type));
   }
 
-  /** Walks down from the origin, label by label (RFC 1034 §4.3.2, step 3). */
-  find(name: DomainName, type: string): Finding {
+  /**
+   * Walks down from the origin, label by label (RFC 1034 §4.3.2, step 3). A name also exists if it leads to
+   * another zone of the server, even one that is not delegated.
+   */
+  find(name: DomainName, type: string, leadsToZone: (name: DomainName) => boolean): Finding {
     const path = ancestry(name);
     for (let depth = path.indexOf(this.origin) - 1; depth >= 0; depth--) {
-      if (!this.nodes.has(path[depth])) return this.findWildcard(path[depth + 1], name, type);
+      if (!this.nodes.has(path[depth])) break;
       const servers = this.recordsAt(path[depth], 'NS');
       // Of the name at a cut, only DS belongs to the parent (RFC 4035 §3.1.4.1).
       if (servers.length > 0 && (depth > 0 || type !== 'DS')) return { kind: 'referral', records: servers };
     }
-    return this.select(this.nodes.get(name)!, type);
+    const encloser = path.find((above) => this.nodes.has(above) || leadsToZone(above));
+    const node = encloser === name ? (this.nodes.get(name) ?? []) : this.synthesise(name, encloser);
+    return node ? this.select(node, type) : { kind: 'NXDOMAIN', records: [negativeSoa(this.soa)] };
   }
 
-  /** Only the closest encloser's wildcard counts (RFC 4592 §3.3.1). */
-  private findWildcard(encloser: DomainName, name: DomainName, type: string): Finding {
-    const wildcard = this.nodes.get(childOf('*', encloser));
-    if (!wildcard) return { kind: 'NXDOMAIN', records: [negativeSoa(this.soa)] };
-    const synthesised = wildcard.map((record) => ({ ...record, name }));
-    return this.select(synthesised, type);
+  /** For a name that does not exist. Only the closest encloser's wildcard counts (RFC 4592 §3.3.1). */
+  private synthesise(
+    name: DomainName,
+    encloser = ancestry(name).find((above) => this.nodes.has(above)),
+  ): DnsRecord[] | undefined {
+    const wildcard = encloser === undefined ? undefined : this.nodes.get(childOf('*', encloser));
+    return wildcard?.map((record) => ({ ...record, name }));
   }
 
   private select(node: readonly DnsRecord[], type: string): Finding {
     // ANY is answered with one RRset (RFC 8482 §4.1).
-    const wanted = type === 'ANY' ? node.at(0)?.type : type;
+    const wanted =
+      type === 'ANY' ? (node.find((record) => BEST_FOR_ANY.has(record.type)) ?? node.at(0))?.type : type;
     const records = node.filter((record) => record.type === wanted);
     if (records.length > 0) return { kind: 'answer', records };
     const alias = node.find((record) => record.type === 'CNAME');

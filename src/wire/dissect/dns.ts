@@ -59,7 +59,7 @@ function recordField(record: DnsRecord): Field {
 
 function questionField({ name, type, spelling }: Question): Field {
   return branch(`Question: ${name} ${type}`, [
-    nameField('dns.qry.name', 'Name', spelling ? `${spelling}.` : name),
+    nameField('dns.qry.name', 'Name', spelling ?? name),
     field('dns.qry.type', 'Type', typeNumber(type), type),
   ]);
 }

@@ -1,8 +1,8 @@
 // Name compression (RFC 1035 §4.1.4), which dns-packet reads but does not write.
 import { allocate, read16, write16 } from '../bytes.ts';
+import { POINTER } from './packet.ts';
 
 export const DNS_HEADER = 12;
-const POINTER = 0xc000;
 const MAX_POINTER_TARGET = 0x3fff;
 
 /** By type number: where the names in its data start, and how many. Only RFC 1035's types (RFC 3597 §4). */
@@ -28,7 +28,7 @@ export function compress(plain: Buffer): Uint8Array {
 
   function copyName(): void {
     let end = from;
-    while (plain[end] !== 0) end += plain[end] + 1;
+    while (plain[end] > 0) end += plain[end] + 1;
     while (from < end) {
       const suffix = text.slice(from, end);
       const earlier = offsets.get(suffix);

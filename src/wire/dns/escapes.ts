@@ -16,17 +16,17 @@ export function unescapeBytes(text: string): Buffer {
   return Buffer.concat(parts.map((part, index) => (index % 2 ? unescapeOne(part) : Buffer.from(part))));
 }
 
-function escapeBytes(bytes: Buffer, unprintable: RegExp, special: RegExp): string {
+function escapeBytes(bytes: string, unprintable: RegExp, special: RegExp): string {
   return bytes
-    .toString('latin1')
     .replace(special, '\\$&')
     .replace(unprintable, (character) => `\\${String(character.charCodeAt(0)).padStart(3, '0')}`);
 }
 
-export function escapeLabel(bytes: Buffer): string {
-  return escapeBytes(bytes, /[^!-~]/g, /["().;\\@$]/g);
+/** Takes one character for each byte. */
+export function escapeLabel(bytes: string): string {
+  return /^[\w-]*$/.test(bytes) ? bytes : escapeBytes(bytes, /[^!-~]/g, /["().;\\@$]/g);
 }
 
 export function quote(bytes: Buffer): string {
-  return `"${escapeBytes(bytes, /[^ -~]/g, /["\\]/g)}"`;
+  return `"${escapeBytes(bytes.toString('latin1'), /[^ -~]/g, /["\\]/g)}"`;
 }

@@ -1,9 +1,10 @@
 // DNS messages (RFC 1035 §4), with EDNS (RFC 6891) and extended errors (RFC 8914).
-import dnsPacket from 'dns-packet';
+import type dnsPacket from 'dns-packet';
 import { type Decoded, decoded, malformed, read16 } from '../bytes.ts';
 import { compress, DNS_HEADER } from './compress.ts';
-import { type DomainName, fromPacketName, isWithin, toPacketName } from './name.ts';
-import { type DnsRecord, fromPacketRecord, toPacketRecord } from './record.ts';
+import { type DomainName, isWithin } from './name.ts';
+import { codecs } from './packet.ts';
+import { type DnsRecord, fromPacketRecord, fromPacketType, toPacketRecord, toPacketType } from './record.ts';
 
 export const DNS_PORT = 53;
 /** What UDP may carry without EDNS. */
@@ -16,10 +17,10 @@ export const OPCODE_QUERY = 0;
 export const OPCODE_NOTIFY = 4;
 
 const FLAG_BITS = {
-  aa: dnsPacket.AUTHORITATIVE_ANSWER,
-  tc: dnsPacket.TRUNCATED_RESPONSE,
-  rd: dnsPacket.RECURSION_DESIRED,
-  ra: dnsPacket.RECURSION_AVAILABLE,
+  aa: codecs.AUTHORITATIVE_ANSWER,
+  tc: codecs.TRUNCATED_RESPONSE,
+  rd: codecs.RECURSION_DESIRED,
+  ra: codecs.RECURSION_AVAILABLE,
 };
 export type DnsFlag = keyof typeof FLAG_BITS;
 const FLAGS = Object.keys(FLAG_BITS) as DnsFlag[];
@@ -101,18 +102,18 @@ function fromOptRecord(opt: dnsPacket.OptAnswer): Edns {
 }
 
 function toPacketQuestion(question: Question): dnsPacket.Question {
-  const name = question.spelling ?? toPacketName(question.name);
+  const name = question.spelling ?? question.name;
   return {
     name,
-    type: question.type.replace(/^TYPE/, 'UNKNOWN_'),
+    type: toPacketType(question.type),
     class: question.class,
   } as dnsPacket.Question;
 }
 
 function fromPacketQuestion({ name, type, class: kind }: dnsPacket.Question): Question {
   return {
-    name: fromPacketName(name),
-    type: type.replace('UNKNOWN_', 'TYPE'),
+    name: name.toLowerCase(),
+    type: fromPacketType(type),
     class: kind === 'IN' ? undefined : kind,
     spelling: /[A-Z]/.test(name) ? name : undefined,
   };
@@ -122,7 +123,7 @@ export function encodeDns(message: DnsMessage): Uint8Array {
   const rcode = rcodeNumber(message.rcode);
   const additionals = message.additional.map(toPacketRecord);
   if (message.edns) additionals.push(toOptRecord(message.edns, rcode));
-  const plain = dnsPacket.encode({
+  const plain = codecs.encode({
     id: message.id,
     type: message.response ? 'response' : 'query',
     flags: message.flags.reduce(
@@ -179,8 +180,8 @@ export function decodeDns(bytes: Uint8Array): Decoded<DnsMessage, 'truncated' | 
   const header = decodeDnsHeader(bytes);
   if (!header) return malformed('truncated');
   try {
-    const packet = dnsPacket.decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-    if (dnsPacket.decode.bytes > bytes.length) return malformed('truncated');
+    const packet = codecs.decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+    if (codecs.decode.bytes > bytes.length) return malformed('truncated');
     const [opt, secondOpt] = (packet.additionals ?? []).filter((record) => record.type === 'OPT');
     if (secondOpt) return malformed('bad-contents'); // RFC 6891 §6.1.1.
     return decoded({

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { type Address, formatAddress } from '../address.ts';
 import { DnsSyntaxError, escapeLabel, unescapeBytes } from './escapes.ts';
 
@@ -8,60 +7,57 @@ export type DomainName = string;
 export const ROOT: DomainName = '.';
 
 // RFC 1035 §2.3.4.
-const MAX_LABEL = 63;
-const MAX_NAME = 255;
+export const MAX_LABEL = 63;
+export const MAX_NAME = 255;
 
 /** Nearly every name: nothing to escape, and no label too long or empty. */
 const PLAIN = /^(?:[\w*-]{1,63}\.)+$/;
 const LABEL_AND_DOT = /((?:[^.\\]|\\.)*)\./gsu;
+const FIRST_LABEL = /^(?:[^.\\]|\\.)*\./;
 const ENDS_IN_DOT = /(?:^|[^\\])(?:\\\\)*\.$/;
 
 function qualify(text: string, origin: DomainName): string {
   if (text === '@') return origin;
-  if (text.endsWith('.') && ENDS_IN_DOT.test(text)) return text;
+  if (text.endsWith('.') && (!text.includes('\\') || ENDS_IN_DOT.test(text))) return text;
   return origin === ROOT ? `${text}.` : `${text}.${origin}`;
 }
 
-/**
- * Reads a name, which is relative to `origin` unless it ends in a dot. Only a mailbox may have a dot inside a
- * label, its first: dns-packet can carry no other. Throws a DnsSyntaxError.
- */
-export function parseName(text: string, origin = ROOT, mailbox = false): DomainName {
-  const refuse = (cause: string): never => {
-    throw new DnsSyntaxError(`\`${text.slice(0, MAX_NAME)}\` is not a domain name: ${cause}`);
-  };
-  if (text === '') refuse('it is empty');
-  if (text.length > 4 * MAX_NAME) refuse(`it is longer than ${MAX_NAME} bytes`);
+function refuse(text: string, cause: string): never {
+  throw new DnsSyntaxError(`\`${text.slice(0, MAX_NAME)}\` is not a domain name: ${cause}`);
+}
+
+function isPlain(name: string): boolean {
+  return name.length < MAX_NAME && PLAIN.test(name);
+}
+
+/** Its labels without their escapes, with one character for each byte. Throws a DnsSyntaxError. */
+export function labelsOf(text: string, origin = ROOT): string[] {
+  if (text === '') refuse(text, 'it is empty');
+  if (text.length > 4 * MAX_NAME) refuse(text, `it is longer than ${MAX_NAME} bytes`);
   const whole = qualify(text, origin);
-  if (whole === ROOT || (whole.length < MAX_NAME && PLAIN.test(whole))) return whole.toLowerCase();
-  if (!ENDS_IN_DOT.test(whole)) refuse('it ends in a backslash');
-  const labels = [...whole.matchAll(LABEL_AND_DOT)].map(([, label]) => unescapeBytes(label));
-  for (const [index, label] of labels.entries()) {
-    if (label.length === 0) refuse('it has an empty label');
-    if (label.length > MAX_LABEL) refuse(`a label is longer than ${MAX_LABEL} bytes`);
-    if (!isUtf8(label)) refuse('a label is not UTF-8');
-    if (label.includes('.') && !(mailbox && index === 0)) refuse("only an SOA's mailbox may have `\\.`");
+  if (whole === ROOT) return [];
+  if (isPlain(whole)) return whole.slice(0, -1).split('.');
+  if (!ENDS_IN_DOT.test(whole)) refuse(text, 'it ends in a backslash');
+  const labels = [...whole.matchAll(LABEL_AND_DOT)].map(([, label]) =>
+    unescapeBytes(label).toString('latin1'),
+  );
+  for (const label of labels) {
+    if (label.length === 0) refuse(text, 'it has an empty label');
+    if (label.length > MAX_LABEL) refuse(text, `a label is longer than ${MAX_LABEL} bytes`);
   }
-  const size = labels.reduce((sum, label) => sum + label.length + 1, 1);
-  if (size > MAX_NAME) refuse(`it is longer than ${MAX_NAME} bytes`);
-  return `${labels.map(escapeLabel).join('.').toLowerCase()}.`;
+  if (labels.join('.').length + 2 > MAX_NAME) refuse(text, `it is longer than ${MAX_NAME} bytes`);
+  return labels;
 }
 
-/** dns-packet's names have no escapes, but for `\.` in a mailbox. */
-export function toPacketName(name: DomainName): string {
-  if (!name.includes('\\')) return name;
-  const labels = [...name.matchAll(LABEL_AND_DOT)].map(([, label]) => unescapeBytes(label).toString());
-  return labels.map((label) => label.replaceAll('.', '\\.')).join('.');
-}
-
-export function fromPacketName(text: string, mailbox = false): DomainName {
-  const escaped = text.replace(mailbox ? /\\(?!\.)/g : /\\/g, '\\\\');
-  return text === ROOT ? ROOT : parseName(`${escaped}.`, ROOT, mailbox);
+/** Reads a name, which is relative to `origin` unless it ends in a dot. Throws a DnsSyntaxError. */
+export function parseName(text: string, origin = ROOT): DomainName {
+  const whole = qualify(text, origin);
+  return (isPlain(whole) ? whole : `${labelsOf(text, origin).map(escapeLabel).join('.')}.`).toLowerCase();
 }
 
 /** The root is its own parent. */
 export function parentOf(name: DomainName): DomainName {
-  return name.slice(name.indexOf('.') + 1) || ROOT;
+  return name.replace(FIRST_LABEL, '') || ROOT;
 }
 
 /** The name, its parent, and so on up to the root. */
@@ -78,7 +74,7 @@ export function childOf(label: string, parent: DomainName): DomainName {
 /** Whether the name is the domain, or lies below it. */
 export function isWithin(name: DomainName, domain: DomainName): boolean {
   if (domain === ROOT || name === domain) return true;
-  return name.endsWith(domain) && name[name.length - domain.length - 1] === '.';
+  return name.endsWith(domain) && ENDS_IN_DOT.test(name.slice(0, -domain.length));
 }
 
 /** Where an address's PTR record is (RFC 1035 §3.5). */

@@ -1,9 +1,12 @@
 // Resource records. Their data is kept as dig prints it, and one table says how each type is read and sent.
+import { isUtf8 } from 'node:buffer';
 import { isIPv4, isIPv6, SocketAddress } from 'node:net';
-import dnsPacket from 'dns-packet';
+import type dnsPacket from 'dns-packet';
 import types from 'dns-packet/types.js';
 import { DnsSyntaxError, quote, unescapeBytes } from './escapes.ts';
-import { type DomainName, fromPacketName, parseName, toPacketName } from './name.ts';
+import { type DomainName, parseName } from './name.ts';
+import { codecs } from './packet.ts';
+import { withLength } from './stream.ts';
 
 export interface DnsRecord {
   readonly name: DomainName;
@@ -49,15 +52,6 @@ function integer(max: number): FieldKind {
   return numeric(`a number up to ${max}`, max, (text) => (/^\d+$/.test(text) ? Number(text) : undefined));
 }
 
-function domainName(mailbox: boolean): FieldKind {
-  return {
-    expected: 'a domain name',
-    parse: (written, origin) => parseName(written, origin, mailbox),
-    toPacket: toPacketName,
-    fromPacket: (value: string) => fromPacketName(value, mailbox),
-  };
-}
-
 function word(expected: string, parse: (text: string) => string | undefined): FieldKind {
   const fromPacket = (value: string): string => {
     const printed = parse(value);
@@ -71,7 +65,12 @@ function unquote(printed: string): Buffer {
   return unescapeBytes(printed.slice(1, -1));
 }
 
-const NAME = domainName(false);
+const NAME: FieldKind = {
+  expected: 'a domain name',
+  parse: parseName,
+  toPacket: String,
+  fromPacket: (value: string) => value.toLowerCase(),
+};
 const UINT16 = integer(65_535);
 const PERIOD = numeric('a time, such as 3600 or 1h', MAX_UINT32, parsePeriod);
 const IPV4 = word('an IPv4 address', (text) => (isIPv4(text) ? text : undefined));
@@ -91,8 +90,11 @@ const STRING: FieldKind = {
   fromPacket: quote,
 };
 const LONG_STRING: FieldKind = {
-  expected: 'a string',
-  parse: (written) => quote(unescapeBytes(written)),
+  expected: 'a string in UTF-8',
+  parse(written) {
+    const bytes = unescapeBytes(written);
+    return isUtf8(bytes) ? quote(bytes) : undefined;
+  },
   toPacket: (printed) => unquote(printed).toString(),
   fromPacket: (value: string) => quote(Buffer.from(value)),
 };
@@ -113,7 +115,7 @@ const LAYOUTS = new Map<string, Layout>([
     {
       fields: {
         mname: NAME,
-        rname: domainName(true),
+        rname: NAME,
         serial: integer(MAX_UINT32),
         refresh: PERIOD,
         retry: PERIOD,
@@ -128,12 +130,25 @@ const LAYOUTS = new Map<string, Layout>([
 
 export const RECORD_TYPES: readonly string[] = [...LAYOUTS.keys()];
 
+/** Today's clients ask for these, but dns-packet has no names for them. */
+const NEWER_TYPES: Partial<Record<string, number>> = { SVCB: 64, HTTPS: 65, URI: 256 };
+
 export function typeNumber(type: string): number {
-  return types.toType(type.replace(/^TYPE/, 'UNKNOWN_'));
+  return NEWER_TYPES[type] ?? types.toType(type.replace(/^TYPE(?=\d+$)/, 'UNKNOWN_'));
 }
 
-export function typeName(type: number): string {
-  return types.toString(type).replace('UNKNOWN_', 'TYPE');
+function typeName(type: number): string {
+  const newer = Object.keys(NEWER_TYPES).find((name) => NEWER_TYPES[name] === type);
+  return newer ?? types.toString(type).replace('UNKNOWN_', 'TYPE');
+}
+
+/** dns-packet sends the data of an `UNKNOWN_` type as it is. */
+export function toPacketType(type: string): string {
+  return LAYOUTS.has(type) ? type : `UNKNOWN_${typeNumber(type)}`;
+}
+
+export function fromPacketType(type: string): string {
+  return LAYOUTS.has(type) ? type : typeName(types.toType(type));
 }
 
 /** Any type that has a number, in either case: `mx`, `ANY`, `TYPE15`. */
@@ -157,7 +172,15 @@ function parseOpaque(type: string, [mark, length, ...digits]: readonly string[])
   if (/[^\da-f]/i.test(hex) || hex.length !== 2 * Number(length)) {
     throw new DnsSyntaxError('expected `\\#`, a length, and that many bytes in hexadecimal');
   }
-  return opaque(Buffer.from(hex, 'hex'));
+  const sent = Buffer.from(withLength(Buffer.from(hex, 'hex')));
+  try {
+    const codec = codecs.record(type);
+    const data = codec.decode(sent);
+    if (codec.encode(data).equals(sent)) return fromPacketData(type, data as never);
+  } catch {
+    // Bytes that cannot be read are refused like those that are read wrongly.
+  }
+  throw new DnsSyntaxError(`these bytes are no ${type} record`);
 }
 
 function kindsOf(layout: Layout, count: number): FieldKind[] {
@@ -171,7 +194,7 @@ export function parseData(type: string, words: readonly string[], origin: Domain
     throw new DnsSyntaxError(`${type}: the data is longer than the limit of ${MAX_DATA} bytes`);
   }
   const layout = LAYOUTS.get(type);
-  if (!layout) return parseOpaque(type, words);
+  if (!layout || words[0] === '\\#') return parseOpaque(type, words);
   const kinds = kindsOf(layout, words.length);
   const fields = kinds.map((kind, index) => {
     const written = words.at(index);
@@ -192,13 +215,11 @@ export function parseData(type: string, words: readonly string[], origin: Domain
 const PRINTED_FIELD = /"(?:[^"\\]|\\.)*"|\S+/g;
 
 export function toPacketRecord({ name, ttl, type, data }: DnsRecord): dnsPacket.Answer {
-  const layout = LAYOUTS.get(type);
-  const packetType = layout ? type : `UNKNOWN_${typeNumber(type)}`;
   return {
-    name: toPacketName(name),
+    name,
     ttl,
-    type: packetType,
-    data: toPacketData(layout, data),
+    type: toPacketType(type),
+    data: toPacketData(LAYOUTS.get(type), data),
   } as dnsPacket.Answer;
 }
 
@@ -214,19 +235,16 @@ function toPacketData(layout: Layout | undefined, data: string): unknown {
 export function fromPacketRecord(record: Exclude<dnsPacket.Answer, dnsPacket.OptAnswer>): DnsRecord {
   const { name, ttl = 0, type, data } = record;
   return {
-    name: fromPacketName(name),
+    name: name.toLowerCase(),
     ttl: ttl > MAX_TTL ? 0 : ttl,
-    type: type.replace('UNKNOWN_', 'TYPE'),
+    type: fromPacketType(type),
     data: fromPacketData(type, data as never),
   };
 }
 
 function fromPacketData(type: string, data: never): string {
   const layout = LAYOUTS.get(type);
-  if (!layout) {
-    const codecs = dnsPacket as unknown as { record(type: string): { encode(data: unknown): Buffer } };
-    return opaque(codecs.record(type).encode(data).subarray(2));
-  }
+  if (!layout) return opaque(codecs.record(type).encode(data).subarray(2));
   if ('one' in layout) return layout.one.fromPacket(data);
   if ('many' in layout) return (data as never[]).map((each) => layout.many.fromPacket(each)).join(' ');
   return Object.entries(layout.fields)

@@ -1,0 +1,57 @@
+// dns-packet, with names written as dig prints them. Its own names are UTF-8 text cut at each dot, which cannot
+// carry every label (RFC 2181 §11), such as `Printer\.2` or `caf\233`; so its codec for names is replaced.
+import dnsPacket from 'dns-packet';
+import { escapeLabel } from './escapes.ts';
+import { labelsOf, MAX_LABEL, MAX_NAME, ROOT } from './name.ts';
+
+export const POINTER = 0xc000;
+
+/** The parts of dns-packet that its typings leave out. A record's data comes with its length in front. */
+interface Codecs {
+  readonly name: object;
+  record(type: string): { encode(data: unknown): Buffer; decode(bytes: Buffer): unknown };
+}
+
+function encodingLength(name: string): number {
+  return labelsOf(name).reduce((size, label) => size + label.length + 1, 1);
+}
+
+function encode(name: string, bytes: Buffer, start: number): Buffer {
+  let at = start;
+  for (const label of labelsOf(name)) {
+    bytes[at++] = label.length;
+    for (let index = 0; index < label.length; index++) bytes[at++] = label.charCodeAt(index);
+  }
+  bytes[at++] = 0;
+  encode.bytes = at - start;
+  return bytes;
+}
+encode.bytes = 0;
+
+/** Capitals stay as they were sent. A pointer must lead further back than the last, so none can loop. */
+function decode(bytes: Buffer, start: number): string {
+  let name = '';
+  let size = 1;
+  let earliest = start;
+  let end: number | undefined;
+  let at = start;
+  for (let length = bytes.readUInt8(at); length > 0; length = bytes.readUInt8(at)) {
+    if (length > MAX_LABEL) {
+      end ??= at + 2;
+      at = bytes.readUInt16BE(at) - POINTER;
+      if (at < 0 || at >= earliest) throw new RangeError('a name has a bad pointer');
+      earliest = at;
+      continue;
+    }
+    size += length + 1;
+    if (size > MAX_NAME) throw new RangeError('a name is too long');
+    name += `${escapeLabel(bytes.toString('latin1', at + 1, at + 1 + length))}.`;
+    at += length + 1;
+  }
+  decode.bytes = (end ?? at + 1) - start;
+  return name || ROOT;
+}
+decode.bytes = 0;
+
+export const codecs = dnsPacket as typeof dnsPacket & Codecs;
+Object.assign(codecs.name, { encode, decode, encodingLength });
