@@ -78,6 +78,16 @@ describe('on a LAN', () => {
     expect(states(lab)).toEqual(['Backup', 'DROther', 'DR', 'DROther']);
   });
 
+  test('Hellos do not overflow the queues of a LAN with more routers than those hold', async () => {
+    const members = Object.keys(routers(12));
+    const lab = await converged({ routers: routers(12), lans: { net: { members, queue: 6 } } });
+    const { frames } = lab.stats;
+    const received = () => lab.world.segment('net').ports.reduce((sum, port) => sum + port.receivedFrames, 0);
+    const before = received();
+    await runOk(lab, ['wait 10s']);
+    expect([lab.stats.frames - frames, received() - before]).toEqual([12, 12 * 11]);
+  });
+
   test('a clean flood needs no retransmission', async () => {
     const lab = await converged({
       routers: routers(5),

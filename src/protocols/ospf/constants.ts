@@ -19,6 +19,8 @@ export const FLOOD_BURST = 32;
 export const ACKNOWLEDGMENT_DELAY: Nanos = 100 * MILLISECOND;
 /** How soon a Hello with news is sent: long enough for one to answer a whole LAN. */
 export const PROMPT_HELLO: Nanos = MILLISECOND;
+/** Keeps a LAN's routers out of step, or a large one's queues would lose the same Hellos every time. */
+export const LAN_HELLO_SPREAD: Nanos = 4 * MILLISECOND;
 export const ORIGINATION_THROTTLE = { quiet: 50 * MILLISECOND, longest: SECOND } as const;
 export const SPF_THROTTLE = { quiet: 100 * MILLISECOND, longest: 2 * SECOND } as const;
 /** The cost of the default route that a border router gives a stub area or an NSSA. */

@@ -14,7 +14,7 @@ import {
 } from '../../wire/ospf/packet.ts';
 import type { Area } from './area.ts';
 import type { InterfaceConfig } from './config.ts';
-import { PROMPT_HELLO } from './constants.ts';
+import { LAN_HELLO_SPREAD, PROMPT_HELLO } from './constants.ts';
 import { elect } from './election.ts';
 import { ELECTED, INTERFACE_CHANGED, type Refused } from './events.ts';
 import { sendHello } from './hello.ts';
@@ -122,7 +122,9 @@ export class OspfInterface {
 
   /** Tells the neighbours of a change without waiting out the Hello interval. */
   helloSoon(): void {
-    if (this.speaking && this.helloTimer.remaining > PROMPT_HELLO) this.helloTimer.restart(PROMPT_HELLO);
+    if (!this.speaking || this.helloTimer.remaining <= PROMPT_HELLO + LAN_HELLO_SPREAD) return;
+    const spread = this.broadcast ? this.router.random.integer(0, LAN_HELLO_SPREAD) : 0;
+    this.helloTimer.restart(PROMPT_HELLO + spread);
   }
 
   backupSeen(): void {
