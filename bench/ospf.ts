@@ -10,7 +10,7 @@ import { chain, PEER } from './ns3.ts';
 const SIDE = 32;
 const FLOWS = 200;
 const PAYLOAD = 512;
-const CORNER = `r${SIDE * SIDE}`;
+const CORNER = `r${SIDE}`;
 
 function converge(side: number): Record<string, string | number> {
   const run = timeRun(generate('grid', `${side}x${side}`), ['wait converged', 'r1: show route']);
@@ -92,7 +92,7 @@ async function forwarding(): Promise<object[]> {
   const [line, grid] = [chain({}), document].map((each) => Lab.parse(JSON.stringify(each)));
   const rows = [
     await forward('chain, one flow', line, [udp('client', 'server', '100Mbps', 200_000)]),
-    await forward('grid, one flow between corners', grid, [udp('r1', CORNER, '100Mbps', 30_000)]),
+    await forward('grid, one flow along a side', grid, [udp('r1', CORNER, '100Mbps', 60_000)]),
     await forward(
       `grid, ${FLOWS} flows`,
       grid,
