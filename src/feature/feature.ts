@@ -88,6 +88,8 @@ export interface Feature {
   readonly commands?: readonly Command[];
   /** Those that must see the run from its first event. */
   readonly observers?: readonly Observer<unknown>[];
+  /** What a node's name stands for from afar, if its other addresses cannot be reached from there. */
+  publicAddress?(node: LiveNode): Address | undefined;
   /** Looks up a name that is no node's. Rejects with a ResolveError. */
   resolve?(context: DaemonContext, name: string): Promise<Address>;
   /** For `why`: the causes behind a loss that this feature can see, as sentences. */

@@ -3,8 +3,8 @@ import { type NameService, ResolveError } from '../host/machine.ts';
 import { nearest, noSuch } from '../text/words.ts';
 import { type Address, LOCALHOST, parseAddress, UNSPECIFIED } from '../wire/address.ts';
 
-/** A node's loopback; else its address on a segment that it shares with the asker; else its first. */
-function addressOf(node: LiveNode, asker: LiveNode): Address | undefined {
+/** A node's loopback; else its address on a segment that it shares with the asker; else its public or first one. */
+function addressOf(node: LiveNode, asker: LiveNode, { features }: World): Address | undefined {
   const { loopback, interfaces } = node.plan;
   if (loopback !== undefined) return loopback;
   let first: Address | undefined;
@@ -14,14 +14,15 @@ function addressOf(node: LiveNode, asker: LiveNode): Address | undefined {
     if (asker.plan.interfaces.some(({ segment }) => segment === member.segment)) return address;
     first ??= address;
   }
-  return first ?? (node === asker && interfaces.length === 0 ? LOCALHOST : undefined);
+  const outer = features.map((feature) => feature.publicAddress?.(node)).find(Boolean);
+  return outer ?? first ?? (node === asker && interfaces.length === 0 ? LOCALHOST : undefined);
 }
 
 /** A node's hosts file, which names every node, and behind it the features that resolve other names. */
 export function nameServiceOf(world: World, askerName: string): NameService {
   const known = (name: string): Address | undefined => {
     const node = world.nodes.get(name);
-    if (node) return addressOf(node, world.node(askerName));
+    if (node) return addressOf(node, world.node(askerName), world);
     return name === 'localhost' ? LOCALHOST : parseAddress(name);
   };
 

@@ -217,3 +217,9 @@ test.each(seeds(4, 300))('no record outlives its TTL, under loss and restarts (s
   }
   expect(answered).toBeGreaterThan(15);
 });
+
+test('`why --udp 53` reaches a name server, though its probe is no query', async () => {
+  const lab = labOf({ hosts: { a: {}, ns: { services: { dns: {} } } }, links: [['a', 'ns']] });
+  expect(await lab.result('a: why --udp 53 ns')).toMatchObject({ reached: true });
+  expect(await lab.result('a: why --udp 54 ns')).toMatchObject({ reached: false });
+});

@@ -121,3 +121,8 @@ test.for([
 ])('%s is refused', async ([line, cause]) => {
   await expect(office().result(line)).rejects.toThrow(cause);
 });
+
+test('`why` sends a question about a group to `multicast why`', async () => {
+  const [{ error }] = await labOf({ hosts: { a: {}, b: {} }, links: [['a', 'b']] }).run('a: why 239.1.1.1');
+  expect(error).toContain('multicast why 239.1.1.1');
+});

@@ -35,6 +35,13 @@ describe('NAT', () => {
     ]);
   });
 
+  it("takes the router's name for its outside address, and `why` follows a forward", async () => {
+    await runOk(home(nat({ forward })), [
+      step('x: iperf -n 10kB gw', { receivedBytes: 10_000 }),
+      step('x: why gw --tcp 5201', { reached: true, verdict: { contains: 'x reaches a (203.0.113.2)' } }),
+    ]);
+  });
+
   it('refuses an unsolicited SYN only after six seconds (RFC 5382 REQ-4)', async () => {
     const [{ time, error }] = await home(nat()).run('x: iperf 203.0.113.2');
     expect([Math.floor(time), error]).toEqual([6, expect.stringContaining('connection refused')]);

@@ -1,4 +1,4 @@
-import { nodeCommand, type NodeContext } from '../../feature/command.ts';
+import { nodeCommand, type NodeContext, StepError } from '../../feature/command.ts';
 import type { Feature, Loss } from '../../feature/feature.ts';
 import { port } from '../../feature/fields.ts';
 import { ResolveError } from '../../host/machine.ts';
@@ -9,7 +9,7 @@ import { eventsOf } from '../../sim/trace.ts';
 import { MALFORMED, TOO_BIG } from '../../stack/events.ts';
 import { DEFAULT_ECHO_SIZE } from '../../tools/echo.ts';
 import { echoSize, sourceOption } from '../../tools/ping.ts';
-import { type Address, formatAddress, UNSPECIFIED } from '../../wire/address.ts';
+import { type Address, formatAddress, isMulticast, UNSPECIFIED } from '../../wire/address.ts';
 import { NO_BYTES } from '../../wire/bytes.ts';
 import { ICMP_HEADER } from '../../wire/icmp.ts';
 import { IPV4_HEADER } from '../../wire/ipv4.ts';
@@ -43,7 +43,14 @@ function firstProbe(context: NodeContext, destination: Address): Promise<Trip> {
   return echo(context, destination, args.read('-s', echoSize()) ?? DEFAULT_ECHO_SIZE);
 }
 
+/** An empty datagram means nothing to a service such as DNS, but it has reached it. */
+function puzzledItsService({ drop, deliveredTo }: Leg): boolean {
+  const format = drop && dataOf(drop, MALFORMED)?.format;
+  return deliveredTo !== undefined && format !== undefined && format !== 'UDP';
+}
+
 function lossOf({ request, reply }: Trip, expectsReply: boolean): Loss | undefined {
+  if (!expectsReply && puzzledItsService(request)) return undefined;
   if (request.drop) return { ...request, leg: 'request', drop: request.drop };
   if (reply?.drop) return { ...reply, leg: 'reply', drop: reply.drop };
   if (reply || !expectsReply) return undefined;
@@ -90,7 +97,8 @@ function resultOf(trip: Trip, context: NodeContext, destination: Address): WhyRe
       causes: [...blackHole(trip, loss, context), ...causesOf(loss, world)],
     };
   }
-  const meant = world.nodes.get(args.text('TARGET'));
+  // A NAT that forwards the port hands the probe to another node by design.
+  const meant = trip.request.destination === destination ? world.nodes.get(args.text('TARGET')) : undefined;
   const impostor = meant && meant.name !== trip.request.deliveredTo && meant.plan.loopback === undefined;
   const stray = impostor ? trip.request : trip.reply;
   if (stray && (impostor || stray.deliveredTo !== node.name)) {
@@ -146,6 +154,8 @@ async function explain(context: NodeContext): Promise<WhyResult> {
     if (!(error instanceof ResolveError)) throw error;
     return notSent(`nothing was sent: ${error.message}`, context, [node.name, target]);
   }
+  if (isMulticast(destination))
+    throw new StepError(`${target} is a group; on a member, ask \`multicast why ${target}\``);
   const result = resultOf(await firstProbe(context, destination), context, destination);
   const plainProbe =
     !['-s', '--tcp', '--udp'].some((option) => args.has(option)) && !kernel.owns(destination);

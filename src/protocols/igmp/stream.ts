@@ -34,7 +34,10 @@ class Arrivals {
 
   /** False for a number that has come before. */
   add(sequence: number): boolean {
-    while (this.highest < sequence) this.holes.add(++this.highest);
+    if (sequence > this.highest) {
+      while (++this.highest < sequence) this.holes.add(this.highest);
+      return true;
+    }
     while (this.lowest > sequence) this.holes.add(--this.lowest);
     return this.holes.delete(sequence);
   }

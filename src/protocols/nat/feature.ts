@@ -22,6 +22,7 @@ export const nat: Feature = {
   check: checkNat,
   protocols: [NAT_PROTOCOL],
   explain: explainNat,
+  publicAddress: (node) => node.daemon(NAT_PROTOCOL)?.outsideAddress,
   commands: [
     nodeCommand({
       usage: 'show nat',
