@@ -24,6 +24,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   transactions: () => import('./transactions.ts'),
   search: () => import('./search.ts'),
   group: () => import('./group.ts'),
+  files: () => import('./files.ts'),
   mysql: () => import('./mysql.ts'),
 };
 

@@ -5,7 +5,7 @@ export { firstAbove } from '../sim/search.ts';
 export type { Random } from '../sim/random.ts';
 export { pack, unpack } from './guest/data.ts';
 export type { Disk } from './guest/disk.ts';
-export { HostError, ignoreHostError } from './guest/errors.ts';
+export { HostError, ignoreHostError, ignoring } from './guest/errors.ts';
 export type { Host } from './guest/host.ts';
 export type { RawPacket, RawSocket } from './guest/ip.ts';
 export type { Program } from './guest/start.ts';

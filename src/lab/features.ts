@@ -3,6 +3,7 @@ import { programs } from '../apps/program/feature.ts';
 import { group } from '../apps/group/feature.ts';
 import { consensus } from '../apps/consensus/index.ts';
 import { http } from '../apps/http/feature.ts';
+import { files } from '../apps/files/feature.ts';
 import { transfer } from '../apps/program/transfer.ts';
 import { rpc } from '../apps/rpc/feature.ts';
 import { logical } from '../apps/logical/feature.ts';
@@ -86,6 +87,7 @@ export const FEATURES: readonly Feature[] = [
   election,
   transactions,
   programs,
+  files,
   transfer,
   kv,
   primaryBackupStore,

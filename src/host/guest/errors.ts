@@ -21,6 +21,14 @@ export function ignoreHostError(error: unknown): undefined {
   throw error;
 }
 
+/** For `catch`: lets these failures pass, and throws any other again. */
+export function ignoring(...codes: string[]): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof HostError && codes.includes(error.code)) return undefined;
+    throw error;
+  };
+}
+
 /** The words and the stack of anything that can be thrown. */
 export function describeThrown(error: unknown): [message: string, stack: string] {
   if (error instanceof Error) return [`${error.name}: ${error.message}`, error.stack ?? ''];

@@ -1,16 +1,8 @@
 // What programs build from znodes. Each recipe rides out lost connections, and ends with its session.
-import { deferred, HostError, type Watcher, type ZooKeeper } from '../../../host/index.ts';
+import { deferred, HostError, ignoring, type Watcher, type ZooKeeper } from '../../../host/index.ts';
 import { nameOf, parentOf } from '../zookeeper/paths.ts';
 
 const SEQUENCE_DIGITS = 10;
-
-/** For `catch`: lets these failures pass, and throws any other again. */
-export function ignoring(...codes: string[]): (error: unknown) => undefined {
-  return (error) => {
-    if (error instanceof HostError && codes.includes(error.code)) return undefined;
-    throw error;
-  };
-}
 
 /** Tries until the connection holds. The action must do no harm if it runs twice. */
 export async function retrying<Result>(action: () => Promise<Result>): Promise<Result> {

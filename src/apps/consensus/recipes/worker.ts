@@ -1,15 +1,6 @@
-import { type Host, ZooKeeper } from '../../../host/index.ts';
+import { type Host, ZooKeeper, ignoring } from '../../../host/index.ts';
 import type { ClientSettings } from '../zookeeper/kv-client.ts';
-import {
-  campaign,
-  type Grant,
-  ignoring,
-  joinGroup,
-  lock,
-  watchData,
-  watchLeader,
-  watchMembers,
-} from './recipes.ts';
+import { campaign, type Grant, joinGroup, lock, watchData, watchLeader, watchMembers } from './recipes.ts';
 
 export interface WorkerStatus {
   /** `leader` only while it is sure of it. */

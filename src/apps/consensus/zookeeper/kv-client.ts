@@ -1,6 +1,5 @@
-import { type Host, ZooKeeper } from '../../../host/index.ts';
+import { type Host, ZooKeeper, ignoring } from '../../../host/index.ts';
 import type { KvClient, SessionSettings } from '../../kv/interface.ts';
-import { ignoring } from '../recipes/recipes.ts';
 
 export interface ClientSettings {
   readonly servers: readonly string[];

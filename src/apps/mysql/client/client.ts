@@ -1,5 +1,4 @@
-import type { Host, RpcClient } from '../../../host/index.ts';
-import { ignoring } from '../../consensus/recipes/recipes.ts';
+import { type Host, type RpcClient, ignoring } from '../../../host/index.ts';
 import { type KvClient, rejected, type SessionSettings } from '../../kv/interface.ts';
 import { type Answer, isRefusal, PATIENCE, PROXY_PORT, type ServerApi, serverCalls } from '../protocol.ts';
 import type { Schema, Statement } from '../tables/statement.ts';

@@ -1,6 +1,12 @@
 // Takes a transaction to its shard's primary. A proxy does this for its clients; without one, each does it itself.
-import { type Host, HostError, ignoreHostError, quorum, type RpcClient } from '../../../host/index.ts';
-import { ignoring } from '../../consensus/recipes/recipes.ts';
+import {
+  type Host,
+  HostError,
+  ignoreHostError,
+  quorum,
+  type RpcClient,
+  ignoring,
+} from '../../../host/index.ts';
 import { type Answer, HEARTBEAT, PATIENCE, type ServerApi, serverCalls } from '../protocol.ts';
 import { compareValues, onlyReads, type Statement } from '../tables/statement.ts';
 import { type Placement, shardsOf } from './shards.ts';

@@ -1,6 +1,6 @@
 // Failover. ZooKeeper chooses the manager that acts, says which servers live, and hands out each epoch once.
-import { type Host, ZooKeeper } from '../../../host/index.ts';
-import { campaign, ignoring } from '../../consensus/recipes/recipes.ts';
+import { type Host, ZooKeeper, ignoring } from '../../../host/index.ts';
+import { campaign } from '../../consensus/recipes/recipes.ts';
 import type { ClientSettings } from '../../consensus/zookeeper/kv-client.ts';
 import { serverCalls } from '../protocol.ts';
 import { type ManagedSet, Supervisor } from './supervisor.ts';

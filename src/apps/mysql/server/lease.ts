@@ -1,5 +1,5 @@
-import { type Host, ZooKeeper } from '../../../host/index.ts';
-import { ignoring, joinGroup, retrying } from '../../consensus/recipes/recipes.ts';
+import { type Host, ZooKeeper, ignoring } from '../../../host/index.ts';
+import { joinGroup, retrying } from '../../consensus/recipes/recipes.ts';
 import { LIVE_SERVERS, readReign, REPLICA_SETS } from '../protocol.ts';
 import type { ServerSettings } from './settings.ts';
 
