@@ -1,5 +1,5 @@
 // What programs build from znodes. Each recipe rides out lost connections, and ends with its session.
-import { deferred, HostError, ignoring, type Watcher, type ZooKeeper } from '../../../host/index.ts';
+import { deferred, ignoring, type Watcher, type ZooKeeper } from '../../../host/index.ts';
 import { nameOf, parentOf } from '../zookeeper/paths.ts';
 
 const SEQUENCE_DIGITS = 10;

@@ -118,7 +118,9 @@ export const diskCommands = [
     usage: 'clear file caches',
     summary: 'forget every cached block and inode',
     unavailable: withoutDisks,
-    run: async ({ node }) => void (await callOwners(node, 'clearCache')),
+    async run({ node }) {
+      await callOwners(node, 'clearCache');
+    },
   }),
   nodeCommand({
     usage: 'show disks',
