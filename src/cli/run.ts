@@ -23,6 +23,7 @@ export interface RunOptions {
   seeds?: number;
   shard?: Shard;
   save?: string;
+  force?: boolean;
 }
 
 /** The steps given with -c, checked as a script's would be; or else the script. */
@@ -75,14 +76,14 @@ async function runOnce(plan: Plan, steps: readonly StepPlan[], options: RunOptio
 }
 
 function run(file: string, options: RunOptions): Promise<number> {
-  const { command: lines, json = false, seeds: count, shard, save } = options;
+  const { command: lines, json = false, seeds: count, shard, save, force = false } = options;
   if (count === undefined && (shard || save)) throw new InputError('--shard and --save go with --seeds');
   const plan = loadPlan(file, loadOptions());
   const steps = stepsOf(plan, lines);
   if (steps.length === 0)
     printError(`${plan.file} has no script; give steps with -c, or try \`hoplab shell\``);
   if (count === undefined) return runOnce(plan, steps, options);
-  return runSeeds({ file, lines, first: options.seed ?? plan.seed, count, shard, json, save });
+  return runSeeds({ file, lines, first: options.seed ?? plan.seed, count, shard, json, save, force });
 }
 
 export function addRun(program: Command): void {
@@ -102,6 +103,7 @@ export function addRun(program: Command): void {
     )
     .option('--shard <i/n>', 'with --seeds: run only this part of them', readShard)
     .option('--save <folder>', 'with --seeds: write a topology that replays each failure')
+    .option('--force', 'with --save: replace the files of an earlier sweep')
     .action(async (file: string, options: RunOptions) => {
       process.exitCode = await run(file, options);
     });

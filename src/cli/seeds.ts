@@ -1,7 +1,6 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SeedOutcome, SeedTask } from '../lab/chaos/worker.ts';
-import { writeNewFile } from '../text/files.ts';
+import { makeFolder, writeNewFile } from '../text/files.ts';
 import { printable } from '../text/printable.ts';
 import { indent } from '../text/table.ts';
 import { counted } from '../text/words.ts';
@@ -20,6 +19,7 @@ export interface Sweep {
   readonly json: boolean;
   /** A folder for a topology that replays each failure. */
   readonly save: string | undefined;
+  readonly force: boolean;
 }
 
 function fileFor(seed: number, { save = '.' }: Sweep): string {
@@ -37,10 +37,7 @@ function* tasksOf(sweep: Sweep): Generator<SeedTask> {
 function report({ seed, ok, error, script, topology }: SeedOutcome, sweep: Sweep): void {
   if (sweep.json) printJson({ seed, ok, error, script });
   if (ok) return;
-  if (sweep.save !== undefined) {
-    mkdirSync(sweep.save, { recursive: true });
-    writeNewFile(fileFor(seed, sweep), topology!);
-  }
+  if (sweep.save !== undefined) writeNewFile(fileFor(seed, sweep), topology!, sweep.force);
   if (sweep.json) return;
   print(styled('red', printable(`seed ${seed} FAILED: ${error}`)));
   const replay = sweep.save === undefined ? 'These keys replay it' : `${fileFor(seed, sweep)} replays it`;
@@ -49,6 +46,7 @@ function report({ seed, ok, error, script, topology }: SeedOutcome, sweep: Sweep
 
 /** Runs the script once for each seed, and shrinks the failures. Returns the exit status. */
 export async function runSeeds(sweep: Sweep): Promise<number> {
+  if (sweep.save !== undefined) makeFolder(sweep.save);
   let done = 0;
   let failed = 0;
   const progress = new Progress(() => `${counted(done, 'seed')} run, ${failed} failed`);

@@ -2,6 +2,7 @@ import type { Scope } from '../sim/scope.ts';
 import type { Kernel } from '../stack/kernel.ts';
 import type { Address } from '../wire/address.ts';
 import type { Field } from './fields.ts';
+import type { Plan } from './plan.ts';
 import type { LiveNode, World } from './world.ts';
 
 /** A step could not do its work. Its message is for the user. */
@@ -46,6 +47,8 @@ export interface CommandSpec<Context, Result> {
   readonly summary: string;
   /** Returns plain data, which feeds the text, `--json`, `expect`, the grader and the dashboard. */
   run(context: Context): Result | Promise<Result>;
+  /** Throws the StepError that `run` is bound to, if the plan shows one, so that `validate` can warn of it. */
+  rehearse?(args: Arguments, plan: Plan): unknown;
   /** The result as text, where a plain table would not do. */
   format?(result: Result): string;
   /** Why the result falls short, such as a checker's verdict. It fails a step that has no `expect`. */

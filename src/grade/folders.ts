@@ -1,7 +1,7 @@
 // Folders of text files, in memory.
-import { existsSync, mkdirSync, opendirSync } from 'node:fs';
+import { existsSync, opendirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describeFileError, MEBIBYTE, readText, writeNewFile } from '../text/files.ts';
+import { describeFileError, makeFolder, MEBIBYTE, readText, writeNewFile } from '../text/files.ts';
 import { InputError } from '../text/problem.ts';
 
 /** Text by path, with `/` between folders. */
@@ -63,11 +63,7 @@ export function writeFolder(folder: string, files: Files, overwrite = false): vo
   if (!overwrite) refuseExisting(paths, 'nothing was written, so choose another folder');
   for (const [name, text] of files) {
     const file = join(folder, name);
-    try {
-      mkdirSync(dirname(file), { recursive: true });
-    } catch (error) {
-      throw refusal(dirname(file), describeFileError(error));
-    }
+    makeFolder(dirname(file));
     writeNewFile(file, text, overwrite);
   }
 }

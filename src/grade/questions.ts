@@ -17,12 +17,17 @@ export function answerSheet(checks: readonly Check[]): string | undefined {
   return questions.map(({ id, title }) => `${title.trim().replace(/^/gm, '# ')}\n${id}:\n`).join('\n');
 }
 
-/** The words of an answer, so that `[a, b]`, `a -> b` and `A, b` are one. */
+/** The words of an answer, so that `[a, b]`, `a -> b` and `A, b.` are one. */
 function wordsOf(value: unknown): string[] {
   const items = [value].flat().filter((item) => item !== null && item !== undefined);
   return items
     .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
-    .flatMap((item) => item.toLowerCase().split(/[\s,>→]+|-+>/))
+    .flatMap((item) =>
+      item
+        .normalize('NFKC')
+        .toLowerCase()
+        .split(/\.?(?:[\s,>→]+|-+>|$)/),
+    )
     .filter(Boolean)
     .map((word) => word.replace(/^yes$/, 'true').replace(/^no$/, 'false'));
 }

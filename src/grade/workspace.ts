@@ -23,7 +23,7 @@ export class Workspace {
   plan(name: string): Plan {
     if (!this.plans.has(name)) {
       // The student's own script is never run, so a mistyped command in it costs nothing.
-      const options = { ...loadOptions({ root: this.folder }), checkStep: undefined };
+      const options = { ...loadOptions({ root: this.folder }), checkStep: undefined, doubtStep: undefined };
       this.plans.set(name, parsePlan(this.files.get(name)!, join(this.folder, name), options));
     }
     return this.plans.get(name)!;

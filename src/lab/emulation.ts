@@ -1,7 +1,7 @@
 import { type StepResult, StepError } from '../feature/command.ts';
 import type { Mapping } from '../feature/document.ts';
 import type { Feature } from '../feature/feature.ts';
-import { findSegment, type InterfacePlan, type Plan, type SegmentPlan } from '../feature/plan.ts';
+import type { InterfacePlan, Plan, SegmentPlan } from '../feature/plan.ts';
 import type { LiveNode, Observer, World } from '../feature/world.ts';
 import { Cable } from '../net/cable.ts';
 import { Lan } from '../net/lan.ts';
@@ -15,7 +15,7 @@ import { noSuch } from '../text/words.ts';
 import { replan } from '../topology/load.ts';
 import { pinnedDocument } from '../topology/running.ts';
 import type { Address } from '../wire/address.ts';
-import { namedNodes } from './language/parse.ts';
+import { namedNodes, namedSegment } from './language/parse.ts';
 import { nameServiceOf } from './names.ts';
 import { LabNode } from './node.ts';
 import { StepRunner } from './steps.ts';
@@ -89,9 +89,7 @@ export class Emulation implements World {
   }
 
   segment(name: string): Segment {
-    const plan = findSegment(this.plan, name);
-    if (!plan) throw new StepError(noSuch('link or LAN', name, this.segments.keys()));
-    return this.segments.get(plan.name)!;
+    return this.segments.get(namedSegment(name, this.plan).name)!;
   }
 
   ownerOf(address: Address): LiveNode | undefined {

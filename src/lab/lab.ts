@@ -44,22 +44,32 @@ export interface Stats {
   readonly virtualSeconds: number;
 }
 
+function faultOf(action: () => void): string | undefined {
+  try {
+    action();
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 /** How topologies are loaded for a lab: with its features, and with each step of the script checked. */
 export function loadOptions(
   options: LabOptions = {},
 ): Required<Pick<LoadOptions, 'checkStep'>> & LoadOptions {
   const features = [...FEATURES, ...(options.features ?? [])];
   const commands = features.flatMap((feature) => feature.commands ?? []);
-  const checkStep = (step: StepPlan, nodes: ReadonlySet<string>): string | undefined => {
-    try {
+  const checkStep = (step: StepPlan, nodes: ReadonlySet<string>): string | undefined =>
+    faultOf(() => {
       const { target } = parseStep(step.line, commands).line;
       if (target !== undefined) namedNodes(target, nodes);
-      return undefined;
-    } catch (error) {
-      return messageOf(error);
-    }
-  };
-  return { features, checkStep, root: options.root };
+    });
+  const doubtStep = (step: StepPlan, plan: Plan): string | undefined =>
+    faultOf(() => {
+      const { command, args } = parseStep(step.line, commands);
+      if (step.expect === undefined) command.rehearse?.(args, plan);
+    });
+  return { features, checkStep, doubtStep, root: options.root };
 }
 
 function planOf(step: Step): StepPlan {

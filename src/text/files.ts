@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { InputError } from './problem.ts';
@@ -64,6 +64,15 @@ export function listFiles(folder: string, maxEntries: number): string[] {
   }
   if (files.length + folders.length > maxEntries) refuse(folder, `it has more than ${maxEntries} entries`);
   return files.sort();
+}
+
+/** Makes a folder and its parents, unless they are there. Throws an InputError. */
+export function makeFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    refuse(folder, describeFileError(error));
+  }
 }
 
 /** Writes a file, but never over another unless told to. Throws an InputError. */

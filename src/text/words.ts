@@ -10,7 +10,10 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   let bestDistance = Math.max(2, Math.ceil(word.length / 3)) + 1;
   for (const candidate of candidates) {
     const edits = distance(word.toLowerCase(), candidate.toLowerCase());
-    if (edits < bestDistance && edits < Math.max(word.length, candidate.length)) {
+    const length = Math.max(word.length, candidate.length);
+    // Two edits make almost any short word of any other: `to` is no slip for `mtu`, but `wbe` is for `web`.
+    const isAlike = 2 * edits <= length || (edits < length && word[0] === candidate[0]);
+    if (edits < bestDistance && isAlike) {
       best = candidate;
       bestDistance = edits;
     }

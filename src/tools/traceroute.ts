@@ -61,7 +61,7 @@ export const traceroute: Feature = {
   name: 'traceroute',
   commands: [
     nodeCommand({
-      usage: 'traceroute [-m HOPS] [-I SOURCE] TARGET',
+      usage: 'traceroute [-n] [-m HOPS] [-I SOURCE] TARGET',
       summary: 'list the routers on the way, by echo requests with a rising TTL',
       run: trace,
       format,

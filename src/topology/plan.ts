@@ -20,6 +20,8 @@ export interface PlanOptions {
   readonly features: readonly Feature[];
   /** What is wrong with a step of the script, if anything. */
   readonly checkStep?: (step: StepPlan, nodes: ReadonlySet<string>) => string | undefined;
+  /** Why a step that passed `checkStep` will fail when its turn comes, where the plan shows that. */
+  readonly doubtStep?: (step: StepPlan, plan: Plan) => string | undefined;
 }
 
 function topLevel(data: unknown, findings: Findings): Mapping {
@@ -144,5 +146,9 @@ export function buildPlan(
     runCheck(protocol, plan, findings);
   if (findings.errorCount > 0) findings.stop();
   warnOfMistakes(plan, findings);
+  for (const step of script) {
+    const doubt = options.doubtStep?.(step, plan);
+    if (doubt !== undefined) findings.warn(step.path!, `this step will fail: ${doubt}`);
+  }
   return Object.assign(plan, { warnings: findings.warnings() });
 }

@@ -6,19 +6,24 @@ export interface Spot {
   readonly value: number;
 }
 
+/** A map's spots by key, or where each item of a list starts. */
+type Spots = Map<string, Spot> | number[];
+
 /** Where each value of a document was written. */
 export class Positions {
-  private readonly spots = new Map<unknown, ReadonlyMap<string | number, Spot>>();
+  private readonly spots = new Map<unknown, Spots>();
   private lineStarts: number[] | undefined;
 
   constructor(private readonly text: string) {}
 
-  record(collection: object, spots: ReadonlyMap<string | number, Spot>): void {
+  record(collection: object, spots: Spots): void {
     this.spots.set(collection, spots);
   }
 
   spotIn(collection: unknown, key: string | number): Spot | undefined {
-    return this.spots.get(collection)?.get(Array.isArray(collection) ? key : String(key));
+    const spots = this.spots.get(collection);
+    if (!Array.isArray(spots)) return spots?.get(String(key));
+    return typeof key === 'number' && key in spots ? { key: spots[key], value: spots[key] } : undefined;
   }
 
   /** A scalar's own offset, or the offset of a collection's key. A path is followed as far as it exists. */

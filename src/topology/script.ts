@@ -9,6 +9,10 @@ import { parseYaml } from './yaml.ts';
 const STEP_KEYS = ['expect', 'within', 'startAt'];
 
 function readStep(item: unknown, path: Path, findings: Findings): StepPlan | undefined {
+  if (typeof item === 'string' && item.trim().includes('\n')) {
+    findings.error(path, 'a step is one line; start each with its own `- `');
+    return undefined;
+  }
   if (typeof item === 'string') return { line: item.trim(), path };
   if (!isMapping(item)) {
     findings.error(

@@ -8,6 +8,7 @@ const SLIPS: readonly (readonly [RegExp, string])[] = [
   [ODD_SPACE, ODD_SPACE_ADVICE],
   [/^```/, 'this is a Markdown fence; remove it, and the one that closes it'],
   [/(?<=^ *(?:- +)?)\*[^\s:]*:\s/, 'a glob that starts with `*` needs quotes, as in `"*": show route`'],
+  [/(?<=(?:[:,-] |\[) *)>=? *-?\d/, 'a comparison that starts with `>` needs quotes, as in `">= 3"`'],
   [/[“”‘’]/, 'this is a curly quote; type a straight one'],
   [
     /(?<=^ +)(?:expect|within):/,
@@ -27,9 +28,13 @@ export function explainSyntaxError(
     const match = pattern.exec(line);
     if (match) return { offset: start + match.index, message };
   }
-  // After a colon such a space makes the key text, which YAML only notices on a later line.
+  // Without a plain space after its colon a key is text, which YAML only notices on a later line.
   const colon = text.slice(0, offset).search(new RegExp(`:${ODD_SPACE.source}`));
-  return colon < 0 ? { offset, message: reason } : { offset: colon + 1, message: ODD_SPACE_ADVICE };
+  if (colon >= 0) return { offset: colon + 1, message: ODD_SPACE_ADVICE };
+  const above = text.lastIndexOf('\n', start - 2) + 1;
+  const joined = /^ *(?:- +)?[^\s:#]+:(?=\S)/.exec(text.slice(above, start));
+  if (joined) return { offset: above + joined[0].length, message: 'put a space after the colon' };
+  return { offset, message: reason };
 }
 
 /** Word processors and web pages leave characters that YAML takes for text, and that look like syntax. */

@@ -13,7 +13,7 @@ import {
 import { entriesOf, isMapping, mappingOf } from '../feature/document.ts';
 import { InputError } from '../text/problem.ts';
 import { noSuch } from '../text/words.ts';
-import { MAX_ALIASED_VALUES } from './limits.ts';
+import { MAX_ALIASED_VALUES, MAX_VALUES } from './limits.ts';
 import { Positions, type Spot } from './positions.ts';
 import { explainSyntaxError } from './syntax.ts';
 
@@ -29,12 +29,23 @@ export function parseYaml(written: string, file: string): YamlFile {
   const text = written.replace(/^\uFEFF/, '');
   const positions = new Positions(text);
   try {
+    limitValues(text);
     const composer = new Composer(text, parseEvents(text, {}), positions);
     return { data: composer.compose(), positions, faults: composer.faults };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const { offset, message } = explainSyntaxError(text, error.mark?.position ?? 0, error.reason);
     throw new InputError([{ severity: 'error', file, message, ...positions.lineAndColumn(offset) }]);
+  }
+}
+
+/** Each value follows one of these marks. Counting them costs no memory, as parsing would. */
+function limitValues(text: string): void {
+  const mark = /[,[{]|[-:?]\s/g;
+  for (let count = 1; mark.test(text); count++) {
+    if (count > MAX_VALUES) {
+      YAMLException.throwAt(text, mark.lastIndex, `the file has more than the limit of ${MAX_VALUES} values`);
+    }
   }
 }
 
@@ -46,23 +57,26 @@ function offsetOf(event: Event): number {
   return event.valueStart - (quoted ? 1 : 0);
 }
 
-function keysIn(text: string, events: readonly Event[]): Set<string> {
-  const keys = new Set<string>();
-  const open: { isMapping: boolean; children: number }[] = [];
+/** What may be a name: every key, and the items of a list of routers or hosts. */
+function namesIn(text: string, events: readonly Event[]): Set<string> {
+  const names = new Set<string>();
+  const open: { isMapping: boolean; listsNodes: boolean; children: number }[] = [];
+  let latest = '';
   for (const event of events) {
     if (event.type === EVENT_ID.POP) {
       open.pop();
       continue;
     }
     const parent = open.at(-1);
-    const isKey = parent?.isMapping && parent.children++ % 2 === 0;
+    const isName = parent?.isMapping ? parent.children++ % 2 === 0 : parent?.listsNodes;
     if (event.type === EVENT_ID.SCALAR) {
-      if (isKey) keys.add(getScalarValue(text, event));
+      if (isName) names.add((latest = getScalarValue(text, event)));
     } else if (event.type !== EVENT_ID.ALIAS) {
-      open.push({ isMapping: event.type === EVENT_ID.MAPPING, children: 0 });
+      const listsNodes = parent?.isMapping === true && (latest === 'routers' || latest === 'hosts');
+      open.push({ isMapping: event.type === EVENT_ID.MAPPING, listsNodes, children: 0 });
     }
   }
-  return keys;
+  return names;
 }
 
 type Role = 'key' | 'name';
@@ -78,7 +92,7 @@ class Composer {
   /** How many values there are so far with aliases written out, and how many of them came by alias. */
   private size = 0;
   private aliased = 0;
-  private keys: Set<string> | undefined;
+  private names: Set<string> | undefined;
 
   constructor(
     private readonly text: string,
@@ -148,8 +162,8 @@ class Composer {
     if (value !== null && `${value as string | number | boolean}` === source) return value;
     if (role === 'name' && (value !== null || this.depth <= LINK_DEPTH)) return source;
     // As a number `007` would lose its zeros, so it stays text where it may be a name.
-    this.keys ??= keysIn(this.text, this.events);
-    return this.keys.has(source) ? source : value;
+    this.names ??= namesIn(this.text, this.events);
+    return this.names.has(source) ? source : value;
   }
 
   private collection(event: Event): unknown {
@@ -167,19 +181,18 @@ class Composer {
 
   private sequence(): unknown[] {
     const items: unknown[] = [];
-    const spots = new Map<string | number, Spot>();
+    const offsets: number[] = [];
     while (!this.atEnd()) {
-      const offset = offsetOf(this.events[this.next]);
-      spots.set(items.length, { key: offset, value: offset });
+      offsets.push(offsetOf(this.events[this.next]));
       items.push(this.value());
     }
-    this.positions.record(items, spots);
+    this.positions.record(items, offsets);
     return items;
   }
 
   private mapping(): unknown {
     const entries = new Map<string, unknown>();
-    const spots = new Map<string | number, Spot>();
+    const spots = new Map<string, Spot>();
     const written = new Set<string>();
     while (!this.atEnd()) {
       const keyOffset = offsetOf(this.events[this.next]);
@@ -212,7 +225,7 @@ class Composer {
     sources: unknown,
     offset: number,
     entries: Map<string, unknown>,
-    spots: Map<string | number, Spot>,
+    spots: Map<string, Spot>,
   ): void {
     for (const source of [sources].flat()) {
       if (!isMapping(source)) this.fail(offset, '`<<` merges a map, or a list of maps');

@@ -15,6 +15,8 @@ const commands = FEATURES.flatMap((feature) => feature.commands ?? []);
 
 test.each([
   ['r1: sh ip route', 'show route'],
+  ['r1: sh ip ro', 'show route'],
+  ['a: iperf -c b', 'iperf'],
   ['r1:SHOW  Route', 'show route'],
   ['wait conv', 'wait converged'],
   ['wait 10 s', 'wait DURATION'],
@@ -40,7 +42,8 @@ test.each([
   ['ping b', /runs on a node/],
   ['a: wait 1s', /is a lab command/],
   ['a: ping', /TARGET is missing; usage: ping/],
-  ['a: ping -x b', /no option `-x`/],
+  ['a: ping -x b', /no option `-x`; usage/],
+  ['alice ping b', /write `alice: ping b`/],
   ['a: ping b -c', /-c needs a value/],
   ['a: ping b c', /`c` is not expected/],
   ['node a res', /could be restart or resume/],
@@ -95,6 +98,12 @@ test.each([
   [{ constructor: 1 }, {}, false],
 ])('expect %j against %j holds: %s', (expected, actual, holds) => {
   expect(mismatch(expected, actual) === undefined).toBe(holds);
+});
+
+test('a failed expect points at a slip in it', () => {
+  expect(mismatch({ recieved: 1 }, { sent: 1, received: 1 })).toContain('did you mean `received`?');
+  expect(mismatch({ rtt: '< 10ms' }, { rtt: 2 })).toContain('with no unit');
+  expect(mismatch({ rtt: '< 1' }, { rtt: 2 })).toBe('rtt: expected "< 1", got 2');
 });
 
 test('completion offers nodes, keywords, segments and options', () => {

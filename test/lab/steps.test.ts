@@ -127,6 +127,15 @@ test('chaos repairs all that it breaks', async () => {
   expect(kinds.size).toBe(6);
 });
 
+test('chaos in the background spares the node of the step that follows it', async () => {
+  const [, chaos] = await runOk(labOf(chain()), [
+    'chaos 30s --faults crashes --every 500ms &',
+    'alice: ping -c 20 bob',
+  ]);
+  const crashed = new Set((chaos.result as any).faults.map(({ inject }) => inject.split(' ')[1]));
+  expect(crashed).toEqual(new Set(['bob', 'carol', 'r1', 'r2']));
+});
+
 test('a failing seed is shrunk to the one fault that matters, and replays', async () => {
   const { plan } = labOf(chain()).world;
   const check = { line: 'r1: show route', expect: [{ prefix: '10.0.2.0/24' }] };

@@ -32,6 +32,6 @@ export async function play(mysql: Record<string, any>, steps: Step[]) {
 
 /** The pairs of `id` and `c` in a server's table `t`. */
 export async function pairs(lab: Awaited<ReturnType<typeof play>>, server: string) {
-  const { t } = await lab.result<any>(`${server}: show rows t`);
+  const { t } = await lab.result<any>(`${server}: show tables t`);
   return t.map(({ id, c }: any) => [id, c]);
 }

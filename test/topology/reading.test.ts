@@ -7,6 +7,7 @@ import { integer, section, segmentName, switchable } from '../../src/feature/fie
 import { setting } from '../../src/feature/setting.ts';
 import { loadOptions } from '../../src/lab/lab.ts';
 import { loadPlan } from '../../src/topology/load.ts';
+import { pair } from '../support/networks.ts';
 import { seeded } from '../support/seeds.ts';
 import { addressesOf, errorsFrom, errorsOf, OPTIONS, planOf } from './support.ts';
 
@@ -97,6 +98,13 @@ lans:
     ['```yaml\nseed: 1\n```', '1:1: this is a Markdown fence'],
     ['name:\u00a0x\n# note\nhosts: [a]', '1:6: this is a no-break or wide space'],
     ['script:\n  - wait 1s\n    expect: 1', '3:5: this key must start in the same column as its step'],
+    [
+      'script:\n  - a: ping b\n    expect:\n      received: >= 3',
+      '4:17: a comparison that starts with `>` needs quotes',
+    ],
+    ['script: [{ a: ping b, expect: { rtts: [> 3] } }]', 'a comparison that starts with `>` needs quotes'],
+    ['hosts:\n  a:{}\n  b:', '2:5: put a space after the colon'],
+    ['script: |\n  wait 1s\n  wait 2s', 'a step is one line'],
     ['seed: “5”', 'curly quotes'],
     ['hosts:\n  a:\n  a:', '3:3: `a` is already written, on line 2'],
     ['hosts: [a]\n---\nhosts: [b]', '3:1: a file holds one document'],
@@ -134,6 +142,22 @@ lans:
     ]);
   });
 
+  it('leave a warning for each step that is bound to fail', () => {
+    const script = ['wait 10', 'link a-c down', 'node c crash', 'partition a a', 'link b-a set loss=1%'];
+    const { warnings } = planOf(JSON.stringify({ ...pair(), script }), loadOptions());
+    expect(warnings.map(({ message }) => message)).toEqual([
+      expect.stringContaining('this step will fail: expected a time with its unit'),
+      'this step will fail: no link or LAN `a-c`; did you mean `a-b`?',
+      'this step will fail: no node `c`',
+      'this step will fail: a is in two groups',
+    ]);
+  });
+
+  it('do not include listed names that look like numbers', () => {
+    const plan = planOf('routers: [1.10, 1.1]\nhosts: [007, 1e3]\nlinks: [[007, 1.10], [1e3, 1.1]]');
+    expect([...plan.segments.keys()]).toEqual(['007-1.10', '1e3-1.1']);
+  });
+
   it('reports a fault behind an anchor once', () => {
     expect(errorsOf('x-a: &a { mtu: 1 }\nlans: { l: *a, m: { <<: *a } }')).toEqual([
       expect.stringContaining('1:16: mtu:'),
@@ -152,6 +176,9 @@ lans:
       expect.stringContaining('limit of 4096'),
     ]);
     expect(errorsOf(`links:\n${'- 1\n'.repeat(500)}`).at(-1)).toContain('stopped after 200 errors');
+    expect(errorsOf(`links: [${'[],'.repeat(1_300_000)}]`)).toEqual([
+      expect.stringContaining('2500000 values'),
+    ]);
     expect(errorsOf('['.repeat(10_000))).toHaveLength(1);
   });
 

@@ -34,6 +34,7 @@ export function nameOf(field: string, value: unknown): string {
 }
 
 export function oneOf<Word extends string>(field: string, value: unknown, words: readonly Word[]): Word {
-  if (!words.includes(value as Word)) throw new BadLine(`\`${field}\` must be one of ${words.join(', ')}`);
-  return value as Word;
+  if (words.includes(value as Word)) return value as Word;
+  const found = value === undefined ? 'missing' : JSON.stringify(value).slice(0, 50);
+  throw new BadLine(`\`${field}\` must be one of ${words.join(', ')}, and is ${found}`);
 }

@@ -7,8 +7,13 @@ import { HostError } from '../guest/errors.ts';
 import type { Payload } from '../guest/system.ts';
 
 export function numberIn(what: string, value: number, min: number, max: number): number {
-  if (typeof value === 'number' && value >= min && value <= max) return value;
-  throw new RangeError(`${what} must be from ${min} to ${max}, not ${String(value)}`);
+  if (typeof value !== 'number' || Number.isNaN(value)) {
+    throw new TypeError(
+      `${what} must be a number, not ${typeof value === 'string' ? 'text' : String(value)}`,
+    );
+  }
+  if (value >= min && value <= max) return value;
+  throw new RangeError(`${what} must be from ${min} to ${max}, not ${value}`);
 }
 
 export function integerIn(what: string, value: number, min: number, max: number): number {

@@ -71,14 +71,16 @@ function optionsOf(context: LabContext): ChaosOptions {
 
 async function runChaos(context: LabContext): Promise<ChaosResult> {
   const { world, scope } = context;
+  const start = world.sim.now;
+  // After `chaos &`, the steps that follow at this instant must first mark their nodes as busy.
+  await scope.sleep(1);
   const options = optionsOf(context);
-  const random = world.sim.random(`chaos/${world.sim.now}/${options.kinds.join()}/${options.nodes.join()}`);
+  const random = world.sim.random(`chaos/${start}/${options.kinds.join()}/${options.nodes.join()}`);
   const faults = scheduleFaults(random, options);
-  // Each step has a timer of its own from the start, exactly as the `after` steps that replay it do.
-  const steps = timeline(faults).map(({ at, line }) =>
-    scope.sleep(at * MILLISECOND).then(() => performOrFail(world, line)),
-  );
-  await Promise.all([...steps, scope.sleep(options.length * MILLISECOND)]);
+  const until = (time: number): Promise<void> => scope.sleep(start + time * MILLISECOND - world.sim.now);
+  // Each step has a timer of its own from the start, as the `after` steps that replay it do.
+  const steps = timeline(faults).map(({ at, line }) => until(at).then(() => performOrFail(world, line)));
+  await Promise.all([...steps, until(options.length)]);
   return { length: options.length, faults };
 }
 

@@ -14,6 +14,7 @@ import { eventsOf } from '../../sim/trace.ts';
 import { noSuch } from '../../text/words.ts';
 import { pinnedDocument, toYaml } from '../../topology/running.ts';
 import { relocated } from '../saved.ts';
+import { namedSegment } from '../language/parse.ts';
 
 const CONFIGURED = eventsOf('config')<string>('changed', (change) => change);
 
@@ -158,6 +159,7 @@ export const configuration: Feature = {
     labCommand({
       usage: 'link NAME set KEY=VALUE...',
       summary: "change a segment's properties",
+      rehearse: (args, plan) => namedSegment(args.text('NAME'), plan),
       run: setLink,
     }),
     nodeCommand({

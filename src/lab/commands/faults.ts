@@ -1,10 +1,11 @@
-import { labCommand, type LabContext, StepError } from '../../feature/command.ts';
+import { type Arguments, labCommand, type LabContext, StepError } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { duration } from '../../feature/fields.ts';
+import type { Plan } from '../../feature/plan.ts';
 import { END_OF_TIME, formatDuration, type Nanos } from '../../sim/time.ts';
 import { eventsOf } from '../../sim/trace.ts';
 import type { Emulation } from '../emulation.ts';
-import { namedNodes } from '../language/parse.ts';
+import { namedNodes, namedSegment } from '../language/parse.ts';
 import type { LabNode } from '../node.ts';
 import { emulationOf } from './own.ts';
 
@@ -45,28 +46,38 @@ function changeNode({ world, args }: LabContext): void {
   }
 }
 
-function partition({ world, args }: LabContext): void {
-  const lab = emulationOf(world);
+function readPartition(args: Arguments, plan: Plan): { groups: string[][]; oneWay: boolean } {
   const written = args
     .list('GROUP')
     .join(' ')
     .replace(/\s*,\s*/g, ',');
   const oneWay = written.includes('->');
-  const groups = written.split(oneWay ? '->' : ' ').map((group) => nodesOf(lab, group.trim()));
+  const groups = written.split(oneWay ? '->' : ' ').map((group) => namedNodes(group.trim(), plan.nodes));
   if (groups.length < 2 || (oneWay && groups.length > 2)) {
     throw new StepError(
       'name two or more groups, as in `partition a,b c,d`, or two in `partition a,b -> c,d`',
     );
   }
-  const all = groups.flat();
-  const twice = all.find((node, index) => all.indexOf(node) !== index);
-  if (twice) throw new StepError(`${twice.name} is in two groups`);
+  const seen = new Set<string>();
+  for (const name of groups.flat()) {
+    if (seen.has(name)) throw new StepError(`${name} is in two groups`);
+    seen.add(name);
+  }
+  return { groups, oneWay };
+}
+
+function partition({ world, args }: LabContext): void {
+  const lab = emulationOf(world);
+  const { groups, oneWay } = readPartition(args, lab.plan);
   for (const group of oneWay ? groups.slice(1) : groups) {
-    const others = groups
-      .filter((other) => other !== group)
-      .flatMap((other) => other.map(({ name }) => name));
-    for (const { name, ports } of group) {
-      const blocked = new Set([...(ports[0]?.blocked ?? []), ...others]);
+    const others = groups.filter((other) => other !== group).flat();
+    // Nodes that were alike share one set, or a large partition would cost the square of its size.
+    const widened = new Map<ReadonlySet<string> | undefined, Set<string>>();
+    for (const name of group) {
+      const { ports } = lab.node(name);
+      const before = ports[0]?.blocked;
+      const blocked = widened.get(before) ?? new Set([...(before ?? []), ...others]);
+      widened.set(before, blocked);
       for (const port of ports) port.blocked = blocked;
       lab.sim.trace.emit(name, CUT_OFF, others);
     }
@@ -86,6 +97,7 @@ export const faults: Feature = {
     labCommand({
       usage: 'link NAME down|up',
       summary: 'take the carrier off a link or a LAN, or give it back',
+      rehearse: (args, plan) => namedSegment(args.text('NAME'), plan),
       run({ world, args }) {
         const segment = world.segment(args.text('NAME'));
         const up = args.text('down|up') === 'up';
@@ -96,6 +108,7 @@ export const faults: Feature = {
     labCommand({
       usage: 'node NAME crash|restart|wipe|pause|resume',
       summary: 'power a node off or on, erase its disk, or freeze its programs',
+      rehearse: (args, plan) => namedNodes(args.text('NAME'), plan.nodes),
       run: changeNode,
     }),
     labCommand({
@@ -112,6 +125,7 @@ export const faults: Feature = {
     labCommand({
       usage: 'partition GROUP...',
       summary: 'cut groups of nodes off from each other: `a,b c,d`, or one way, `a,b -> c,d`',
+      rehearse: readPartition,
       run: partition,
     }),
     labCommand({ usage: 'heal', summary: 'end all partitions', run: heal }),

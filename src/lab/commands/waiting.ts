@@ -1,4 +1,4 @@
-import { labCommand, type LabContext, StepError } from '../../feature/command.ts';
+import { type Arguments, labCommand, type LabContext, StepError } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { duration } from '../../feature/fields.ts';
 import { END_OF_TIME, formatDuration, HOUR, MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
@@ -47,19 +47,23 @@ async function waitConverged({ world, scope }: LabContext): Promise<{ seconds: n
   return { seconds: (sim.now - start) / SECOND };
 }
 
+function lengthOfWait(args: Arguments): Nanos {
+  const parsed = duration().safeParse(args.list('DURATION').join(' '));
+  if (parsed.success) return parsed.data;
+  throw new StepError(`${parsed.error.issues[0].message}; or \`converged\` or \`jobs\``);
+}
+
 export const waiting: Feature = {
   name: 'time',
   commands: [
     labCommand({
       usage: 'wait DURATION...',
       summary: 'advance virtual time',
+      rehearse: lengthOfWait,
       async run({ world, args, scope }) {
-        const parsed = duration().safeParse(args.list('DURATION').join(' '));
-        if (!parsed.success)
-          throw new StepError(`${parsed.error.issues[0].message}; or \`converged\` or \`jobs\``);
-        if (world.sim.now + parsed.data > END_OF_TIME)
-          throw new StepError('a run lasts at most 100 virtual days');
-        await scope.sleep(parsed.data);
+        const length = lengthOfWait(args);
+        if (world.sim.now + length > END_OF_TIME) throw new StepError('a run lasts at most 100 virtual days');
+        await scope.sleep(length);
       },
     }),
     labCommand({
@@ -71,6 +75,7 @@ export const waiting: Feature = {
     labCommand({
       usage: 'after DURATION STEP...',
       summary: 'wait, then run a step; with `&` it schedules one',
+      rehearse: (args) => args.read('DURATION', duration()),
       async run({ world, args, scope }) {
         await scope.sleep(args.read('DURATION', duration())!);
         return performOrFail(world, args.list('STEP').join(' '));

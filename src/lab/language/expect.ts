@@ -1,4 +1,5 @@
 import { entriesOf, isMapping, type Mapping, valueAt } from '../../feature/document.ts';
+import { nearest } from '../../text/words.ts';
 import { parseCidr, prefixOf } from '../../wire/address.ts';
 
 const COMPARISON = /(<=|>=|==|!=|<|>|=)\s*(-?[\d.]+(?:e[+-]?\d+)?)/g;
@@ -23,14 +24,22 @@ function isScalar(value: unknown): value is string | number | boolean {
   return ['string', 'number', 'boolean'].includes(typeof value);
 }
 
+function isComparison(text: string): boolean {
+  const rest = text.replace(COMPARISON, '');
+  return rest !== text && /^[\s,]*$/.test(rest);
+}
+
+function readsAsNumber(text: string): boolean {
+  return isComparison(text) || !Number.isNaN(Number(text));
+}
+
 function scalarFits(expected: unknown, actual: unknown): boolean {
   if (!isScalar(expected)) return actual === null || actual === undefined;
   if (!isScalar(actual)) return false;
   // YAML makes a number of `body: 42` and of a node called 7, where the result has text.
   if (String(expected) === String(actual)) return true;
-  if (typeof expected !== 'string' || typeof actual !== 'number') return false;
+  if (typeof expected !== 'string' || typeof actual !== 'number' || !isComparison(expected)) return false;
   const comparisons = [...expected.matchAll(COMPARISON)];
-  if (comparisons.length === 0 || !/^[\s,]*$/.test(expected.replace(COMPARISON, ''))) return false;
   return comparisons.every(([, operator, bound]) => COMPARE[operator](actual, Number(bound)));
 }
 
@@ -83,6 +92,12 @@ const OPERATORS: Record<string, (operand: unknown, actual: unknown, where: strin
     mismatch(operand, (actual as { length?: number } | undefined)?.length, `${where && `${where}.`}length`),
 };
 
+function fieldMismatch(key: string, expected: unknown, actual: Mapping, where: string): string | undefined {
+  const fault = mismatch(expected, valueAt(actual, [key]), where ? `${where}.${key}` : key);
+  const guess = fault !== undefined && !Object.hasOwn(actual, key) && nearest(key, Object.keys(actual));
+  return guess ? `${fault}; did you mean \`${guess}\`?` : fault;
+}
+
 function mappingMismatch(expected: Mapping, actual: unknown, where: string): string | undefined {
   const isOperator = (key: string): boolean =>
     Object.hasOwn(OPERATORS, key) && !(isMapping(actual) && Object.hasOwn(actual, key));
@@ -92,11 +107,7 @@ function mappingMismatch(expected: Mapping, actual: unknown, where: string): str
     .filter(([key]) => isOperator(key))
     .map(([key, operand]) => OPERATORS[key](operand, actual, where));
   if (isMapping(actual)) {
-    faults.push(
-      ...fields.map(([key, value]) =>
-        mismatch(value, valueAt(actual, [key]), where ? `${where}.${key}` : key),
-      ),
-    );
+    faults.push(...fields.map(([key, value]) => fieldMismatch(key, value, actual, where)));
   } else if (fields.length > 0) {
     const item = Object.fromEntries(fields);
     faults.push(
@@ -115,5 +126,8 @@ export function mismatch(expected: unknown, actual: unknown, where = ''): string
     return expected.map((item) => missingItem(item, actual, where)).find(Boolean);
   }
   if (Array.isArray(actual)) return missingItem(expected, actual, where);
-  return scalarFits(expected, actual) ? undefined : differs(where, quote(expected), actual);
+  if (scalarFits(expected, actual)) return undefined;
+  const isMiswritten = typeof actual === 'number' && typeof expected === 'string' && !readsAsNumber(expected);
+  const advice = isMiswritten ? '; a comparison is written ">= 3", with no unit' : '';
+  return differs(where, quote(expected), actual) + advice;
 }

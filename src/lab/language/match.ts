@@ -51,12 +51,9 @@ class Matcher {
       }
       const [option, joined] = findOption(text, options) ?? [];
       const value = joined ?? (option?.takesValue ? words[++index]?.text : '');
-      if (!option)
-        this.fault ??= noSuch(
-          'option',
-          text,
-          options.map(({ name }) => name),
-        );
+      // Any one letter is a slip for any other, so only a longer option gets a guess.
+      const guesses = text.length > 2 ? options.map(({ name }) => name) : [];
+      if (!option) this.fault ??= noSuch('option', text, guesses);
       else if (value === undefined) this.fault ??= `${option.name} needs a value`;
       else this.add(option.name, value);
     }
@@ -122,8 +119,15 @@ function withoutIp(words: readonly Word[]): readonly Word[] {
 export function matchCommand(command: Command, words: readonly Word[]): Match | undefined {
   // Most commands are ruled out by the first word, without reading their grammar.
   if (!command.usage.includes(words[0]?.text.toLowerCase() ?? '')) return undefined;
+  const first = words[0].text.toLowerCase();
+  if (!grammarOf(command).slots[0].keywords.some((keyword) => keyword.startsWith(first))) return undefined;
   const matcher = new Matcher(command);
   return matcher.fillSlots(matcher.takeOptions(withoutIp(words))) ? matcher : undefined;
+}
+
+/** Whether its first word is spelled out, and its arguments fit. */
+export function isExact({ fits, fault }: Match): boolean {
+  return fits[0] === FIT.keyword && fault === undefined;
 }
 
 /** Sorts the better match first. */

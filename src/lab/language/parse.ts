@@ -1,8 +1,9 @@
 import { type Arguments, type Command, StepError } from '../../feature/command.ts';
 import type { Field } from '../../feature/fields.ts';
+import { findSegment, type Plan, type SegmentPlan } from '../../feature/plan.ts';
 import { nearest, noSuch } from '../../text/words.ts';
 import { grammarOf, nameOf } from './grammar.ts';
-import { byFit, type Match, matchCommand } from './match.ts';
+import { byFit, isExact, type Match, matchCommand } from './match.ts';
 import { isGlob, type Line, matchNames, splitLine } from './words.ts';
 
 /** A line that names one command, with arguments that fit its usage. */
@@ -40,6 +41,14 @@ function unknownCommand(line: Line, commands: readonly Command[]): string {
   const namesake = commands.filter((command) => grammarOf(command).slots[0].name === words[0]);
   if (namesake.length > 0 && namesake.length <= 6) {
     return `cannot understand \`${line.command}\`; usage: ${namesake.map(({ usage }) => usage).join(', or ')}`;
+  }
+  const afterFirst = { ...line, words: line.words.slice(1) };
+  if (
+    line.target === undefined &&
+    words.length > 1 &&
+    matchesOn('node', afterFirst, commands).some(isExact)
+  ) {
+    return `no command \`${words[0]}\`; if it is a node, write \`${words[0]}: ${words.slice(1).join(' ')}\``;
   }
   const names = commands.map(nameOf);
   const guess = [3, 2, 1].map((count) => nearest(words.slice(0, count).join(' '), names)).find(Boolean);
@@ -87,4 +96,11 @@ export function namedNodes(target: string, nodes: Pick<ReadonlySet<string>, 'has
   const names = isGlob(target) ? matchNames(target, nodes.keys()) : [target];
   if (names.length === 0) throw new StepError(`no node matches \`${target}\``);
   return names;
+}
+
+/** Throws a StepError if the plan has no such link or LAN. */
+export function namedSegment(name: string, plan: Plan): SegmentPlan {
+  const segment = findSegment(plan, name);
+  if (!segment) throw new StepError(noSuch('link or LAN', name, plan.segments.keys()));
+  return segment;
 }

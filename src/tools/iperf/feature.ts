@@ -64,7 +64,7 @@ export const iperf: Feature = {
   ],
   commands: [
     nodeCommand({
-      usage: 'iperf [-u] [-b RATE] [-l BYTES] [-n BYTES] [-t SECONDS] [-w BYTES] TARGET',
+      usage: 'iperf [-c] [-u] [-b RATE] [-l BYTES] [-n BYTES] [-t SECONDS] [-w BYTES] TARGET',
       summary: 'measure throughput to a node that runs the iperf service',
       run: runIperf,
       format: formatIperf,

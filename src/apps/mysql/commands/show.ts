@@ -94,7 +94,7 @@ export const showCommands: Command[] = [
     },
   }),
   nodeCommand({
-    usage: 'show rows [TABLE]',
+    usage: 'show tables [TABLE]',
     summary: "this server's copy of the tables, or of one",
     unavailable: serverApp.missingOn,
     run({ world, node, args }) {
