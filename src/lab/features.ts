@@ -1,50 +1,53 @@
 // The registry: every protocol, tool and app. Daemons start in this order.
-import { programs } from '../apps/program/feature.ts';
-import { group } from '../apps/group/feature.ts';
-import { consensus } from '../apps/consensus/index.ts';
-import { http } from '../apps/http/feature.ts';
-import { files } from '../apps/files/feature.ts';
-import { transfer } from '../apps/program/transfer.ts';
-import { rpc } from '../apps/rpc/feature.ts';
-import { logical } from '../apps/logical/feature.ts';
 import { clocks } from '../apps/clocks/feature.ts';
-import { kvCluster } from '../apps/kv/cluster/feature.ts';
-import { doris } from '../apps/kv/doris/feature.ts';
-import { mutex } from '../apps/mutex/feature.ts';
+import { multiPaxos, raft } from '../apps/consensus/multi-paxos/feature.ts';
+import { paxos } from '../apps/consensus/paxos/feature.ts';
+import { recipes } from '../apps/consensus/recipes/feature.ts';
+import { zookeeper } from '../apps/consensus/zookeeper/feature.ts';
 import { election } from '../apps/election/feature.ts';
+import { files } from '../apps/files/feature.ts';
+import { group } from '../apps/group/feature.ts';
+import { http } from '../apps/http/feature.ts';
 import { cacheStore } from '../apps/kv/cache/feature.ts';
 import { causalStore } from '../apps/kv/causal/feature.ts';
+import { kvCluster } from '../apps/kv/cluster/feature.ts';
+import { doris } from '../apps/kv/doris/feature.ts';
+import { kv } from '../apps/kv/feature.ts';
 import { primaryBackupStore } from '../apps/kv/primary-backup/feature.ts';
 import { quorumStore } from '../apps/kv/quorum/feature.ts';
+import { logical } from '../apps/logical/feature.ts';
+import { mutex } from '../apps/mutex/feature.ts';
+import { mysql } from '../apps/mysql/feature.ts';
+import { programs } from '../apps/program/feature.ts';
+import { transfer } from '../apps/program/transfer.ts';
+import { rpc } from '../apps/rpc/feature.ts';
+import { search } from '../apps/search/feature.ts';
 import { sharedVariables } from '../apps/shared-variables/feature.ts';
 import { transactions } from '../apps/transactions/feature.ts';
-import { kv } from '../apps/kv/feature.ts';
-import { search } from '../apps/search/feature.ts';
-import { mysql } from '../apps/mysql/feature.ts';
 import type { Feature } from '../feature/feature.ts';
-import { bgp } from '../protocols/bgp/index.ts';
-import { dhcp } from '../protocols/dhcp/index.ts';
-import { dns } from '../protocols/dns/index.ts';
-import { igmp } from '../protocols/igmp/index.ts';
-import { pim } from '../protocols/pim/index.ts';
-import { ospf } from '../protocols/ospf/index.ts';
-import { inspection } from '../tools/inspection.ts';
+import { bgp } from '../protocols/bgp/feature.ts';
+import { dhcp } from '../protocols/dhcp/feature.ts';
+import { dns } from '../protocols/dns/feature.ts';
 import { firewall } from '../protocols/firewall/feature.ts';
+import { igmp } from '../protocols/igmp/feature.ts';
 import { nat } from '../protocols/nat/feature.ts';
+import { ospf } from '../protocols/ospf/feature.ts';
+import { pim } from '../protocols/pim/feature.ts';
+import { inspection } from '../tools/inspection.ts';
 import { iperf } from '../tools/iperf/feature.ts';
+import { messages } from '../tools/messages.ts';
+import { ping } from '../tools/ping.ts';
 import { punch } from '../tools/punch/feature.ts';
 import { sockets } from '../tools/sockets.ts';
-import { ping } from '../tools/ping.ts';
-import { messages } from '../tools/messages.ts';
 import { traceroute } from '../tools/traceroute.ts';
 import { chaos } from './chaos/command.ts';
-import { why } from './why/command.ts';
 import { configuration } from './commands/configuration.ts';
 import { faults } from './commands/faults.ts';
 import { help } from './commands/help.ts';
 import { overview } from './commands/overview.ts';
 import { plots } from './commands/plot.ts';
 import { waiting } from './commands/waiting.ts';
+import { why } from './why/command.ts';
 
 export const FEATURES: readonly Feature[] = [
   // The lab itself
@@ -78,7 +81,11 @@ export const FEATURES: readonly Feature[] = [
 
   // Apps
   http,
-  ...consensus,
+  paxos,
+  multiPaxos,
+  raft,
+  zookeeper,
+  recipes,
   rpc,
   logical,
   clocks,

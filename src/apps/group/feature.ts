@@ -6,14 +6,14 @@ import { compareGroup } from './commands/compare.ts';
 import { sendingCommands } from './commands/sending.ts';
 import { overlay, showCommands } from './commands/show.ts';
 import { workloadCommand } from './commands/workload.ts';
-import { checkGroup, groupIn, key, member } from './settings.ts';
+import { checkGroup, groupIn, GROUP, member } from './system.ts';
 
 /** Four heartbeats to suspect a member, and a few more for the statuses and the flush. */
 const HEARTBEATS_TO_SETTLE = 8;
 
 export const group: Feature = {
   name: 'group',
-  settings: [key],
+  settings: [GROUP],
   check: checkGroup,
   protocols: [member],
   observers: [recording],

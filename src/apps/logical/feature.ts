@@ -7,9 +7,9 @@ import { formatProperties, unlessKept } from '../workload/properties.ts';
 import { checkStamps } from './check.ts';
 import { logicalClocks, type Times } from './program.ts';
 import { eventRecord } from './record.ts';
-import { views } from './views.ts';
+import { recordCommands } from './commands.ts';
 
-const key = setting('system', 'logical', 'members that stamp events with Lamport and vector clocks', () =>
+const LOGICAL = setting('system', 'logical', 'members that stamp events with Lamport and vector clocks', () =>
   section({ members: members(), port: port().default(7440), program: programFile() }),
 );
 
@@ -17,7 +17,7 @@ const stamper = app({
   name: 'logical',
   program: logicalClocks,
   deploy({ name }, plan) {
-    const system = key.of(plan);
+    const system = LOGICAL.of(plan);
     if (!system?.members.includes(name)) return undefined;
     return { settings: { members: system.members, port: system.port }, file: system.program };
   },
@@ -25,11 +25,11 @@ const stamper = app({
 
 export const logical: Feature = {
   name: 'logical',
-  settings: [key],
+  settings: [LOGICAL],
   protocols: [stamper],
   observers: [eventRecord],
   commands: [
-    ...views,
+    ...recordCommands,
     nodeCommand({
       usage: 'event LABEL',
       summary: 'make a local event',

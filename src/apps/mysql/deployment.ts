@@ -1,6 +1,6 @@
 // Which nodes run which program, and with what.
 import { app } from '../../feature/app.ts';
-import { clientSettingsOf } from '../consensus/zookeeper/deployment.ts';
+import { clientSettingsOf } from '../consensus/zookeeper/system.ts';
 import { kvStore } from '../kv/store.ts';
 import { type ClientSettings, KV_TABLE, kvClient } from './client/client.ts';
 import { proxy, type ProxySettings } from './client/proxy.ts';

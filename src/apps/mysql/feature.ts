@@ -5,7 +5,7 @@ import { orderCommands } from './commands/orders.ts';
 import { showCommands, summaryAt } from './commands/show.ts';
 import { statementCommands } from './commands/statements.ts';
 import { managerApp, proxyApp, serverApp, store } from './deployment.ts';
-import { MYSQL } from './settings.ts';
+import { MYSQL } from './system.ts';
 import { validate } from './validate.ts';
 
 export const mysql: StoreFeature = {

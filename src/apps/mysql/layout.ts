@@ -4,7 +4,7 @@ import { requireSystem } from '../../feature/setting.ts';
 import { type ClientSettings, KV_TABLE } from './client/client.ts';
 import type { ReplicaSet } from './client/router.ts';
 import type { Placement } from './client/shards.ts';
-import { MYSQL, type Written, type WrittenServer, type WrittenTable } from './settings.ts';
+import { MYSQL, type Written, type WrittenServer, type WrittenTable } from './system.ts';
 import type { AutoIncrement, Schema } from './tables/statement.ts';
 
 const PLAIN_SERVER: WrittenServer = { source: [], applyTime: 0, delay: 0 };

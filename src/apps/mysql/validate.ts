@@ -2,10 +2,10 @@
 import type { Path } from '../../feature/document.ts';
 import type { Plan, Report } from '../../feature/plan.ts';
 import { counted, noSuch } from '../../text/words.ts';
-import { clientSettingsOf } from '../consensus/zookeeper/deployment.ts';
+import { clientSettingsOf } from '../consensus/zookeeper/system.ts';
 import { KV_TABLE } from './client/client.ts';
 import { type Layout, layoutOf } from './layout.ts';
-import { MYSQL } from './settings.ts';
+import { MYSQL } from './system.ts';
 
 /** With paths from the entry. */
 type Findings = Pick<Report, 'error' | 'warn'>;

@@ -16,7 +16,7 @@ import { counter } from './program.ts';
 
 const SEMANTICS = ['maybe', 'at-least-once', 'at-most-once'] as const;
 
-const key = setting('system', 'rpc', 'a counter, and members that call it under one of three semantics', () =>
+const RPC = setting('system', 'rpc', 'a counter, and members that call it under one of three semantics', () =>
   section({
     server: nodeName(),
     members: members(),
@@ -33,7 +33,7 @@ const lesson = app({
   name: 'rpc',
   program: counter,
   deploy({ name }, plan) {
-    const system = key.of(plan);
+    const system = RPC.of(plan);
     if (!system) return undefined;
     const { members: clients, program, retry, deadline, ...keys } = system;
     if (name !== system.server && !clients.includes(name)) return undefined;
@@ -53,7 +53,7 @@ interface Made {
 async function increment({ world, args }: LabContext, node: LiveNode): Promise<Made> {
   const process = lesson.on(node);
   if (!process) throw new StepError(`${node.name} does not run rpc`);
-  const semantics = args.read('--semantics', oneOf(SEMANTICS)) ?? requireSystem(key, world.plan).semantics;
+  const semantics = args.read('--semantics', oneOf(SEMANTICS)) ?? requireSystem(RPC, world.plan).semantics;
   const call: Call = { node: node.name, semantics, outcome: 'pending', executions: 0 };
   const ticket = world.observed(callLog).push(call) - 1;
   try {
@@ -70,7 +70,7 @@ async function increment({ world, args }: LabContext, node: LiveNode): Promise<M
 async function runWorkload(context: LabContext): Promise<LoadReport & CallCounts> {
   const calls: Call[] = [];
   const report = await runLoad(context, {
-    nodes: requireSystem(key, context.world.plan).members,
+    nodes: requireSystem(RPC, context.world.plan).members,
     async operate({ node }) {
       const { call } = await increment(context, node);
       calls.push(call);
@@ -103,7 +103,7 @@ const commands = [
     usage: 'check rpc',
     summary: 'whether every answered call ran, and no at-most-once call ran twice',
     run({ world }) {
-      requireSystem(key, world.plan);
+      requireSystem(RPC, world.plan);
       const calls = world.observed(callLog);
       return { ...judgeProperties(brokenPromises(calls)), ...countCalls(calls) };
     },
@@ -126,7 +126,7 @@ const commands = [
 
 export const rpc: Feature = {
   name: 'rpc',
-  settings: [key],
+  settings: [RPC],
   protocols: [lesson],
   observers: [callLog],
   commands,

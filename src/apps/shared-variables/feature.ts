@@ -7,7 +7,7 @@ import { home } from './home.ts';
 import { type Moved, SharedMemory } from './member.ts';
 import { MODELS, type SharedSettings } from './protocol.ts';
 
-const key = setting('system', 'shared', 'shared variables with weak, release or entry consistency', () =>
+const SHARED = setting('system', 'shared', 'shared variables with weak, release or entry consistency', () =>
   section({
     members: members(),
     home: nodeName().optional(),
@@ -22,7 +22,7 @@ const memberApp = app<SharedSettings>({
   name: 'shared',
   program: (host, settings) => new SharedMemory(host, settings),
   deploy(node, plan) {
-    const written = key.of(plan);
+    const written = SHARED.of(plan);
     if (!written?.members.includes(node.name)) return undefined;
     return { settings: { ...written, home: written.home ?? written.members[0] }, file: written.program };
   },
@@ -32,7 +32,7 @@ const homeApp = app({
   name: 'shared-home',
   program: home,
   deploy(node, plan) {
-    const written = key.of(plan);
+    const written = SHARED.of(plan);
     return written && node.name === (written.home ?? written.members[0]) ? { settings: written } : undefined;
   },
 });
@@ -65,13 +65,13 @@ function synchronization(grammar: string, summary: string): Command {
 
 export const sharedVariables: Feature = {
   name: 'shared',
-  settings: [key],
+  settings: [SHARED],
   protocols: [homeApp, memberApp],
   check(plan, report) {
-    const { model = 'weak', locks = new Map() } = key.of(plan) ?? {};
+    const { model = 'weak', locks = new Map() } = SHARED.of(plan) ?? {};
     if (model !== 'weak' && locks.size === 0)
       report.error(
-        key.pathIn(plan),
+        SHARED.pathIn(plan),
         `${model} consistency needs \`locks\`, such as \`locks: { L: [x, y] }\``,
       );
   },

@@ -22,7 +22,7 @@ const DEFAULT_TIMEOUT = 10 * SECOND;
 /** How often a workload goes back to one of the latest few slots, which must still have the same value. */
 const REVISITS = { chance: 0.25, reach: 5 };
 
-const key = setting('system', 'paxos', 'single-decree Paxos', () =>
+const PAXOS = setting('system', 'paxos', 'single-decree Paxos', () =>
   section({
     members: members().optional(),
     proposers: members().optional(),
@@ -37,7 +37,7 @@ const key = setting('system', 'paxos', 'single-decree Paxos', () =>
 
 /** A role that is not listed falls to the members. */
 const settingsOf = oncePerPlan((plan): PaxosSettings | undefined => {
-  const written = key.of(plan);
+  const written = PAXOS.of(plan);
   if (!written) return undefined;
   const {
     members: all = [],
@@ -57,12 +57,12 @@ const node = app({
   deploy({ name }, plan) {
     const settings = settingsOf(plan);
     if (!settings || !ROLES.some((role) => settings[role].includes(name))) return undefined;
-    return { settings, file: key.of(plan)!.program };
+    return { settings, file: PAXOS.of(plan)!.program };
   },
 });
 
 function deployed(world: World): PaxosSettings {
-  requireSystem(key, world.plan);
+  requireSystem(PAXOS, world.plan);
   return settingsOf(world.plan)!;
 }
 
@@ -139,13 +139,13 @@ function activityOf(on: LiveNode): string {
 
 export const paxos: Feature = {
   name: 'paxos',
-  settings: [key],
+  settings: [PAXOS],
   check(plan, report) {
     const settings = settingsOf(plan);
     if (!settings) return;
     if (settings.proposers.length === 0 || settings.acceptors.length === 0)
-      report.error(key.pathIn(plan), 'Paxos needs `members`, or `proposers` and `acceptors`');
-    else warnIfEven(settings.acceptors.length, key.pathIn(plan), report);
+      report.error(PAXOS.pathIn(plan), 'Paxos needs `members`, or `proposers` and `acceptors`');
+    else warnIfEven(settings.acceptors.length, PAXOS.pathIn(plan), report);
   },
   protocols: [node],
   observers: [agreement],

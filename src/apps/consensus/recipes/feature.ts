@@ -6,12 +6,12 @@ import { setting } from '../../../feature/setting.ts';
 import { HostError } from '../../../host/index.ts';
 import { formatDuration } from '../../../sim/time.ts';
 import { callWithin, rolesOverlay, statusCommands } from '../cluster.ts';
-import { clientSettingsOf } from '../zookeeper/deployment.ts';
+import { clientSettingsOf } from '../zookeeper/system.ts';
 import type { ClientSettings } from '../zookeeper/kv-client.ts';
 import { lockWorkload, PATIENCE } from './lock-workload.ts';
 import { Worker } from './worker.ts';
 
-const key = setting('system', 'recipes', "workers that use ZooKeeper's recipes", () =>
+const RECIPES = setting('system', 'recipes', "workers that use ZooKeeper's recipes", () =>
   section({ members: members(), program: programFile() }),
 );
 
@@ -19,7 +19,7 @@ const worker = app<ClientSettings>({
   name: 'recipes',
   program: (host, settings) => new Worker(host, settings),
   deploy(node, plan) {
-    const written = key.of(plan);
+    const written = RECIPES.of(plan);
     const settings = clientSettingsOf(plan);
     return settings && written?.members.includes(node.name) ? { settings, file: written.program } : undefined;
   },
@@ -35,10 +35,10 @@ async function call({ node, scope }: NodeContext, method: string): Promise<unkno
 
 export const recipes: Feature = {
   name: 'recipes',
-  settings: [key],
+  settings: [RECIPES],
   check(plan, report) {
-    if (key.of(plan) && !clientSettingsOf(plan))
-      report.error(key.pathIn(plan), 'the recipes need `systems.zookeeper`');
+    if (RECIPES.of(plan) && !clientSettingsOf(plan))
+      report.error(RECIPES.pathIn(plan), 'the recipes need `systems.zookeeper`');
   },
   protocols: [worker],
   overlays: [rolesOverlay(worker)],

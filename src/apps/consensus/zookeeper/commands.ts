@@ -7,7 +7,7 @@ import type { Updated } from '../../../host/library/zookeeper/protocol.ts';
 import { native, Process } from '../../../host/process.ts';
 import { noSuch } from '../../../text/words.ts';
 import { formatZxid } from '../zab/protocol.ts';
-import { requireEnsemble } from './deployment.ts';
+import { requireEnsemble } from './system.ts';
 import type { ClientSettings } from './kv-client.ts';
 import { Shell, type ShellStatus } from './shell.ts';
 

@@ -2,7 +2,7 @@ import { nodeCommand } from '../../../feature/command.ts';
 import { kvStore, type StoreFeature } from '../../kv/store.ts';
 import { checkCluster, lookAt, rolesOverlay, statusCommands } from '../cluster.ts';
 import { shellCommands } from './commands.ts';
-import { requireEnsemble, server, ZOOKEEPER } from './deployment.ts';
+import { requireEnsemble, server, ZOOKEEPER } from './system.ts';
 import { type KvSettings, znodeClient } from './kv-client.ts';
 
 const store = kvStore<KvSettings>({

@@ -8,7 +8,7 @@ import { eventsOf } from '../../../sim/trace.ts';
 import type { Message } from '../member/interface.ts';
 import type { GroupOptions, View } from '../member/options.ts';
 import { coversTopic } from '../member/topics.ts';
-import { member, requireGroup } from '../settings.ts';
+import { member, requireGroup } from '../system.ts';
 import { currentView, type History, type Life, quote, type Sent } from './history.ts';
 
 const event = eventsOf('group');

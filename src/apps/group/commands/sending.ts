@@ -7,7 +7,7 @@ import { noSuch } from '../../../text/words.ts';
 import type { Sent } from '../check/history.ts';
 import { recorderOf } from '../check/recorder.ts';
 import { type Doorway, DOORWAY_PORT_OFFSET, type Member, type Message } from '../member/interface.ts';
-import { groupIn, member, requireGroup } from '../settings.ts';
+import { groupIn, member, requireGroup } from '../system.ts';
 
 const LONGEST_TEXT = 4000;
 

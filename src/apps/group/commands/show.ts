@@ -9,7 +9,7 @@ import { recorderOf } from '../check/recorder.ts';
 import { treeOf } from '../member/dissemination.ts';
 import type { Member } from '../member/interface.ts';
 import type { GroupOptions } from '../member/options.ts';
-import { groupIn, key, member, requireGroup } from '../settings.ts';
+import { groupIn, GROUP, member, requireGroup } from '../system.ts';
 
 export function isFeedback(type: string): boolean {
   return type === 'ack' || type === 'nack';
@@ -116,7 +116,7 @@ export const showCommands = [
       const { world, node } = context;
       const taken = deliveriesOf(context).flatMap(({ took }) => took ?? []);
       // A user's program need not have queues.
-      const isBuiltIn = key.of(world.plan)!.program === undefined;
+      const isBuiltIn = GROUP.of(world.plan)!.program === undefined;
       const queues = isBuiltIn ? member.on(node)!.inspect<ReturnType<Member['queues']>>('queues') : [];
       return (queues ?? []).map((row) => ({
         ...row,

@@ -7,7 +7,7 @@ import { type Latency, summarizeLatency } from '../../workload/report.ts';
 import { reliable, synchrony } from '../check/delivery.ts';
 import type { History, Sent } from '../check/history.ts';
 import { historyOf } from '../check/recorder.ts';
-import { requireGroup } from '../settings.ts';
+import { requireGroup } from '../system.ts';
 import { send } from './sending.ts';
 
 const THINK = 100 * MILLISECOND;

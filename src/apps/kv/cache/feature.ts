@@ -6,7 +6,7 @@ import { CachingClient } from './client.ts';
 import { type CacheSettings, UPDATES, VALIDATIONS } from './protocol.ts';
 import { cacheServer } from './server.ts';
 
-const key = setting('system', 'cache', 'one key-value server, whose clients keep copies', () =>
+const CACHE = setting('system', 'cache', 'one key-value server, whose clients keep copies', () =>
   section({
     server: nodeName(),
     validate: oneOf(VALIDATIONS).default('never'),
@@ -21,11 +21,11 @@ export const cacheStore: StoreFeature = {
   ...replicatedStore<CacheSettings>({
     name: 'cache',
     settingsIn(plan) {
-      const written = key.of(plan);
+      const written = CACHE.of(plan);
       return written && { ...written, members: [written.server] };
     },
     server: cacheServer,
     client: (host, settings) => new CachingClient(host, settings),
   }),
-  settings: [key],
+  settings: [CACHE],
 };

@@ -7,7 +7,7 @@ import { causalClient } from './client.ts';
 import { type CausalSettings, GUARANTEES } from './protocol.ts';
 import { causalReplica } from './replica.ts';
 
-const key = setting(
+const CAUSAL = setting(
   'system',
   'causal',
   'a key-value store in which any replica answers, in causal order',
@@ -24,9 +24,9 @@ const key = setting(
 export const causalStore: StoreFeature = {
   ...replicatedStore<CausalSettings>({
     name: 'causal',
-    settingsIn: (plan) => key.of(plan),
+    settingsIn: (plan) => CAUSAL.of(plan),
     server: causalReplica,
     client: causalClient,
   }),
-  settings: [key],
+  settings: [CAUSAL],
 };

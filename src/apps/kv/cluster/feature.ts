@@ -10,13 +10,13 @@ import type { DatastoreView } from './datastore.ts';
 import {
   checkCluster,
   clusterStore,
-  COORDINATOR_KEY,
+  COORDINATOR,
   coordinatorApp,
-  DATASTORE_KEY,
+  DATASTORE,
   datastoreApp,
   firstCoordinator,
   layoutOf,
-} from './deployment.ts';
+} from './system.ts';
 import { placementCommand } from './placement-command.ts';
 import { PORT } from './protocol.ts';
 
@@ -55,7 +55,7 @@ const roles: Overlay = {
 
 export const kvCluster: StoreFeature = {
   name: 'kv cluster',
-  settings: [DATASTORE_KEY, COORDINATOR_KEY],
+  settings: [DATASTORE, COORDINATOR],
   check: checkCluster,
   protocols: [datastoreApp, coordinatorApp],
   stores: [clusterStore],

@@ -6,7 +6,7 @@ import { MICROSECOND } from '../../../sim/time.ts';
 import { formatCell, formatTable } from '../../../text/table.ts';
 import { type Balance, balanceOf, type Movement, movementOf } from '../placement/balance.ts';
 import { MAX_VIRTUAL_NODES, PLACEMENT_NAMES, placementOf } from '../placement/placement.ts';
-import { coordinatorApp, layoutOf } from './deployment.ts';
+import { coordinatorApp, layoutOf } from './system.ts';
 
 interface Row extends Balance, Partial<Movement> {
   readonly placement: string;

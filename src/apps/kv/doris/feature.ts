@@ -6,7 +6,7 @@ import { formatTable } from '../../../text/table.ts';
 import { growMapping } from '../placement/mapping.ts';
 import type { StoreFeature } from '../store.ts';
 import type { ConfigView } from './config-server.ts';
-import { checkDoris, configApp, currentTable, DORIS_KEY, dorisStore, machineApp } from './deployment.ts';
+import { checkDoris, configApp, currentTable, DORIS, dorisStore, machineApp } from './system.ts';
 import type { Table } from './table.ts';
 
 interface MappingRow {
@@ -43,10 +43,10 @@ function formatRuns(numbers: readonly number[]): string[] {
 
 const roles: Overlay = {
   name: 'doris',
-  applies: (world) => DORIS_KEY.of(world.plan) !== undefined,
+  applies: (world) => DORIS.of(world.plan) !== undefined,
   marks(world) {
     const nodes = new Map<string, Mark>([
-      [DORIS_KEY.of(world.plan)!.config, { label: 'config', group: 'config' }],
+      [DORIS.of(world.plan)!.config, { label: 'config', group: 'config' }],
     ]);
     const table = currentTable(world);
     for (const [index, pair] of table?.pairs.entries() ?? []) {
@@ -62,7 +62,7 @@ const roles: Overlay = {
 
 export const doris: StoreFeature = {
   name: 'doris',
-  settings: [DORIS_KEY],
+  settings: [DORIS],
   check: checkDoris,
   protocols: [configApp, machineApp],
   stores: [dorisStore],

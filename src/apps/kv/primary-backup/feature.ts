@@ -9,7 +9,7 @@ import { primaryBackupClient } from './client.ts';
 import { member } from './member.ts';
 import type { PrimaryBackupSettings } from './protocol.ts';
 
-const key = setting(
+const PRIMARY_BACKUP = setting(
   'system',
   'primaryBackup',
   'a key-value store with a primary, and backups that take over',
@@ -24,8 +24,8 @@ const key = setting(
     }),
 );
 
-function settingsIn(plan: Plan): (ValueOf<typeof key> & PrimaryBackupSettings) | undefined {
-  const written = key.of(plan);
+function settingsIn(plan: Plan): (ValueOf<typeof PRIMARY_BACKUP> & PrimaryBackupSettings) | undefined {
+  const written = PRIMARY_BACKUP.of(plan);
   return written && { ...written, arbiter: written.arbiter ?? written.members[0] };
 }
 
@@ -47,7 +47,7 @@ const arbiterApp = app({
 
 export const primaryBackupStore: StoreFeature = {
   ...store,
-  settings: [key],
+  settings: [PRIMARY_BACKUP],
   protocols: [store.server, arbiterApp],
   overlays: [
     statusOverlay('primary-backup roles', store.server, ({ role }) => ({ label: role, group: role })),
@@ -57,6 +57,6 @@ export const primaryBackupStore: StoreFeature = {
     const settings = settingsIn(plan);
     if (!settings || settings.members.length === 1 || !settings.members.includes(settings.arbiter)) return;
     const message = `${settings.arbiter} is a member and the arbiter, so the store stops while it is down; name another host as \`arbiter\``;
-    report.warn(key.pathIn(plan, 'arbiter'), message);
+    report.warn(PRIMARY_BACKUP.pathIn(plan, 'arbiter'), message);
   },
 };

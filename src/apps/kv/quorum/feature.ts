@@ -45,7 +45,7 @@ function interval(): Field<number> {
   );
 }
 
-const key = setting('system', 'quorum', 'a key-value store with read and write quorums', () =>
+const QUORUM = setting('system', 'quorum', 'a key-value store with read and write quorums', () =>
   section({
     members: members(),
     n: size().default('all'),
@@ -64,8 +64,8 @@ function countOf(wanted: Size, whole: number): number {
   return wanted === 'all' ? whole : wanted;
 }
 
-function settingsIn(plan: Plan): (ValueOf<typeof key> & QuorumSettings) | undefined {
-  const written = key.of(plan);
+function settingsIn(plan: Plan): (ValueOf<typeof QUORUM> & QuorumSettings) | undefined {
+  const written = QUORUM.of(plan);
   if (!written) return undefined;
   const n = countOf(written.n, written.members.length);
   const [r, w] = [countOf(written.r, n), countOf(written.w, n)];
@@ -79,16 +79,17 @@ function check(plan: Plan, report: Report): void {
   if (!settings) return;
   const { n, r, w } = settings;
   const count = settings.members.length;
-  if (n > count) return report.error(key.pathIn(plan, 'n'), `N is ${n}, but there are only ${count} members`);
-  if (r > n) return report.error(key.pathIn(plan, 'r'), `R is ${r}, but a key has only N = ${n} copies`);
-  if (w > n) return report.error(key.pathIn(plan, 'w'), `W is ${w}, but a key has only N = ${n} copies`);
+  if (n > count)
+    return report.error(QUORUM.pathIn(plan, 'n'), `N is ${n}, but there are only ${count} members`);
+  if (r > n) return report.error(QUORUM.pathIn(plan, 'r'), `R is ${r}, but a key has only N = ${n} copies`);
+  if (w > n) return report.error(QUORUM.pathIn(plan, 'w'), `W is ${w}, but a key has only N = ${n} copies`);
   if (r + w <= n) {
     const message = `R + W = ${r + w} is not above N = ${n}, so a read can miss the latest write`;
-    report.warn(key.pathIn(plan, 'r'), message);
+    report.warn(QUORUM.pathIn(plan, 'r'), message);
   }
   if (2 * w <= n) {
     const message = `W = ${w} is not above half of N = ${n}, so two writes can succeed with no replica in common`;
-    report.warn(key.pathIn(plan, 'w'), message);
+    report.warn(QUORUM.pathIn(plan, 'w'), message);
   }
 }
 
@@ -103,6 +104,6 @@ export const quorumStore: StoreFeature = {
       return ringFrom(settings, groupOf(settings, name)).owners;
     },
   }),
-  settings: [key],
+  settings: [QUORUM],
   check,
 };

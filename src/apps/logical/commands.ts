@@ -71,7 +71,7 @@ const ORDERS: Record<VectorOrder, string> = {
   equal: 'is',
 };
 
-export const views = [
+export const recordCommands = [
   labCommand({
     usage: `show events ${SELECTION}`,
     summary: "programs' latest sends, receipts and local events, with their Lamport and vector times",

@@ -18,7 +18,7 @@ const STORE_TIMEOUT = 1000;
 /** A get may wait for a put, and then for a store that is down, and still be answered. */
 const TIMEOUTS_FOR_A_CLIENT = 5;
 
-export const DATASTORE_KEY = setting('service', 'datastore', 'one store of the key-value cluster', () =>
+export const DATASTORE = setting('service', 'datastore', 'one store of the key-value cluster', () =>
   section({
     putDelay: duration(0, HOUR).default(0),
     getDelay: duration(0, HOUR).default(0),
@@ -26,36 +26,32 @@ export const DATASTORE_KEY = setting('service', 'datastore', 'one store of the k
   }),
 );
 
-export const COORDINATOR_KEY = setting(
-  'service',
-  'coordinator',
-  "orders the key-value cluster's requests",
-  () =>
-    section({
-      datastores: members(),
-      storage: oneOf(MODES).default('replication'),
-      placement: oneOf(PLACEMENT_NAMES).default('modulo'),
-      virtualNodes: integer(1, MAX_VIRTUAL_NODES).default(DEFAULT_VIRTUAL_NODES),
-      table: mapOf(text(), nodeName()).prefault({} as never),
-      queue: integer(1, 1_000_000).default(1000),
-      timeout: duration(MILLISECOND, HOUR).optional(),
-      program: programFile(),
-    }),
+export const COORDINATOR = setting('service', 'coordinator', "orders the key-value cluster's requests", () =>
+  section({
+    datastores: members(),
+    storage: oneOf(MODES).default('replication'),
+    placement: oneOf(PLACEMENT_NAMES).default('modulo'),
+    virtualNodes: integer(1, MAX_VIRTUAL_NODES).default(DEFAULT_VIRTUAL_NODES),
+    table: mapOf(text(), nodeName()).prefault({} as never),
+    queue: integer(1, 1_000_000).default(1000),
+    timeout: duration(MILLISECOND, HOUR).optional(),
+    program: programFile(),
+  }),
 );
 
 const roles = oncePerPlan((plan) => {
   const nodes = [...plan.nodes.values()];
   return {
-    coordinators: nodes.filter((node) => COORDINATOR_KEY.of(node)),
-    datastores: nodes.filter((node) => DATASTORE_KEY.of(node)),
+    coordinators: nodes.filter((node) => COORDINATOR.of(node)),
+    datastores: nodes.filter((node) => DATASTORE.of(node)),
   };
 });
 
 function settingsOf(node: NodePlan, plan: Plan): CoordinatorSettings {
-  const written = COORDINATOR_KEY.of(node)!;
+  const written = COORDINATOR.of(node)!;
   const { queue, timeout } = written;
   const delays = roles(plan).datastores.flatMap((store) => {
-    const { putDelay, getDelay } = DATASTORE_KEY.of(store)!;
+    const { putDelay, getDelay } = DATASTORE.of(store)!;
     return [putDelay, getDelay];
   });
   return {
@@ -70,7 +66,7 @@ export const datastoreApp = app({
   name: 'datastore',
   program: datastore,
   deploy(node) {
-    const written = DATASTORE_KEY.of(node);
+    const written = DATASTORE.of(node);
     if (!written) return undefined;
     const settings = { putDelay: written.putDelay / MILLISECOND, getDelay: written.getDelay / MILLISECOND };
     return { settings, file: written.program };
@@ -81,7 +77,7 @@ export const coordinatorApp = app({
   name: 'coordinator',
   program: coordinator,
   deploy(node, plan) {
-    const written = COORDINATOR_KEY.of(node);
+    const written = COORDINATOR.of(node);
     return written && { settings: settingsOf(node, plan), file: written.program };
   },
 });
@@ -124,25 +120,25 @@ export const clusterStore = kvStore({
 export function checkCluster(plan: Plan, report: Report): void {
   const claimed = new Map<string, string>();
   for (const node of roles(plan).coordinators) {
-    const { datastores, table, placement } = COORDINATOR_KEY.of(node)!;
-    if (DATASTORE_KEY.of(node))
+    const { datastores, table, placement } = COORDINATOR.of(node)!;
+    if (DATASTORE.of(node))
       report.error(
-        COORDINATOR_KEY.pathIn(node),
+        COORDINATOR.pathIn(node),
         'a coordinator and a datastore both need port 8080; give each a node',
       );
     for (const [index, name] of datastores.entries()) {
-      const path = COORDINATOR_KEY.pathIn(node, 'datastores', index);
-      if (!DATASTORE_KEY.of(plan.nodes.get(name)!))
+      const path = COORDINATOR.pathIn(node, 'datastores', index);
+      if (!DATASTORE.of(plan.nodes.get(name)!))
         report.warn(path, `${name} runs no datastore; give it \`services: { datastore: {} }\``);
       if (claimed.has(name))
         report.warn(path, `${name} serves ${claimed.get(name)} too, so their puts will be lost`);
       claimed.set(name, node.name);
     }
     if (table.size > 0 && placement !== 'table')
-      report.warn(COORDINATOR_KEY.pathIn(node, 'table'), 'the table is used only with `placement: table`');
+      report.warn(COORDINATOR.pathIn(node, 'table'), 'the table is used only with `placement: table`');
     for (const [key, store] of table) {
-      if (!DATASTORE_KEY.of(plan.nodes.get(store)!))
-        report.warn(COORDINATOR_KEY.pathIn(node, 'table', key), `${store} runs no datastore`);
+      if (!DATASTORE.of(plan.nodes.get(store)!))
+        report.warn(COORDINATOR.pathIn(node, 'table', key), `${store} runs no datastore`);
     }
   }
 }

@@ -1,5 +1,4 @@
 import { app, members, programFile } from '../../feature/app.ts';
-import { StepError } from '../../feature/command.ts';
 import {
   boolean,
   duration,
@@ -12,7 +11,7 @@ import {
   section,
 } from '../../feature/fields.ts';
 import { oncePerPlan, type Plan, type Report } from '../../feature/plan.ts';
-import { setting } from '../../feature/setting.ts';
+import { requireSystem, setting } from '../../feature/setting.ts';
 import { hashText, pack } from '../../host/index.ts';
 import { MILLISECOND, MINUTE } from '../../sim/time.ts';
 import { formatAddress, isMulticast, parseAddress } from '../../wire/address.ts';
@@ -23,7 +22,7 @@ import { groupMember, type MemberSettings } from './member/program.ts';
 /** A vector with an entry for each must fit a datagram beside the message. */
 const MAX_MEMBERS = 250;
 
-export const key = setting('system', 'group', 'a group whose members multicast to one another', () => {
+export const GROUP = setting('system', 'group', 'a group whose members multicast to one another', () => {
   const interval = duration(10 * MILLISECOND, MINUTE);
   const groupAddress = scalar('a multicast address, such as 239.1.1.1', (written) => {
     const address = parseAddress(written.trim());
@@ -48,7 +47,7 @@ export const key = setting('system', 'group', 'a group whose members multicast t
 
 /** The group as its members are told of it, if the topology has one. */
 export const groupIn = oncePerPlan((plan): MemberSettings | undefined => {
-  const written = key.of(plan);
+  const written = GROUP.of(plan);
   if (!written) return undefined;
   const { program: _, coordinators, retry, heartbeat, standby, ...rest } = written;
   return {
@@ -63,9 +62,8 @@ export const groupIn = oncePerPlan((plan): MemberSettings | undefined => {
 });
 
 export function requireGroup(plan: Plan): MemberSettings {
-  const group = groupIn(plan);
-  if (!group) throw new StepError('the topology has no `group` under `systems`');
-  return group;
+  requireSystem(GROUP, plan);
+  return groupIn(plan)!;
 }
 
 export const member = app({
@@ -73,7 +71,7 @@ export const member = app({
   program: groupMember,
   deploy(node, plan) {
     const settings = groupIn(plan);
-    return settings?.members.includes(node.name) ? { settings, file: key.of(plan)!.program } : undefined;
+    return settings?.members.includes(node.name) ? { settings, file: GROUP.of(plan)!.program } : undefined;
   },
 });
 
@@ -93,18 +91,18 @@ function treeFault(all: readonly string[], tree: ReadonlyMap<string, readonly st
 }
 
 export function checkGroup(plan: Plan, report: Report): void {
-  const written = key.of(plan);
+  const written = GROUP.of(plan);
   if (!written) return;
   const { members: all, coordinators, standby, delivery, dissemination } = written;
   if (all.length > MAX_MEMBERS)
-    report.error(key.pathIn(plan, 'members'), `a group has at most ${MAX_MEMBERS} members`);
+    report.error(GROUP.pathIn(plan, 'members'), `a group has at most ${MAX_MEMBERS} members`);
   const fault = coordinators && treeFault(all, coordinators);
-  if (fault) report.error(key.pathIn(plan, 'coordinators'), fault);
+  if (fault) report.error(GROUP.pathIn(plan, 'coordinators'), fault);
   else if (coordinators && dissemination !== 'hierarchy')
-    report.warn(key.pathIn(plan, 'coordinators'), 'this counts only with `dissemination: hierarchy`');
+    report.warn(GROUP.pathIn(plan, 'coordinators'), 'this counts only with `dissemination: hierarchy`');
   const stranger = standby.find((name) => !all.includes(name));
   if (stranger !== undefined)
-    report.error(key.pathIn(plan, 'standby'), `${stranger} must be among the members too`);
+    report.error(GROUP.pathIn(plan, 'standby'), `${stranger} must be among the members too`);
   else if (standby.length > 0 && delivery !== 'virtual-synchrony')
-    report.warn(key.pathIn(plan, 'standby'), 'this counts only with `delivery: virtual-synchrony`');
+    report.warn(GROUP.pathIn(plan, 'standby'), 'this counts only with `delivery: virtual-synchrony`');
 }
