@@ -9,11 +9,11 @@ const TOPOLOGY = {
 
 const CASES: Record<string, [usual: number, steps: (count: number, top: string) => string[]]> = {
   'random calls': [
-    5000,
+    2000,
     (count, top) => [`workload files --ops ${count} --clients 8 --in ${top}/`, 'check files'],
   ],
   'files in a directory': [
-    1000,
+    500,
     (count, top) => [
       ...Array.from({ length: count }, (_, index) => `a: write ${top}/f${index} x`),
       `a: ls ${top}/`,

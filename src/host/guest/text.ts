@@ -1,5 +1,6 @@
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const HEX_DIGITS = '0123456789abcdef';
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 
 /** Text as UTF-8. */
@@ -28,15 +29,23 @@ export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
 }
 
 export function toHex(bytes: Uint8Array): string {
-  let hex = '';
-  for (const byte of bytes) hex += byte.toString(16).padStart(2, '0');
-  return hex;
+  const digits = new Uint8Array(2 * bytes.length);
+  for (let index = 0; index < bytes.length; index++) {
+    digits[2 * index] = HEX_DIGITS.charCodeAt(bytes[index] >> 4);
+    digits[2 * index + 1] = HEX_DIGITS.charCodeAt(bytes[index] & 15);
+  }
+  return toText(digits);
+}
+
+/** In ASCII, the letters of either case have bit 6 set, and count from 1. */
+function digitValue(code: number): number {
+  return (code & 15) + 9 * (code >> 6);
 }
 
 export function fromHex(hex: string): Uint8Array {
   const bytes = new Uint8Array(hex.length >>> 1);
   for (let index = 0; index < bytes.length; index++) {
-    bytes[index] = parseInt(hex.slice(2 * index, 2 * index + 2), 16);
+    bytes[index] = 16 * digitValue(hex.charCodeAt(2 * index)) + digitValue(hex.charCodeAt(2 * index + 1));
   }
   return bytes;
 }
