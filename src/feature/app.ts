@@ -2,9 +2,12 @@
 import { HostError } from '../host/guest/errors.ts';
 import type { Host } from '../host/guest/host.ts';
 import type { Program } from '../host/guest/start.ts';
+import { ignoreHostError } from '../host/index.ts';
 import { native, Process } from '../host/process.ts';
 import { type CompiledProgram, compileProgram } from '../sandbox/compile.ts';
 import { sandboxed } from '../sandbox/launcher.ts';
+import type { Scope } from '../sim/scope.ts';
+import type { Nanos } from '../sim/time.ts';
 import { type NodeContext, StepError } from './command.ts';
 import type { Daemon, Protocol } from './feature.ts';
 import { type Field, listOf, nodeName, text } from './fields.ts';
@@ -111,4 +114,29 @@ export async function runClient<Result>(
 ): Promise<Result> {
   const program: Program = (host) => ({ run: () => client(host) });
   return new Process(node.machine, scope, name, native(program)).call<Result>('run').catch(failStep);
+}
+
+/** What a method that only looks gives. Undefined if the program is not running, or is a user's and lacks it. */
+export function lookAt<Result>(
+  app: App,
+  node: LiveNode,
+  method: string,
+  ...args: unknown[]
+): Result | undefined {
+  try {
+    return app.on(node)?.inspect<Result>(method, ...args);
+  } catch (error) {
+    return ignoreHostError(error);
+  }
+}
+
+/** A program's answer, or null if it has none in time. */
+export function callWithin<Value>(
+  scope: Scope,
+  limit: Nanos,
+  call: Promise<Value>,
+): Promise<{ value: Value } | null> {
+  const wait = scope.child();
+  const answers = [call.then((value) => ({ value })), wait.sleep(limit).then(() => null)];
+  return Promise.race(answers).finally(() => wait.close());
 }

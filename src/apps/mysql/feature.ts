@@ -1,4 +1,4 @@
-import { rolesOverlay } from '../consensus/cluster.ts';
+import { rolesOverlay } from '../../feature/roles.ts';
 import type { StoreFeature } from '../kv/store.ts';
 import { checkCommand } from './commands/check.ts';
 import { orderCommands } from './commands/orders.ts';

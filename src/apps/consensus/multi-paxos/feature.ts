@@ -1,9 +1,10 @@
 import { app } from '../../../feature/app.ts';
 import { section, text } from '../../../feature/fields.ts';
+import { rolesOverlay, statusCommands } from '../../../feature/roles.ts';
 import { type Setting, setting } from '../../../feature/setting.ts';
 import type { Program } from '../../../host/index.ts';
 import { kvStore, type StoreFeature } from '../../kv/store.ts';
-import { checkCluster, clusterFields, rolesOverlay, statusCommands } from '../cluster.ts';
+import { checkCluster, clusterFields } from '../cluster.ts';
 import type { ReplicaSettings } from '../replica.ts';
 import { leaderClient } from './client.ts';
 import { Server } from './server.ts';

@@ -1,8 +1,9 @@
-import { app, members, programFile } from '../../../feature/app.ts';
+import { app, callWithin, lookAt, members, programFile } from '../../../feature/app.ts';
 import { labCommand, type LabContext, nodeCommand, StepError } from '../../../feature/command.ts';
 import type { Feature } from '../../../feature/feature.ts';
 import { duration, integer, oneOf, section } from '../../../feature/fields.ts';
 import { oncePerPlan } from '../../../feature/plan.ts';
+import { requireNodes, rolesOverlay } from '../../../feature/roles.ts';
 import { requireSystem, setting } from '../../../feature/setting.ts';
 import type { LiveNode, Observer, World } from '../../../feature/world.ts';
 import { ignoreHostError } from '../../../host/index.ts';
@@ -10,7 +11,7 @@ import { DAY, MILLISECOND, type Nanos, SECOND } from '../../../sim/time.ts';
 import { LOAD_OPTIONS, runLoad } from '../../workload/load.ts';
 import { formatLoad, type LoadReport } from '../../workload/report.ts';
 import { agreement, checkConsensus } from '../agreement.ts';
-import { callWithin, lookAt, milliseconds, requireNodes, rolesOverlay, warnIfEven } from '../cluster.ts';
+import { milliseconds, warnIfEven } from '../cluster.ts';
 import { paxosNode, type SlotRow } from './program.ts';
 import type { PaxosSettings } from './protocol.ts';
 

@@ -1,11 +1,11 @@
-import { app, members, programFile } from '../../../feature/app.ts';
+import { app, callWithin, members, programFile } from '../../../feature/app.ts';
 import { nodeCommand, type NodeContext, StepError } from '../../../feature/command.ts';
 import type { Feature } from '../../../feature/feature.ts';
 import { section } from '../../../feature/fields.ts';
+import { rolesOverlay, statusCommands } from '../../../feature/roles.ts';
 import { setting } from '../../../feature/setting.ts';
 import { HostError } from '../../../host/index.ts';
 import { formatDuration } from '../../../sim/time.ts';
-import { callWithin, rolesOverlay, statusCommands } from '../cluster.ts';
 import { clientSettingsOf } from '../zookeeper/system.ts';
 import type { ClientSettings } from '../zookeeper/kv-client.ts';
 import { lockWorkload, PATIENCE } from './lock-workload.ts';

@@ -1,15 +1,15 @@
 // Workers take turns with the lock, and each writes once to a resource that refuses a token below the last it took.
 import type { Outcome } from '../../../check/history.ts';
-import type { App } from '../../../feature/app.ts';
+import { type App, callWithin } from '../../../feature/app.ts';
 import { type Command, labCommand, type LabContext, StepError } from '../../../feature/command.ts';
 import { duration } from '../../../feature/fields.ts';
+import { requireNodes } from '../../../feature/roles.ts';
 import type { LiveNode } from '../../../feature/world.ts';
 import { ignoreHostError } from '../../../host/index.ts';
 import { MILLISECOND, MINUTE, SECOND } from '../../../sim/time.ts';
 import { formatColumns } from '../../../text/table.ts';
 import { LOAD_OPTIONS, type LoadClient, runLoad } from '../../workload/load.ts';
 import { formatLoad, type LoadReport } from '../../workload/report.ts';
-import { callWithin, requireNodes } from '../cluster.ts';
 
 /** How long a worker may take to lock or unlock. */
 export const PATIENCE = 30 * SECOND;

@@ -1,6 +1,8 @@
+import { lookAt } from '../../../feature/app.ts';
 import { nodeCommand } from '../../../feature/command.ts';
+import { rolesOverlay, statusCommands } from '../../../feature/roles.ts';
 import { kvStore, type StoreFeature } from '../../kv/store.ts';
-import { checkCluster, lookAt, rolesOverlay, statusCommands } from '../cluster.ts';
+import { checkCluster } from '../cluster.ts';
 import { shellCommands } from './commands.ts';
 import { requireEnsemble, server, ZOOKEEPER } from './system.ts';
 import { type KvSettings, znodeClient } from './kv-client.ts';

@@ -1,9 +1,9 @@
+import { lookAt } from '../../../feature/app.ts';
 import { type Command, labCommand, nodeCommand, StepError } from '../../../feature/command.ts';
 import { integer } from '../../../feature/fields.ts';
 import type { LiveNode } from '../../../feature/world.ts';
 import { formatTable, indent } from '../../../text/table.ts';
 import { noSuch } from '../../../text/words.ts';
-import { lookAt } from '../../consensus/cluster.ts';
 import { serverApp } from '../deployment.ts';
 import { requireLayout } from '../layout.ts';
 import { type BinlogEntry, describeGtids, gtidOf, type ServerStatus } from '../protocol.ts';

@@ -1,0 +1,56 @@
+// The `show` commands and the overlay of an app whose programs have a `status()` with a role.
+import { type App, lookAt } from './app.ts';
+import { type Command, labCommand, nodeCommand, StepError } from './command.ts';
+import type { Overlay } from './feature.ts';
+import type { LiveNode, World } from './world.ts';
+
+interface Status {
+  readonly role: string;
+}
+
+function statusOf(app: App, node: LiveNode): Status {
+  if (!node.kernel) return { role: 'down' };
+  return { role: 'unknown', ...lookAt<Partial<Status>>(app, node, 'status') };
+}
+
+function nodesRunning(app: App, { nodes, plan }: World): LiveNode[] {
+  return [...nodes.values()].filter((node) => app.configure(node.plan, plan));
+}
+
+export function requireNodes(app: App, world: World): LiveNode[] {
+  const nodes = nodesRunning(app, world);
+  if (nodes.length === 0) throw new StepError(`no node runs ${app.name}; deploy it under \`systems\``);
+  return nodes;
+}
+
+/** `show NAME`, for the whole lab and for one node. */
+export function statusCommands(app: App, summary: string): Command[] {
+  const usage = `show ${app.name}`;
+  const rowOf = (node: LiveNode): object => ({ node: node.name, ...statusOf(app, node) });
+  return [
+    labCommand({
+      usage,
+      summary,
+      run: ({ world }) => requireNodes(app, world).map(rowOf),
+    }),
+    nodeCommand({ usage, summary, unavailable: app.missingOn, run: ({ node }) => rowOf(node) }),
+  ];
+}
+
+export function rolesOverlay(
+  app: App,
+  roleOf = (node: LiveNode): string => statusOf(app, node).role,
+): Overlay {
+  return {
+    name: `${app.name} roles`,
+    applies: (world) => nodesRunning(app, world).length > 0,
+    marks: (world) => ({
+      nodes: new Map(
+        nodesRunning(app, world).map((node) => {
+          const role = String(roleOf(node));
+          return [node.name, { label: role, group: role, inactive: !node.kernel }];
+        }),
+      ),
+    }),
+  };
+}
