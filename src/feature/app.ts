@@ -47,6 +47,8 @@ export interface App extends Protocol<AppConfig, AppDaemon> {
   readonly name: string;
   /** Undefined on a node that has crashed or does not run it. */
   on(node: LiveNode): Process | undefined;
+  /** Calls a method of a node's program. A HostError fails the step. */
+  call<Result>(node: LiveNode, method: string, ...args: unknown[]): Promise<Result>;
   /** For a command's `unavailable`. */
   readonly missingOn: (node: LiveNode) => string | undefined;
   /** The same for a command that needs the built-in program's methods, which a user's file may lack. */
@@ -72,6 +74,11 @@ export function app<Settings>(spec: AppSpec<Settings>): App {
       return { process: new Process(machine, scope, name, launcher, settings), builtIn: !program };
     },
     on: (node) => node.daemon(self)?.process,
+    call: <Result>(node: LiveNode, method: string, ...args: unknown[]) =>
+      self
+        .on(node)!
+        .call<Result>(method, ...args)
+        .catch(failStep),
     missingOn: (node) => (self.on(node) ? undefined : `does not run ${name}`),
     builtInMissingOn: (node) =>
       self.missingOn(node) ?? (node.daemon(self)!.builtIn ? undefined : `runs its own program as ${name}`),

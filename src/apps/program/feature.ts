@@ -1,6 +1,6 @@
 // Deploys a user's own file, where it takes no built-in program's place.
 import * as z from 'zod';
-import { app, type Deployment, failStep, members } from '../../feature/app.ts';
+import { app, type Deployment, members } from '../../feature/app.ts';
 import { nodeCommand, type NodeContext } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { type Field, section, text } from '../../feature/fields.ts';
@@ -41,10 +41,7 @@ function argumentOf(word: string): unknown {
 }
 
 async function call({ node, args }: NodeContext): Promise<{ value: unknown }> {
-  const value = await ownProgram
-    .on(node)!
-    .call(args.text('METHOD'), ...args.list('ARGUMENT').map(argumentOf))
-    .catch(failStep);
+  const value = await ownProgram.call(node, args.text('METHOD'), ...args.list('ARGUMENT').map(argumentOf));
   return { value: value === undefined ? null : JSON.parse(pack(value)) };
 }
 

@@ -1,4 +1,4 @@
-import { app, failStep, members, programFile } from '../../feature/app.ts';
+import { app, members, programFile } from '../../feature/app.ts';
 import { type Command, nodeCommand } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { listOf, mapOf, milliseconds, nodeName, oneOf, section, text } from '../../feature/fields.ts';
@@ -50,10 +50,7 @@ function method<Answer, Result>(
     summary,
     unavailable: memberApp.missingOn,
     run: ({ node, args }) =>
-      memberApp
-        .on(node)!
-        .call<Answer>(name, ...words.map((word) => args.text(word)))
-        .then(resultOf, failStep),
+      memberApp.call<Answer>(node, name, ...words.map((word) => args.text(word))).then(resultOf),
     format,
   });
 }

@@ -1,10 +1,9 @@
-import { app, callWithin, members, programFile } from '../../../feature/app.ts';
+import { app, callWithin, failStep, members, programFile } from '../../../feature/app.ts';
 import { nodeCommand, type NodeContext, StepError } from '../../../feature/command.ts';
 import type { Feature } from '../../../feature/feature.ts';
 import { section } from '../../../feature/fields.ts';
 import { rolesOverlay, statusCommands } from '../../../feature/roles.ts';
 import { setting } from '../../../feature/setting.ts';
-import { HostError } from '../../../host/index.ts';
 import { formatDuration } from '../../../sim/time.ts';
 import { clientSettingsOf } from '../zookeeper/system.ts';
 import type { ClientSettings } from '../zookeeper/kv-client.ts';
@@ -26,9 +25,7 @@ const worker = app<ClientSettings>({
 });
 
 async function call({ node, scope }: NodeContext, method: string): Promise<unknown> {
-  const answer = await callWithin(scope, PATIENCE, worker.on(node)!.call(method)).catch((error: unknown) => {
-    throw error instanceof HostError ? new StepError(error.message) : error;
-  });
+  const answer = await callWithin(scope, PATIENCE, worker.on(node)!.call(method)).catch(failStep);
   if (!answer) throw new StepError(`\`${method}\` is still waiting after ${formatDuration(PATIENCE)}`);
   return answer.value;
 }

@@ -29,13 +29,6 @@ async function callOwners<Item>(node: LiveNode, method: string): Promise<Item[]>
   return answers.flat();
 }
 
-function callClient<Result>(node: LiveNode, method: string, ...args: unknown[]): Promise<Result> {
-  return clientApp
-    .on(node)!
-    .call<Result>(method, ...args)
-    .catch(failStep);
-}
-
 function formatDisks(disks: DiskStatus[]): string {
   const share = (used: number, free: number): string => `${used}/${used + free}`;
   return formatTable(
@@ -57,20 +50,20 @@ export const diskCommands = [
     usage: 'mount',
     summary: 'the mount table',
     unavailable,
-    run: ({ node }) => callClient<object[]>(node, 'listMounts'),
+    run: ({ node }) => clientApp.call<object[]>(node, 'listMounts'),
   }),
   nodeCommand({
     usage: 'mount SOURCE PATH',
     summary: "put a disk, or a group's directory (GROUP:/DIRECTORY), in a directory's place",
     unavailable,
     run: ({ node, args }) =>
-      callClient<void>(node, 'mount', args.text('SOURCE'), cleanPath(args.text('PATH'))),
+      clientApp.call<void>(node, 'mount', args.text('SOURCE'), cleanPath(args.text('PATH'))),
   }),
   nodeCommand({
     usage: 'umount PATH',
     summary: 'take a mount away',
     unavailable,
-    run: ({ node, args }) => callClient<void>(node, 'umount', cleanPath(args.text('PATH'))),
+    run: ({ node, args }) => clientApp.call<void>(node, 'umount', cleanPath(args.text('PATH'))),
   }),
   nodeCommand({
     usage: 'mkfs NAME [--size BYTES] [--block BYTES]',
@@ -80,7 +73,7 @@ export const diskCommands = [
       const { disk } = requireSystem(FILES, world.plan);
       const size = args.read('--size', diskSize()) ?? disk.size;
       const block = args.read('--block', blockSize()) ?? disk.block;
-      return callClient<void>(node, 'mkfs', args.read('NAME', volumeName()), { size, block });
+      return clientApp.call<void>(node, 'mkfs', args.read('NAME', volumeName()), { size, block });
     },
   }),
   nodeCommand({
@@ -88,7 +81,7 @@ export const diskCommands = [
     summary: 'resolve a path on a local disk, and list the reads that it took',
     unavailable,
     async run({ node, args }) {
-      const reads = await callClient<DiskRead[]>(node, 'namei', cleanPath(args.text('PATH')));
+      const reads = await clientApp.call<DiskRead[]>(node, 'namei', cleanPath(args.text('PATH')));
       const count = (wanted: DiskRead['kind']): number => reads.filter(({ kind }) => kind === wanted).length;
       return { inodes: count('inode'), directories: count('directory'), reads };
     },

@@ -1,26 +1,16 @@
 // Hands messages to the group, from a member or from outside.
 import { runClient } from '../../../feature/app.ts';
 import { nodeCommand, type NodeContext, StepError } from '../../../feature/command.ts';
-import type { LiveNode } from '../../../feature/world.ts';
-import { HostError, RpcClient } from '../../../host/index.ts';
+import { RpcClient } from '../../../host/index.ts';
 import { noSuch } from '../../../text/words.ts';
 import type { Sent } from '../check/history.ts';
 import { recorderOf } from '../check/recorder.ts';
-import { type Doorway, DOORWAY_PORT_OFFSET, type Member, type Message } from '../member/interface.ts';
+import { type Doorway, DOORWAY_PORT_OFFSET, type Message } from '../member/interface.ts';
 import { groupIn, member, requireGroup } from '../system.ts';
 
 const LONGEST_TEXT = 4000;
 
 type Sending = Pick<NodeContext, 'world' | 'node' | 'scope' | 'args'>;
-
-/** Calls the node's own program. What it refuses fails the step. */
-async function callMember<Result>(node: LiveNode, method: keyof Member, ...args: unknown[]): Promise<Result> {
-  try {
-    return await member.on(node)!.call<Result>(method, ...args);
-  } catch (error) {
-    throw error instanceof HostError ? new StepError(error.message) : error;
-  }
-}
 
 function carried({ id, text, kind, subject }: Sent): Message {
   return { id, text, kind, subject };
@@ -52,7 +42,7 @@ export async function send(context: Sending, content: Partial<Message>): Promise
   if (!member.on(node)) return sendFromOutside(context, content);
   const recorder = recorderOf(world);
   const sent = recorder.compose(recorder.lifeOf(node), content);
-  await callMember(node, 'multicast', carried(sent));
+  await member.call(node, 'multicast', carried(sent));
   sent.carrier = sent.sender;
   return sent;
 }
@@ -110,7 +100,7 @@ export const sendingCommands = [
     summary: 'start or stop being notified of a topic, and of those under it',
     unavailable: member.missingOn,
     run: ({ node, args }) =>
-      callMember(node, 'subscribe', args.text('TOPIC'), args.text('subscribe|unsubscribe') === 'subscribe'),
+      member.call(node, 'subscribe', args.text('TOPIC'), args.text('subscribe|unsubscribe') === 'subscribe'),
   }),
   nodeCommand({
     usage: 'group put QUEUE TEXT... [--via MEMBER]',
@@ -132,7 +122,7 @@ export const sendingCommands = [
         subject,
       });
       request.carrier = request.sender;
-      return { item: await callMember<string | null>(node, 'take', carried(request)) };
+      return { item: await member.call<string | null>(node, 'take', carried(request)) };
     },
     format: ({ item }) => (item === null ? 'the queue is empty' : `took "${item}"`),
   }),
@@ -143,7 +133,7 @@ export const sendingCommands = [
     run({ world, node, args }) {
       if (groupIn(world.plan)!.delivery !== 'virtual-synchrony')
         throw new StepError('members join and leave only with `delivery: virtual-synchrony`');
-      return callMember(node, 'attend', args.text('join|leave') === 'join');
+      return member.call(node, 'attend', args.text('join|leave') === 'join');
     },
   }),
 ];

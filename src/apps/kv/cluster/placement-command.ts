@@ -1,5 +1,4 @@
 // `placement`: how even each placement is, and how many keys a change would move. It changes nothing.
-import { failStep } from '../../../feature/app.ts';
 import { nodeCommand, type NodeContext, StepError } from '../../../feature/command.ts';
 import { integer, oneOf } from '../../../feature/fields.ts';
 import { MICROSECOND } from '../../../sim/time.ts';
@@ -33,7 +32,7 @@ async function askProgram(
   stores: readonly string[],
 ): Promise<string[]> {
   await scope.sleep(MICROSECOND);
-  const placed = await coordinatorApp.on(node)!.call('place', keys, stores).catch(failStep);
+  const placed = await coordinatorApp.call(node, 'place', keys, stores);
   if (!Array.isArray(placed) || placed.length !== keys.length)
     throw new StepError('`place(keys, stores)` must return a list, with a store for each key');
   const stray = placed.findIndex((store) => !stores.includes(store as string));

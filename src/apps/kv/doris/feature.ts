@@ -1,4 +1,3 @@
-import { failStep } from '../../../feature/app.ts';
 import { nodeCommand, StepError } from '../../../feature/command.ts';
 import type { Mark, Overlay } from '../../../feature/feature.ts';
 import type { LiveNode } from '../../../feature/world.ts';
@@ -95,7 +94,7 @@ export const doris: StoreFeature = {
       run({ node, args, world }) {
         const pair = ['FIRST', 'SECOND'].map((name) => world.node(args.text(name)).name);
         if (pair[0] === pair[1]) throw new StepError('a pair is two machines');
-        return configApp.on(node)!.call<ConfigView>('expand', pair).catch(failStep);
+        return configApp.call<ConfigView>(node, 'expand', pair);
       },
     }),
   ],

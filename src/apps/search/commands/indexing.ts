@@ -1,4 +1,3 @@
-import { failStep } from '../../../feature/app.ts';
 import { labCommand, type LabContext, nodeCommand, StepError } from '../../../feature/command.ts';
 import { requireSystem } from '../../../feature/setting.ts';
 import type { World } from '../../../feature/world.ts';
@@ -80,7 +79,7 @@ export const indexing = [
     unavailable: spiderApp.missingOn,
     async run(context) {
       const start = context.world.sim.now;
-      await spiderApp.on(context.node)!.call('crawl').catch(failStep);
+      await spiderApp.call(context.node, 'crawl');
       return waitIndexed(context, start);
     },
     format,
