@@ -101,6 +101,10 @@ export function duration(min: Nanos = 0, max: Nanos = END_OF_TIME): Field<Nanos>
   });
 }
 
+/** Bounds for `milliseconds`. */
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
 /** A duration for a program, whose times are in milliseconds. So are the bounds. */
 export function milliseconds(min = 0, max = END_OF_TIME / MILLISECOND): Field<number> {
   return duration(min * MILLISECOND, max * MILLISECOND).transform((time) => time / MILLISECOND);

@@ -2,9 +2,11 @@
 import { app, type Deployment, members, programFile } from '../../feature/app.ts';
 import {
   boolean,
-  duration,
+  DAY_MS,
   type Field,
+  HOUR_MS,
   integer,
+  milliseconds,
   nodeName,
   oneOf,
   scalar,
@@ -15,7 +17,6 @@ import { isPeer, type Peer, peers } from '../../feature/peers.ts';
 import type { NodePlan, Plan, Report } from '../../feature/plan.ts';
 import { setting } from '../../feature/setting.ts';
 import type { Host } from '../../host/index.ts';
-import { DAY, HOUR, MILLISECOND, SECOND } from '../../sim/time.ts';
 import { formatAddress, isMulticast, parseAddress } from '../../wire/address.ts';
 import { ask } from './ask.ts';
 import { berkeley } from './berkeley.ts';
@@ -41,10 +42,10 @@ export const CLOCKS = setting('system', 'clocks', 'members that synchronize thei
     members: members(),
     algorithm: oneOf(ALGORITHM_NAMES).default('cristian'),
     server: nodeName().optional(),
-    interval: duration(100 * MILLISECOND, DAY).default(16 * SECOND),
+    interval: milliseconds(100, DAY_MS).default(16_000),
     probes: integer(1, 100).default(1),
-    minDelay: duration(0, HOUR).default(0),
-    outlier: duration(0, DAY).default(SECOND),
+    minDelay: milliseconds(0, HOUR_MS).default(0),
+    outlier: milliseconds(0, DAY_MS).default(1000),
     adjust: oneOf(['step', 'slew']).default('step'),
     port: integer(1, 65_534).default(7430),
     program: programFile(),
@@ -72,7 +73,7 @@ export const NTP = setting('service', 'ntp', 'an NTP daemon', () =>
     peers: peers().default([]),
     multicast: group().optional(),
     listen: group().optional(),
-    poll: duration(SECOND, DAY).default(16 * SECOND),
+    poll: milliseconds(1000, DAY_MS).default(16_000),
     key: section({ id: integer(1, 65_535).default(1), secret: text() }).optional(),
   }),
 );
@@ -108,7 +109,6 @@ function serviceOn(node: NodePlan): Deployment<NtpSettings> | undefined {
     peers: service.peers.map(named),
     multicast: service.multicast || undefined,
     listen: service.listen || undefined,
-    poll: service.poll / MILLISECOND,
   };
   return { settings };
 }
@@ -119,14 +119,7 @@ function systemOn({ name }: NodePlan, plan: Plan): Deployment<Settings> | undefi
   const { program, server = system.members[0], ...keys } = system;
   if (!system.members.includes(name) && (name !== server || system.algorithm === 'berkeley'))
     return undefined;
-  const settings = {
-    ...keys,
-    server,
-    interval: system.interval / MILLISECOND,
-    minDelay: system.minDelay / MILLISECOND,
-    outlier: system.outlier / MILLISECOND,
-  };
-  return { settings, file: program };
+  return { settings: { ...keys, server }, file: program };
 }
 
 export const clocksApp = app<Settings>({

@@ -1,15 +1,12 @@
 // The keys and checks that every replicated log has.
 import { members, programFile } from '../../feature/app.ts';
 import type { Path } from '../../feature/document.ts';
-import { duration, type Field, integer } from '../../feature/fields.ts';
+import { type Field, integer, milliseconds } from '../../feature/fields.ts';
 import type { Report } from '../../feature/plan.ts';
-import { MILLISECOND, MINUTE, type Nanos } from '../../sim/time.ts';
 import type { ReplicaSettings } from './replica.ts';
 
-/** A duration, as the milliseconds that programs count in. */
-export function milliseconds(least: Nanos): Field<number> {
-  return duration(least, 10 * MINUTE).transform((nanos) => nanos / MILLISECOND);
-}
+/** In milliseconds. */
+export const LONGEST_SETTING = 600_000;
 
 type ClusterFields = { [Key in keyof ReplicaSettings]: Field<ReplicaSettings[Key]> } & {
   program: Field<string | undefined>;
@@ -18,8 +15,8 @@ type ClusterFields = { [Key in keyof ReplicaSettings]: Field<ReplicaSettings[Key
 export function clusterFields(): ClusterFields {
   return {
     members: members(),
-    heartbeat: milliseconds(10 * MILLISECOND).default(200),
-    timeout: milliseconds(20 * MILLISECOND).default(1000),
+    heartbeat: milliseconds(10, LONGEST_SETTING).default(200),
+    timeout: milliseconds(20, LONGEST_SETTING).default(1000),
     snapshotEvery: integer(1, 1_000_000).default(1000),
     program: programFile(),
   };

@@ -30,11 +30,13 @@ function electionMessages(world: World): MessageCount {
 /** Waits until nothing has happened for longer than a failure takes to notice, and no member is undecided. */
 async function settle({ world, scope }: LabContext, begin?: () => Promise<unknown>): Promise<Outcome> {
   const { sim } = world;
-  const { members, heartbeat, timeout } = requireSystem(ELECTION, world.plan);
+  const system = requireSystem(ELECTION, world.plan);
+  const heartbeat = Math.round(system.heartbeat * MILLISECOND);
+  const timeout = Math.round(system.timeout * MILLISECOND);
   const poll = world.observed(pollOf);
   const spell = 2 * (MISSED_HEARTBEATS * heartbeat + timeout);
   const start = sim.now;
-  const deadline = start + MOST_SPELLS * spell + 6 * members.length * timeout;
+  const deadline = start + MOST_SPELLS * spell + 6 * system.members.length * timeout;
   const before = electionMessages(world);
   const isQuiet = (): boolean =>
     sim.now >= Math.max(start, poll.lastActivity) + spell &&

@@ -1,9 +1,8 @@
 import { app, members, programFile } from '../../feature/app.ts';
-import { duration, integer, mapOf, nodeName, oneOf, section } from '../../feature/fields.ts';
+import { HOUR_MS, integer, mapOf, milliseconds, nodeName, oneOf, section } from '../../feature/fields.ts';
 import type { Plan, Report } from '../../feature/plan.ts';
 import { setting, type ValueOf } from '../../feature/setting.ts';
 import type { Host } from '../../host/index.ts';
-import { HOUR, MILLISECOND } from '../../sim/time.ts';
 import { bully } from './bully.ts';
 import { changRoberts } from './chang-roberts.ts';
 import type { ElectionSettings } from './interface.ts';
@@ -20,8 +19,8 @@ export const ELECTION = setting('system', 'election', 'members that elect the hi
     algorithm: oneOf(ALGORITHM_NAMES).default('bully'),
     ids: mapOf(nodeName(), integer(0, Number.MAX_SAFE_INTEGER)).optional(),
     port: integer(1, 65_534).default(7420),
-    heartbeat: duration(MILLISECOND, HOUR).default(500 * MILLISECOND),
-    timeout: duration(MILLISECOND, HOUR).default(500 * MILLISECOND),
+    heartbeat: milliseconds(1, HOUR_MS).default(500),
+    timeout: milliseconds(1, HOUR_MS).default(500),
     program: programFile(),
   }),
 );
@@ -53,14 +52,7 @@ export const electionApp = app({
   deploy({ name }, plan) {
     const system = ELECTION.of(plan);
     if (!system?.members.includes(name)) return undefined;
-    const settings = {
-      members: system.members,
-      algorithm: system.algorithm,
-      ids: idsOf(system),
-      port: system.port,
-      heartbeat: system.heartbeat / MILLISECOND,
-      timeout: system.timeout / MILLISECOND,
-    };
-    return { settings, file: system.program };
+    const { program, ...keys } = system;
+    return { settings: { ...keys, ids: idsOf(system) }, file: program };
   },
 });

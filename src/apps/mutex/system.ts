@@ -1,8 +1,7 @@
 import { app, members, programFile } from '../../feature/app.ts';
-import { duration, integer, nodeName, oneOf, section } from '../../feature/fields.ts';
+import { HOUR_MS, integer, milliseconds, nodeName, oneOf, section } from '../../feature/fields.ts';
 import { setting } from '../../feature/setting.ts';
 import type { Host } from '../../host/index.ts';
-import { HOUR, MILLISECOND, SECOND } from '../../sim/time.ts';
 import { central } from './central.ts';
 import type { LockSettings } from './interface.ts';
 import { lamport } from './lamport.ts';
@@ -26,7 +25,7 @@ export const MUTEX = setting('system', 'mutex', 'a lock that one member holds at
     algorithm: oneOf(ALGORITHM_NAMES).default('ricart-agrawala'),
     coordinator: nodeName().optional(),
     port: integer(1, 65_534).default(7410),
-    timeout: duration(20 * MILLISECOND, HOUR).default(2 * SECOND),
+    timeout: milliseconds(20, HOUR_MS).default(2000),
     program: programFile(),
   }),
 );
@@ -40,7 +39,7 @@ export const mutexApp = app({
     if (!system) return undefined;
     const { members: names, algorithm, coordinator = names[0], port, timeout, program } = system;
     if (!names.includes(name) && !(algorithm === 'central' && name === coordinator)) return undefined;
-    const settings = { members: names, algorithm, coordinator, port, timeout: timeout / MILLISECOND };
+    const settings = { members: names, algorithm, coordinator, port, timeout };
     return { settings, file: program };
   },
 });

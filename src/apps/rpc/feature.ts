@@ -2,11 +2,10 @@ import { app, members, programFile } from '../../feature/app.ts';
 import { labCommand, type LabContext, nodeCommand, StepError } from '../../feature/command.ts';
 import { compareCommand, eachAlgorithm, propertyColumns } from '../../feature/compare.ts';
 import type { Feature } from '../../feature/feature.ts';
-import { duration, nodeName, oneOf, port, section } from '../../feature/fields.ts';
+import { HOUR_MS, milliseconds, nodeName, oneOf, port, section } from '../../feature/fields.ts';
 import { requireSystem, setting } from '../../feature/setting.ts';
 import type { LiveNode } from '../../feature/world.ts';
 import { HostError } from '../../host/index.ts';
-import { HOUR, MILLISECOND, SECOND } from '../../sim/time.ts';
 import { counted } from '../../text/words.ts';
 import { LOAD_OPTIONS, loadOptionsOf, runLoad } from '../workload/load.ts';
 import { formatProperties, judgeProperties, unlessKept } from '../workload/properties.ts';
@@ -22,8 +21,8 @@ const RPC = setting('system', 'rpc', 'a counter, and members that call it under 
     members: members(),
     semantics: oneOf(SEMANTICS).default('at-most-once'),
     transport: oneOf(['udp', 'tcp']).default('udp'),
-    retry: duration(MILLISECOND, HOUR).default(500 * MILLISECOND),
-    deadline: duration(MILLISECOND, HOUR).default(5 * SECOND),
+    retry: milliseconds(1, HOUR_MS).default(500),
+    deadline: milliseconds(1, HOUR_MS).default(5000),
     port: port().default(7450),
     program: programFile(),
   }),
@@ -35,12 +34,9 @@ const lesson = app({
   deploy({ name }, plan) {
     const system = RPC.of(plan);
     if (!system) return undefined;
-    const { members: clients, program, retry, deadline, ...keys } = system;
+    const { members: clients, program, ...settings } = system;
     if (name !== system.server && !clients.includes(name)) return undefined;
-    return {
-      settings: { ...keys, retry: retry / MILLISECOND, deadline: deadline / MILLISECOND },
-      file: program,
-    };
+    return { settings, file: program };
   },
 });
 

@@ -1,5 +1,6 @@
 import { app, members, programFile } from '../../feature/app.ts';
 import {
+  HOUR_MS,
   integer,
   listOf,
   milliseconds,
@@ -34,7 +35,7 @@ export const SEARCH = setting('system', 'search', 'a spider, a sharded index and
     frontends: members(),
     ranker: nodeName().optional(),
     program: programFile(),
-    delay: milliseconds(0, 3_600_000).default(100),
+    delay: milliseconds(0, HOUR_MS).default(100),
     attempts: integer(1, 1000).default(12),
     maxUrls: integer(1, 200_000).default(50_000),
     damping: number(0, 0.99).default(0.85),

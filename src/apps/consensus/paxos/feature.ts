@@ -1,7 +1,7 @@
 import { app, callWithin, lookAt, members, programFile } from '../../../feature/app.ts';
 import { labCommand, type LabContext, nodeCommand, StepError } from '../../../feature/command.ts';
 import type { Feature } from '../../../feature/feature.ts';
-import { duration, integer, oneOf, section } from '../../../feature/fields.ts';
+import { duration, integer, milliseconds, oneOf, section } from '../../../feature/fields.ts';
 import { oncePerPlan } from '../../../feature/plan.ts';
 import { requireNodes, rolesOverlay } from '../../../feature/roles.ts';
 import { requireSystem, setting } from '../../../feature/setting.ts';
@@ -11,7 +11,7 @@ import { DAY, MILLISECOND, type Nanos, SECOND } from '../../../sim/time.ts';
 import { LOAD_OPTIONS, runLoad } from '../../workload/load.ts';
 import { formatLoad, type LoadReport } from '../../workload/report.ts';
 import { agreement, checkConsensus } from '../agreement.ts';
-import { milliseconds, warnIfEven } from '../cluster.ts';
+import { LONGEST_SETTING, warnIfEven } from '../cluster.ts';
 import { paxosNode, type SlotRow } from './program.ts';
 import type { PaxosSettings } from './protocol.ts';
 
@@ -29,8 +29,8 @@ const PAXOS = setting('system', 'paxos', 'single-decree Paxos', () =>
     proposers: members().optional(),
     acceptors: members().optional(),
     learners: members().optional(),
-    backoff: milliseconds(0).default(100),
-    think: milliseconds(0).default(0),
+    backoff: milliseconds(0, LONGEST_SETTING).default(100),
+    think: milliseconds(0, LONGEST_SETTING).default(0),
     bug: oneOf(['unsynced-promise']).optional(),
     program: programFile(),
   }),

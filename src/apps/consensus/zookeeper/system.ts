@@ -1,10 +1,9 @@
 import { app } from '../../../feature/app.ts';
-import { oneOf, section } from '../../../feature/fields.ts';
+import { milliseconds, oneOf, section } from '../../../feature/fields.ts';
 import type { Plan } from '../../../feature/plan.ts';
 import { requireSystem, setting } from '../../../feature/setting.ts';
 import { DEFAULT_SESSION_TIMEOUT } from '../../../host/library/zookeeper/session.ts';
-import { MILLISECOND } from '../../../sim/time.ts';
-import { clusterFields, milliseconds } from '../cluster.ts';
+import { clusterFields, LONGEST_SETTING } from '../cluster.ts';
 import type { ZabSettings } from '../zab/protocol.ts';
 import type { ClientSettings } from './kv-client.ts';
 import { Server } from './server.ts';
@@ -12,7 +11,7 @@ import { Server } from './server.ts';
 export const ZOOKEEPER = setting('system', 'zookeeper', 'a ZooKeeper-style ensemble, on Zab', () =>
   section({
     ...clusterFields(),
-    sessionTimeout: milliseconds(100 * MILLISECOND).default(DEFAULT_SESSION_TIMEOUT),
+    sessionTimeout: milliseconds(100, LONGEST_SETTING).default(DEFAULT_SESSION_TIMEOUT),
     reads: oneOf(['synced', 'local']).default('synced'),
     bug: oneOf(['skipped-sync']).optional(),
   }),

@@ -1,10 +1,18 @@
 // The `coordinator` and `datastore` services, from their keys to their programs.
 import { app, members, programFile } from '../../../feature/app.ts';
-import { duration, integer, mapOf, nodeName, oneOf, section, text } from '../../../feature/fields.ts';
+import {
+  HOUR_MS,
+  integer,
+  mapOf,
+  milliseconds,
+  nodeName,
+  oneOf,
+  section,
+  text,
+} from '../../../feature/fields.ts';
 import { type NodePlan, oncePerPlan, type Plan, type Report } from '../../../feature/plan.ts';
 import { setting } from '../../../feature/setting.ts';
 import type { LiveNode } from '../../../feature/world.ts';
-import { HOUR, MILLISECOND } from '../../../sim/time.ts';
 import { DEFAULT_VIRTUAL_NODES, MAX_VIRTUAL_NODES, PLACEMENT_NAMES } from '../placement/placement.ts';
 import { kvStore } from '../store.ts';
 import { clusterClient } from './client.ts';
@@ -20,8 +28,8 @@ const TIMEOUTS_FOR_A_CLIENT = 5;
 
 export const DATASTORE = setting('service', 'datastore', 'one store of the key-value cluster', () =>
   section({
-    putDelay: duration(0, HOUR).default(0),
-    getDelay: duration(0, HOUR).default(0),
+    putDelay: milliseconds(0, HOUR_MS).default(0),
+    getDelay: milliseconds(0, HOUR_MS).default(0),
     program: programFile(),
   }),
 );
@@ -34,7 +42,7 @@ export const COORDINATOR = setting('service', 'coordinator', "orders the key-val
     virtualNodes: integer(1, MAX_VIRTUAL_NODES).default(DEFAULT_VIRTUAL_NODES),
     table: mapOf(text(), nodeName()).prefault({} as never),
     queue: integer(1, 1_000_000).default(1000),
-    timeout: duration(MILLISECOND, HOUR).optional(),
+    timeout: milliseconds(1, HOUR_MS).optional(),
     program: programFile(),
   }),
 );
@@ -57,8 +65,7 @@ function settingsOf(node: NodePlan, plan: Plan): CoordinatorSettings {
   return {
     ...layoutIn(written),
     queue,
-    timeout:
-      timeout === undefined ? STORE_TIMEOUT + Math.max(0, ...delays) / MILLISECOND : timeout / MILLISECOND,
+    timeout: timeout ?? STORE_TIMEOUT + Math.max(0, ...delays),
   };
 }
 
@@ -68,8 +75,8 @@ export const datastoreApp = app({
   deploy(node) {
     const written = DATASTORE.of(node);
     if (!written) return undefined;
-    const settings = { putDelay: written.putDelay / MILLISECOND, getDelay: written.getDelay / MILLISECOND };
-    return { settings, file: written.program };
+    const { program, ...settings } = written;
+    return { settings, file: program };
   },
 });
 

@@ -1,10 +1,18 @@
 // The `doris` system, from its keys to its programs.
 import { app, programFile } from '../../../feature/app.ts';
-import { duration, integer, listOf, mapOf, nodeName, section, text } from '../../../feature/fields.ts';
+import {
+  HOUR_MS,
+  integer,
+  listOf,
+  mapOf,
+  milliseconds,
+  nodeName,
+  section,
+  text,
+} from '../../../feature/fields.ts';
 import type { Plan, Report } from '../../../feature/plan.ts';
 import { setting, type ValueOf } from '../../../feature/setting.ts';
 import type { World } from '../../../feature/world.ts';
-import { HOUR, MILLISECOND, SECOND } from '../../../sim/time.ts';
 import { MAX_VIRTUAL_NODES } from '../placement/placement.ts';
 import { kvStore } from '../store.ts';
 import { type ClientSettings, DorisClient } from './client.ts';
@@ -24,8 +32,8 @@ export const DORIS = setting('system', 'doris', 'a partitioned store whose clien
     clients: listOf(nodeName()).optional(),
     virtualNodes: integer(1, MAX_VIRTUAL_NODES).default(1024),
     namespaces: mapOf(text(), integer(1, MAX_VIRTUAL_NODES)).prefault({} as never),
-    replaceAfter: duration(SECOND).default(60 * SECOND),
-    timeout: duration(MILLISECOND, HOUR).default(SECOND),
+    replaceAfter: milliseconds(1000).default(60_000),
+    timeout: milliseconds(1, HOUR_MS).default(1000),
     program: programFile(),
   }),
 );
@@ -37,7 +45,7 @@ function machinesOf({ pairs, spares }: Written): string[] {
 }
 
 function commonSettings({ config, timeout }: Written): ClientSettings {
-  return { config, timeout: timeout / MILLISECOND };
+  return { config, timeout };
 }
 
 export const configApp = app({
@@ -48,8 +56,8 @@ export const configApp = app({
     if (written?.config !== node.name) return undefined;
     const { pairs, spares, virtualNodes, replaceAfter, timeout } = written;
     const namespaces = new Map([[DEFAULT_NAMESPACE, virtualNodes], ...written.namespaces]);
-    const times = { replaceAfter: replaceAfter / MILLISECOND, timeout: timeout / MILLISECOND };
-    return { settings: { namespaces, pairs, spares, ...times } };
+
+    return { settings: { namespaces, pairs, spares, replaceAfter, timeout } };
   },
 });
 
