@@ -20,6 +20,13 @@ export interface Arguments {
   read<Value>(name: string, field: Field<Value>): Value | undefined;
 }
 
+/** Reads some of a command's words by a field. What does not fit is a StepError. */
+export function readWords<Value>(field: Field<Value>, words: string | readonly string[], prefix = ''): Value {
+  const parsed = field.safeParse(words);
+  if (!parsed.success) throw new StepError(prefix + parsed.error.issues[0].message);
+  return parsed.data;
+}
+
 export interface LabContext {
   readonly world: World;
   readonly args: Arguments;

@@ -1,7 +1,7 @@
 // `compare FAMILY`: one workload on each algorithm, each in a fresh copy of the lab with the same seed.
-import { type LabCommand, labCommand, type LabContext, StepError } from './command.ts';
+import { type LabCommand, labCommand, type LabContext, readWords, StepError } from './command.ts';
 import { type Mapping, valueAt, withValue } from './document.ts';
-import { oneOf } from './fields.ts';
+import { listOf, oneOf } from './fields.ts';
 import type { MessageSummary } from './messages.ts';
 import type { World } from './world.ts';
 
@@ -44,11 +44,7 @@ export function eachAlgorithm(
   algorithms: readonly string[],
   key = 'algorithm',
 ): Trial[] {
-  const named = args.list('ALGORITHM').map((word) => {
-    const parsed = oneOf(algorithms).safeParse(word);
-    if (!parsed.success) throw new StepError(parsed.error.issues[0].message);
-    return parsed.data;
-  });
+  const named = readWords(listOf(oneOf(algorithms)), args.list('ALGORITHM'));
   const trials = (named.length > 0 ? named : algorithms).map((name) => ({
     labels: { [key]: name },
     settings: { [key]: name, program: undefined },

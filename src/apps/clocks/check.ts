@@ -1,4 +1,4 @@
-import { labCommand, type LabContext, StepError } from '../../feature/command.ts';
+import { labCommand, type LabContext, readWords, StepError } from '../../feature/command.ts';
 import { duration, listOf, oneOf } from '../../feature/fields.ts';
 import type { Plan } from '../../feature/plan.ts';
 import type { LiveNode } from '../../feature/world.ts';
@@ -68,8 +68,7 @@ class Extremes {
 async function check(context: LabContext): Promise<ClocksVerdict> {
   const { world, args, scope } = context;
   const nodes = watchedNodes(context);
-  const named = listOf(oneOf(PROPERTIES)).safeParse(args.list('PROPERTY'));
-  if (!named.success) throw new StepError(named.error.issues[0].message);
+  const named = readWords(listOf(oneOf(PROPERTIES)), args.list('PROPERTY'));
   const within = (args.read('--within', duration(0, DAY)) ?? DEFAULT_WITHIN) / MILLISECOND;
   const over = args.read('--over', duration(0, DAY)) ?? 0;
   const extremes = new Extremes();
@@ -92,7 +91,7 @@ async function check(context: LabContext): Promise<ClocksVerdict> {
     bound: firstIn(wrongBound),
   };
   const claimed = nodes.some(({ name }) => claimants.has(name));
-  const asked = (named.data.length > 0 ? named.data : promisedBy(world.plan)).filter(
+  const asked = (named.length > 0 ? named : promisedBy(world.plan)).filter(
     (name) => name !== 'bound' || claimed,
   );
   if (asked.length === 0) throw new StepError('no node has claimed a bound');

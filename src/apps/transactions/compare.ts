@@ -1,4 +1,4 @@
-import { type LabContext, StepError } from '../../feature/command.ts';
+import { type LabContext, readWords } from '../../feature/command.ts';
 import {
   compareCommand,
   eachAlgorithm,
@@ -17,9 +17,8 @@ const DEFAULT_LEVELS = [100, 20, 4];
 const DEFAULT_CLIENTS = 6;
 
 function levelsOf({ args }: LabContext): number[] {
-  const parsed = listOf(ACCOUNTS).safeParse(args.list('--accounts').flatMap((list) => list.split(',')));
-  if (!parsed.success) throw new StepError(`--accounts: ${parsed.error.issues[0].message}`);
-  return parsed.data.length > 0 ? parsed.data : DEFAULT_LEVELS;
+  const words = args.list('--accounts').flatMap((list) => list.split(','));
+  return words.length > 0 ? readWords(listOf(ACCOUNTS), words, '--accounts: ') : DEFAULT_LEVELS;
 }
 
 export const compareSchemes = compareCommand<Trial & { accounts: number }>({

@@ -1,4 +1,4 @@
-import { labCommand, type LabContext, StepError } from '../../../feature/command.ts';
+import { labCommand, type LabContext, readWords, StepError } from '../../../feature/command.ts';
 import { oneOf } from '../../../feature/fields.ts';
 import {
   formatProperties,
@@ -12,8 +12,7 @@ import { historyOf, type Recorder } from '../check/recorder.ts';
 function chosenProperties(words: readonly string[], history: Recorder): PropertyName[] {
   if (words.length === 0) return promisedBy(history.group).filter((name) => applies(name, history));
   return words.flatMap((word) => {
-    const { data: name, error } = oneOf([...PROPERTY_NAMES, 'all']).safeParse(word);
-    if (error) throw new StepError(error.issues[0].message);
+    const name = readWords(oneOf([...PROPERTY_NAMES, 'all']), word);
     if (name === 'all') return PROPERTY_NAMES.filter((each) => applies(each, history));
     if (!applies(name, history)) throw new StepError(`nothing has happened that \`${name}\` could judge`);
     return name;
