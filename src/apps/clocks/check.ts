@@ -1,4 +1,4 @@
-import { labCommand, type LabContext, readWords, StepError } from '../../feature/command.ts';
+import { type LabContext, readWords, StepError } from '../../feature/command.ts';
 import { duration, listOf, oneOf } from '../../feature/fields.ts';
 import type { Plan } from '../../feature/plan.ts';
 import type { LiveNode } from '../../feature/world.ts';
@@ -6,8 +6,8 @@ import { DAY, MILLISECOND } from '../../sim/time.ts';
 import {
   formatProperties,
   judgeProperties,
+  propertyCheck,
   type PropertyVerdict,
-  unlessKept,
 } from '../workload/properties.ts';
 import { CLOCKS, NTP } from './system.ts';
 import { clockWatch, errorOf, formatMilliseconds } from './watch.ts';
@@ -98,11 +98,10 @@ async function check(context: LabContext): Promise<ClocksVerdict> {
   return { ...judgeProperties(Object.fromEntries(asked.map((name) => [name, found[name]]))), error, skew };
 }
 
-export const checkClocks = labCommand<ClocksVerdict>({
+export const checkClocks = propertyCheck<ClocksVerdict>({
   usage: 'check clocks [PROPERTY...] [--within TIME] [--over TIME] [--on NODES]',
   summary: `judge the clocks by true time: ${PROPERTIES.join(', ')}`,
   run: check,
   format: (result) =>
     `${formatProperties(result)}\nworst error ${formatMilliseconds(result.error)}, worst skew ${formatMilliseconds(result.skew)}`,
-  shortfall: unlessKept,
 });

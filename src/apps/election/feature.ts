@@ -6,7 +6,7 @@ import { requireSystem } from '../../feature/setting.ts';
 import type { World } from '../../feature/world.ts';
 import { formatDuration, MILLISECOND } from '../../sim/time.ts';
 import { counted } from '../../text/words.ts';
-import { formatProperties, unlessKept } from '../workload/properties.ts';
+import { propertyCheck } from '../workload/properties.ts';
 import { MISSED_HEARTBEATS } from './leadership.ts';
 import { type ElectionVerdict, isUpkeep, pollOf } from './poll.ts';
 import { ALGORITHM_NAMES, checkIds, ELECTION, electionApp, idsOf } from './system.ts';
@@ -89,12 +89,10 @@ const commands = [
     summary: 'whom each member takes for the leader',
     run: ({ world }) => world.observed(pollOf).opinions(),
   }),
-  labCommand({
+  propertyCheck({
     usage: 'check election',
     summary: 'whether the living members agree on one leader, the highest of them',
     run: ({ world }) => world.observed(pollOf).verdict(),
-    format: formatProperties,
-    shortfall: unlessKept,
   }),
   compareCommand({
     system: 'election',

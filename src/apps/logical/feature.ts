@@ -1,9 +1,9 @@
 import { app, members, programFile } from '../../feature/app.ts';
-import { labCommand, nodeCommand } from '../../feature/command.ts';
+import { nodeCommand } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { port, section } from '../../feature/fields.ts';
 import { setting } from '../../feature/setting.ts';
-import { formatProperties, unlessKept } from '../workload/properties.ts';
+import { propertyCheck } from '../workload/properties.ts';
 import { checkStamps } from './check.ts';
 import { logicalClocks, type Times } from './program.ts';
 import { eventRecord } from './record.ts';
@@ -49,15 +49,13 @@ export const logical: Feature = {
       unavailable: stamper.missingOn,
       run: ({ node }) => stamper.on(node)!.inspect<Times>('status'),
     }),
-    labCommand({
+    propertyCheck({
       usage: 'check logical',
       summary: 'whether the times that programs gave their events follow the rules of the two clocks',
       run({ world }) {
         const { events, cleared } = world.observed(eventRecord);
         return checkStamps(events, !cleared);
       },
-      format: formatProperties,
-      shortfall: unlessKept,
     }),
   ],
 };

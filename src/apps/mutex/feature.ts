@@ -9,12 +9,7 @@ import type { LiveNode, World } from '../../feature/world.ts';
 import { DAY, formatDuration, MILLISECOND, MINUTE, type Nanos } from '../../sim/time.ts';
 import { formatCell } from '../../text/table.ts';
 import { LOAD_OPTIONS, loadOptionsOf, runLoad } from '../workload/load.ts';
-import {
-  formatProperties,
-  judgeProperties,
-  type PropertyVerdict,
-  unlessKept,
-} from '../workload/properties.ts';
+import { judgeProperties, propertyCheck, type PropertyVerdict } from '../workload/properties.ts';
 import { formatLoad, type LoadReport, summarizeLatency } from '../workload/report.ts';
 import { lockOn } from './client.ts';
 import { ledgerOf } from './ledger.ts';
@@ -133,7 +128,7 @@ const commands = [
     format: (report) =>
       `${formatLoad(report)}\nmessages      ${report.messages}, ${formatCell(report.messagesPerEntry)} an entry`,
   }),
-  labCommand({
+  propertyCheck({
     usage: 'check mutex',
     summary: 'whether two were ever inside, anyone starves, or the promised order was broken',
     run({ world }): PropertyVerdict & { entries: number } {
@@ -141,8 +136,6 @@ const commands = [
       const ledger = world.observed(ledgerOf);
       return { ...judgeProperties(ledger.violations()), entries: ledger.entries };
     },
-    format: formatProperties,
-    shortfall: unlessKept,
   }),
   compareCommand({
     system: 'mutex',

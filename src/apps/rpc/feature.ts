@@ -8,7 +8,7 @@ import type { LiveNode } from '../../feature/world.ts';
 import { HostError } from '../../host/index.ts';
 import { counted } from '../../text/words.ts';
 import { LOAD_OPTIONS, loadOptionsOf, runLoad } from '../workload/load.ts';
-import { formatProperties, judgeProperties, unlessKept } from '../workload/properties.ts';
+import { judgeProperties, propertyCheck } from '../workload/properties.ts';
 import { formatLoad, type LoadReport } from '../workload/report.ts';
 import { brokenPromises, type Call, type CallCounts, callLog, countCalls } from './calls.ts';
 import { counter } from './program.ts';
@@ -95,7 +95,7 @@ const commands = [
     format: (report) =>
       `${formatLoad(report)}\nexecutions    ${report.executions}: ${report.repeated} calls ran more than once, and ${report.unconfirmed} unconfirmed`,
   }),
-  labCommand({
+  propertyCheck({
     usage: 'check rpc',
     summary: 'whether every answered call ran, and no at-most-once call ran twice',
     run({ world }) {
@@ -103,8 +103,6 @@ const commands = [
       const calls = world.observed(callLog);
       return { ...judgeProperties(brokenPromises(calls)), ...countCalls(calls) };
     },
-    format: formatProperties,
-    shortfall: unlessKept,
   }),
   compareCommand({
     system: 'rpc',

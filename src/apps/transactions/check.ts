@@ -1,13 +1,13 @@
 import { type Dependency, explainDependency } from '../../check/serializable.ts';
-import { labCommand, type LabContext, StepError } from '../../feature/command.ts';
+import { type LabContext, StepError } from '../../feature/command.ts';
 import { requireSystem } from '../../feature/setting.ts';
 import { MILLISECOND, SECOND } from '../../sim/time.ts';
 import { indent } from '../../text/table.ts';
 import {
   formatProperties,
   judgeProperties,
+  propertyCheck,
   type PropertyVerdict,
-  unlessKept,
 } from '../workload/properties.ts';
 import { enquire } from './bank.ts';
 import { lostWriteIn, serializabilityOf, wrongTotalIn } from './judge.ts';
@@ -68,10 +68,9 @@ function format(result: TransactionsVerdict): string {
   return [formatProperties(result), ...(steps.length > 0 ? ['the cycle', ...steps] : [])].join('\n');
 }
 
-export const checkCommand = labCommand({
+export const checkCommand = propertyCheck({
   usage: 'check transactions',
   summary: 'read every item, and judge all transactions: serializable, durable, and no money made or lost',
   run: check,
   format,
-  shortfall: unlessKept,
 });

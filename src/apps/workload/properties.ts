@@ -1,4 +1,5 @@
 // The result of a `check` that judges several named properties at once.
+import { type LabCommand, labCommand } from '../../feature/command.ts';
 import { formatColumns } from '../../text/table.ts';
 
 /** For each property, how it was broken; undefined if it held. */
@@ -26,7 +27,13 @@ export function formatProperties({ properties, violations }: PropertyVerdict): s
   return formatColumns(Object.keys(properties).map((name) => [name, reasons.get(name) ?? 'kept']));
 }
 
-/** A command's `shortfall`. */
-export function unlessKept({ violations }: PropertyVerdict): string | undefined {
+function unlessKept({ violations }: PropertyVerdict): string | undefined {
   return violations.map(({ reason }) => reason).join('; ') || undefined;
+}
+
+/** A `check` command, which falls short unless every property was kept. */
+export function propertyCheck<Result extends PropertyVerdict>(
+  spec: Omit<LabCommand<Result>, 'on' | 'shortfall'>,
+): LabCommand<Result> {
+  return labCommand<Result>({ format: formatProperties, shortfall: unlessKept, ...spec });
 }

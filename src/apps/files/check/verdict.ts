@@ -1,14 +1,9 @@
-import { labCommand, type LabContext, StepError } from '../../../feature/command.ts';
+import { type LabContext, StepError } from '../../../feature/command.ts';
 import { requireSystem } from '../../../feature/setting.ts';
 import type { LiveNode } from '../../../feature/world.ts';
 import type { Host, HostError } from '../../../host/index.ts';
 import { native, Process } from '../../../host/process.ts';
-import {
-  formatProperties,
-  judgeProperties,
-  type PropertyVerdict,
-  unlessKept,
-} from '../../workload/properties.ts';
+import { judgeProperties, propertyCheck, type PropertyVerdict } from '../../workload/properties.ts';
 import { FileCalls } from '../client/calls.ts';
 import type { ClientSettings, Listed } from '../client/interface.ts';
 import { MountTable } from '../client/mounts.ts';
@@ -78,7 +73,7 @@ function checkDisks(node: LiveNode): string[] {
   return problems.map(({ disk, problem }) => `on ${node.name}'s disk ${disk}, ${problem}`);
 }
 
-export const checkCommand = labCommand({
+export const checkCommand = propertyCheck({
   usage: 'check files',
   summary:
     "whether the workload's answers, and what is now stored, agree with the model, and fsck is content",
@@ -92,6 +87,4 @@ export const checkCommand = labCommand({
     });
     return { ...verdict, sessions: sessions.length };
   },
-  format: formatProperties,
-  shortfall: unlessKept,
 });

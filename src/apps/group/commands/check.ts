@@ -1,11 +1,6 @@
-import { labCommand, type LabContext, readWords, StepError } from '../../../feature/command.ts';
+import { type LabContext, readWords, StepError } from '../../../feature/command.ts';
 import { oneOf } from '../../../feature/fields.ts';
-import {
-  formatProperties,
-  judgeProperties,
-  type PropertyVerdict,
-  unlessKept,
-} from '../../workload/properties.ts';
+import { judgeProperties, propertyCheck, type PropertyVerdict } from '../../workload/properties.ts';
 import { applies, promisedBy, PROPERTIES, PROPERTY_NAMES, type PropertyName } from '../check/properties.ts';
 import { historyOf, type Recorder } from '../check/recorder.ts';
 
@@ -27,10 +22,8 @@ function judge({ world, args }: LabContext): PropertyVerdict {
   return judgeProperties(Object.fromEntries(names.map((name) => [name, PROPERTIES[name](history)])));
 }
 
-export const checkCommand = labCommand({
+export const checkCommand = propertyCheck({
   usage: 'check group [PROPERTY...]',
   summary: `judge the group's deliveries by what it promises, or by ${PROPERTY_NAMES.join(', ')} or all`,
   run: judge,
-  format: formatProperties,
-  shortfall: unlessKept,
 });

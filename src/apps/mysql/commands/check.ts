@@ -1,13 +1,8 @@
 // `check mysql`: looks at every running server from outside, as no replica can.
-import { labCommand, StepError } from '../../../feature/command.ts';
+import { StepError } from '../../../feature/command.ts';
 import type { World } from '../../../feature/world.ts';
 import { covers } from '../../../host/index.ts';
-import {
-  formatProperties,
-  judgeProperties,
-  type PropertyVerdict,
-  unlessKept,
-} from '../../workload/properties.ts';
+import { judgeProperties, propertyCheck, type PropertyVerdict } from '../../workload/properties.ts';
 import { type Layout, requireLayout } from '../layout.ts';
 import { describeGtids, type ServerStatus } from '../protocol.ts';
 import { describeColumns } from '../tables/statement.ts';
@@ -67,10 +62,8 @@ function judge(world: World): PropertyVerdict {
   });
 }
 
-export const checkCommand = labCommand({
+export const checkCommand = propertyCheck({
   usage: 'check mysql',
   summary: 'whether the running servers replicate, have caught up, and hold the same rows',
   run: ({ world }) => judge(world),
-  format: formatProperties,
-  shortfall: unlessKept,
 });

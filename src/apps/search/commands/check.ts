@@ -1,12 +1,11 @@
-import { labCommand, type LabContext } from '../../../feature/command.ts';
+import type { LabContext } from '../../../feature/command.ts';
 import { integer } from '../../../feature/fields.ts';
 import { requireSystem } from '../../../feature/setting.ts';
 import type { World } from '../../../feature/world.ts';
 import {
-  formatProperties,
   judgeProperties,
+  propertyCheck,
   type PropertyVerdict,
-  unlessKept,
   type Violations,
 } from '../../workload/properties.ts';
 import type { Hit, Matches, Page } from '../interface.ts';
@@ -88,18 +87,14 @@ async function checkSearch(context: LabContext): Promise<PropertyVerdict & { com
 }
 
 export const checks = [
-  labCommand({
+  propertyCheck({
     usage: 'check pagerank',
     summary: 'whether the back links and the ranks equal those of another calculation',
     run: ({ world }) => judgeProperties(judgeRanking(world, publishedPages(world))),
-    format: formatProperties,
-    shortfall: unlessKept,
   }),
-  labCommand({
+  propertyCheck({
     usage: 'check search [--queries N]',
     summary: 'whether the ranks are right, and the answers equal a scan of every page',
     run: checkSearch,
-    format: formatProperties,
-    shortfall: unlessKept,
   }),
 ];
