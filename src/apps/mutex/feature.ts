@@ -7,10 +7,10 @@ import { messageCounter } from '../../feature/messages.ts';
 import { requireSystem } from '../../feature/setting.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { DAY, formatDuration, MILLISECOND, MINUTE, type Nanos } from '../../sim/time.ts';
-import { formatCell } from '../../text/table.ts';
+import { formatCell, formatColumns } from '../../text/table.ts';
 import { LOAD_OPTIONS, loadOptionsOf, runLoad } from '../workload/load.ts';
 import { judgeProperties, propertyCheck, type PropertyVerdict } from '../workload/properties.ts';
-import { formatLoad, type LoadReport, summarizeLatency } from '../workload/report.ts';
+import { type LoadReport, loadRows, summarizeLatency } from '../workload/report.ts';
 import { lockOn } from './client.ts';
 import { ledgerOf } from './ledger.ts';
 import { ALGORITHM_NAMES, MUTEX, mutexApp } from './system.ts';
@@ -126,7 +126,10 @@ const commands = [
     summary: 'have the members enter the critical section again and again',
     run: runWorkload,
     format: (report) =>
-      `${formatLoad(report)}\nmessages      ${report.messages}, ${formatCell(report.messagesPerEntry)} an entry`,
+      formatColumns([
+        ...loadRows(report),
+        ['messages', `${report.messages}, ${formatCell(report.messagesPerEntry)} an entry`],
+      ]),
   }),
   propertyCheck({
     usage: 'check mutex',

@@ -6,10 +6,11 @@ import { HOUR_MS, milliseconds, nodeName, oneOf, port, section } from '../../fea
 import { requireSystem, setting } from '../../feature/setting.ts';
 import type { LiveNode } from '../../feature/world.ts';
 import { HostError } from '../../host/index.ts';
+import { formatColumns } from '../../text/table.ts';
 import { counted } from '../../text/words.ts';
 import { LOAD_OPTIONS, loadOptionsOf, runLoad } from '../workload/load.ts';
 import { judgeProperties, propertyCheck } from '../workload/properties.ts';
-import { formatLoad, type LoadReport } from '../workload/report.ts';
+import { type LoadReport, loadRows } from '../workload/report.ts';
 import { brokenPromises, type Call, type CallCounts, callLog, countCalls } from './calls.ts';
 import { counter } from './program.ts';
 
@@ -93,7 +94,13 @@ const commands = [
     summary: "have the members call the server's counter again and again",
     run: runWorkload,
     format: (report) =>
-      `${formatLoad(report)}\nexecutions    ${report.executions}: ${report.repeated} calls ran more than once, and ${report.unconfirmed} unconfirmed`,
+      formatColumns([
+        ...loadRows(report),
+        [
+          'executions',
+          `${report.executions}: ${report.repeated} calls ran more than once, and ${report.unconfirmed} unconfirmed`,
+        ],
+      ]),
   }),
   propertyCheck({
     usage: 'check rpc',

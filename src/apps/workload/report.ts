@@ -60,17 +60,21 @@ export class Tally {
   }
 }
 
+export function latencyRow(latency: Latency | undefined): unknown[] {
+  return ['latency', Object.entries(latency ?? {}).map(([name, time]) => `${name} ${formatCell(time)}ms`)];
+}
+
 /** For a workload that adds rows of its own. */
 export function loadRows(report: LoadReport): unknown[][] {
   const { clients, seconds, operations, ok, failed, unknown, throughput, availability, latency } = report;
-  const percentiles = Object.entries(latency ?? {}).map(([name, time]) => `${name} ${formatCell(time)}ms`);
+
   return [
     ['operations', `${operations} by ${counted(clients, 'client')} in ${formatCell(seconds)}s`],
     ['outcomes', `${ok} ok, ${failed} failed, ${unknown} unknown`],
     // Rounded down, so that 100% means all.
     ['availability', `${Math.floor(availability * 10_000) / 100}%`],
     ['throughput', `${throughput.toFixed(1)} a second`],
-    ['latency', percentiles],
+    latencyRow(latency),
   ];
 }
 

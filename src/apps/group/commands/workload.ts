@@ -1,9 +1,9 @@
 import { labCommand, type LabContext, StepError } from '../../../feature/command.ts';
 import { probability } from '../../../feature/fields.ts';
 import { MILLISECOND, type Nanos, SECOND } from '../../../sim/time.ts';
-import { formatCell, formatColumns } from '../../../text/table.ts';
+import { formatColumns } from '../../../text/table.ts';
 import { LOAD_OPTIONS, runLoad } from '../../workload/load.ts';
-import { type Latency, summarizeLatency } from '../../workload/report.ts';
+import { type Latency, latencyRow, summarizeLatency } from '../../workload/report.ts';
 import { reliable, synchrony } from '../check/delivery.ts';
 import type { History, Sent } from '../check/history.ts';
 import { historyOf } from '../check/recorder.ts';
@@ -84,6 +84,6 @@ export const workloadCommand = labCommand({
   format: ({ sent, refused, deliveries, latency }) =>
     formatColumns([
       ['messages', `${sent} sent, ${refused} refused, ${deliveries} deliveries`],
-      ['latency', Object.entries(latency ?? {}).map(([name, time]) => `${name} ${formatCell(time)}ms`)],
+      latencyRow(latency),
     ]),
 });
