@@ -44,5 +44,5 @@ export function parsePlan(text: string, file: string, options: LoadOptions): Pla
 
 /** The plan of a changed document. Its problems have no line, since the document is in no file. */
 export function replan(plan: Plan, document: Mapping, options: LoadOptions): Plan {
-  return buildPlan(document, plan.file, plan.files, options, new Findings(plan.file));
+  return buildPlan(document, plan.file, plan.files, options, new Findings(plan.file), plan);
 }

@@ -12,6 +12,7 @@ import { warnOfMistakes } from './mistakes.ts';
 import { type NodeOutline, outlineNodes, outlineSegments, type SegmentOutline } from './outline.ts';
 import { SettingsReader } from './reader.ts';
 import { planRoutes } from './routing.ts';
+import { revisionsAfter } from './revisions.ts';
 import { checkSteps, readScript } from './script.ts';
 import { CORE, FORMAT_VERSION } from './settings.ts';
 import { vocabularyOf } from './vocabulary.ts';
@@ -93,7 +94,7 @@ export function buildPlan(
   file: string,
   files: PlanFiles,
   options: PlanOptions,
-  findings: Findings,
+  findings: Findings, previous?: Plan,
 ): Plan {
   const document = topLevel(data, findings);
   const nodeOutlines = outlineNodes(document, findings);
@@ -133,6 +134,7 @@ export function buildPlan(
     nodes,
     segments,
     script,
+    revisions: previous ? revisionsAfter(previous, top) : new Map(),
     warnings: [],
   };
   if (isAddressed && !reader.metUnknownKey) {

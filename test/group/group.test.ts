@@ -154,18 +154,18 @@ test('each item of a queue goes to one of those who ask at once', async () => {
   await expect((await started({})).result('a: group take jobs')).rejects.toThrow('needs `order: sequencer`');
 });
 
-test('changed settings start a new history', async () => {
-  const lab = await started({ delivery: 'reliable' });
-  await lab.run(
-    'a: group send old',
-    'set systems group order none',
-    'wait 1s',
-    'set systems group order fifo',
-  );
-  await lab.run('wait 1s', 'a: group send new', 'wait 1s');
-  expect(await orderAt(lab, 'e')).toBe('new');
-  expect(await check(lab)).toMatchObject({ verdict: 'valid' });
-});
+test.each(['reliable', 'atomic', 'virtual-synchrony'])(
+  'a %s group whose setting is changed and changed back hears nothing of the old one',
+  async (delivery) => {
+    const lab = await started({ delivery });
+    await lab.run('a: group send first', 'wait 1s', 'a: group send in-flight', 'wait 3ms');
+    await lab.run('set systems group order none', 'set systems group order fifo', 'wait converged');
+    await lab.run('a: group send one', 'a: group send two', 'link one set delay=3ms', 'a: group send three');
+    await lab.run('wait 2s');
+    expect(await orderAt(lab, 'e')).toBe('one, two, three');
+    expect(await check(lab)).toMatchObject({ verdict: 'valid' });
+  },
+);
 
 test.each(['reliable', 'atomic'])(
   '%s delivery stalls after a wipe, but no program fails',

@@ -12,7 +12,6 @@ import {
 } from '../../feature/fields.ts';
 import { oncePerPlan, type Plan, type Report } from '../../feature/plan.ts';
 import { requireSystem, setting } from '../../feature/setting.ts';
-import { hashText, pack } from '../../host/index.ts';
 import { MILLISECOND, MINUTE } from '../../sim/time.ts';
 import { formatAddress, isMulticast, parseAddress } from '../../wire/address.ts';
 import { DOORWAY_PORT_OFFSET } from './member/interface.ts';
@@ -52,8 +51,8 @@ export const groupIn = oncePerPlan((plan): MemberSettings | undefined => {
   const { program: _, coordinators, retry, heartbeat, standby, ...rest } = written;
   return {
     ...rest,
-    // Other settings make another group, which must not read this one's packets or its log.
-    name: `group-${hashText(pack(written)).toString(36)}`,
+    // Each change makes another group, which must not read an earlier one's packets or its log.
+    name: `group-${plan.revisions.get(key.key) ?? 0}`,
     coordinators: coordinators && [...coordinators],
     retry: retry / MILLISECOND,
     heartbeat: heartbeat / MILLISECOND,

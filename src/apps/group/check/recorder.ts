@@ -109,16 +109,13 @@ export class Recorder implements History {
   }
 }
 
-/** Changed settings start a new history, except that an atomic group which comes back finds its logs again. */
+/** Changed settings start a new history. */
 export const recording: Observer<() => Recorder> = (world) => {
-  const durable = new Map<string, Recorder>();
   let recorder: Recorder | undefined;
 
   function current(): Recorder {
     const group = requireGroup(world.plan);
-    if (recorder?.group.name === group.name) return recorder;
-    recorder = durable.get(group.name) ?? new Recorder(world, group);
-    if (group.delivery === 'atomic') durable.set(group.name, recorder);
+    if (recorder?.group.name !== group.name) recorder = new Recorder(world, group);
     return recorder;
   }
 
