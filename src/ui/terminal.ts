@@ -1,4 +1,5 @@
 // The only file that knows blessed. It is handed finished cells, so it never reads anyone's text as a tag.
+import { constants } from 'node:os';
 import blessed from 'blessed';
 import type { Grid, Style } from '../text/grid.ts';
 import { type Key, keyOf } from './keys.ts';
@@ -16,6 +17,14 @@ const ACTIONS: Readonly<Record<string, Pointer['action']>> = {
 
 /** Set in a mouse report's button while it is dragged. */
 const MOTION = 32;
+
+/** blessed would answer two of these with the status 0, and the third without restoring the terminal. */
+const FATAL_SIGNALS = ['SIGTERM', 'SIGQUIT', 'SIGHUP'] as const;
+
+/** With the status that a shell gives a process that dies of the signal. */
+function exitOn(signal: NodeJS.Signals): void {
+  process.exit(128 + constants.signals[signal]);
+}
 
 type MouseEvent = blessed.Widgets.Events.IMouseEventArg & { raw: [button: number] };
 type Row = [attribute: number, character: string][] & { dirty: boolean };
@@ -60,7 +69,9 @@ export class Terminal {
     });
     // Unlike blessed's own choice of modes, these report no movement unless a button is held.
     program.setMouse({ vt200Mouse: true, cellMotion: true, sgrMouse: true }, true);
+    for (const signal of FATAL_SIGNALS) process.on(signal, exitOn);
     this.screen.on('destroy', () => {
+      for (const signal of FATAL_SIGNALS) process.off(signal, exitOn);
       program.disableMouse();
       program.flush();
     });
