@@ -1,12 +1,13 @@
-import type { StepResult } from '../feature/command.ts';
+import type { Command, StepResult } from '../feature/command.ts';
 import { withValue } from '../feature/document.ts';
 import type { Plan, StepPlan } from '../feature/plan.ts';
 import type { Scope } from '../sim/scope.ts';
 import { MICROSECOND, type Nanos } from '../sim/time.ts';
 import { toYaml } from '../topology/running.ts';
 import { Lab, type LabOptions } from './lab.ts';
-import { onlyLooks } from './language/grammar.ts';
+import { onlyLooks, onlySaves } from './language/grammar.ts';
 import { parseStep } from './language/parse.ts';
+import { withoutOption } from './language/words.ts';
 import { relocated, scriptItems } from './saved.ts';
 
 /** A point in a run. Many events may share a time; without `events`, it is the point after the last of them. */
@@ -84,18 +85,15 @@ export class Session {
   }
 
   /**
-   * Begins a step and records it. Unless it only looks or waits, it takes the place of the recorded steps still to come. It
-   * begins at the next whole microsecond at which nothing else happens, so that a script need not say where among
-   * events it stood.
+   * Begins a step and records it. Unless it only looks, saves or waits, it takes the place of the recorded steps still
+   * to come. It begins at the next whole microsecond at which nothing else happens, so that a script need not say
+   * where among events it stood.
    */
   async type(line: string): Promise<{ step: TypedStep; ended: Promise<StepResult[]> }> {
     const { lab } = this;
-    const { sim, features } = lab.world;
-    const { command } = parseStep(
-      line,
-      features.flatMap(({ commands = [] }) => commands),
-    );
-    if (!onlyLooks(command) && !command.usage.startsWith('wait')) {
+    const { sim } = lab.world;
+    const command = this.commandOf(line);
+    if (!onlyLooks(command) && !onlySaves(command) && !command.usage.startsWith('wait')) {
       this.future.close();
       this.typed = this.typed.filter((step) => step.startAt <= sim.now);
       this.repeatsUntil = Math.min(this.repeatsUntil, sim.now);
@@ -119,13 +117,24 @@ export class Session {
     return (line, abandoned) => new Session(recording, options).probe(moment, line, abandoned);
   }
 
-  /** A topology, for `file`, whose script does all that was done here and lasts at least until now. */
+  /**
+   * A topology, for `file`, whose script does all that was done here and lasts at least until now. The files that
+   * typed steps wrote are there already, so it does not write them again.
+   */
   toTopology(file: string): string {
     const { plan, seed, script, typed } = this.recording;
     const end = { line: 'wait 0s', startAt: this.moment.time };
-    const steps = [...script, ...typed.filter(({ startAt }) => startAt <= end.startAt), end];
+    const done = typed
+      .filter(({ line, startAt }) => startAt <= end.startAt && !onlySaves(this.commandOf(line)))
+      .map((step) => ({ ...step, line: withoutOption(step.line, '--html') }));
+    const steps = [...script, ...done, end];
     const document = withValue(relocated(plan.document, plan, file), ['seed'], seed);
     return toYaml(withValue(document, ['script'], scriptItems(steps, plan)));
+  }
+
+  private commandOf(line: string): Command {
+    const commands = this.lab.world.features.flatMap(({ commands = [] }) => commands);
+    return parseStep(line, commands).command;
   }
 
   /** Uses this session up. From the moment on, its script and its recorded steps go no further. */

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { World } from '../../src/feature/world.ts';
@@ -126,6 +126,22 @@ describe('files', () => {
     const file = join(folderWith(), 'saved.yaml');
     await replaceName(driver, 'w', file);
     expect(await framesOfRun(file)).toEqual(framesOf(driver.player));
+  });
+
+  it('a saved script does not trip over the files that typed steps wrote', async () => {
+    const driver = await dash('kv-quorum', { at: 5 * SECOND });
+    const folder = folderWith();
+    await driver.type(`save "${folder}/config.yaml"`);
+    await driver.type(`check read-your-writes --html "${folder}/the page.html"`);
+    expect(readdirSync(folder)).toEqual(['config.yaml', 'the page.html']);
+    const file = join(folder, 'saved.yaml');
+    await replaceName(driver, 'w', file);
+    const lab = Lab.load(file);
+    expect(lab.world.plan.script.filter(({ startAt }) => startAt).map(({ line }) => line)).toEqual([
+      'check read-your-writes',
+      'wait 0s',
+    ]);
+    lab.close();
   });
 
   it('nothing is overwritten', async () => {

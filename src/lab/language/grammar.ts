@@ -58,6 +58,11 @@ export function nameOf(command: Command): string {
     .join(' ');
 }
 
+/** It writes a real file, and does nothing in the lab. */
+export function onlySaves(command: Command): boolean {
+  return command.on === 'lab' && nameOf(command).split(' ').at(-1) === 'save';
+}
+
 export function onlyLooks(command: Command): boolean {
   return grammarOf(command).slots[0].name === 'show';
 }

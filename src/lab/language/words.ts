@@ -64,6 +64,12 @@ export function typedStep(line: string): string {
   return step === '?' ? 'help' : step;
 }
 
+/** The line without an option and its value. The same text within quotes is passed over. */
+export function withoutOption(line: string, option: string): string {
+  const quoted = `"[^"]*"|'[^']*'`;
+  return line.replace(new RegExp(`(?<!\\S)(${quoted})|\\s${option}(?:=|\\s+)(?:${quoted}|[^\\s&]+)`, 'g'), '$1');
+}
+
 export function isGlob(pattern: string): boolean {
   return /[*?,]/.test(pattern);
 }
