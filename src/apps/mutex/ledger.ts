@@ -1,7 +1,6 @@
 // The checker: who wanted the lock, and who was inside, in true virtual time.
 import type { World } from '../../feature/world.ts';
 import { MESSAGE, type MessageNote } from '../../host/events.ts';
-import { countOf, covers, type Vector, VectorClock } from '../../host/index.ts';
 import { formatDuration, type Nanos, SECOND } from '../../sim/time.ts';
 import { eventsOf } from '../../sim/trace.ts';
 import type { Violations } from '../workload/properties.ts';
@@ -19,13 +18,27 @@ const ENTERED = event<Nanos>(
 const LEFT = event('left', () => 'leaves the critical section');
 const VIOLATED = event<string>('violated', (reason) => reason, 'warning');
 
+/**
+ * How many of each member's requests are known, by the member's number. It is never changed in place. Every message
+ * carries one, and a `Vector`, which goes by names, takes many times as long to merge.
+ */
+type Knowledge = readonly number[];
+
+function merged(known: Knowledge, news: Knowledge): Knowledge {
+  let result: number[] | undefined;
+  for (let member = 0; member < news.length; member++) {
+    if (news[member] > (known[member] ?? 0)) (result ??= [...known])[member] = news[member];
+  }
+  return result ?? known;
+}
+
 interface Request {
   readonly node: string;
   readonly since: Nanos;
   /** How many entries there had been when it was made. */
   readonly entriesBefore: number;
   /** The requests that its member knew of when it sent its first `request` message, and itself. */
-  known?: Vector;
+  known?: Knowledge;
   /** Its place among the `request` messages that have arrived anywhere. */
   arrival?: number;
   /** How often a member has entered for a second time, or more, during the wait. */
@@ -42,8 +55,8 @@ export class Ledger {
   private freeSince: Nanos = 0;
   private arrivals = 0;
   private readonly broken: Record<string, string> = {};
-  private readonly knowledge = new Map<string, VectorClock>();
-  private readonly inFlight = new Map<string, Vector>();
+  private readonly members = new Map<string, { readonly number: number; known: Knowledge }>();
+  private readonly inFlight = new Map<string, Knowledge>();
 
   constructor(private readonly world: World) {
     world.sim.trace.on(world.scope, MESSAGE, ({ place, data }) => {
@@ -114,7 +127,7 @@ export class Ledger {
       this.violate('order', node, `${node} entered twice while ${passed.node} waited`);
     } else if (passed.arrival !== undefined && passed.arrival < (entering.arrival ?? 0)) {
       this.violate('order', node, `${node} entered before ${passed.node}, whose request arrived first`);
-    } else if (happenedBefore(passed, entering)) {
+    } else if (this.happenedBefore(passed, entering)) {
       this.violate(
         'order',
         node,
@@ -136,22 +149,27 @@ export class Ledger {
 
   /** Vector clocks that count only requests, and that no program can see. */
   private followKnowledge(node: string, { sent, type, id }: MessageNote): void {
-    const clock = this.knowledge.get(node) ?? new VectorClock(node);
-    this.knowledge.set(node, clock);
-    if (sent) {
-      const request = this.waiting.get(node);
-      if (request && type === 'request') request.known ??= clock.tick();
-      this.inFlight.set(id, clock.vector);
+    const member = this.members.get(node) ?? { number: this.members.size, known: [] };
+    this.members.set(node, member);
+    if (!sent) {
+      member.known = merged(member.known, this.inFlight.get(id) ?? []);
+      this.inFlight.delete(id);
       return;
     }
-    const carried = this.inFlight.get(id);
-    this.inFlight.delete(id);
-    if (carried && !covers(clock.vector, carried)) clock.merge(carried);
+    const request = this.waiting.get(node);
+    if (request && !request.known && type === 'request') {
+      const known = [...member.known];
+      known[member.number] = (known[member.number] ?? 0) + 1;
+      request.known = member.known = known;
+    }
+    this.inFlight.set(id, member.known);
   }
-}
 
-function happenedBefore({ node, known }: Request, later: Request): boolean {
-  return known !== undefined && countOf(later.known ?? {}, node) >= countOf(known, node);
+  private happenedBefore({ node, known }: Request, later: Request): boolean {
+    if (!known || !later.known) return false;
+    const { number } = this.members.get(node)!;
+    return (later.known[number] ?? 0) >= known[number];
+  }
 }
 
 export function ledgerOf(world: World): Ledger {
