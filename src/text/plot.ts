@@ -48,7 +48,7 @@ export function plot(series: readonly Series[], options: PlotOptions = {}): Grid
   const [left, right] = rangeOf(all.map(({ x }) => x));
   const [low, high] = rangeOf([0, ...all.map(({ y }) => y)]);
   const ticks = new Map([
-    [rows >> 1, formatY(high - ((high - low) * (rows >> 1)) / Math.max(1, rows - 1))],
+    [rows >> 1, formatY((low + high) / 2)],
     [rows - 1, formatY(low)],
     [0, formatY(high)],
   ]);

@@ -94,7 +94,8 @@ export function buildPlan(
   file: string,
   files: PlanFiles,
   options: PlanOptions,
-  findings: Findings, previous?: Plan,
+  findings: Findings,
+  previous?: Plan,
 ): Plan {
   const document = topLevel(data, findings);
   const nodeOutlines = outlineNodes(document, findings);

@@ -127,7 +127,12 @@ describe.runIf(available('the dashboard in tmux', { programs: ['tmux'] }))('in t
     expect((await open('hello', { env: 'NO_COLOR=1' })).screen('-e')).not.toContain('38;5;');
   });
 
-  it.each([['SIGTERM', 143], ['SIGQUIT', 131], ['SIGINT', 130], ['SIGHUP', 129]])('restores the terminal after %s, and exits with %i', async (signal, status) => {
+  it.each([
+    ['SIGTERM', 143],
+    ['SIGQUIT', 131],
+    ['SIGINT', 130],
+    ['SIGHUP', 129],
+  ])('restores the terminal after %s, and exits with %i', async (signal, status) => {
     const { pid, hasEnded } = await open('hello');
     process.kill(pid, signal);
     await hasEnded(status);

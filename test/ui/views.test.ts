@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { keyReplicas } from '../../src/apps/kv/overlay.ts';
 import { app } from '../../src/feature/app.ts';
 import { nodeCommand } from '../../src/feature/command.ts';
 import type { Feature } from '../../src/feature/feature.ts';
@@ -70,6 +71,40 @@ it.each([
   for (const view of '1234567') {
     expect(await press(view, 'xfoa+Lnebsc', 'right', 'tab', 'enter', 'escape', 'escape')).toContain('paused');
   }
+});
+
+describe('a distributed system', () => {
+  const cluster = {
+    hosts: {
+      alice: {},
+      front: { services: { coordinator: { storage: 'sharding', datastores: ['d1', 'd2', 'd3'] } } },
+      d1: { services: { datastore: {} } },
+      d2: { services: { datastore: {} } },
+      d3: { services: { datastore: {} } },
+    },
+    lans: { lan: ['alice', 'front', 'd1', 'd2', 'd3'] },
+  };
+
+  it("has a key's replicas marked on the store that holds it", async () => {
+    const { press, type, player } = await dash(cluster);
+    await type('alice: put plum ripe');
+    await type('wait 1s');
+    const holders = ['d1', 'd2', 'd3'].filter((name) =>
+      player.session.lab.look(`${name}: show datastore`)[0].text().includes('ripe'),
+    );
+    expect([...keyReplicas.marks(player.world, 'alice', 'plum').nodes!.keys()]).toEqual(holders);
+    expect(holders).toHaveLength(1);
+    expect(await press('oo', 'v', 'plum', 'enter')).toMatch(/key replicas plum[^]*│.*plum/);
+  });
+
+  it('has lines between a client and a server that are different programs, and its own tabs first', async () => {
+    const { press } = await dash('transactions', { at: 45 * SECOND, node: 'bath' });
+    expect(await press('tab', 'tab')).toMatch(/arp {2}txn /);
+    expect(await press('a')).toMatch(/topology {2}transactions /);
+    const { press: look, type } = await dash('kv-quorum', { at: 45 * SECOND });
+    await type('alice: get plum');
+    expect(await look('4')).toMatch(/▶.* read from alice/);
+  });
 });
 
 describe('packets', () => {

@@ -1,5 +1,6 @@
 import type { Feature } from '../../feature/feature.ts';
 import { checkCommand } from './check.ts';
+import { keyReplicas } from './overlay.ts';
 import { requestCommands } from './requests.ts';
 import { workloadCommands } from './workload.ts';
 
@@ -7,4 +8,5 @@ import { workloadCommands } from './workload.ts';
 export const kv: Feature = {
   name: 'kv',
   commands: [...requestCommands, ...workloadCommands, checkCommand],
+  overlays: [keyReplicas],
 };

@@ -67,7 +67,10 @@ export function typedStep(line: string): string {
 /** The line without an option and its value. The same text within quotes is passed over. */
 export function withoutOption(line: string, option: string): string {
   const quoted = `"[^"]*"|'[^']*'`;
-  return line.replace(new RegExp(`(?<!\\S)(${quoted})|\\s${option}(?:=|\\s+)(?:${quoted}|[^\\s&]+)`, 'g'), '$1');
+  return line.replace(
+    new RegExp(`(?<!\\S)(${quoted})|\\s${option}(?:=|\\s+)(?:${quoted}|[^\\s&]+)`, 'g'),
+    '$1',
+  );
 }
 
 export function isGlob(pattern: string): boolean {

@@ -15,11 +15,11 @@ const LANE_MEMORY = 200;
 const NARROWEST_LANE = 7;
 
 function momentOf({ time, place, data }: Logged): Moment {
-  const { program, sent, peer, type, id } = data as MessageNote;
+  const { sent, peer, type, id } = data as MessageNote;
   return {
     node: place,
     kind: sent ? 'send' : 'receive',
-    message: `${program} ${id}`,
+    message: id,
     time: formatTime(time),
     label: `${type} ${sent ? 'to' : 'from'} ${peer}`,
   };

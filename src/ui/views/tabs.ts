@@ -1,10 +1,11 @@
 // The inspector's tabs are the `show` commands that need no argument, so a new feature brings its own.
 import type { Command } from '../../feature/command.ts';
+import { valueAt } from '../../feature/document.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import type { Lab } from '../../lab/lab.ts';
-import { grammarOf, onlyLooks } from '../../lab/language/grammar.ts';
+import { grammarOf, nameOf, onlyLooks } from '../../lab/language/grammar.ts';
 
-/** What is particular to a node goes between these. */
+/** What is particular to a node or a lab goes between these, ahead of the rest. */
 const FIRST = ['topology', 'interfaces', 'route', 'arp'];
 const LAST = ['sockets', 'mac', 'drops', 'log', 'config'];
 
@@ -27,10 +28,14 @@ function namesOf(command: Command): string[] {
     );
 }
 
-function tabsOf(commands: readonly Command[], prefix: string): Tab[] {
+function tabsOf(
+  commands: readonly Command[],
+  prefix: string,
+  isParticular: (command: Command) => boolean,
+): Tab[] {
   const rank = (name: string): number =>
     FIRST.includes(name) ? FIRST.indexOf(name) - FIRST.length : LAST.indexOf(name) + 1;
-  return [...new Set(commands.flatMap(namesOf))]
+  return [...new Set([...commands.filter(isParticular), ...commands].flatMap(namesOf))]
     .sort((a, b) => rank(a) - rank(b))
     .map((name) => ({ name, line: `${prefix}show ${name}` }));
 }
@@ -39,11 +44,17 @@ function commandsOf({ features }: World): Command[] {
   return features.flatMap(({ commands = [] }) => commands);
 }
 
-/** A lab's command cannot say that it is unavailable, so each is tried: one for a system that is not there fails. */
+/** A lab's command cannot say that it is unavailable, so each is tried, and left out if it fails or says nothing. */
 export function labTabs(lab: Lab): Tab[] {
   const commands = commandsOf(lab.world).filter(({ on }) => on === 'lab');
-  const isCommon = (name: string): boolean => FIRST.includes(name) || LAST.includes(name);
-  return tabsOf(commands, '').filter(({ name, line }) => isCommon(name) || lab.look(line)[0].result !== null);
+  const hasNews = ({ name, line }: Tab): boolean => {
+    if (FIRST.includes(name) || LAST.includes(name)) return true;
+    const [looked] = lab.look(line);
+    return looked.result !== null && looked.text() !== '';
+  };
+  const isOfSystem = (command: Command): boolean =>
+    valueAt(lab.world.plan.document, ['systems', nameOf(command).split(' ')[1]]) !== undefined;
+  return tabsOf(commands, '', isOfSystem).filter(hasNews);
 }
 
 export function nodeTabs(world: World, node: LiveNode): Tab[] {
@@ -51,5 +62,7 @@ export function nodeTabs(world: World, node: LiveNode): Tab[] {
   const able = commandsOf(world).filter(
     (command) => command.on === 'node' && command.unavailable?.(node) === undefined,
   );
-  return tabsOf(able, `${node.name}: `).filter(({ name }) => name !== 'topology');
+  const isParticular = (command: Command): boolean =>
+    command.on === 'node' && command.unavailable !== undefined;
+  return tabsOf(able, `${node.name}: `, isParticular).filter(({ name }) => name !== 'topology');
 }

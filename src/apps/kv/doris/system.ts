@@ -89,7 +89,7 @@ export const dorisStore = kvStore<ClientSettings>({
     const written = DORIS.of(world.plan)!;
     const located = configApp.on(world.node(written.config))?.inspect<{ machines: string[] }>('locate', key);
     // Without the server no client can start, so the reads fail wherever they are sent.
-    return located?.machines ?? written.pairs[0];
+    return located?.machines ?? written.pairs.flat();
   },
 });
 
