@@ -52,7 +52,7 @@ export const groupIn = oncePerPlan((plan): MemberSettings | undefined => {
   return {
     ...rest,
     // Each change makes another group, which must not read an earlier one's packets or its log.
-    name: `group-${plan.revisions.get(key.key) ?? 0}`,
+    name: `group-${plan.revisions.get(GROUP.key) ?? 0}`,
     coordinators: coordinators && [...coordinators],
     retry: retry / MILLISECOND,
     heartbeat: heartbeat / MILLISECOND,
