@@ -1,7 +1,6 @@
 // One QuickJS, in a WebAssembly memory of its own, with the library loaded.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import * as release from '@jitl/quickjs-wasmfile-release-sync';
 import {
   newQuickJSWASMModuleFromVariant,
   newVariant,
@@ -15,6 +14,7 @@ import { MEMORY_BYTES } from './budget.ts';
 import { type CompiledProgram, LIBRARY } from './compile.ts';
 import type { Parcel } from './parcel.ts';
 
+const BUILD = '@jitl/quickjs-wasmfile-release-sync';
 const PAGE_BYTES = 65_536;
 /** With more, Node's own stack overflows before QuickJS notices. */
 const STACK_BYTES = 128 * 1024;
@@ -44,19 +44,46 @@ export class GuestError extends Error {
 let binary: Promise<WebAssembly.Module> | undefined;
 let library: string | undefined;
 
+/** Making an engine takes ten times as long as putting a used one's memory back as it was. */
+const spare: Engine[] = [];
+const SPARES_KEPT = 16;
+
+/** The part of a memory that is in use: all after it is zeros. */
+function usedPart(memory: Buffer): Buffer {
+  const empty = Buffer.alloc(PAGE_BYTES);
+  let end = memory.length;
+  while (empty.equals(memory.subarray(end - PAGE_BYTES, end))) end -= PAGE_BYTES;
+  return memory.subarray(0, end);
+}
+
+/** The memory of an engine that has run no program. It is the same for all, as each is made the same way. */
+let pristine: Buffer | undefined;
+
 export class Engine {
   outOfMemory = false;
+  /** False once it has been left part way through a call, by an error that was not the program's. */
+  sound = true;
   private wall: Wall | undefined;
   private readonly enterHandle: QuickJSHandle;
   private readonly reportHandle: QuickJSHandle;
 
-  static async create(): Promise<Engine> {
-    const wasm = createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm');
-    binary ??= WebAssembly.compile(readFileSync(wasm));
+  /** One that has no trace of any program. It must not be called from within an engine. */
+  static async take(): Promise<Engine> {
+    const used = spare.pop();
+    const engine = used?.sound && !used.outOfMemory ? used : await Engine.create();
+    engine.reset();
+    return engine;
+  }
+
+  private static async create(): Promise<Engine> {
+    // By `require`, whose `default` is the same in the bundles as in the source. Any other would ignore `wasmMemory`.
+    const require = createRequire(import.meta.url);
+    const release = (require(BUILD) as { default: QuickJSSyncVariant }).default;
+    binary ??= WebAssembly.compile(readFileSync(require.resolve(`${BUILD}/wasm`)));
     // QuickJS's own memory limit does not hold in this build; one that cannot grow does.
     const pages = MEMORY_BYTES / PAGE_BYTES;
     const wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-    const variant = newVariant(release.default as unknown as QuickJSSyncVariant, {
+    const variant = newVariant(release, {
       wasmMemory,
       wasmModule: await binary,
     });
@@ -66,7 +93,7 @@ export class Engine {
 
   private constructor(
     private readonly context: QuickJSContext,
-    memory: WebAssembly.Memory,
+    private readonly memory: WebAssembly.Memory,
   ) {
     memory.grow = (): never => {
       this.outOfMemory = true;
@@ -86,6 +113,11 @@ export class Engine {
     const exports = this.valueOf(context.evalCode(library, LIBRARY, { type: 'module' }));
     this.enterHandle = context.getProp(exports, 'enterSandbox');
     this.reportHandle = context.getProp(exports, 'reportUnhandled');
+  }
+
+  /** Gives it back. The code inside may still be running, but the next `take` comes later. */
+  release(): void {
+    if (spare.length < SPARES_KEPT) spare.push(this);
   }
 
   /** Runs the top level of a program's modules, and leaves its exports in the global `program`. */
@@ -126,6 +158,13 @@ export class Engine {
   stack(): string {
     const { context } = this;
     return this.valueOf(context.evalCode('new Error().stack')).consume((text) => context.getString(text));
+  }
+
+  reset(): void {
+    const bytes = Buffer.from(this.memory.buffer);
+    pristine ??= Buffer.from(usedPart(bytes));
+    pristine.copy(bytes);
+    this.wall = undefined;
   }
 
   private bringIn([text, bytes]: Parcel): QuickJSHandle {

@@ -6,7 +6,8 @@ export function sandboxed(options: SandboxOptions): Launcher {
   return async (scope) => {
     // Loaded here, since most runs have no sandbox.
     const [{ Engine }, { Sandbox }] = await Promise.all([import('./engine.ts'), import('./sandbox.ts')]);
-    const engine = await Engine.create();
+    const engine = await Engine.take();
+    if (scope.open) scope.onClose(() => engine.release());
     return (system, settings) => {
       const sandbox = new Sandbox(engine, scope, system, options);
       sandbox.start(settings);

@@ -74,7 +74,12 @@ export class Sandbox implements Guest, Wall {
 
   inspect(method: string, args: string): string {
     this.turnStarted = performance.now();
-    return this.engine.enter(wrap(['inspect', method, args]))!;
+    try {
+      return this.engine.enter(wrap(['inspect', method, args]))!;
+    } catch (error) {
+      if (!(error instanceof GuestError)) this.engine.sound = false;
+      throw error;
+    }
   }
 
   stepped(): void {
@@ -122,6 +127,7 @@ export class Sandbox implements Guest, Wall {
       this.engine.settle();
       if (this.engine.outOfMemory) this.fail(OUT_OF_MEMORY, '');
     } catch (error) {
+      if (!(error instanceof GuestError)) this.engine.sound = false;
       this.fail(messageOf(error), error instanceof GuestError ? error.guestStack : '');
     }
   }

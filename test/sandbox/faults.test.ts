@@ -1,7 +1,7 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderWith, labOf } from '../support/lab.ts';
+import { folderWith, hoplab, labOf } from '../support/lab.ts';
 import { chain } from '../support/networks.ts';
 import { failureOf, labWith, program, valueOf } from './support.ts';
 
@@ -103,4 +103,16 @@ test('a restart begins with fresh memory', async () => {
     { value: 2 },
     { value: 1 },
   ]);
+});
+
+test('the command line, which is bundled apart, also holds a program to its memory and starts it afresh', () => {
+  const cwd = folderWith({
+    'lab.yaml': 'hosts: { a: { services: { program: main.js } } }',
+    'main.js':
+      'let n = 0; export default () => ({ count: () => ++n, hog: () => new Uint8Array(1e8).length });',
+  });
+  const steps = ['a: call count', 'node a crash', 'node a restart', 'a: call count', 'a: call hog'];
+  const { stdout } = hoplab(['run', 'lab.yaml', ...steps.flatMap((step) => ['-c', step])], { cwd });
+  expect(stdout.match(/^ +\d+$/gm)).toEqual(['  1', '  1']);
+  expect(stdout).toContain('64 MiB of memory');
 });

@@ -32,7 +32,9 @@ function codec<Message>(
   describe(name, () => {
     test('round-trips', () => {
       fc.assert(
-        fc.property(messages, (value) => expect(decode(encode(value))).toEqual({ ok: true, value })),
+        fc.property(messages, (value) => {
+          expect(decode(encode(value))).toEqual({ ok: true, value });
+        }),
         seeded(100),
       );
     });
