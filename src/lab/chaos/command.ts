@@ -1,4 +1,4 @@
-import { labCommand, type LabContext, StepError } from '../../feature/command.ts';
+import { labCommand, type LabContext, readWords, StepError } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { duration, integer, oneOf } from '../../feature/fields.ts';
 import type { SegmentPlan } from '../../feature/plan.ts';
@@ -25,13 +25,8 @@ export interface ChaosResult {
 }
 
 function kindsOf({ args }: LabContext): readonly FaultKind[] {
-  const kind = oneOf(FAULT_KINDS);
   const written = args.optional('--faults')?.split(',') ?? FAULT_KINDS;
-  return written.map((word) => {
-    const parsed = kind.safeParse(word);
-    if (!parsed.success) throw new StepError(`--faults: ${parsed.error.issues[0].message}`);
-    return parsed.data;
-  });
+  return written.map((word) => readWords(oneOf(FAULT_KINDS), word, '--faults: '));
 }
 
 function segmentsOf({ world, args }: LabContext): SegmentPlan[] {

@@ -1,4 +1,4 @@
-import { type Arguments, type Command, StepError } from '../../feature/command.ts';
+import { type Arguments, type Command, readWords, StepError } from '../../feature/command.ts';
 import type { Field } from '../../feature/fields.ts';
 import { findSegment, type Plan, type SegmentPlan } from '../../feature/plan.ts';
 import { nearest, noSuch } from '../../text/words.ts';
@@ -21,10 +21,7 @@ function argumentsOf(values: ReadonlyMap<string, string[]>): Arguments {
     text: (name) => optional(name)!,
     list: (name) => values.get(name) ?? [],
     read<Value>(name: string, field: Field<Value>): Value | undefined {
-      if (!values.has(name)) return undefined;
-      const result = field.safeParse(optional(name));
-      if (!result.success) throw new StepError(`${name}: ${result.error.issues[0].message}`);
-      return result.data;
+      return values.has(name) ? readWords(field, optional(name)!, `${name}: `) : undefined;
     },
   };
 }

@@ -1,4 +1,4 @@
-import { type Command, nodeCommand, type NodeContext, StepError } from '../../feature/command.ts';
+import { type Command, nodeCommand, type NodeContext, readWords, StepError } from '../../feature/command.ts';
 import { prefix as prefixField } from '../../feature/fields.ts';
 import type { LiveNode } from '../../feature/world.ts';
 import { formatTable, formatValue } from '../../text/table.ts';
@@ -45,11 +45,7 @@ function sessionsAskedFor(context: NodeContext): readonly Session[] {
 /** A prefix itself, or for an address the longest known prefix that holds it. */
 export function prefixNamed(speakers: readonly Speaker[], word: string): Prefix | undefined {
   const address = parseAddress(word);
-  if (address === undefined) {
-    const result = prefixField().safeParse(word);
-    if (!result.success) throw new StepError(result.error.issues[0].message);
-    return result.data;
-  }
+  if (address === undefined) return readWords(prefixField(), word);
   const known = speakers.flatMap(({ rib: { destinations } }) =>
     destinations.matches(address).filter((prefix) => destinations.get(prefix)!.first),
   );

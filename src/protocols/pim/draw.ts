@@ -1,4 +1,4 @@
-import { StepError } from '../../feature/command.ts';
+import { readWords } from '../../feature/command.ts';
 import type { Mark, Overlay } from '../../feature/feature.ts';
 import { groupAddress } from '../igmp/settings.ts';
 import { PIM } from './router.ts';
@@ -39,10 +39,9 @@ export const TREE_OVERLAY: Overlay = {
   applies: (world) => [...world.nodes.values()].some((node) => node.daemon(PIM)),
   /** Of the selected node if that is a source, and otherwise of all the group's sources together. */
   marks(world, selected, argument) {
-    const parsed = groupAddress().safeParse(argument);
-    if (!parsed.success) throw new StepError(parsed.error.issues[0].message);
-    const all = sourcesNamed(world, parsed.data, undefined).flatMap(
-      (source) => treeOf(world, source, parsed.data) ?? [],
+    const address = readWords(groupAddress(), argument);
+    const all = sourcesNamed(world, address, undefined).flatMap(
+      (source) => treeOf(world, source, address) ?? [],
     );
     const own = all.filter(({ sender }) => sender === selected);
     const trees = own.length > 0 ? own : all;
