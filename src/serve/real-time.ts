@@ -1,5 +1,5 @@
 import type { Lab } from '../lab/lab.ts';
-import { MILLISECOND, type Nanos } from '../sim/time.ts';
+import { fromMilliseconds, MILLISECOND, type Nanos } from '../sim/time.ts';
 
 /** The only address that a real socket is ever bound to, or sends to. */
 export const LOOPBACK = '127.0.0.1';
@@ -23,7 +23,7 @@ export class RealTime {
   async run(): Promise<void> {
     const { sim, scope } = this.lab.world;
     const origin = performance.now() - sim.now / MILLISECOND;
-    const now = (): Nanos => Math.round((performance.now() - origin) * MILLISECOND);
+    const now = (): Nanos => fromMilliseconds(performance.now() - origin);
     scope.onClose(() => this.wake?.());
     while (scope.open) {
       await this.lab.advance({ until: now() });

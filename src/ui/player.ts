@@ -6,7 +6,7 @@ import type { World } from '../feature/world.ts';
 import { isNarration, lineOf } from '../lab/results.ts';
 import { type Moment, type Recording, Session } from '../lab/session.ts';
 import { LimitError } from '../sim/simulator.ts';
-import { HOUR, MILLISECOND, type Nanos } from '../sim/time.ts';
+import { fromMilliseconds, HOUR, type Nanos } from '../sim/time.ts';
 import { InputError } from '../text/problem.ts';
 import type { Captured } from './record/packets.ts';
 import { type Logged, Recorder } from './record/recorder.ts';
@@ -246,7 +246,7 @@ export class Player {
           : 'nothing came within a virtual hour',
       );
     } else {
-      await session.lab.advance({ until: sim.now + Math.round(this.speed * FRAME * MILLISECOND), done });
+      await session.lab.advance({ until: sim.now + fromMilliseconds(this.speed * FRAME), done });
       if (!done()) await sleep(deadline - performance.now());
     }
   }

@@ -5,7 +5,7 @@ import { duration } from '../../feature/fields.ts';
 import { requireSystem } from '../../feature/setting.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import type { Process } from '../../host/process.ts';
-import { DAY, MILLISECOND, MINUTE, SECOND } from '../../sim/time.ts';
+import { DAY, fromMilliseconds, MINUTE, SECOND } from '../../sim/time.ts';
 import { formatAmount, plot, type Series } from '../../text/plot.ts';
 import { checkClocks, type ClocksVerdict, PROPERTIES, watchedNodes } from './check.ts';
 import type { NtpStatus } from './ntp/daemon.ts';
@@ -83,7 +83,8 @@ const commands = [
     trials: (context) => eachAlgorithm(context, 'clocks', ALGORITHM_NAMES),
     workload(context) {
       const { interval } = requireSystem(CLOCKS, context.world.plan);
-      const span = `${Math.min(Math.max(ROUNDS * Math.round(interval * MILLISECOND), MINUTE), DAY) / SECOND}s`;
+      const rounds = ROUNDS * fromMilliseconds(interval);
+      const span = `${Math.min(Math.max(rounds, MINUTE), DAY) / SECOND}s`;
       const check = `check clocks ${PROPERTIES.join(' ')} --over ${span} ${passedOn(context, '--within')}`;
       return { warmUp: [`wait ${span}`], steps: [check] };
     },

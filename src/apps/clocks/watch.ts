@@ -2,7 +2,7 @@
 import type { LiveNode, World } from '../../feature/world.ts';
 import { CLOCK_STEPPED, MESSAGE, PROGRAM_EMITTED } from '../../host/events.ts';
 import { unpack } from '../../host/index.ts';
-import { formatDuration, MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
+import { formatDuration, fromMilliseconds, MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
 import type { Estimate } from './interface.ts';
 import { CLOCKS, NTP } from './system.ts';
 
@@ -22,7 +22,7 @@ export function errorOf({ machine }: LiveNode): number {
 }
 
 export function formatMilliseconds(milliseconds: number): string {
-  return formatDuration(Math.round(milliseconds * MILLISECOND));
+  return formatDuration(fromMilliseconds(milliseconds));
 }
 
 export class ClockWatch {

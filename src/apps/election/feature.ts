@@ -4,7 +4,7 @@ import type { Feature, Mark } from '../../feature/feature.ts';
 import { type MessageCount, messageCounter } from '../../feature/messages.ts';
 import { requireSystem } from '../../feature/setting.ts';
 import type { World } from '../../feature/world.ts';
-import { formatDuration, MILLISECOND } from '../../sim/time.ts';
+import { formatDuration, fromMilliseconds, MILLISECOND } from '../../sim/time.ts';
 import { counted } from '../../text/words.ts';
 import { propertyCheck } from '../workload/properties.ts';
 import { MISSED_HEARTBEATS } from './leadership.ts';
@@ -31,8 +31,8 @@ function electionMessages(world: World): MessageCount {
 async function settle({ world, scope }: LabContext, begin?: () => Promise<unknown>): Promise<Outcome> {
   const { sim } = world;
   const system = requireSystem(ELECTION, world.plan);
-  const heartbeat = Math.round(system.heartbeat * MILLISECOND);
-  const timeout = Math.round(system.timeout * MILLISECOND);
+  const heartbeat = fromMilliseconds(system.heartbeat);
+  const timeout = fromMilliseconds(system.timeout);
   const poll = world.observed(pollOf);
   const spell = 2 * (MISSED_HEARTBEATS * heartbeat + timeout);
   const start = sim.now;
