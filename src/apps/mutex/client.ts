@@ -1,10 +1,14 @@
 // How commands use a member's lock. All that they do goes into the ledger.
+import { type LabContext, StepError } from '../../feature/command.ts';
+import { duration } from '../../feature/fields.ts';
+import { requireSystem } from '../../feature/setting.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { type Deferred, deferred, ignoreHostError, Mutex } from '../../host/index.ts';
 import type { Process } from '../../host/process.ts';
-import type { Nanos } from '../../sim/time.ts';
+import { DAY, MILLISECOND, MINUTE, type Nanos } from '../../sim/time.ts';
+import { mutex } from './feature.ts';
 import { type Ledger, ledgerOf } from './ledger.ts';
-import { mutexApp } from './system.ts';
+import { MUTEX, mutexApp } from './system.ts';
 
 /** The lock of one run of a member's program. Users on one node take turns at it. */
 export class LockClient {
@@ -67,4 +71,13 @@ export function lockOn(world: World, node: LiveNode): LockClient {
   const process = mutexApp.on(node)!;
   if (!clients.has(process)) clients.set(process, new LockClient(world, process));
   return clients.get(process)!;
+}
+
+export function requireMember({ plan }: World, { name }: LiveNode): void {
+  if (!requireSystem(MUTEX, plan).members.includes(name))
+    throw new StepError(`${name} is not a member of the mutex`);
+}
+
+export function timeoutOf({ args }: LabContext): Nanos {
+  return args.read('--timeout', duration(MILLISECOND, DAY)) ?? MINUTE;
 }

@@ -1,64 +1,14 @@
-import type { Outcome } from '../../check/history.ts';
-import { labCommand, type LabContext, nodeCommand, StepError } from '../../feature/command.ts';
-import { compareCommand, eachAlgorithm, passedOn, propertyColumns } from '../../feature/compare.ts';
+import { labCommand, nodeCommand, StepError } from '../../feature/command.ts';
 import type { Feature, Mark } from '../../feature/feature.ts';
 import { duration } from '../../feature/fields.ts';
-import { messageCounter } from '../../feature/messages.ts';
 import { requireSystem } from '../../feature/setting.ts';
-import type { LiveNode, World } from '../../feature/world.ts';
-import { DAY, formatDuration, MILLISECOND, MINUTE, type Nanos } from '../../sim/time.ts';
-import { formatCell, formatColumns } from '../../text/table.ts';
-import { LOAD_OPTIONS, loadOptionsOf, runLoad } from '../workload/load.ts';
+import type { World } from '../../feature/world.ts';
+import { DAY, formatDuration, MILLISECOND, type Nanos } from '../../sim/time.ts';
 import { judgeProperties, propertyCheck, type PropertyVerdict } from '../workload/properties.ts';
-import { type LoadReport, loadRows, summarizeLatency } from '../workload/report.ts';
-import { lockOn } from './client.ts';
+import { lockOn, requireMember, timeoutOf } from './client.ts';
 import { ledgerOf } from './ledger.ts';
-import { ALGORITHM_NAMES, MUTEX, mutexApp } from './system.ts';
-
-const DEFAULT_HOLD = 10 * MILLISECOND;
-
-interface MutexReport extends LoadReport {
-  readonly messages: number;
-  readonly messagesPerEntry: number | undefined;
-}
-
-function requireMember({ plan }: World, { name }: LiveNode): void {
-  if (!requireSystem(MUTEX, plan).members.includes(name))
-    throw new StepError(`${name} is not a member of the mutex`);
-}
-
-function timeoutOf({ args }: LabContext): Nanos {
-  return args.read('--timeout', duration(MILLISECOND, DAY)) ?? MINUTE;
-}
-
-async function runWorkload(context: LabContext): Promise<MutexReport> {
-  const { world, args } = context;
-  const { members } = requireSystem(MUTEX, world.plan);
-  const hold = args.read('--hold', duration(0, DAY)) ?? DEFAULT_HOLD;
-  const timeout = timeoutOf(context);
-  const sent = (): number => world.observed(messageCounter).summary({ program: 'mutex' }).messages;
-  const sentBefore = sent();
-  const waits: Nanos[] = [];
-
-  async function operate({ node }: { node: LiveNode }): Promise<Outcome> {
-    requireMember(world, node);
-    const client = lockOn(world, node);
-    const asked = world.sim.now;
-    if (!(await client.lock(timeout))) return 'failed';
-    waits.push(world.sim.now - asked);
-    // The world's scope, so that the lock is released even if the workload is cut short.
-    await world.scope.sleep(hold);
-    client.unlock();
-    return 'ok';
-  }
-
-  const report = await runLoad(context, { nodes: members, operate });
-  // The last release, and the answers that an early entry did not wait for, are still to be sent.
-  await context.scope.sleep(waits.at(-1) ?? 0);
-  const messages = sent() - sentBefore;
-  const messagesPerEntry = report.ok > 0 ? messages / report.ok : undefined;
-  return { ...report, latency: summarizeLatency(waits), messages, messagesPerEntry };
-}
+import { MUTEX, mutexApp } from './system.ts';
+import { compareMutex, workloadCommand } from './workload.ts';
 
 interface Role {
   readonly node: string;
@@ -121,16 +71,7 @@ const commands = [
       return rolesOf(world);
     },
   }),
-  labCommand({
-    usage: `workload mutex [--hold TIME] [--timeout TIME] ${LOAD_OPTIONS}`,
-    summary: 'have the members enter the critical section again and again',
-    run: runWorkload,
-    format: (report) =>
-      formatColumns([
-        ...loadRows(report),
-        ['messages', `${report.messages}, ${formatCell(report.messagesPerEntry)} an entry`],
-      ]),
-  }),
+  workloadCommand,
   propertyCheck({
     usage: 'check mutex',
     summary: 'whether two were ever inside, anyone starves, or the promised order was broken',
@@ -140,20 +81,7 @@ const commands = [
       return { ...judgeProperties(ledger.violations()), entries: ledger.entries };
     },
   }),
-  compareCommand({
-    system: 'mutex',
-    options: `[ALGORITHM...] [--hold TIME] ${LOAD_OPTIONS}`,
-    summary: 'run one workload on each algorithm of mutual exclusion',
-    trials: (context) => eachAlgorithm(context, 'mutex', ALGORITHM_NAMES),
-    workload(context) {
-      const options = `${passedOn(context, '--hold')} ${loadOptionsOf(context)}`;
-      return { warmUp: ['wait 10s'], steps: [`workload mutex ${options}`, 'check mutex'] };
-    },
-    columns(results) {
-      const [{ ok, messagesPerEntry, latency }, { properties }] = results as [MutexReport, PropertyVerdict];
-      return { entries: ok, messagesPerEntry, latency: latency?.mean, ...propertyColumns(properties) };
-    },
-  }),
+  compareMutex,
 ];
 
 export const mutex: Feature = {
