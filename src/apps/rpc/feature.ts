@@ -1,9 +1,8 @@
-import { app, members, programFile } from '../../feature/app.ts';
 import { labCommand, type LabContext, nodeCommand, StepError } from '../../feature/command.ts';
 import { compareCommand, eachAlgorithm, propertyColumns } from '../../feature/compare.ts';
 import type { Feature } from '../../feature/feature.ts';
-import { HOUR_MS, milliseconds, nodeName, oneOf, port, section } from '../../feature/fields.ts';
-import { requireSystem, setting } from '../../feature/setting.ts';
+import { oneOf } from '../../feature/fields.ts';
+import { requireSystem } from '../../feature/setting.ts';
 import type { LiveNode } from '../../feature/world.ts';
 import { HostError } from '../../host/index.ts';
 import { formatColumns } from '../../text/table.ts';
@@ -13,33 +12,7 @@ import { judgeProperties, propertyCheck } from '../workload/properties.ts';
 import { type LoadReport, loadRows } from '../workload/report.ts';
 import { brokenPromises, type Call, type CallCounts, callLog, countCalls } from './calls.ts';
 import { counter } from './program.ts';
-
-const SEMANTICS = ['maybe', 'at-least-once', 'at-most-once'] as const;
-
-const RPC = setting('system', 'rpc', 'a counter, and members that call it under one of three semantics', () =>
-  section({
-    server: nodeName(),
-    members: members(),
-    semantics: oneOf(SEMANTICS).default('at-most-once'),
-    transport: oneOf(['udp', 'tcp']).default('udp'),
-    retry: milliseconds(1, HOUR_MS).default(500),
-    deadline: milliseconds(1, HOUR_MS).default(5000),
-    port: port().default(7450),
-    program: programFile(),
-  }),
-);
-
-const lesson = app({
-  name: 'rpc',
-  program: counter,
-  deploy({ name }, plan) {
-    const system = RPC.of(plan);
-    if (!system) return undefined;
-    const { members: clients, program, ...settings } = system;
-    if (name !== system.server && !clients.includes(name)) return undefined;
-    return { settings, file: program };
-  },
-});
+import { RPC, rpcApp, SEMANTICS } from './system.ts';
 
 interface Made {
   readonly call: Call;
@@ -48,7 +21,7 @@ interface Made {
 }
 
 async function increment({ world, args }: LabContext, node: LiveNode): Promise<Made> {
-  const process = lesson.on(node);
+  const process = rpcApp.on(node);
   if (!process) throw new StepError(`${node.name} does not run rpc`);
   const semantics = args.read('--semantics', oneOf(SEMANTICS)) ?? requireSystem(RPC, world.plan).semantics;
   const call: Call = { node: node.name, semantics, outcome: 'pending', executions: 0 };
@@ -81,7 +54,7 @@ const commands = [
   nodeCommand({
     usage: 'increment [--semantics NAME]',
     summary: "call the server's counter once, and say how often the call really ran",
-    unavailable: lesson.missingOn,
+    unavailable: rpcApp.missingOn,
     async run(context) {
       const { call, total, error } = await increment(context, context.node);
       return { answered: call.outcome === 'answered', total, failure: error, executions: call.executions };
@@ -128,7 +101,7 @@ const commands = [
 export const rpc: Feature = {
   name: 'rpc',
   settings: [RPC],
-  protocols: [lesson],
+  protocols: [rpcApp],
   observers: [callLog],
   commands,
 };
