@@ -2,7 +2,8 @@ import type { Feature } from '../../feature/feature.ts';
 import { checks } from './commands/check.ts';
 import { indexing } from './commands/indexing.ts';
 import { queries } from './commands/queries.ts';
-import { overlays, views } from './commands/views.ts';
+import { showCommands } from './commands/show.ts';
+import { overlays } from './overlays.ts';
 import { checkShards, frontendApp, indexApp, rankerApp, SEARCH, spiderApp } from './system.ts';
 
 export const search: Feature = {
@@ -10,6 +11,6 @@ export const search: Feature = {
   settings: [SEARCH],
   check: checkShards,
   protocols: [rankerApp, spiderApp, indexApp, frontendApp],
-  commands: [...queries, ...indexing, ...views, ...checks],
+  commands: [...queries, ...indexing, ...showCommands, ...checks],
   overlays,
 };

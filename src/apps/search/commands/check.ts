@@ -13,7 +13,7 @@ import { SEARCH } from '../system.ts';
 import { replicasBehind } from './indexing.ts';
 import { answersSeen, ask, randomQuery } from './queries.ts';
 import { referenceBackLinks, referenceRanks, scanner } from './reference.ts';
-import { publishedPages, spiderStatus } from './views.ts';
+import { publishedPages, spiderStatus } from './status.ts';
 
 const RANK_TOLERANCE = 1e-4;
 const DEFAULT_QUERIES = 20;

@@ -4,7 +4,7 @@ import type { World } from '../../../feature/world.ts';
 import { formatDuration, HOUR, MILLISECOND, SECOND } from '../../../sim/time.ts';
 import { counted } from '../../../text/words.ts';
 import { indexApp, rankerApp, SEARCH, spiderApp } from '../system.ts';
-import { describeSpider, indexStatus, spiderStatus } from './views.ts';
+import { describeSpider, indexStatus, spiderStatus } from './status.ts';
 
 const POLL_INTERVAL = 250 * MILLISECOND;
 /** Above the longest Crawl-delay. */

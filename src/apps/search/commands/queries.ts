@@ -14,7 +14,7 @@ import type { Answer, Page } from '../interface.ts';
 import { resultsSummary } from '../results-page.ts';
 import { SEARCH } from '../system.ts';
 import { wordsOf } from '../terms.ts';
-import { publishedPages, spiderStatus } from './views.ts';
+import { publishedPages, spiderStatus } from './status.ts';
 
 const ANSWERS_KEPT = 200;
 /** What a client allows for its own way to the front end. */
