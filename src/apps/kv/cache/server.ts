@@ -1,6 +1,7 @@
 // The origin of the clients' caches. Leases (Gray and Cheriton, 1989) bound how long a silent client holds it up.
 import { DurableMap, type Host, Mutex, serveRpc } from '../../../host/index.ts';
-import { rowsOf, serial, splitSerial } from '../replicas/versions.ts';
+import { rowsOf } from '../replicas/rows.ts';
+import { serial, splitSerial } from '../replicas/serial.ts';
 import { Outbox } from './outbox.ts';
 import { type CacheServer, type CacheSettings, type Item, type Notice, PORT } from './protocol.ts';
 

@@ -11,7 +11,7 @@ import {
 } from '../../../host/index.ts';
 import { rejected } from '../interface.ts';
 import { BULK } from '../replicas/calls.ts';
-import { describeVersion, formatVector, rowsOf } from '../replicas/versions.ts';
+import { describeVersion, formatVector, rowsOf } from '../replicas/rows.ts';
 import { type CausalReplica, type CausalSettings, GOSSIP_PORT, PORT } from './protocol.ts';
 import { CausalState, type Update } from './state.ts';
 

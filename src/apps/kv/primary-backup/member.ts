@@ -13,8 +13,10 @@ import { rejected } from '../interface.ts';
 import { antiEntropyMethods, reconcile } from '../replicas/anti-entropy.ts';
 import { BULK, repeatingCalls } from '../replicas/calls.ts';
 import { repeat } from '../replicas/repeat.ts';
+import { rowsOf } from '../replicas/rows.ts';
+import { serial, splitSerial } from '../replicas/serial.ts';
 import { Table } from '../replicas/table.ts';
-import { rowsOf, serial, splitSerial, valuesOf, type Version } from '../replicas/versions.ts';
+import { valuesOf, type Version } from '../replicas/versions.ts';
 import { Membership } from './membership.ts';
 import {
   ARBITER,

@@ -3,8 +3,8 @@ import { type Host, RpcClient, serveRpc } from '../../../host/index.ts';
 import { antiEntropyMethods, reconcile } from '../replicas/anti-entropy.ts';
 import { BULK } from '../replicas/calls.ts';
 import { repeat } from '../replicas/repeat.ts';
+import { describeVersion, rowsOf } from '../replicas/rows.ts';
 import { Table } from '../replicas/table.ts';
-import { describeVersion, rowsOf } from '../replicas/versions.ts';
 import { Hints } from './hints.ts';
 import { groupOf, PORT, type QuorumReplica, type QuorumSettings, ringFrom } from './protocol.ts';
 

@@ -7,7 +7,7 @@ import type { Plan } from '../../../feature/plan.ts';
 import type { LiveNode, World } from '../../../feature/world.ts';
 import type { Program } from '../../../host/index.ts';
 import { kvStore, type StoreFeature, type StoreSpec } from '../store.ts';
-import type { Row } from './versions.ts';
+import type { Row } from './rows.ts';
 
 /** What a server's `status(key)` gives. */
 export interface Status {
