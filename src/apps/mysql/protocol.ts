@@ -152,27 +152,3 @@ const REFUSALS = ['bad-statement', 'duplicate-key', 'read-only', 'conflict', 'cr
 export function isRefusal(error: unknown): error is HostError {
   return error instanceof HostError && REFUSALS.includes(error.code);
 }
-
-/** With an origin for each epoch, no GTID is used again after a clone has thrown its transaction away. */
-export function originOf(server: string, epoch: number): string {
-  return epoch === 0 ? server : `${server}@${epoch}`;
-}
-
-export function progressOf(gtids: Vector): ServerStatus['progress'] {
-  const epochs = Object.keys(gtids).map((origin) => Number(origin.split('@')[1] ?? 0));
-  return {
-    epoch: Math.max(0, ...epochs),
-    transactions: Object.values(gtids).reduce((sum, count) => sum + count, 0),
-  };
-}
-
-export function gtidOf({ origin, sequence }: BinlogEvent): string {
-  return `${origin}:${sequence}`;
-}
-
-export function describeGtids(gtids: Vector): string {
-  return Object.keys(gtids)
-    .sort()
-    .map((origin) => (gtids[origin] === 1 ? `${origin}:1` : `${origin}:1-${gtids[origin]}`))
-    .join(',');
-}

@@ -3,8 +3,9 @@ import { StepError } from '../../../feature/command.ts';
 import type { World } from '../../../feature/world.ts';
 import { covers } from '../../../host/index.ts';
 import { judgeProperties, propertyCheck, type PropertyVerdict } from '../../workload/properties.ts';
+import { describeGtids } from '../gtids.ts';
 import { type Layout, requireLayout } from '../layout.ts';
-import { describeGtids, type ServerStatus } from '../protocol.ts';
+import type { ServerStatus } from '../protocol.ts';
 import { describeColumns } from '../tables/statement.ts';
 import { statusAt, tablesAt } from './show.ts';
 

@@ -5,8 +5,9 @@ import type { LiveNode } from '../../../feature/world.ts';
 import { formatTable, indent } from '../../../text/table.ts';
 import { noSuch } from '../../../text/words.ts';
 import { serverApp } from '../deployment.ts';
+import { describeGtids, gtidOf } from '../gtids.ts';
 import { requireLayout } from '../layout.ts';
-import { type BinlogEntry, describeGtids, gtidOf, type ServerStatus } from '../protocol.ts';
+import type { BinlogEntry, ServerStatus } from '../protocol.ts';
 import { describe, type Row } from '../tables/statement.ts';
 import type { TableCopy } from '../tables/tables.ts';
 

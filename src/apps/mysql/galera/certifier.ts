@@ -1,8 +1,8 @@
 // Certification: every member takes the same write sets in the same order, and comes to the same verdict on each
 // without asking another.
 import { DurableMap, type Host, HostError, ignoreHostError, type Vector } from '../../../host/index.ts';
+import { isAmong } from '../gtids.ts';
 import type { BinlogEvent, Snapshot } from '../protocol.ts';
-import { isAmong } from '../server/binlog.ts';
 import type { Database } from '../server/database.ts';
 import { fits, type RowChange } from '../tables/statement.ts';
 import type { Circumstances } from '../tables/transaction.ts';

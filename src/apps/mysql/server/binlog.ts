@@ -8,6 +8,7 @@ import {
   pack,
   type Vector,
 } from '../../../host/index.ts';
+import { including, isAmong } from '../gtids.ts';
 import type { BinlogEntry, BinlogEvent } from '../protocol.ts';
 
 /** A point in the binlog, with all the GTIDs before it. */
@@ -18,14 +19,6 @@ interface Mark {
 
 /** Old entries are purged this many at a time. */
 const PURGE_BATCH = 50;
-
-export function including(gtids: Vector, { origin, sequence }: BinlogEvent): Vector {
-  return sequence > countOf(gtids, origin) ? { ...gtids, [origin]: sequence } : gtids;
-}
-
-export function isAmong(gtids: Vector, { origin, sequence }: BinlogEvent): boolean {
-  return sequence <= countOf(gtids, origin);
-}
 
 /** The latest transactions that a server has committed, its own and its sources', in that order. */
 export class Binlog {

@@ -1,13 +1,7 @@
 // A replica's tie to one source: an I/O thread that fills a relay log, and an applier that empties it.
 import { type DurableMap, type Host, HostError, mergeVectors, type RpcClient } from '../../../host/index.ts';
-import {
-  type BinlogEntry,
-  type BinlogEvent,
-  type ChannelStatus,
-  gtidOf,
-  type ServerApi,
-} from '../protocol.ts';
-import { isAmong } from './binlog.ts';
+import { gtidOf, isAmong } from '../gtids.ts';
+import type { BinlogEntry, BinlogEvent, ChannelStatus, ServerApi } from '../protocol.ts';
 import type { Database } from './database.ts';
 import { RelayLog } from './relay-log.ts';
 import type { ServerSettings } from './settings.ts';

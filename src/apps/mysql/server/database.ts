@@ -1,5 +1,6 @@
 import { countOf, type Host } from '../../../host/index.ts';
-import { type Answer, type BinlogEvent, gtidOf, type Snapshot } from '../protocol.ts';
+import { gtidOf } from '../gtids.ts';
+import type { Answer, BinlogEvent, Snapshot } from '../protocol.ts';
 import { isUnsafe, type RowChange, type Statement } from '../tables/statement.ts';
 import { Tables } from '../tables/tables.ts';
 import { type Circumstances, Transaction } from '../tables/transaction.ts';

@@ -1,6 +1,6 @@
 import { DurableMap, Fifo, type Host, type Vector } from '../../../host/index.ts';
+import { including } from '../gtids.ts';
 import type { BinlogEntry } from '../protocol.ts';
-import { including } from './binlog.ts';
 
 export interface Relayed extends BinlogEntry {
   /** Where it begins in the source's binlog. */

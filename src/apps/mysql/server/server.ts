@@ -8,13 +8,12 @@ import {
   type RpcMethods,
   serveRpc,
 } from '../../../host/index.ts';
+import { originOf, progressOf } from '../gtids.ts';
 import {
   type AdminApi,
   type Answer,
   type BinlogEntry,
   CLONE_PATIENCE,
-  originOf,
-  progressOf,
   SERVER_PORT,
   type ServerApi,
   serverCalls,

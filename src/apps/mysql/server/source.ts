@@ -7,8 +7,9 @@ import {
   HostError,
   type Timer,
 } from '../../../host/index.ts';
+import { isAmong } from '../gtids.ts';
 import { type BinlogEntry, type Dump, type DumpRequest, HEARTBEAT } from '../protocol.ts';
-import { type Binlog, isAmong } from './binlog.ts';
+import type { Binlog } from './binlog.ts';
 import type { SemiSync } from './settings.ts';
 
 interface Commit extends Deferred<void> {
