@@ -1,35 +1,25 @@
-import { app } from '../../../feature/app.ts';
 import { section, text } from '../../../feature/fields.ts';
 import { rolesOverlay, statusCommands } from '../../../feature/roles.ts';
 import { type Setting, setting } from '../../../feature/setting.ts';
 import type { Program } from '../../../host/index.ts';
-import { kvStore, type StoreFeature } from '../../kv/store.ts';
+import { memberStore } from '../../kv/members.ts';
+import type { StoreFeature } from '../../kv/store.ts';
 import { checkCluster, clusterFields } from '../cluster.ts';
 import type { ReplicaSettings } from '../replica.ts';
 import { leaderClient } from './client.ts';
 import { Server } from './server.ts';
 
 /** A key-value store on a replicated log, whose clients talk to its leader. */
-function replicatedStore(
+function logStore(
   key: Setting<ReplicaSettings & { program?: string }>,
   program?: Program<ReplicaSettings>,
 ): StoreFeature {
   const name = key.key;
-  const server = app({
+  const { server, store } = memberStore<ReplicaSettings>({
     name,
-    program,
-    deploy(node, plan) {
-      const settings = key.of(plan);
-      return settings?.members.includes(node.name) ? { settings, file: settings.program } : undefined;
-    },
-  });
-  const store = kvStore<ReplicaSettings>({
-    name,
+    settingsIn: (plan) => key.of(plan),
+    server: program,
     client: leaderClient,
-    deploy(plan) {
-      const settings = key.of(plan);
-      return settings && { members: settings.members, settings };
-    },
   });
   return {
     name,
@@ -42,13 +32,13 @@ function replicatedStore(
   };
 }
 
-export const multiPaxos = replicatedStore(
+export const multiPaxos = logStore(
   setting('system', 'multi-paxos', 'a key-value store on Multi-Paxos', () => section(clusterFields())),
   (host, settings) => new Server(host, settings),
 );
 
 /** There is no built-in Raft: writing it is a lab. */
-export const raft = replicatedStore(
+export const raft = logStore(
   setting('system', 'raft', 'a key-value store on your own Raft', () =>
     section({ ...clusterFields(), program: text() }),
   ),

@@ -1,6 +1,6 @@
 import { milliseconds, nodeName, oneOf, section } from '../../../feature/fields.ts';
 import { setting } from '../../../feature/setting.ts';
-import { commonKeys, replicatedStore } from '../replicas/feature.ts';
+import { commonKeys, replicatedStore } from '../replicas/store.ts';
 import type { StoreFeature } from '../store.ts';
 import { CachingClient } from './client.ts';
 import { type CacheSettings, UPDATES, VALIDATIONS } from './protocol.ts';

@@ -1,7 +1,7 @@
 import { members } from '../../../feature/app.ts';
 import { boolean, listOf, milliseconds, oneOf, section } from '../../../feature/fields.ts';
 import { setting } from '../../../feature/setting.ts';
-import { commonKeys, replicatedStore } from '../replicas/feature.ts';
+import { commonKeys, replicatedStore } from '../replicas/store.ts';
 import type { StoreFeature } from '../store.ts';
 import { causalClient } from './client.ts';
 import { type CausalSettings, GUARANTEES } from './protocol.ts';

@@ -2,7 +2,7 @@ import { app, members } from '../../../feature/app.ts';
 import { milliseconds, nodeName, oneOf, section } from '../../../feature/fields.ts';
 import type { Plan } from '../../../feature/plan.ts';
 import { setting, type ValueOf } from '../../../feature/setting.ts';
-import { commonKeys, replicatedStore, statusOverlay } from '../replicas/feature.ts';
+import { commonKeys, replicatedStore, statusOverlay } from '../replicas/store.ts';
 import type { StoreFeature } from '../store.ts';
 import { arbiter } from './arbiter.ts';
 import { primaryBackupClient } from './client.ts';

@@ -11,7 +11,7 @@ import {
 import type { Plan, Report } from '../../../feature/plan.ts';
 import { setting, type ValueOf } from '../../../feature/setting.ts';
 import { majority } from '../../../host/index.ts';
-import { commonKeys, replicatedStore } from '../replicas/feature.ts';
+import { commonKeys, replicatedStore } from '../replicas/store.ts';
 import type { StoreFeature } from '../store.ts';
 import { QuorumClient } from './client.ts';
 import { CONFLICT_RULES, groupOf, type QuorumSettings, READ_REPAIRS, ringFrom } from './protocol.ts';

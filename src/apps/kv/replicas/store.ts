@@ -1,12 +1,11 @@
 // What the replicated stores share as features: the server app, the store, a `show` command and an overlay.
-import { type App, app, programFile } from '../../../feature/app.ts';
+import { type App, programFile } from '../../../feature/app.ts';
 import { nodeCommand } from '../../../feature/command.ts';
 import type { Mark, Overlay } from '../../../feature/feature.ts';
 import { type Field, listOf, milliseconds, nodeName } from '../../../feature/fields.ts';
-import type { Plan } from '../../../feature/plan.ts';
 import type { LiveNode, World } from '../../../feature/world.ts';
-import type { Program } from '../../../host/index.ts';
-import { kvStore, type StoreFeature, type StoreSpec } from '../store.ts';
+import { memberStore, type MemberStoreSpec } from '../members.ts';
+import type { StoreFeature } from '../store.ts';
 import type { Row } from './rows.ts';
 
 /** What a server's `status(key)` gives. */
@@ -26,17 +25,6 @@ export function commonKeys(): {
     timeout: milliseconds(1, 10_000).default(1000),
     program: programFile(),
   };
-}
-
-interface Deployed {
-  readonly members: readonly string[];
-  readonly clients?: readonly string[];
-  readonly program?: string;
-}
-
-interface ReplicatedSpec<Settings> extends Pick<StoreSpec<Settings>, 'name' | 'client' | 'replicas'> {
-  settingsIn(plan: Plan): (Settings & Deployed) | undefined;
-  readonly server: Program<Settings>;
 }
 
 /** An overlay that marks each server by something in its status. */
@@ -68,24 +56,10 @@ function markValue({ entries = [] }: Status): Mark {
 }
 
 export function replicatedStore<Settings extends object>(
-  spec: ReplicatedSpec<Settings>,
+  spec: MemberStoreSpec<Settings>,
 ): StoreFeature & { readonly server: App } {
   const { name } = spec;
-  const server = app<Settings>({
-    name,
-    program: spec.server,
-    deploy(node, plan) {
-      const settings = spec.settingsIn(plan);
-      return settings?.members.includes(node.name) ? { settings, file: settings.program } : undefined;
-    },
-  });
-  const store = kvStore<Settings>({
-    ...spec,
-    deploy(plan) {
-      const settings = spec.settingsIn(plan);
-      return settings && { members: settings.members, clients: settings.clients, settings };
-    },
-  });
+const { server, store } = memberStore(spec);
   const show = nodeCommand({
     usage: `show ${name} [KEY]`,
     summary: `the state of this ${name} server, with its first 100 keys or one`,
