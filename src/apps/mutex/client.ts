@@ -6,7 +6,6 @@ import type { LiveNode, World } from '../../feature/world.ts';
 import { type Deferred, deferred, ignoreHostError, Mutex } from '../../host/index.ts';
 import type { Process } from '../../host/process.ts';
 import { DAY, MILLISECOND, MINUTE, type Nanos } from '../../sim/time.ts';
-import { mutex } from './feature.ts';
 import { type Ledger, ledgerOf } from './ledger.ts';
 import { MUTEX, mutexApp } from './system.ts';
 

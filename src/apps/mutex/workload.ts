@@ -12,7 +12,6 @@ import { LOAD_OPTIONS, loadOptionsOf, runLoad } from '../workload/load.ts';
 import type { PropertyVerdict } from '../workload/properties.ts';
 import { type LoadReport, loadRows, summarizeLatency } from '../workload/report.ts';
 import { lockOn, requireMember, timeoutOf } from './client.ts';
-import { mutex } from './feature.ts';
 import { ALGORITHM_NAMES, MUTEX } from './system.ts';
 
 const DEFAULT_HOLD = 10 * MILLISECOND;

@@ -11,7 +11,6 @@ import { LOAD_OPTIONS, loadOptionsOf, runLoad } from '../workload/load.ts';
 import { judgeProperties, propertyCheck } from '../workload/properties.ts';
 import { type LoadReport, loadRows } from '../workload/report.ts';
 import { brokenPromises, type Call, type CallCounts, callLog, countCalls } from './calls.ts';
-import { counter } from './program.ts';
 import { RPC, rpcApp, SEMANTICS } from './system.ts';
 
 interface Made {

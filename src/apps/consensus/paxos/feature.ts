@@ -1,4 +1,4 @@
-import { lookAt, members } from '../../../feature/app.ts';
+import { lookAt } from '../../../feature/app.ts';
 import { labCommand, type LabContext, nodeCommand } from '../../../feature/command.ts';
 import type { Feature } from '../../../feature/feature.ts';
 import { duration, integer } from '../../../feature/fields.ts';
@@ -15,6 +15,7 @@ import { DEFAULT_TIMEOUT, propose, runWorkload } from './proposals.ts';
 import { PAXOS, paxosApp, requireRole, settingsOf } from './system.ts';
 
 const SHOWN_SLOTS = 10;
+
 function slotOf({ args }: LabContext): number {
   return args.read('--slot', integer(1, 1_000_000_000)) ?? 1;
 }

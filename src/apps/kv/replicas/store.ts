@@ -59,7 +59,7 @@ export function replicatedStore<Settings extends object>(
   spec: MemberStoreSpec<Settings>,
 ): StoreFeature & { readonly server: App } {
   const { name } = spec;
-const { server, store } = memberStore(spec);
+  const { server, store } = memberStore(spec);
   const show = nodeCommand({
     usage: `show ${name} [KEY]`,
     summary: `the state of this ${name} server, with its first 100 keys or one`,

@@ -43,8 +43,8 @@ export const showCommands = [
       const pages = publishedPages(world);
       const wanted = typedUrl(args.text('URL')) ?? args.text('URL');
       const urls = pages.map(({ url }) => url);
-const page = pages.find(({ url }) => url === wanted);
-if (!page) throw new StepError(noSuch('indexed page', wanted, urls));
+      const page = pages.find(({ url }) => url === wanted);
+      if (!page) throw new StepError(noSuch('indexed page', wanted, urls));
       return page.backLinks.map((from) => ({ url: pages[from].url, rank: pages[from].rank }));
     },
   }),
@@ -55,4 +55,3 @@ if (!page) throw new StepError(noSuch('indexed page', wanted, urls));
     run: ({ node, args }) => postingsOn(node, args.text('WORD')),
   }),
 ];
-
