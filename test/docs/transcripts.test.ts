@@ -1,8 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../src/text/package.ts';
 import { folderWith, hoplab } from '../support/lab.ts';
+import { PAGES } from './pages.ts';
 
 /** A line that is only `...` stands for any lines. */
 function patternOf(shown: string): RegExp {
@@ -10,16 +10,17 @@ function patternOf(shown: string): RegExp {
   return new RegExp(`^${escaped.replace(/^ *\\\.\\\.\\\.\n/gm, '(?:.*\\n)*?')}$`);
 }
 
-test('the tutorial prints what it says', () => {
+const pages = PAGES.filter(({ blocks }) => blocks.some(({ language }) => language === 'console'));
+
+test.each(pages)('$path prints what it says', ({ blocks }) => {
+  expect.hasAssertions();
   let cwd = folderWith();
-  let commands = 0;
-  const page = readFileSync(packagePath('docs/tutorial.md'), 'utf8');
-  for (const [, language, block] of page.matchAll(/^```(\w+)\n(.*?)^```$/gms)) {
-    if (language !== 'console') {
-      writeFileSync(join(cwd, /^\S+ (\S+)/.exec(block)![1]), block);
-      continue;
-    }
-    for (const [, line, shown] of block.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
+  for (const { language, file, text } of blocks) {
+    if (file) writeFileSync(join(cwd, file), text);
+    // JSON has no comment in which to give its name.
+    if (language === 'json') writeFileSync(join(cwd, 'stale.jsonl'), text);
+    if (language !== 'console') continue;
+    for (const [, line, shown] of text.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
       const [program, ...args] = line.match(/"[^"]*"|\S+/g)!.map((word) => word.replaceAll('"', ''));
       if (program === 'cd') {
         cwd = join(cwd, args[0]);
@@ -27,8 +28,6 @@ test('the tutorial prints what it says', () => {
       }
       const { stdout, stderr } = hoplab(args, { cwd });
       expect(stderr + stdout, line).toMatch(patternOf(shown));
-      commands++;
     }
   }
-  expect(commands).toBeGreaterThan(6);
 });

@@ -1,0 +1,138 @@
+// Runs the YAML and TypeScript blocks of the manual. Those of the tutorial run in transcripts.test.ts.
+import { join, posix } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { assignmentOf, readLab } from '../../src/grade/assignment.ts';
+import { selfTest } from '../../src/grade/self-test.ts';
+import { type Host, toText } from '../../src/host/index.ts';
+import { packagePath } from '../../src/text/package.ts';
+import { folderWith, labOf, runOk } from '../support/lab.ts';
+import { type Block, filesOf, PAGES, readPage } from './pages.ts';
+
+const pages = PAGES.filter(({ path }) => path !== 'docs/tutorial.md');
+
+function pair(services: object = {}) {
+  return { hosts: { alice: {}, bob: { services } }, links: [['alice', 'bob']] };
+}
+
+/** Imports a block as if it stood where its first line says. */
+function load({ file, text }: Block) {
+  const placed = text.replace(/from '(hoplab|\.[^']+)'/g, (_, name: string) => {
+    const path = name === 'hoplab' ? 'src/lab/index.ts' : posix.join(posix.dirname(file!), name);
+    return `from ${JSON.stringify(packagePath(path))}`;
+  });
+  return import(join(folderWith({ 'example.ts': placed }), 'example.ts'));
+}
+
+/** For each TypeScript block that no topology on its page deploys. */
+const TRIALS: Record<string, (block: Block) => Promise<void>> = {
+  async 'loss.ts'(block) {
+    const log = vi.spyOn(console, 'log').mockImplementation(() => {});
+    onTestFinished(() => log.mockRestore());
+    await load(block);
+    // A ping crosses the link twice, so about 81 come back.
+    expect(log).toHaveBeenCalledWith(expect.stringMatching(/^[78]\d of 100/));
+  },
+
+  async 'mirror.ts'(block) {
+    const lab = labOf(pair({ mirror: {} }), { features: [(await load(block)).mirror] });
+    const heard: string[] = [];
+    lab.spawn('alice', (host: Host) => {
+      host.udp.open({ receive: ({ data }) => heard.push(toText(data)) }).send('bob', 7, 'hello');
+    });
+    await runOk(lab, ['wait 1s', { line: 'bob: show mirror', expect: { echoed: 1 } }]);
+    expect(heard).toEqual(['hello']);
+  },
+
+  async 'echo.ts'(block) {
+    const { serveEcho } = await load(block);
+    const echo = { configure: () => ({}), start: (context: unknown) => serveEcho(context) ?? {} };
+    const lab = labOf(pair(), { features: [{ name: 'echo', protocols: [echo] }] });
+    let heard;
+    lab.spawn('alice', async (host: Host) => {
+      const connection = await host.tcp.connect('bob', 7);
+      connection.write('hello\n');
+      heard = await connection.readLine();
+    });
+    await runOk(lab, ['wait 1s']);
+    expect(heard).toBe('hello');
+  },
+
+  async 'src/apps/tally/program.ts'(block) {
+    const { default: tally } = await load(block);
+    const lab = labOf(pair());
+    const members = ['alice', 'bob'];
+    const processes = members.map((name) => lab.spawn(name, tally, { members }));
+    const added = processes.map((process, index) => process.call('add', index + 1));
+    await runOk(lab, ['wait 1s']);
+    await Promise.all(added);
+    expect(processes.map((process) => process.inspect('total'))).toEqual([3, 3]);
+  },
+};
+
+const runnable = pages.filter(({ blocks }) =>
+  blocks.some(({ language, file }) => language === 'ts' || (language === 'yaml' && !file)),
+);
+
+describe.each(runnable)('$path', ({ blocks }) => {
+  const topologies = blocks.filter(({ language, file }) => language === 'yaml' && !file);
+  const steps = blocks.filter(({ language }) => language === 'steps').flatMap(({ text }) => text.trim().split('\n'));
+
+  for (const [index, { text }] of topologies.entries()) {
+    test(`topology ${index + 1} has no warning, and its script holds`, async () => {
+      const lab = labOf(text, { file: join(folderWith(filesOf(blocks)), 'example.yaml') });
+      expect(lab.world.plan.warnings).toEqual([]);
+      expect(await runOk(lab)).not.toEqual([]);
+    });
+  }
+
+  if (steps.length > 0) {
+    test('its steps run on its first topology', async () => {
+      await runOk(labOf(topologies[0].text), steps);
+    });
+  }
+
+  for (const block of blocks.filter(({ language }) => language === 'ts')) {
+    if (topologies.some(({ text }) => text.includes(`file: ${block.file}`))) continue;
+    test(`${block.file} does what the page says`, () => TRIALS[block.file!](block));
+  }
+});
+
+test('no other page has a YAML file that is not run', () => {
+  const named = pages.filter(({ blocks }) => blocks.some(({ language, file }) => language === 'yaml' && file));
+  expect(named.map(({ path }) => path)).toEqual(['docs/writing-labs.md']);
+});
+
+/** A triangle, in which the routes that are more specific take the short way while its link is up. */
+function triangle(r1: string, r2: string, r3: string): string {
+  return `
+routers:
+  r1: { routes: { ${r1} } }
+  r2: { routes: { ${r2} } }
+  r3: { routes: { ${r3} } }
+hosts: [alice, bob]
+lans: { home: [r1, alice], work: [r2, bob] }
+links: [[r1, r2], [r1, r3], [r2, r3]]
+`;
+}
+
+test('the blocks of docs/writing-labs.md make a lab that passes its self-test', async () => {
+  const [main, question, wrong, variants, ...others] = readPage('docs/writing-labs.md').blocks;
+  const folder = folderWith({
+    'README.md': 'Add routes.',
+    'lab.yaml': variants.text + main.text + question.text.replace(/^(?=.)/gm, '      '),
+    'starter/network.yaml': triangle('', '', ''),
+    'solution/network.yaml': triangle(
+      '10.0.2.0/24: r2, 10.0.0.0/16: r3',
+      'default: r3, 10.0.1.0/24: r1',
+      '10.0.1.0/24: r1, 10.0.2.0/24: r2',
+    ),
+    'solution/answers.yaml': 'cost: 0',
+    [wrong.file!]: wrong.text,
+  });
+  const lab = readLab(folder);
+  const proofs = [];
+  for await (const { subject, ok, message } of selfTest(lab, 1)) proofs.push(ok ? subject : `${subject}: ${message}`);
+  expect(proofs).toEqual(['solution', 'starter', 'wrong/one-way']);
+  expect(assignmentOf(lab).checks.map(({ id }) => id)).toEqual(['reach', 'any-link', 'cost']);
+  expect(others).toEqual([]);
+});

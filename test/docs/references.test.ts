@@ -1,0 +1,115 @@
+// What the manual mentions must exist: pages, headings, files, steps, subcommands and options.
+import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { createProgram } from '../../src/cli/program.ts';
+import { bundledLabs } from '../../src/grade/catalogue.ts';
+import { FEATURES } from '../../src/lab/features.ts';
+import { grammarOf, nameOf } from '../../src/lab/language/grammar.ts';
+import { parseStep } from '../../src/lab/language/parse.ts';
+import { packagePath } from '../../src/text/package.ts';
+import { messageOf } from '../../src/text/words.ts';
+import { bundledTopologies } from '../../src/topology/bundled.ts';
+import { codeSpans, PAGES, readPage } from './pages.ts';
+
+const COMMANDS = FEATURES.flatMap(({ commands = [] }) => commands);
+const FIRST_WORDS = new Set(COMMANDS.flatMap((command) => grammarOf(command).slots[0].keywords));
+const SUBCOMMANDS = createProgram().commands;
+
+function anchorsOf(path: string): string[] {
+  const headings = [...readPage(path).prose.matchAll(/^#+ (.*)/gm)];
+  return headings.map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+}
+
+function leadsSomewhere(link: string, from: string): boolean {
+  const [file, anchor] = link.split('#');
+  const path = file ? posix.join(posix.dirname(from), file) : from;
+  return existsSync(packagePath(path)) && (anchor === undefined || anchorsOf(path).includes(anchor));
+}
+
+/** The lines that a usage stands for: with and without what is optional, and with each choice. */
+function linesOf(usage: string): string[] {
+  const choice = /[\w-]+(?:\|[\w-]+)+/.exec(usage)?.[0];
+  if (choice) return choice.split('|').flatMap((word) => linesOf(usage.replace(choice, word)));
+  const line = usage.replaceAll('...', '');
+  return [line.replace(/\[[^\]]*\]/g, ''), line.replace(/[[\]]/g, '')];
+}
+
+/** Prose may leave out the node, and may name a command without the arguments that it needs. */
+function stepFault(line: string): string | undefined {
+  try {
+    parseStep(line, COMMANDS);
+    return undefined;
+  } catch (error) {
+    const message = messageOf(error);
+    if (message.includes('runs on a node')) return stepFault(`NODE: ${line}`);
+    const words = `${line.replace(/^\S+: /, '').trim()} `;
+    const isName = COMMANDS.some(({ usage }) => linesOf(usage)[0].startsWith(words));
+    return isName || message.includes(' is missing;') || message.includes(' needs a value;') ? undefined : message;
+  }
+}
+
+/** Spans that start as a command does, and all in the first column of a table of steps. */
+function stepsOf(prose: string): string[] {
+  const tables = prose.match(/^\| (Step|Command|On a server) \|.*\n(\|.*\n)+/gm) ?? [];
+  const listed = tables.flatMap((table) => table.match(/^\| (\\\||[^|])*/gm)!).flatMap(codeSpans);
+  const mentioned = codeSpans(prose).filter((span) => span.includes(" ") && FIRST_WORDS.has(span.replace(/^\S+: /, "").split(" ")[0]));
+  return [...new Set([...listed, ...mentioned])].filter((span) => !/^(hoplab|npm|\.ci)\b/.test(span));
+}
+
+function invocationFault(line: string): string | undefined {
+  const [, name, first = '', ...rest] = line.split(' ');
+  const subcommand = SUBCOMMANDS.find((command) => command.name() === name);
+  if (!subcommand) return 'no such subcommand';
+  const flags = ['--help', ...subcommand.options.flatMap(({ short, long }) => [short, long])];
+  const unknown = [first, ...rest].find((word) => /^--?[a-z]/.test(word) && !flags.includes(word));
+  if (unknown) return `no option ${unknown}`;
+  const kind = subcommand.registeredArguments[0]?.name();
+  const bundled = name === 'import' ? undefined : { file: bundledTopologies, lab: bundledLabs }[kind]?.();
+  return bundled && /^[a-z][a-z-]*$/.test(first) && !bundled.includes(first) ? 'it is not bundled' : undefined;
+}
+
+function faultsOf(lines: string[], judge: (line: string) => string | undefined): string[] {
+  return lines.flatMap((line) => {
+    const fault = judge(line);
+    return fault === undefined ? [] : `${line}: ${fault}`;
+  });
+}
+
+describe.each([...PAGES, readPage('README.md')])('$path', ({ path, prose, blocks }) => {
+  test('its links and the files that it names exist', () => {
+    const links = [...prose.matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
+    expect(links.filter((link) => !leadsSomewhere(link, path))).toEqual([]);
+    const files = codeSpans(prose).filter((span) => /^(src|test|labs|bench|scripts)\/[a-z\d/.-]*$/.test(span));
+    expect(files.filter((file) => !existsSync(packagePath(file)))).toEqual([]);
+  });
+
+  test('its steps parse', () => {
+    expect(faultsOf([...new Set(stepsOf(prose).flatMap(linesOf))], stepFault)).toEqual([]);
+  });
+
+  test('its command lines have real subcommands, options, topologies and labs', () => {
+    const shell = blocks.filter(({ language }) => language === 'sh').flatMap(({ text }) => text.split('\n'));
+    const lines = [...codeSpans(prose), ...shell]
+      .filter((line) => line.startsWith('hoplab '))
+      .map((line) => line.replace(/ "[^"]*"| [|>#] .*|[[\]]/g, ''));
+    expect(faultsOf(lines, invocationFault)).toEqual([]);
+  });
+});
+
+test('docs/commands.md lists every subcommand', () => {
+  const { prose } = readPage('docs/commands.md');
+  expect(SUBCOMMANDS.map((command) => command.name()).filter((name) => !prose.includes(`\`hoplab ${name}`))).toEqual([]);
+});
+
+test('every step is in the manual', () => {
+  const lines = PAGES.flatMap(({ prose }) => codeSpans(prose)).flatMap(linesOf).map((line) => `${line.replace(/^\S+: /, '')} `);
+  const names = COMMANDS.map(nameOf).flatMap(linesOf);
+  expect([...new Set(names)].filter((name) => !lines.some((line) => line.startsWith(`${name} `)))).toEqual([]);
+});
+
+test('docs/limits.md leads to each list of what is left out', () => {
+  const { prose } = readPage('docs/limits.md');
+  const lists = PAGES.filter(({ path }) => anchorsOf(path).includes('left-out'));
+  expect(lists.map(({ path }) => `(${posix.basename(path)}#left-out)`).filter((link) => !prose.includes(link))).toEqual([]);
+});
