@@ -75,7 +75,9 @@ const runnable = pages.filter(({ blocks }) =>
 
 describe.each(runnable)('$path', ({ blocks }) => {
   const topologies = blocks.filter(({ language, file }) => language === 'yaml' && !file);
-  const steps = blocks.filter(({ language }) => language === 'steps').flatMap(({ text }) => text.trim().split('\n'));
+  const steps = blocks
+    .filter(({ language }) => language === 'steps')
+    .flatMap(({ text }) => text.trim().split('\n'));
 
   for (const [index, { text }] of topologies.entries()) {
     test(`topology ${index + 1} has no warning, and its script holds`, async () => {
@@ -98,7 +100,9 @@ describe.each(runnable)('$path', ({ blocks }) => {
 });
 
 test('no other page has a YAML file that is not run', () => {
-  const named = pages.filter(({ blocks }) => blocks.some(({ language, file }) => language === 'yaml' && file));
+  const named = pages.filter(({ blocks }) =>
+    blocks.some(({ language, file }) => language === 'yaml' && file),
+  );
   expect(named.map(({ path }) => path)).toEqual(['docs/writing-labs.md']);
 });
 
@@ -131,7 +135,8 @@ test('the blocks of docs/writing-labs.md make a lab that passes its self-test', 
   });
   const lab = readLab(folder);
   const proofs = [];
-  for await (const { subject, ok, message } of selfTest(lab, 1)) proofs.push(ok ? subject : `${subject}: ${message}`);
+  for await (const { subject, ok, message } of selfTest(lab, 1))
+    proofs.push(ok ? subject : `${subject}: ${message}`);
   expect(proofs).toEqual(['solution', 'starter', 'wrong/one-way']);
   expect(assignmentOf(lab).checks.map(({ id }) => id)).toEqual(['reach', 'any-link', 'cost']);
   expect(others).toEqual([]);

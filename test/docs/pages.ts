@@ -25,7 +25,9 @@ export const PAGES = readdirSync(packagePath('docs'))
   .map((name) => readPage(`docs/${name}`));
 
 export function codeSpans(markdown: string): string[] {
-  return [...markdown.matchAll(/`([^`]+)`/g)].map(([, span]) => span.replaceAll('\\|', '|').replace(/\s+/g, ' '));
+  return [...markdown.matchAll(/`([^`]+)`/g)].map(([, span]) =>
+    span.replaceAll('\\|', '|').replace(/\s+/g, ' '),
+  );
 }
 
 export function filesOf(blocks: readonly Block[]): Record<string, string> {

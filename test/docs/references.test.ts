@@ -1,6 +1,7 @@
 // What the manual mentions must exist: pages, headings, files, steps, subcommands and options.
-import { existsSync } from 'node:fs';
-import { posix } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { createProgram } from '../../src/cli/program.ts';
 import { bundledLabs } from '../../src/grade/catalogue.ts';
@@ -14,11 +15,18 @@ import { codeSpans, PAGES, readPage } from './pages.ts';
 
 const COMMANDS = FEATURES.flatMap(({ commands = [] }) => commands);
 const FIRST_WORDS = new Set(COMMANDS.flatMap((command) => grammarOf(command).slots[0].keywords));
+/** Command lines, and a cause of aborts that happens to start as a step does. */
+const NOT_STEPS = /^(hoplab|npm|\.ci|lock timeout)\b/;
 const SUBCOMMANDS = createProgram().commands;
 
 function anchorsOf(path: string): string[] {
   const headings = [...readPage(path).prose.matchAll(/^#+ (.*)/gm)];
-  return headings.map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+  return headings.map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
 }
 
 function leadsSomewhere(link: string, from: string): boolean {
@@ -45,7 +53,9 @@ function stepFault(line: string): string | undefined {
     if (message.includes('runs on a node')) return stepFault(`NODE: ${line}`);
     const words = `${line.replace(/^\S+: /, '').trim()} `;
     const isName = COMMANDS.some(({ usage }) => linesOf(usage)[0].startsWith(words));
-    return isName || message.includes(' is missing;') || message.includes(' needs a value;') ? undefined : message;
+    return isName || message.includes(' is missing;') || message.includes(' needs a value;')
+      ? undefined
+      : message;
   }
 }
 
@@ -53,8 +63,10 @@ function stepFault(line: string): string | undefined {
 function stepsOf(prose: string): string[] {
   const tables = prose.match(/^\| (Step|Command|On a server) \|.*\n(\|.*\n)+/gm) ?? [];
   const listed = tables.flatMap((table) => table.match(/^\| (\\\||[^|])*/gm)!).flatMap(codeSpans);
-  const mentioned = codeSpans(prose).filter((span) => span.includes(" ") && FIRST_WORDS.has(span.replace(/^\S+: /, "").split(" ")[0]));
-  return [...new Set([...listed, ...mentioned])].filter((span) => !/^(hoplab|npm|\.ci)\b/.test(span));
+  const mentioned = codeSpans(prose).filter(
+    (span) => span.includes(' ') && FIRST_WORDS.has(span.replace(/^\S+: /, '').split(' ')[0]),
+  );
+  return [...new Set([...listed, ...mentioned])].filter((span) => !NOT_STEPS.test(span));
 }
 
 function invocationFault(line: string): string | undefined {
@@ -66,7 +78,9 @@ function invocationFault(line: string): string | undefined {
   if (unknown) return `no option ${unknown}`;
   const kind = subcommand.registeredArguments[0]?.name();
   const bundled = name === 'import' ? undefined : { file: bundledTopologies, lab: bundledLabs }[kind]?.();
-  return bundled && /^[a-z][a-z-]*$/.test(first) && !bundled.includes(first) ? 'it is not bundled' : undefined;
+  return bundled && /^[a-z][a-z-]*$/.test(first) && !bundled.includes(first)
+    ? 'it is not bundled'
+    : undefined;
 }
 
 function faultsOf(lines: string[], judge: (line: string) => string | undefined): string[] {
@@ -80,7 +94,9 @@ describe.each([...PAGES, readPage('README.md')])('$path', ({ path, prose, blocks
   test('its links and the files that it names exist', () => {
     const links = [...prose.matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
     expect(links.filter((link) => !leadsSomewhere(link, path))).toEqual([]);
-    const files = codeSpans(prose).filter((span) => /^(src|test|labs|bench|scripts)\/[a-z\d/.-]*$/.test(span));
+    const files = codeSpans(prose).filter((span) =>
+      /^(src|test|labs|bench|scripts)\/[a-z\d/.-]*$/.test(span),
+    );
     expect(files.filter((file) => !existsSync(packagePath(file)))).toEqual([]);
   });
 
@@ -97,19 +113,38 @@ describe.each([...PAGES, readPage('README.md')])('$path', ({ path, prose, blocks
   });
 });
 
+test('docs/architecture.md names every layer, and only parts of the source that exist', () => {
+  const source = readdirSync(packagePath('src'), { recursive: true, withFileTypes: true }).map(
+    (entry) => pathToFileURL(join(entry.parentPath, entry.name, entry.isDirectory() ? '/' : '')).pathname,
+  );
+  const parts = codeSpans(readPage('docs/architecture.md').prose).filter((span) =>
+    /^(?!src\/$).*(\/|\.ts)$/.test(span),
+  );
+  expect(parts.filter((part) => !source.some((path) => path.endsWith(`/${part}`)))).toEqual([]);
+  expect(parts).toEqual(expect.arrayContaining(readdirSync(packagePath('src')).map((layer) => `${layer}/`)));
+});
+
 test('docs/commands.md lists every subcommand', () => {
   const { prose } = readPage('docs/commands.md');
-  expect(SUBCOMMANDS.map((command) => command.name()).filter((name) => !prose.includes(`\`hoplab ${name}`))).toEqual([]);
+  expect(
+    SUBCOMMANDS.map((command) => command.name()).filter((name) => !prose.includes(`\`hoplab ${name}`)),
+  ).toEqual([]);
 });
 
 test('every step is in the manual', () => {
-  const lines = PAGES.flatMap(({ prose }) => codeSpans(prose)).flatMap(linesOf).map((line) => `${line.replace(/^\S+: /, '')} `);
+  const lines = PAGES.flatMap(({ prose }) => codeSpans(prose))
+    .flatMap(linesOf)
+    .map((line) => `${line.replace(/^\S+: /, '')} `);
   const names = COMMANDS.map(nameOf).flatMap(linesOf);
-  expect([...new Set(names)].filter((name) => !lines.some((line) => line.startsWith(`${name} `)))).toEqual([]);
+  expect([...new Set(names)].filter((name) => !lines.some((line) => line.startsWith(`${name} `)))).toEqual(
+    [],
+  );
 });
 
 test('docs/limits.md leads to each list of what is left out', () => {
   const { prose } = readPage('docs/limits.md');
   const lists = PAGES.filter(({ path }) => anchorsOf(path).includes('left-out'));
-  expect(lists.map(({ path }) => `(${posix.basename(path)}#left-out)`).filter((link) => !prose.includes(link))).toEqual([]);
+  expect(
+    lists.map(({ path }) => `(${posix.basename(path)}#left-out)`).filter((link) => !prose.includes(link)),
+  ).toEqual([]);
 });
