@@ -111,12 +111,16 @@ export class Charts {
     this.shared.delete(title);
   }
 
-  /** Many short connections must not push out the one long transfer. */
+  /**
+   * Many short connections must not push out the one long transfer, nor a shared chart. The newer half is spared,
+   * or two charts that begin together would push each other out for ever.
+   */
   private thinnest(): string {
-    let [thinnest, fewest] = ['', Infinity];
-    for (const [title, [[, { points }]]] of this.byTitle) {
-      if (points.length < fewest) [thinnest, fewest] = [title, points.length];
-    }
-    return thinnest;
+    const weight = (title: string): number => {
+      const [{ points }] = this.byTitle.get(title)!.values();
+      return points.length + (this.shared.has(title) ? MOST_POINTS : 0);
+    };
+    const older = [...this.byTitle.keys()].slice(0, MOST_CHARTS / 2);
+    return older.reduce((a, b) => (weight(b) < weight(a) ? b : a));
   }
 }

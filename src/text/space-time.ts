@@ -1,6 +1,6 @@
 import { FAINT, Grid, nthColor, type Point } from './grid.ts';
 import { printableLine } from './printable.ts';
-import { truncate, widthOf } from './width.ts';
+import { abbreviate, truncate, widthOf } from './width.ts';
 
 /** Something that happened on one node: a row of the diagram. */
 export interface Moment {
@@ -45,7 +45,7 @@ export function spaceTime(moments: readonly Moment[], options: SpaceTimeOptions 
 
   for (const [node, lane] of lanes) {
     const room = lane === nodes.length - 1 ? LANE_WIDTH.most : laneWidth - 1;
-    grid.write(columnOf(node), 0, truncate(node, room), { ...nthColor(lane), bold: true });
+    grid.write(columnOf(node), 0, abbreviate(node, room), { ...nthColor(lane), bold: true });
   }
 
   const dotOf = (row: number): Point => ({ x: columnOf(shown[row].node) * 2, y: (row + 1) * 4 + 1.5 });

@@ -25,3 +25,12 @@ export function truncate(text: string, width: number): string {
   }
   return width > 0 ? `${kept}…` : '';
 }
+
+/** A name, cut in the middle, since names that begin alike differ at their ends: `index1a` becomes `in…1a`. */
+export function abbreviate(name: string, width: number): string {
+  if (widthOf(name) <= width) return name;
+  const characters = Array.from(name);
+  let end = '';
+  while (2 * widthOf(characters.at(-1)! + end) <= width) end = characters.pop()! + end;
+  return truncate(characters.join(''), width - widthOf(end)) + end;
+}

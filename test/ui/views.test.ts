@@ -73,6 +73,13 @@ it.each([
   }
 });
 
+it('tells apart long names that begin alike', async () => {
+  const names = Array.from({ length: 10 }, (_, index) => `storage-in-the-north-${index}`);
+  const { press } = await dash({ hosts: Object.fromEntries(names.map((name) => [name, {}])), lans: { lan: names } });
+  expect(await press()).toMatch(/□ stor\S*…\S*north-0/);
+  expect(await press('6')).toMatch(/st…-0 st…-1[^]*stora…orth-0/);
+});
+
 describe('a distributed system', () => {
   const cluster = {
     hosts: {

@@ -1,6 +1,6 @@
 import type { Point } from '../../text/grid.ts';
 import { printableLine } from '../../text/printable.ts';
-import { truncate, widthOf } from '../../text/width.ts';
+import { abbreviate, widthOf } from '../../text/width.ts';
 import type { NetworkGraph, Vertex } from '../../topology/graph.ts';
 import { isInside, type Rect } from '../widgets/pane.ts';
 
@@ -62,7 +62,7 @@ function itemOf(vertex: Vertex): Item {
 }
 
 export function labelOf(vertex: Vertex): string {
-  return truncate(printableLine(itemOf(vertex).name), LONGEST_LABEL);
+  return abbreviate(printableLine(itemOf(vertex).name), LONGEST_LABEL);
 }
 
 /** The cells that labels have taken. */

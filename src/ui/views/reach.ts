@@ -2,7 +2,7 @@ import type { StepResult } from '../../feature/command.ts';
 import type { Prober, Session } from '../../lab/session.ts';
 import type { Nanos } from '../../sim/time.ts';
 import { FAINT, PLAIN, type Point } from '../../text/grid.ts';
-import { truncate, widthOf } from '../../text/width.ts';
+import { abbreviate, widthOf } from '../../text/width.ts';
 import type { PingAllResult } from '../../tools/ping.ts';
 import { ARROWS, type Binding, directionOf } from '../keys.ts';
 import type { Atlas } from '../map/atlas.ts';
@@ -97,10 +97,10 @@ export class ReachView implements View {
     const xOf = (index: number): number => margin + 1 + index * pitch;
     pane.write(0, 0, 'from \\ to', FAINT);
     for (const [index, to] of columns.entries()) {
-      pane.write(xOf(index), 0, truncate(to, pitch - 1), to === nodes[cell.x] ? ACCENT : PLAIN);
+      pane.write(xOf(index), 0, abbreviate(to, pitch - 1), to === nodes[cell.x] ? ACCENT : PLAIN);
     }
     for (const [row, from] of nodes.slice(top, top + fit.y).entries()) {
-      pane.write(0, row + 1, column(from, margin), from === nodes[cell.y] ? ACCENT : PLAIN);
+      pane.write(0, row + 1, column(abbreviate(from, margin), margin), from === nodes[cell.y] ? ACCENT : PLAIN);
       for (const [index, to] of columns.entries()) {
         const here = { x: left + index, y: top + row };
         const isSelected = here.x === cell.x && here.y === cell.y;
