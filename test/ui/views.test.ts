@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { keyReplicas } from '../../src/apps/kv/overlay.ts';
+import { spaceTime } from '../../src/text/space-time.ts';
 import { app } from '../../src/feature/app.ts';
 import { nodeCommand } from '../../src/feature/command.ts';
 import type { Feature } from '../../src/feature/feature.ts';
@@ -73,9 +74,24 @@ it.each([
   }
 });
 
+it('draws the line of a message that was sent above the window', () => {
+  const moment = (node: string, kind: 'send' | 'receive') => ({
+    node,
+    kind,
+    message: 1,
+    time: '',
+    label: kind,
+  });
+  const options = { nodes: ['a', 'b'], before: [moment('a', 'send')] };
+  expect(String(spaceTime([moment('b', 'receive')], options))).toMatch(/^ +a +b *\n +│ *[⠁-⣿]+▶ {2}receive/);
+});
+
 it('tells apart long names that begin alike', async () => {
   const names = Array.from({ length: 10 }, (_, index) => `storage-in-the-north-${index}`);
-  const { press } = await dash({ hosts: Object.fromEntries(names.map((name) => [name, {}])), lans: { lan: names } });
+  const { press } = await dash({
+    hosts: Object.fromEntries(names.map((name) => [name, {}])),
+    lans: { lan: names },
+  });
   expect(await press()).toMatch(/□ stor\S*…\S*north-0/);
   expect(await press('6')).toMatch(/st…-0 st…-1[^]*stora…orth-0/);
 });

@@ -10,7 +10,7 @@ import { Filtered } from '../widgets/filtered.ts';
 import type { Pane } from '../widgets/pane.ts';
 import { formatTime, SELECTED } from '../widgets/theme.ts';
 
-/** Nodes keep their lanes while they are among this many messages round the window. */
+/** Nodes keep their lanes, and messages their lines, within this many rows of the window. */
 const LANE_MEMORY = 200;
 const NARROWEST_LANE = 7;
 
@@ -82,15 +82,19 @@ export class MessagesView implements View {
       return pane.explain(filter.text === '' ? none : 'No message matches yet.');
     }
     const indexes = cursor.window(pane, 1, rows);
-    const shown = indexes.map((index) => rows.at(index));
-    const lanes = new Set(shown.map(({ place }) => place));
-    for (let index = indexes[0] - 1; index >= Math.max(rows.first, indexes[0] - LANE_MEMORY); index--) {
-      if (lanes.size < pane.width / (2 * NARROWEST_LANE)) lanes.add(rows.at(index).place);
+    const moments = indexes.map((index) => momentOf(rows.at(index)));
+    const lanes = new Set(moments.map(({ node }) => node));
+    const between = (from: number, to: number): Moment[] =>
+      Array.from({ length: to - from }, (_, index) => momentOf(rows.at(from + index)));
+    const [top, bottom] = [indexes[0], indexes.at(-1)! + 1];
+    const before = between(Math.max(rows.first, top - LANE_MEMORY), top);
+    const after = between(bottom, Math.min(rows.end, bottom + LANE_MEMORY));
+    for (const { node } of before.toReversed()) {
+      if (lanes.size < pane.width / (2 * NARROWEST_LANE)) lanes.add(node);
     }
     const nodes = [...this.desk.player.world.nodes.keys()].filter((name) => lanes.has(name));
-    const moments = shown.map(momentOf);
-    pane.paste(0, 0, spaceTime(moments, { width: pane.width, nodes }));
-    const row = cursor.index - indexes[0];
+    pane.paste(0, 0, spaceTime(moments, { width: pane.width, nodes, before, after }));
+    const row = cursor.index - top;
     pane.write(0, row + 1, moments[row].time.padStart(moments.at(-1)!.time.length), SELECTED);
   }
 }

@@ -100,7 +100,12 @@ export class ReachView implements View {
       pane.write(xOf(index), 0, abbreviate(to, pitch - 1), to === nodes[cell.x] ? ACCENT : PLAIN);
     }
     for (const [row, from] of nodes.slice(top, top + fit.y).entries()) {
-      pane.write(0, row + 1, column(abbreviate(from, margin), margin), from === nodes[cell.y] ? ACCENT : PLAIN);
+      pane.write(
+        0,
+        row + 1,
+        column(abbreviate(from, margin), margin),
+        from === nodes[cell.y] ? ACCENT : PLAIN,
+      );
       for (const [index, to] of columns.entries()) {
         const here = { x: left + index, y: top + row };
         const isSelected = here.x === cell.x && here.y === cell.y;
