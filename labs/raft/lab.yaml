@@ -81,6 +81,44 @@ stages:
           - bob: get x
             expect: { value: "1" }
             within: 10s
+      - id: old-term
+        title: An entry of an earlier term is not committed by counting its copies
+        points: 2
+        needs: [behind, durable]
+        hint: A majority may hold an old entry that a later leader still overwrites (Figure 8). Count copies only for entries of your own term (§5.4.2).
+        explain: [show raft, check consensus]
+        steps:
+          # Only s1 can lead, and s3 falls behind.
+          - node s2 crash
+          - alice: put k 1
+            expect: { outcome: ok }
+            within: 10s
+          - node s3 crash
+          - node s2 restart
+          - alice: put k 2
+            expect: { outcome: ok }
+            within: 10s
+          # s1 alone logs x. Then s2 alone logs y in the same place, in a later term.
+          - node s2 crash
+          - alice: put x 1
+            expect: { outcome: unknown }
+          - node s1 crash
+          - node s2,s3 restart
+          - wait 3s
+          - node s3 crash
+          - bob: put y 1
+            expect: { outcome: unknown }
+          # s1 may copy x to s3. If it applies x too, x must outlast the return of s2.
+          - node s2 crash
+          - node s1,s3 restart
+          - wait 3s
+          - "bob: get x --from s1"
+          - node s1 crash
+          - node s2 restart
+          - bob: get x
+            expect: { outcome: ok }
+            within: 10s
+          - check linearizable
       - id: chaos
         title: The store is linearizable through random crashes, pauses, losses and partitions
         points: 4

@@ -136,7 +136,7 @@ export default function (host: Host, { members, heartbeat, timeout }: Settings) 
     leader = from;
     postponeElection();
     if (log[append.previous]?.term !== append.previousTerm)
-      return sendWhenSaved(from, { type: 'appended', ok: false, index: committed });
+      return sendWhenSaved(from, { type: 'appended', ok: false, index: Math.min(committed, append.previous - 1) });
     let index = append.previous;
     for (const entry of append.entries) if (log[++index]?.term !== entry.term) save({ index, entry });
     commit(Math.min(append.committed, index));
