@@ -9,6 +9,9 @@ import { Storage } from './storage.ts';
 /** A name has no address. Its message is for the user. */
 export class ResolveError extends Error {}
 
+/** Nobody has said that there is no such name, so another try may do better. */
+export class LookUpFailure extends ResolveError {}
+
 /** How a node finds addresses. */
 export interface NameService {
   /** Answers at once for an address in dotted form and for a node's name, as a hosts file would. */

@@ -1,5 +1,5 @@
 import type { LiveNode, World } from '../feature/world.ts';
-import { type NameService, ResolveError } from '../host/machine.ts';
+import { LookUpFailure, type NameService, ResolveError } from '../host/machine.ts';
 import { nearest, noSuch } from '../text/words.ts';
 import { type Address, LOCALHOST, parseAddress, UNSPECIFIED } from '../wire/address.ts';
 
@@ -29,7 +29,7 @@ export function nameServiceOf(world: World, askerName: string): NameService {
   const resolve = async (name: string): Promise<Address> => {
     const address = known(name);
     if (address !== undefined) return address;
-    if (world.nodes.has(name)) throw new ResolveError(`${name} has no address`);
+    if (world.nodes.has(name)) throw new LookUpFailure(`${name} has no address`);
     if (/^[\d.]+$/.test(name)) throw new ResolveError(`\`${name}\` is not an IPv4 address`);
     const { kernel, machine } = world.node(askerName);
     const resolver = world.features.find((feature) => feature.resolve !== undefined);

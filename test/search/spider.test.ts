@@ -142,6 +142,19 @@ test('a busy page is tried again, and a bad page or a dead site costs only itsel
   });
 });
 
+test('a name that does not exist is given up at once, but one that DNS is slow to give is not', async () => {
+  const dns = { root: 'core', resolvers: 'core', names: { 'alive.test': 'w' } };
+  const pages = { '/': linksTo('http://dead.test/', 'http://alive.test/more'), '/more': 'more' };
+  const expected = { 'http://dead.test/': 'failed', 'http://alive.test/more': 'fetched' };
+  const lab = labOf(engineOver({ w: { pages } }, {}, { dns }));
+  expect((await lab.result<any>('wait indexed')).seconds).toBeLessThan(5);
+  expect(await outcomes(lab)).toMatchObject(expected);
+
+  const cutOff = labOf(engineOver({ w: { pages } }, {}, { dns }));
+  await runOk(cutOff, ['partition core spider', 'wait 30s', 'heal']);
+  expect(await outcomes(cutOff)).toMatchObject(expected);
+});
+
 test('an endless site ends at maxUrls, and a crash loses no work', async () => {
   const lab = labOf(engineOver({ w: null }, { maxUrls: 20 }));
   const requests = serve(lab, (path) => html(path + linksTo(`${path}x`)));

@@ -1,14 +1,19 @@
 import { messageOf } from '../../text/words.ts';
 import type { Address } from '../../wire/address.ts';
+import { LookUpFailure } from '../machine.ts';
 import type { Mailbox } from '../mailbox.ts';
 import { textOf } from './arguments.ts';
+
+function codeOf(error: unknown): string {
+  return error instanceof LookUpFailure ? 'look-up-failed' : 'unknown-name';
+}
 
 /** Calls `found` at once for a name in the hosts file, and else when DNS has answered. */
 export function withAddress(
   { machine, scope }: Mailbox,
   peer: string,
   found: (address: Address) => void,
-  failed?: (message: string) => void,
+  failed?: (code: string, message: string) => void,
 ): void {
   const address = machine.names.known(textOf('a peer', peer));
   if (!scope.open) return;
@@ -18,7 +23,7 @@ export function withAddress(
     scope.sim.yieldToPromises();
     machine.names.resolve(peer).then(
       (resolved) => scope.open && found(resolved),
-      (error: unknown) => scope.open && failed?.(messageOf(error)),
+      (error: unknown) => scope.open && failed?.(codeOf(error), messageOf(error)),
     );
   });
 }

@@ -57,7 +57,7 @@ export function packetCalls(mailbox: Mailbox, kernel: Kernel): PacketCalls {
       const handle = mailbox.open(() => {});
       mailbox.forget(handle);
       const found = (address: Address): void => mailbox.post(handle, formatAddress(address));
-      withAddress(mailbox, name, found, (message) => mailbox.post(handle, undefined, message));
+      withAddress(mailbox, name, found, (code, message) => mailbox.post(handle, undefined, code, message));
       return handle;
     },
     udpOpen(port, name) {

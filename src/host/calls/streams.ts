@@ -90,7 +90,7 @@ export function streamCalls(mailbox: Mailbox, kernel: Kernel): StreamCalls {
           finish(stream, 'in-use', error.message);
         }
       };
-      withAddress(mailbox, peer, connect, (message) => finish(stream, 'unknown-name', message));
+      withAddress(mailbox, peer, connect, (code, message) => finish(stream, code, message));
       return stream.handle;
     },
     tcpWrite: (handle, data) => streams.get(handle)?.connection?.write(bytesOf(data)) ?? true,

@@ -2,8 +2,8 @@
  * A failure that a correct program must expect, such as a timeout. It passes to whoever called, through RPC
  * and from outside. Any other error is taken for a bug, and stops the program.
  *
- * The host's own codes are `timeout`, `refused`, `reset`, `unreachable`, `closed`, `unknown-name`, `in-use`,
- * `no-file`, `too-long`, `no-method`, `restarted` and `stopped`. A program may add its own.
+ * The host's own codes are `timeout`, `refused`, `reset`, `unreachable`, `closed`, `unknown-name`,
+ * `look-up-failed`, `in-use`, `no-file`, `too-long`, `no-method`, `restarted` and `stopped`. A program may add its own.
  */
 export class HostError extends Error {
   constructor(

@@ -1,6 +1,6 @@
 // The stub resolver: it asks the name servers that the node was given, as a C library does by resolv.conf.
 import type { DaemonContext } from '../../feature/feature.ts';
-import { ResolveError } from '../../host/machine.ts';
+import { LookUpFailure, ResolveError } from '../../host/machine.ts';
 import { type Nanos, SECOND } from '../../sim/time.ts';
 import type { Kernel } from '../../stack/kernel.ts';
 import { type Address, formatAddress, UNSPECIFIED } from '../../wire/address.ts';
@@ -15,8 +15,12 @@ import { addressesIn } from './resolver.ts';
 export const STUB_TIMEOUT: Nanos = 5 * SECOND;
 const ATTEMPTS = 2;
 
+function unleasedInterface(kernel: Kernel): Kernel['interfaces'][number] | undefined {
+  return kernel.interfaces.find((iface) => iface.address === UNSPECIFIED);
+}
+
 export function whyNoNameServer(kernel: Kernel): string {
-  const unleased = kernel.interfaces.find((iface) => iface.address === UNSPECIFIED);
+  const unleased = unleasedInterface(kernel);
   const cause = unleased
     ? `it has no DHCP lease on ${unleased.name}`
     : 'give it `nameServers`, by hand or by DHCP';
@@ -31,7 +35,7 @@ function candidates(name: string, searchDomain: string | undefined): DomainName[
   return name.includes('.') ? [absolute, searched] : [searched, absolute];
 }
 
-/** The first reply that settles the matter. Throws a ResolveError with what each server did instead. */
+/** The first reply that settles the matter. Throws a LookUpFailure with what each server did instead. */
 async function askServers(
   { kernel, scope }: DaemonContext,
   name: DomainName,
@@ -50,7 +54,7 @@ async function askServers(
   const causes = [...complaints].map(
     ([server, complaint]) => `the name server ${formatAddress(server)} ${complaint}`,
   );
-  throw new ResolveError(causes.join('; '));
+  throw new LookUpFailure(causes.join('; '));
 }
 
 function complaintAbout(reply: DnsMessage): string | undefined {
@@ -73,6 +77,8 @@ function describeDenial(server: Address, name: DomainName, { rcode, answer, auth
 export async function resolveName(context: DaemonContext, name: string): Promise<Address> {
   const { kernel } = context;
   const denials: string[] = [];
+  // A lease may yet bring a name server.
+  let settled = kernel.nameServers.length > 0 || !unleasedInterface(kernel);
   try {
     if (kernel.nameServers.length === 0)
       throw new ResolveError(`it is no node's name, and ${whyNoNameServer(kernel)}`);
@@ -84,7 +90,9 @@ export async function resolveName(context: DaemonContext, name: string): Promise
     }
   } catch (error) {
     if (!(error instanceof ResolveError || error instanceof DnsSyntaxError)) throw error;
+    if (error instanceof LookUpFailure) settled = false;
     denials.push(error.message);
   }
-  throw new ResolveError(`cannot resolve \`${name}\`: ${denials[0]}`);
+  const message = `cannot resolve \`${name}\`: ${denials[0]}`;
+  throw settled ? new ResolveError(message) : new LookUpFailure(message);
 }

@@ -7,7 +7,7 @@ const REQUEST_TIMEOUT = 10_000;
 const FIRST_RETRY = 500;
 const LONGEST_RETRY = 16_000;
 /** Errors that are the page's own, and would only happen again. */
-const LASTING = ['http', 'too-long', 'bad-url'];
+const LASTING = ['http', 'too-long', 'bad-url', 'unknown-name'];
 
 export function isLasting(error: HostError): boolean {
   return LASTING.includes(error.code);
