@@ -1,6 +1,6 @@
 // The slow and obvious way to each of the engine's results: no index, no shards and no graph library.
 import type { Matches, Page, Phrase } from '../interface.ts';
-import { best, hitOf, relevanceOf } from '../scoring.ts';
+import { best, boostOf, hitOf, relevanceAmong } from '../scoring.ts';
 import { fieldsOf, parseQuery, termOf, termsIn } from '../terms.ts';
 
 const SETTLED = 1e-9;
@@ -58,11 +58,11 @@ export function scanner(
     const wanted = termsIn(phrases);
     const frequencies = pages.map((_, page) => wanted.map((term) => frequencyOf(term, page)));
     const pagesWith = wanted.map((_, term) => frequencies.filter((row) => row[term] > 0).length);
-    const all = { pages: pages.length, length, pagesWith };
+    const relevanceOf = relevanceAmong({ pages: pages.length, length, pagesWith });
     const hits = pages.flatMap((page, number) => {
       const matches = phrases.every((phrase) => texts[number].some(({ terms }) => contains(terms, phrase)));
       if (!matches || phrases.length === 0) return [];
-      return hitOf(page, relevanceOf(frequencies[number], lengths[number], all), rankWeight);
+      return hitOf(page, relevanceOf(frequencies[number], lengths[number]), boostOf(page, rankWeight));
     });
     return { total: hits.length, hits: best(hits, limit) };
   };

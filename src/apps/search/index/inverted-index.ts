@@ -1,5 +1,5 @@
 import type { Matches, Page, Phrase, Statistics } from '../interface.ts';
-import { best, hitOf, relevanceOf } from '../scoring.ts';
+import { boostOf, Leaders, relevanceAmong } from '../scoring.ts';
 import { fieldsOf, MAX_QUERY_WORDS, termOf, termsIn } from '../terms.ts';
 import { indexIn, Postings } from './postings.ts';
 
@@ -8,8 +8,10 @@ export class InvertedIndex {
   private readonly terms = new Map<string, Postings>();
   private readonly lengths: number[];
   private readonly length: number;
+  private readonly boosts: number[];
 
-  constructor(readonly pages: readonly Page[]) {
+  constructor(readonly pages: readonly Page[], rankWeight: number) {
+    this.boosts = pages.map((page) => boostOf(page, rankWeight));
     this.lengths = pages.map((page, number) => this.add(page, number));
     this.length = this.lengths.reduce((sum, length) => sum + length, 0);
   }
@@ -28,17 +30,19 @@ export class InvertedIndex {
   }
 
   /** The pages that have every phrase, scored by the statistics of `all` the shards. */
-  search(phrases: readonly Phrase[], all: Statistics, limit: number, rankWeight: number): Matches {
+  search(phrases: readonly Phrase[], all: Statistics, limit: number): Matches {
     const lists = termsIn(phrases).map((term) => this.postingsOf(term));
     const [rarest = []] = lists.map(({ pages }) => pages).sort((a, b) => a.length - b.length);
-    const hits = rarest
-      .filter((page) => lists.every((list) => list.frequencyOn(page) > 0))
-      .filter((page) => phrases.every((phrase) => phrase.length === 1 || this.hasPhrase(page, phrase)))
-      .map((page) => {
-        const frequencies = lists.map((list) => list.frequencyOn(page));
-        return hitOf(this.pages[page], relevanceOf(frequencies, this.lengths[page], all), rankWeight);
-      });
-    return { total: hits.length, hits: best(hits, limit) };
+    const longer = phrases.filter((phrase) => phrase.length > 1);
+    const relevanceOf = relevanceAmong(all);
+    const leaders = new Leaders(limit);
+    const frequencies = lists.map(() => 0);
+    for (const page of rarest) {
+      const hasAll = lists.every((list, term) => (frequencies[term] = list.frequencyOn(page)) > 0);
+      if (hasAll && longer.every((phrase) => this.hasPhrase(page, phrase)))
+        leaders.offer(this.pages[page], relevanceOf(frequencies, this.lengths[page]), this.boosts[page]);
+    }
+    return leaders.matches();
   }
 
   private hasPhrase(page: number, phrase: Phrase): boolean {

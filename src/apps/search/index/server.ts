@@ -42,7 +42,7 @@ export function indexServer(host: Host, settings: IndexSettings): IndexServer {
   const spider = `${settings.spider}:${SPIDER_PORT}`;
   const shelf = new Shelf(host, `shard-${shard}-of-${shards}`, REPLICA_PORT);
   const sources = new RpcClient<EditionApi>(host, { port: REPLICA_PORT, semantics: 'maybe' });
-  let index = new InvertedIndex(shelf.pages);
+  let index = new InvertedIndex(shelf.pages, rankWeight);
 
   async function latestAt(source: string): Promise<Edition | undefined> {
     const edition = await sources.to(source).latest().catch(ignoreHostError);
@@ -59,7 +59,7 @@ export function indexServer(host: Host, settings: IndexSettings): IndexServer {
       pages.push(...piece);
     }
     await shelf.replace(edition, pages);
-    index = new InvertedIndex(pages);
+    index = new InvertedIndex(pages, rankWeight);
     host.log(`serves edition ${edition.number}, with ${pages.length} pages from ${source.split(':')[0]}`);
   }
 
@@ -90,7 +90,7 @@ export function indexServer(host: Host, settings: IndexSettings): IndexServer {
       statistics: (terms) => ({ edition: edition(), ...index.statistics(terms) }),
       search: (phrases, all, limit) => ({
         edition: edition(),
-        ...index.search(phrases, all, limit, rankWeight),
+        ...index.search(phrases, all, limit),
       }),
     },
   );
