@@ -89,7 +89,21 @@ test('an ACL covers its own znode: creating and deleting are the business of the
   );
   expect(codeOf(() => owner(...tries))).toBe('ok');
   expect(codeOf(() => tree.read({ op: 'getData', path: '/a' }, []))).toBe('no-auth');
-  expect(tree.read({ op: 'exists', path: '/a' }, [])).toMatchObject({ aversion: 1 });
+  expect(tree.stat('/a')).toMatchObject({ aversion: 1 });
+});
+
+// As in FinalRequestProcessor of Apache ZooKeeper.
+test('exists needs the right to read, and getAcl shows hashes only to an administrator', () => {
+  const { tree, as } = editor();
+  const [ann, bob] = [digestOf('ann', 'secret'), digestOf('bob', 'secret')];
+  const acl = [`${ann}:a`, `${bob}:r`];
+  as(1, ann)({ op: 'create', path: '/a', acl });
+  expect(tree.read({ op: 'getAcl', path: '/a' }, [ann])).toMatchObject({ acl });
+  expect(tree.read({ op: 'getAcl', path: '/a' }, [bob])).toMatchObject({ acl: ['digest:ann:x:a', 'digest:bob:x:r'] });
+  expect(codeOf(() => tree.read({ op: 'getAcl', path: '/a' }, []))).toBe('no-auth');
+  expect(codeOf(() => tree.read({ op: 'exists', path: '/a' }, [ann]))).toBe('no-auth');
+  expect(tree.read({ op: 'exists', path: '/a' }, [bob])).toMatchObject({ version: 0 });
+  expect(tree.read({ op: 'exists', path: '/a/b' }, [])).toBeNull();
 });
 
 test('a multi that fails leaves no trace, and a snapshot rebuilds the same tree', () => {

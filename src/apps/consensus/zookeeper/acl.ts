@@ -26,16 +26,27 @@ export function resolveAcl(acl: readonly string[], identities: readonly string[]
   });
 }
 
+function permits(permission: Permission, acl: readonly string[], identities: readonly string[]): boolean {
+  return acl.some((entry) => {
+    const colon = entry.lastIndexOf(':');
+    const who = entry.slice(0, colon);
+    return entry.includes(permission, colon) && (who === ANYONE || identities.includes(who));
+  });
+}
+
 export function requirePermission(
   permission: Permission,
   path: string,
   acl: readonly string[],
   identities: readonly string[],
 ): void {
-  const granted = acl.some((entry) => {
-    const colon = entry.lastIndexOf(':');
-    const who = entry.slice(0, colon);
-    return entry.includes(permission, colon) && (who === ANYONE || identities.includes(who));
-  });
-  if (!granted) throw new HostError('no-auth', `this session may not ${PERMISSIONS[permission]} ${path}`);
+  if (permits(permission, acl, identities)) return;
+  throw new HostError('no-auth', `this session may not ${PERMISSIONS[permission]} ${path}`);
+}
+
+/** Those who may change an ACL see all of it. Those who may only read the znode see no hashes. */
+export function visibleAcl(path: string, acl: readonly string[], identities: readonly string[]): readonly string[] {
+  if (permits('a', acl, identities)) return acl;
+  requirePermission('r', path, acl, identities);
+  return acl.map((entry) => entry.replace(/^(digest:[^:]+):[^:]+/, '$1:x'));
 }

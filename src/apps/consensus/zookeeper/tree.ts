@@ -1,6 +1,6 @@
 import { HostError } from '../../../host/index.ts';
 import type { Zxid } from '../zab/protocol.ts';
-import { OPEN_ACL, type Permission, requirePermission, resolveAcl } from './acl.ts';
+import { OPEN_ACL, type Permission, requirePermission, resolveAcl, visibleAcl } from './acl.ts';
 import { checkPath, nameOf, parentOf } from './paths.ts';
 import {
   ANY_VERSION,
@@ -70,10 +70,12 @@ export class Tree {
 
   read({ op, path }: Read, identities: readonly string[]): unknown {
     checkPath(path);
-    if (op === 'exists') return this.stat(path) ?? null;
-    const { data, acl } = this.open(path, 'r', identities);
+    const stat = this.stat(path);
+    if (op === 'exists' && !stat) return null;
+    if (op === 'getAcl') return { acl: visibleAcl(path, this.find(path).acl, identities), stat };
+    const { data } = this.open(path, 'r', identities);
     if (op === 'getChildren') return [...(this.children.get(path) ?? [])].sort();
-    return op === 'getAcl' ? { acl, stat: this.stat(path) } : { data, stat: this.stat(path) };
+    return op === 'exists' ? stat : { data, stat };
   }
 
   /** Makes all the updates, or else none and throws a HostError. */
