@@ -99,7 +99,9 @@ test('exists needs the right to read, and getAcl shows hashes only to an adminis
   const acl = [`${ann}:a`, `${bob}:r`];
   as(1, ann)({ op: 'create', path: '/a', acl });
   expect(tree.read({ op: 'getAcl', path: '/a' }, [ann])).toMatchObject({ acl });
-  expect(tree.read({ op: 'getAcl', path: '/a' }, [bob])).toMatchObject({ acl: ['digest:ann:x:a', 'digest:bob:x:r'] });
+  expect(tree.read({ op: 'getAcl', path: '/a' }, [bob])).toMatchObject({
+    acl: ['digest:ann:x:a', 'digest:bob:x:r'],
+  });
   expect(codeOf(() => tree.read({ op: 'getAcl', path: '/a' }, []))).toBe('no-auth');
   expect(codeOf(() => tree.read({ op: 'exists', path: '/a' }, [ann]))).toBe('no-auth');
   expect(tree.read({ op: 'exists', path: '/a' }, [bob])).toMatchObject({ version: 0 });

@@ -97,10 +97,13 @@ export class Host {
   /** A peer's address, in dotted form. */
   resolve(name: string): Promise<string> {
     return new Promise((resolve, reject) => {
-      this.runtime.once(this.runtime.system.resolve(name), (address?: string, code?: string, message?: string) => {
-        if (address === undefined) reject(new HostError(code!, message));
-        else resolve(address);
-      });
+      this.runtime.once(
+        this.runtime.system.resolve(name),
+        (address?: string, code?: string, message?: string) => {
+          if (address === undefined) reject(new HostError(code!, message));
+          else resolve(address);
+        },
+      );
     });
   }
 }

@@ -45,7 +45,11 @@ export function requirePermission(
 }
 
 /** Those who may change an ACL see all of it. Those who may only read the znode see no hashes. */
-export function visibleAcl(path: string, acl: readonly string[], identities: readonly string[]): readonly string[] {
+export function visibleAcl(
+  path: string,
+  acl: readonly string[],
+  identities: readonly string[],
+): readonly string[] {
   if (permits('a', acl, identities)) return acl;
   requirePermission('r', path, acl, identities);
   return acl.map((entry) => entry.replace(/^(digest:[^:]+):[^:]+/, '$1:x'));

@@ -17,6 +17,7 @@ const HEAD = /^\s*(\S+)\s+(?:\*\s+)?(?:(?:into|from)\s+)?([^\s;]+)/iu;
 const PART = /[\s,;]*(?:([\p{L}\p{N}_]+)\s*=\s*('[^']*'|"[^"]*"|[^\s,;'"]+)|(set|where|and)(?=\s|$)|$)/iuy;
 /** With a leading zero or more digits than a number can hold, it is text. */
 const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;
+const SUM = /^([\p{L}_][\p{L}\p{N}_]*)([+-])(\d+(?:\.\d+)?)$/u;
 
 function oneOf<Word extends string>(kind: string, written: string, words: readonly Word[]): Word {
   const word = words.find((each) => each === written) ?? words.find((each) => each === written.toLowerCase());
@@ -29,8 +30,14 @@ function parseExpression(written: string, { columns }: Schema): Expression {
   if (NUMBER.test(written)) return Number(written);
   if (written.toLowerCase() === 'null') return null;
   if (written.endsWith('()')) return { call: oneOf('function', written.slice(0, -2), FUNCTIONS) };
-  const [, column, plus] = /^([^+-]+)([+-]\d+(?:\.\d+)?)$/.exec(written) ?? [];
-  return columns.includes(column) ? { column, plus: Number(plus) } : written;
+  if (columns.includes(written)) return { column: written };
+  const [, column, sign, amount] = SUM.exec(written) ?? [];
+  // `db-1` is text, but `credt+5` is a slip.
+  if (sign === '+' || columns.includes(column))
+    return { column: oneOf('column', column, columns), plus: Number(sign + amount) };
+  if (written.split(/[-+*/%()]/).some((word) => columns.includes(word)))
+    throw new StepError(`\`${written}\`: the only arithmetic is COLUMN+N and COLUMN-N; put text in quotes`);
+  return written;
 }
 
 function parseClauses(text: string, schema: Schema): Record<'set' | 'where', Record<string, Expression>> {
@@ -72,6 +79,7 @@ export function parseStatement(text: string, schemas: readonly Schema[]): Statem
   if (op === 'update' && !sets) throw new StepError('`update` needs a COLUMN=VALUE to set');
   if ((op === 'delete' || op === 'select') && sets) throw new StepError('write `where` before the condition');
   if ((op === 'insert' || op === 'replace') && filters) throw new StepError(`\`${op}\` takes no \`where\``);
-  if (!Object.values(where).every(isValue)) throw new StepError('`where` compares only with plain values');
+  if (!Object.values(where).every(isValue))
+    throw new StepError('`where` compares only with plain values; put text in quotes');
   return { op, table, set: sets ? set : undefined, where: filters ? (where as Row) : undefined };
 }

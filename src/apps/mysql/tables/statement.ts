@@ -17,7 +17,7 @@ export const FUNCTIONS = ['now', 'sysdate', 'uuid'] as const;
 export type Expression =
   | Value
   | { readonly call: (typeof FUNCTIONS)[number] }
-  | { readonly column: string; readonly plus: number };
+  | { readonly column: string; readonly plus?: number };
 
 export interface Statement {
   /** `replace` inserts, in place of any row that has one of the same keys. */
@@ -68,7 +68,8 @@ export function fits(row: Row, where: Row): boolean {
 function describeExpression(expression: Expression): string {
   if (isValue(expression)) return typeof expression === 'string' ? `'${expression}'` : String(expression);
   if ('call' in expression) return `${expression.call}()`;
-  return `${expression.column}${expression.plus < 0 ? '' : '+'}${expression.plus}`;
+  const { column, plus } = expression;
+  return plus === undefined ? column : `${column}${plus < 0 ? '' : '+'}${plus}`;
 }
 
 export function describeColumns(columns: Statement['set'] = {}): string {

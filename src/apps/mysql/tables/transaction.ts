@@ -22,7 +22,7 @@ export interface Circumstances {
 export interface Effect {
   /** Of the last `select`. */
   rows?: Row[];
-  /** The rows that were written, or matched by an update. */
+  /** The rows that were inserted or deleted, also by a `replace`, or matched by an update. */
   affected: number;
   /** The last that was generated. */
   id?: number;
@@ -88,9 +88,10 @@ export class Transaction {
     const { name, columns, primaryKey, autoIncrement } = table.schema;
     const row = this.assign(table, Object.fromEntries(columns.map((column) => [column, null])), set);
     if (autoIncrement && row[primaryKey] === null) row[primaryKey] = this.effect.id = this.nextId(name);
-    if (replacing) for (const rival of table.rivalsOf(row)) this.change(table, rival, undefined);
+    const rivals = replacing ? [...table.rivalsOf(row)] : [];
+    for (const rival of rivals) this.change(table, rival, undefined);
     this.change(table, undefined, row);
-    this.effect.affected++;
+    this.effect.affected += rivals.length + 1;
   }
 
   private nextId(table: string): number {
@@ -99,9 +100,10 @@ export class Transaction {
     return offset + increment * Math.max(0, Math.floor((last - offset) / increment) + 1);
   }
 
+  /** From left to right, as in MySQL: a later assignment sees an earlier one. */
   private assign(table: Table, row: Row, set: Record<string, Expression>): Record<string, Value> {
     const changed = { ...row };
-    for (const column in set) changed[column] = this.evaluate(table, row, set[column]);
+    for (const column in set) changed[column] = this.evaluate(table, changed, set[column]);
     return changed;
   }
 
@@ -114,6 +116,7 @@ export class Transaction {
     const { column, plus } = expression;
     checkColumn(table, column);
     const value = row[column] ?? null;
+    if (plus === undefined) return value;
     if (typeof value === 'string') throw new HostError('bad-statement', `\`${column}\` holds no number`);
     return value === null ? null : value + plus;
   }

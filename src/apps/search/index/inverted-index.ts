@@ -10,7 +10,10 @@ export class InvertedIndex {
   private readonly length: number;
   private readonly boosts: number[];
 
-  constructor(readonly pages: readonly Page[], rankWeight: number) {
+  constructor(
+    readonly pages: readonly Page[],
+    rankWeight: number,
+  ) {
     this.boosts = pages.map((page) => boostOf(page, rankWeight));
     this.lengths = pages.map((page, number) => this.add(page, number));
     this.length = this.lengths.reduce((sum, length) => sum + length, 0);
