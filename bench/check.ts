@@ -1,7 +1,7 @@
 import { LEVEL_NAMES, type LevelName } from '../src/check/consistency.ts';
 import { formatHistory } from '../src/check/formats/hoplab.ts';
 import type { History } from '../src/check/history.ts';
-import { atomicStore, laggingStore, record } from '../test/check/stores.ts';
+import { atomicStore, laggingStore, record } from './histories.ts';
 import { scratchFile, timeHoplab } from './measure.ts';
 
 const EVEN = { operations: 100_000, clients: 50, keys: 100 };

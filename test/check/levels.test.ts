@@ -6,7 +6,7 @@ import { type Pending, Recorder } from '../../src/check/recorder.ts';
 import { Random } from '../../src/sim/random.ts';
 import { seeds } from '../support/seeds.ts';
 import { bruteForce } from './brute-force.ts';
-import { atomicStore, gossipStore, laggingStore, record } from './stores.ts';
+import { atomicStore, gossipStore, laggingStore, record } from '../../bench/histories.ts';
 
 const verdictOf = (history: History, consistency: LevelName) =>
   checkHistory(history, { consistency }).verdict;

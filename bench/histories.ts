@@ -1,7 +1,7 @@
 // In-memory stores, sound and broken, and random clients that record a history of them.
-import type { History, Request, Value } from '../../src/check/history.ts';
-import { type Pending, Recorder } from '../../src/check/recorder.ts';
-import { Random } from '../../src/sim/random.ts';
+import type { History, Request, Value } from '../src/check/history.ts';
+import { type Pending, Recorder } from '../src/check/recorder.ts';
+import { Random } from '../src/sim/random.ts';
 
 /** Carries out a read, a write or a delete, and returns what the key then holds. */
 export type Store = (client: number, request: Request, random: Random) => Value;
