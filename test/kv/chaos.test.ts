@@ -6,6 +6,9 @@ import { cluster, dorisNetwork } from './networks.ts';
 const FAULTS = '--faults crashes,pauses,partitions,clocks,links --every 1500ms';
 // No share of it need succeed: on some seeds the coordinator is cut off nearly throughout.
 const LOAD = 'workload --clients 6 --keys 6 --duration 12s --think 150ms &';
+// But once the faults are over all must, except that each of the two clients may first find its connection dead.
+// It comes after the final reads, since its writes would hide a loss.
+const PROGRESS = { line: 'workload --keys 6 --ops 24 --think 0', expect: { ok: '>= 22' } };
 
 describe.each(['replication', 'sharding'])('the coordinator, in %s', (storage) => {
   test.each(seeds(1, 1000))('is linearizable and loses nothing, seed %i', async (seed) => {
@@ -17,9 +20,10 @@ describe.each(['replication', 'sharding'])('the coordinator, in %s', (storage) =
       'wait jobs',
       'wait converged',
       { line: 'co: show coordinator', expect: { queuedPuts: 0, busyKeys: 0 }, within: 30e9 },
-      'check linearizable',
       'check durable',
       'check eventual',
+      PROGRESS,
+      'check linearizable',
     ]);
   });
 });
@@ -45,9 +49,10 @@ test.each(seeds(1, 1000))('the coordinator changes its layout under chaos, seed 
     'wait jobs',
     'wait converged',
     { line: 'co: show coordinator', expect: { phase: 'steady', busyKeys: 0 }, within: 30e9 },
-    'check linearizable',
     'check durable',
     'check eventual',
+    PROGRESS,
+    'check linearizable',
   ]);
 });
 
@@ -76,5 +81,6 @@ test.each(seeds(1, 1000))('Doris converges, and outlives a wipe in each pair, se
     { line: 'cfg: show doris', expect: { growing: false, not: { machines: [{ health: { not: 'up' } }] } } },
     'check eventual',
     'check durable',
+    PROGRESS,
   ]);
 });

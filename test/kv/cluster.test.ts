@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { valueOf } from '../../src/apps/kv/cluster/protocol.ts';
+import { HttpRequest } from '../../src/host/library/http/server.ts';
 import type { Lab } from '../../src/lab/lab.ts';
+import { formatAddress } from '../../src/wire/address.ts';
 import { labOf, runOk } from '../support/lab.ts';
 import { cluster } from './networks.ts';
 
@@ -54,12 +57,31 @@ test('a bad request is told why', async () => {
     ['storage', '`storage` is missing'],
     ['storage?storage=raid', 'one of replication, sharding'],
     ['stores?add=d1', 'already'],
+    ['stores?add=d9', 'no datastore runs at'],
+    ['stores?add=b', 'no datastore runs at b'],
+    ['stores?add=co', 'no datastore runs at co'],
     ['stores?remove=d4', 'not in the cluster'],
   ]) {
     expect(await curl(lab, target)).toMatchObject({ status: 400, body: expect.stringContaining(why) });
   }
   expect((await curl(lab, 'constructor')).status).toBe(404);
-  expect((await curl(lab, 'stores?add=b')).status).toBe(503);
+  await lab.run('node d4 crash');
+  expect((await curl(lab, 'stores?add=d4')).status).toBe(503);
+});
+
+test('a store is not added a second time by its address, which would make it drop keys', async () => {
+  const lab = await started({ storage: 'sharding' });
+  const address = formatAddress(lab.world.node('d1').machine.names.known('d1'));
+  expect(await curl(lab, `stores?add=${address}`)).toMatchObject({
+    status: 400,
+    body: 'd1 is in the cluster already\n',
+  });
+});
+
+test('a POST with neither a value nor a body overwrites nothing', () => {
+  const post = (headers) => new HttpRequest('POST', '/put?key=a', '10.0.0.1', headers, new Uint8Array());
+  expect(() => valueOf(post({}))).toThrow('`value` is missing');
+  expect(valueOf(post({ 'content-length': '0' }))).toBe('');
 });
 
 test('any text is a key or a value, even 0, nothing and a long one', async () => {

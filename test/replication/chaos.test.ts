@@ -44,6 +44,8 @@ test.for(PROMISES)(
         'wait 12s',
         step('workload --ops 6 --keys 2 --reads 100%', { ok: 6 }),
         ...levels.map((level) => `check ${level}`),
+        // Last, since these writes would hide a loss. A client's first to each server may find it restarted.
+        step('workload --ops 18 --keys 2 --reads 0%', { ok: '>= 9' }),
       ]);
       const { operations, ok } = results.find(({ command }) => command.startsWith('workload')).result;
       unanswered += operations - ok;

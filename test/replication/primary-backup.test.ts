@@ -81,7 +81,7 @@ test('reads from any member are quick, and not linearizable', async () => {
     ...WRITTEN,
     'carol: get x',
     step('carol: get x', { value: '1', latency: '< 2' }),
-    'workload --ops 100 --keys 1 --reads 80%',
+    'workload --ops 300 --keys 1 --reads 80%',
     caught('linearizable'),
   ]);
 });

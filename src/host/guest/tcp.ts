@@ -64,8 +64,11 @@ export class Connection implements Endpoints {
     return this.inbox.take(count).slice();
   }
 
-  /** A line of text without its LF or CRLF, or undefined at the end. What no line feed ends is left unread. */
-  async readLine(limit = LONGEST_LINE): Promise<string | undefined> {
+  /**
+   * A line of text without its LF or CRLF, or undefined at the end. What no line feed ends is left unread.
+   * `onPart` is called whenever only a part of the line has come.
+   */
+  async readLine(limit = LONGEST_LINE, onPart?: () => void): Promise<string | undefined> {
     for (;;) {
       const length = this.inbox.lineLength();
       if ((length || this.inbox.length) > limit) throw new HostError('too-long', 'a line is too long');
@@ -73,6 +76,7 @@ export class Connection implements Endpoints {
         const line = toText(this.inbox.take(length));
         return line.slice(0, line.endsWith('\r\n') ? -2 : -1);
       }
+      if (this.inbox.length > 0) onPart?.();
       if (!(await this.more())) return undefined;
     }
   }

@@ -1,5 +1,8 @@
 import { unpack } from '../guest/data.ts';
 
+/** Over TCP. It is room for a snapshot of millions of keys. */
+export const MAX_MESSAGE_BYTES = 256 * 2 ** 20;
+
 /**
  * A message on the wire: one line of JSON, `["alice",7731,1,{"type":"ping"}]`. The stream is a random number
  * for one sender's messages to one peer, and the sequence counts them. Over TCP, `[1]` acknowledges up to 1.

@@ -3,7 +3,7 @@ import { ignoreHostError } from '../guest/errors.ts';
 import type { Host } from '../guest/host.ts';
 import type { Connection } from '../guest/tcp.ts';
 import type { Timer } from '../guest/time.ts';
-import { type Envelope, unseal } from './envelope.ts';
+import { type Envelope, MAX_MESSAGE_BYTES, unseal } from './envelope.ts';
 
 /** With more than this waiting for a peer that is down, the oldest are dropped. */
 export const MAX_WAITING_MESSAGES = 100_000;
@@ -26,7 +26,10 @@ export class Link {
   private active = false;
   private closed = false;
   private patience = PATIENCE;
-  private lastReply = -Infinity;
+  /** When the oldest message began to wait for its acknowledgement. */
+  private waitingSince = 0;
+  private heardAt = -Infinity;
+  private brokenAt = -Infinity;
   private readonly stall: Timer;
 
   constructor(
@@ -37,8 +40,8 @@ export class Link {
   ) {
     this.stall = host.timer(() => {
       // The acknowledgement may be stuck behind a long run of replies.
-      const quiet = host.clock.monotonic() - this.lastReply;
-      if (quiet < this.patience - 1) return this.stall.restart(this.patience - quiet);
+      const grace = this.grace(this.waitingSince, this.patience);
+      if (grace > 0) return this.stall.restart(grace);
       // A large message on a slow path must get through in the end.
       this.patience *= 2;
       this.connection?.abort();
@@ -53,6 +56,16 @@ export class Link {
     else if (!this.active) void this.keepConnected();
   }
 
+  /**
+   * How much longer to wait for what was sent at `since`, if the peer may be silent for `silence`. A transfer
+   * may also be silent for as long as it has run, since it fills the queues of a slow path. Zero once it is lost.
+   */
+  grace(since: number, silence: number): number {
+    if (this.brokenAt > since) return 0;
+    const until = this.heardAt + Math.max(silence, this.heardAt - since);
+    return Math.max(0, Math.floor(until - this.host.clock.monotonic()));
+  }
+
   close(): void {
     this.closed = true;
     this.connection?.close();
@@ -60,7 +73,12 @@ export class Link {
 
   private write(line: string): void {
     this.connection!.write(line);
-    this.stall.start(this.patience);
+    if (!this.stall.running) this.awaitAcknowledgement();
+  }
+
+  private awaitAcknowledgement(): void {
+    this.waitingSince = this.host.clock.monotonic();
+    this.stall.restart(this.patience);
   }
 
   private async keepConnected(): Promise<void> {
@@ -80,28 +98,30 @@ export class Link {
     let useful = false;
     this.connection = connection;
     if (this.waiting.length > 0) this.write([...this.waiting].map(({ line }) => line).join(''));
+    const hear = (): void => void (this.heardAt = this.host.clock.monotonic());
     while (!this.closed) {
-      const line = await connection.readLine().catch(ignoreHostError);
+      const line = await connection.readLine(MAX_MESSAGE_BYTES, hear).catch(ignoreHostError);
       const parts = line === undefined ? undefined : unseal(line);
       if (!parts) break;
+      hear();
       if (parts.length === 1) this.acknowledge(parts[0]);
-      else {
-        this.lastReply = this.host.clock.monotonic();
-        this.receiveReply(parts, line!);
-      }
+      else this.receiveReply(parts, line!);
       useful = true;
     }
     connection.close();
     this.connection = undefined;
+    this.brokenAt = this.host.clock.monotonic();
     this.stall.stop();
     this.dropPerishable(Infinity);
     return useful;
   }
 
   private acknowledge(sequence: number): void {
+    const before = this.waiting.length;
     while ((this.waiting.at(0)?.sequence ?? Infinity) <= sequence) this.waiting.shift();
+    if (this.waiting.length === before) return;
     this.patience = PATIENCE;
-    if (this.waiting.length > 0) this.stall.restart(PATIENCE);
+    if (this.waiting.length > 0) this.awaitAcknowledgement();
     else this.stall.stop();
   }
 

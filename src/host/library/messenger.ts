@@ -3,7 +3,7 @@ import type { Host } from '../guest/host.ts';
 import type { Connection, Listener } from '../guest/tcp.ts';
 import { toText } from '../guest/text.ts';
 import type { Datagram, UdpSocket } from '../guest/udp.ts';
-import { type Envelope, seal, unseal } from './envelope.ts';
+import { type Envelope, MAX_MESSAGE_BYTES, seal, unseal } from './envelope.ts';
 import { Link } from './link.ts';
 
 export type Transport = 'tcp' | 'udp';
@@ -76,6 +76,11 @@ export class Messenger<Message = unknown> {
     for (const peer of peers) this.send(peer, message);
   }
 
+  /** Over TCP: how much longer to wait for an answer to what was sent at `since`. See `Link.grace`. */
+  grace(to: string, since: number, silence: number): number {
+    return this.peers.get(to)?.link?.grace(since, silence) ?? 0;
+  }
+
   /** Over UDP: also receives what is sent to a multicast group. */
   join(group: string): void {
     if (!this.socket) throw new Error('only a messenger over UDP can join a group');
@@ -141,16 +146,18 @@ export class Messenger<Message = unknown> {
   private async serve(connection: Connection): Promise<void> {
     let latest = 0;
     const acknowledgement = this.host.timer(() => connection.write(`[${latest}]\n`));
+    // Also in the middle of a long message, to show that it is getting through.
+    const acknowledgeSoon = (): void => acknowledgement.start(ACKNOWLEDGEMENT_DELAY);
     this.accepted.add(connection);
     try {
       for (;;) {
-        const line = await connection.readLine();
+        const line = await connection.readLine(MAX_MESSAGE_BYTES, acknowledgeSoon);
         const envelope = line === undefined ? undefined : unseal(line);
         if (envelope?.length !== 4) return connection.close();
         const [from, stream, sequence] = envelope;
         const key = `${stream} ${from}`;
         latest = sequence;
-        acknowledgement.start(ACKNOWLEDGEMENT_DELAY);
+        acknowledgeSoon();
         if (sequence <= (this.delivered.get(key) ?? 0)) continue;
         this.delivered.set(key, sequence);
         this.deliver(envelope, line!, (answer) => connection.write(this.prepare(this.replies, from, answer)));

@@ -1,5 +1,5 @@
 // The coordinator's HTTP interface.
-import { type Host, type HttpRequest, serveHttp } from '../../../host/index.ts';
+import { type Host, type HttpRequest, ignoring, serveHttp } from '../../../host/index.ts';
 import { PLACEMENT_NAMES } from '../placement/placement.ts';
 import { Cluster, type CoordinatorSettings } from './cluster.ts';
 import { type Layout, MODES } from './layout.ts';
@@ -51,10 +51,13 @@ export function coordinator(host: Host, settings: CoordinatorSettings): object {
     return `${JSON.stringify({ storage, datastores, copied })}\n`;
   }
 
-  async function withStore(layout: Layout, store: string): Promise<Layout> {
+  async function withStore(layout: Layout, given: string): Promise<Layout> {
+    // Once it is in, puts wait for it. And one store under two names would drop the keys that it "handed over".
+    const store = layout.datastores.includes(given)
+      ? given
+      : await stores.test(given).catch(ignoring('unknown-name', 'refused', 'http'));
+    if (store === undefined) badRequest(`no datastore runs at ${given}`);
     if (layout.datastores.includes(store)) badRequest(`${store} is in the cluster already`);
-    // Once it is in, puts wait for it.
-    await stores.test(store);
     return { ...layout, datastores: [...layout.datastores, store] };
   }
 

@@ -37,7 +37,9 @@ export function keyOf({ query: { key } }: HttpRequest): string {
 
 /** From the query, or else the body. */
 export function valueOf(request: HttpRequest): string {
-  return request.query.value ?? (request.method === 'GET' ? badRequest('`value` is missing') : request.body);
+  const { query, method, headers, body } = request;
+  const hasBody = method !== 'GET' && (body !== '' || headers['content-length'] !== undefined);
+  return query.value ?? (hasBody ? body : badRequest('`value` is missing'));
 }
 
 export function wholeNumberOf({ query }: HttpRequest, name: string): number | undefined {

@@ -12,8 +12,11 @@ import { PORT, valueIn } from './protocol.ts';
 
 const FIRST_PAUSE = 50;
 const LONGEST_PAUSE = 1000;
-/** Each attempt is given longer than the last, up to this many times the first, in case the path is just slow. */
-const MOST_PATIENCE = 4;
+/**
+ * Each attempt is given twice as long as the last, in case the path is just slow. Past this many times the first,
+ * only if the store answers a test: a long wait for one that is down would outlast its return.
+ */
+const BLIND_PATIENCE = 4;
 
 export class Stores {
   /** Those whose latest request went unanswered. */
@@ -28,8 +31,10 @@ export class Stores {
     this.http = new HttpClient(host);
   }
 
-  async test(store: string): Promise<void> {
-    await this.ask(store, '/test');
+  /** Gives the store's own name, if it tells that. */
+  async test(store: string, patience?: number): Promise<string> {
+    const { body } = await this.ask(store, '/test', undefined, patience);
+    return /^(\S+) is up$/m.exec(body)?.[1] ?? store;
   }
 
   /** From any of the stores. They take turns, and those that have been silent come last. */
@@ -55,7 +60,7 @@ export class Stores {
     wanted = () => true,
   ): Promise<void> {
     const target = `${value === null ? '/delete' : '/put'}?${formatQuery({ key, seq })}`;
-    await this.insist((patience) => this.ask(store, target, value ?? '', patience), wanted);
+    await this.insist(store, target, value ?? '', wanted);
   }
 
   /** Tries until the store answers. */
@@ -68,17 +73,22 @@ export class Stores {
   }
 
   private async askInTheEnd(store: string, target: string): Promise<HttpResponse> {
-    return (await this.insist((patience) => this.ask(store, target, undefined, patience)))!;
+    return (await this.insist(store, target))!;
   }
 
   private async insist(
-    attempt: (patience: number) => Promise<HttpResponse>,
+    store: string,
+    target: string,
+    body?: string,
     wanted = () => true,
   ): Promise<HttpResponse | undefined> {
+    let patience = 1;
     for (let failures = 0; wanted(); failures++) {
-      const response = await attempt(Math.min(failures + 1, MOST_PATIENCE)).catch(ignoreHostError);
+      const response = await this.ask(store, target, body, patience).catch(ignoreHostError);
       if (response) return response;
       await this.host.sleep(Math.min(FIRST_PAUSE * 2 ** failures, LONGEST_PAUSE));
+      if (patience < BLIND_PATIENCE || (await this.test(store, patience).catch(ignoreHostError)))
+        patience *= 2;
     }
     return undefined;
   }

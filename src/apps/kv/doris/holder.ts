@@ -1,28 +1,28 @@
 // What a machine holds. Rebuilding, migrating and mending are all one thing here: it compares digests with those
 // who should have its virtual nodes, and pulls the ones that differ.
-import { type DurableMap, type Host, ignoreHostError, type RpcClient } from '../../../host/index.ts';
+import { type DurableMap, type Host, ignoreHostError, RpcClient } from '../../../host/index.ts';
 import { MACHINE_PORT, type MachineApi, rpcTo } from './protocol.ts';
 import { Shelves } from './shelves.ts';
 import { retiredFrom, Routing, type Table } from './table.ts';
 
 const PULL_INTERVAL = 2000;
 const VIRTUAL_NODES_AT_ONCE = 8;
-/** A pull carries far more than a client's request does. */
-const PULL_DEADLINE = 10_000;
 
 export class Holder {
   readonly routing: Routing;
   readonly shelves: Shelves;
   private readonly peers: RpcClient<MachineApi>;
+  private readonly bulk: RpcClient<MachineApi>;
 
   constructor(
     private readonly host: Host,
-    timeout: number,
+    private readonly timeout: number,
     private readonly state: DurableMap<Table | true>,
   ) {
     this.routing = new Routing(state.get('table') as Table);
     this.shelves = new Shelves(host, (key) => this.routing.virtualNodeOf(key));
     this.peers = rpcTo(host, MACHINE_PORT, timeout);
+    this.bulk = new RpcClient(host, { port: MACHINE_PORT, semantics: 'maybe', bulk: true });
     void this.keepPulling();
   }
 
@@ -116,14 +116,14 @@ export class Holder {
 
   /** Tells whether the source was complete. */
   private async pull(source: string): Promise<boolean> {
-    const { digests, complete, life } = await this.peers.to(source).digests(this.routing.table);
+    const quickly = this.bulk.to(source, { deadline: this.timeout });
+    const { digests, complete, life } = await quickly.digests(this.routing.table);
     const ours = this.shelves.digests();
     const differing = [...digests.keys()].filter(
       (each) => this.keeps(each) && digests.get(each) !== ours.get(each),
     );
-    const peer = this.peers.to(source, { deadline: PULL_DEADLINE, semantics: 'maybe' });
     while (differing.length > 0) {
-      const writes = await peer.writesIn(life, differing.splice(0, VIRTUAL_NODES_AT_ONCE));
+      const writes = await this.bulk.to(source).writesIn(life, differing.splice(0, VIRTUAL_NODES_AT_ONCE));
       for (const write of writes)
         if (this.keeps(this.routing.virtualNodeOf(write.key))) this.shelves.merge(write);
     }

@@ -45,7 +45,9 @@ export function member(host: Host, settings: PrimaryBackupSettings): object {
   const table = new Table(host, 'primary-backup');
   const disk = new DurableMap<View>(host, 'primary-backup-view');
   const peers = repeatingCalls<Member>(host, PORT, timeout);
-  const copyTo = (node: string): Promise<number> => reconcile(table, peers.to(node, BULK));
+  // On connections of their own, so that no write waits behind a copy.
+  const bulk = new RpcClient<Member>(host, { port: PORT, ...BULK });
+  const copyTo = (node: string): Promise<number> => reconcile(table, bulk.to(node));
   const arbiter = new RpcClient<Arbiter>(host, { ...ARBITER, deadline: timeout }).to(settings.arbiter);
   let membership: Membership | undefined;
   let writes = 0;

@@ -4,7 +4,7 @@ import { type Host, RpcClient } from '../../../host/index.ts';
 export const ONCE = { semantics: 'at-most-once' } as const;
 
 /** For a call that may carry much data. If it fails, the next round makes up for it. */
-export const BULK = { semantics: 'maybe', deadline: 5000 } as const;
+export const BULK = { semantics: 'maybe', bulk: true } as const;
 
 /** Calls that are sent a second time halfway to their deadline, as a connection may have died with a restart. */
 export function repeatingCalls<Api extends object>(

@@ -14,6 +14,8 @@ export interface CallOptions {
   readonly deadline?: number;
   /** Milliseconds between sendings: 500 by default. */
   readonly retry?: number;
+  /** For much data over TCP: the deadline is put off for as long as the data keeps moving. */
+  readonly bulk?: boolean;
 }
 
 export interface RpcClientOptions extends CallOptions {
@@ -70,6 +72,7 @@ export class RpcClient<Api extends object> {
     const semantics = options?.semantics ?? this.options.semantics ?? 'at-most-once';
     const deadline = options?.deadline ?? this.options.deadline ?? 5000;
     const retry = semantics === 'maybe' ? Infinity : (options?.retry ?? this.options.retry ?? 500);
+    const bulkSince = (options?.bulk ?? this.options.bulk) ? this.host.clock.monotonic() : undefined;
     const id = ++this.lastCall;
     const life = this.lives.get(server) ?? 0;
     // The caller may change its arguments before they are sent again.
@@ -93,6 +96,8 @@ export class RpcClient<Api extends object> {
       };
       const timer = this.host.timer(() => {
         if (left > 0) return send(true);
+        const grace = bulkSince === undefined ? 0 : this.messenger.grace(server, bulkSince, deadline);
+        if (grace > 0) return timer.restart(grace);
         this.finish(id);
         reject(new HostError('timeout', `${server} did not answer \`${method}\` within ${deadline}ms`));
       });

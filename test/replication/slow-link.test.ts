@@ -1,0 +1,62 @@
+// Catching up takes far longer here than any one call's deadline.
+import { test } from 'vitest';
+import { labOf, runOk } from '../support/lab.ts';
+import { step } from './network.ts';
+
+const LARGE = 'x'.repeat(200_000);
+const members = ['s1', 's2'];
+const datastore = { services: { datastore: {} } };
+
+function network(rest: object, hosts: object = {}) {
+  return labOf({
+    routers: { r: {} },
+    hosts: { alice: {}, judge: {}, s1: {}, s2: {}, ...hosts },
+    lans: { near: { members: ['r', 'alice', 'judge', 's1'] } },
+    links: [['r', 's2']],
+    ...rest,
+  });
+}
+
+test.for([
+  ['causal', { members }, 'causal'],
+  ['quorum', { members, r: 1, w: 1 }, 'quorum'],
+  ['primaryBackup', { members, arbiter: 'judge' }, 'primary-backup'],
+] as const)('%s: a replica catches up over a slow link', async ([system, settings, name]) => {
+  await runOk(network({ systems: { [system]: settings } }), [
+    'wait 2s',
+    'node s2 crash',
+    'wait 5s',
+    step(`alice: put k ${LARGE}`, { outcome: 'ok' }),
+    'link r-s2 set bandwidth=64kbps',
+    'wait 10s',
+    'node s2 restart',
+    'wait 100s',
+    step(`s2: show ${name}`, { keys: 1 }),
+  ]);
+});
+
+test('doris: a wiped machine is rebuilt over a slow link', async () => {
+  await runOk(network({ systems: { doris: { config: 'judge', pairs: [members], replaceAfter: '1h' } } }), [
+    'wait 2s',
+    step(`alice: put k ${LARGE}`, { outcome: 'ok' }),
+    'node s2 wipe',
+    'link r-s2 set bandwidth=64kbps',
+    'node s2 restart',
+    'wait 100s',
+    step('judge: show doris', { machines: [{ name: 's2', health: 'up' }] }),
+    'link r-s2 set bandwidth=1Gbps',
+    'node s1 crash',
+    step('alice: get k --from s2', { value: LARGE }),
+  ]);
+});
+
+test('the coordinator gets a large value to a store over a slow link', async () => {
+  const judge = { services: { coordinator: { datastores: members } } };
+  await runOk(network({}, { judge, s1: datastore, s2: datastore }), [
+    'link r-s2 set bandwidth=64kbps',
+    step(`alice: put k ${LARGE}`, { outcome: 'ok' }),
+    'wait 200s',
+    step('judge: show coordinator', { queuedPuts: 0 }),
+    step('s2: show datastore', { keys: 1 }),
+  ]);
+});
