@@ -24,7 +24,7 @@ export const MUTEX = setting('system', 'mutex', 'a lock that one member holds at
     members: members(),
     algorithm: oneOf(ALGORITHM_NAMES).default('ricart-agrawala'),
     coordinator: nodeName().optional(),
-    port: integer(1, 65_534).default(7410),
+    port: integer(1, 65_534).default(7460),
     timeout: milliseconds(20, HOUR_MS).default(2000),
     program: programFile(),
   }),

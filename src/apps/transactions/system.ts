@@ -13,7 +13,7 @@ export const TRANSACTIONS = setting('system', 'transactions', 'servers of atomic
     }),
     scheme: oneOf(SCHEME_NAMES).default('locking-graph'),
     recovery: oneOf(RECOVERY_NAMES).default('intentions'),
-    port: integer(1, 65_534).default(7600),
+    port: integer(1, 65_534).default(7470),
     timeout: milliseconds(10, HOUR_MS).default(2000),
     idle: milliseconds(10, HOUR_MS).default(30_000),
     lockTimeout: milliseconds(1, HOUR_MS).default(500),

@@ -29,7 +29,7 @@ export interface GroupOptions {
 
 export const DEFAULTS = {
   name: 'group',
-  port: 7600,
+  port: 7480,
   dissemination: 'unicast',
   delivery: 'atomic',
   acks: 'cumulative',
