@@ -3,7 +3,19 @@ import { labOf, runOk } from '../support/lab.ts';
 
 test('the systems can share hosts, since their default ports differ', async () => {
   const members = ['a', 'b', 'c'];
-  const plain = ['mutex', 'election', 'clocks', 'logical', 'paxos', 'multi-paxos', 'zookeeper', 'recipes', 'transactions', 'quorum', 'causal'];
+  const plain = [
+    'mutex',
+    'election',
+    'clocks',
+    'logical',
+    'paxos',
+    'multi-paxos',
+    'zookeeper',
+    'recipes',
+    'transactions',
+    'quorum',
+    'causal',
+  ];
   const lab = labOf({
     hosts: [...members, 'd'],
     lans: { lan: [...members, 'd'] },
