@@ -121,7 +121,7 @@ stages:
   - name: Questions
     checks:
       - id: lost-on
-        title: At spare, on which step of the decision does your own announcement of 10.0.0.0/16 lose?
+        title: At spare, your own announcement of 10.0.0.0/16 has "lost on" what? Use the words of `show bgp`.
         needs: inbound
         hint: "`show bgp PREFIX` names the step."
         steps: "spare: show bgp 10.0.0.0/16"

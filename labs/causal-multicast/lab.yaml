@@ -18,7 +18,7 @@ stages:
           - workload group --ops 12
           - check group integrity reliable
       - id: answer
-        title: An answer waits for its question
+        title: A question is delivered at once, and an answer waits for it
         points: 3
         needs: everyone
         hint: bob's vector says that he has delivered a message of ann's which cat has not.
@@ -27,6 +27,9 @@ stages:
           - link ann-cat set delay=150ms
           - ann: group send question
           - wait 30ms
+          # Nothing holds the question back at bob. Until he has delivered it, his is no answer.
+          - bob: show deliveries
+            expect: { messages: [{ text: question }] }
           - bob: group send answer
           - wait 300ms
           - check group integrity causal reliable

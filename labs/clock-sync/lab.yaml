@@ -11,6 +11,10 @@ stages:
         points: 3
         hint: The answer has been under way for about half the round trip. And a clock drifts, so ask again.
         explain: show clocks
+        # Only by asking can a program tell these runs apart.
+        faults: &drifts
+          - []
+          - ["ann: set clock drift -180ppm", "ben: set clock drift 190ppm"]
         steps:
           - wait 30s
           - check clocks accuracy --within 5ms --over 20s
@@ -83,6 +87,7 @@ stages:
         needs: accurate
         hint: Compare how far the server's clock and your monotonic one moved between two readings, and go on slewing by that.
         explain: show clocks plot --last 2m
+        faults: *drifts
         steps:
           - wait 1m
           - node server crash

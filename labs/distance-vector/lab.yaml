@@ -3,8 +3,6 @@ order: 170
 
 files: [router.ts, lib/*.ts]
 
-setup: wait 2s
-
 stages:
   - name: Routes
     checks:
@@ -12,7 +10,8 @@ stages:
         title: Every host reaches every other, 2 s after the start
         points: 3
         hint: Advertise what you have learned as well as your own subnets, and do it as soon as it changes.
-        steps: pingall
+        faults: [[], link r2-r3 down]
+        steps: [wait 2s, pingall]
       - id: cheapest
         title: Routes take the cheapest path, and have its cost as their metric
         points: 2
@@ -20,12 +19,14 @@ stages:
         hint: Add the cost of the interface on which the vector came. The first route that you hear need not be the best.
         explain: "r1: show route"
         steps:
+          - wait 2s
           - alice: why dave
             expect: { reached: true, path: alice r1 r2 r3 r4 dave }
           - r1: show route 10.0.4.0/24
             expect: { metric: 3 }
 
   - name: Change
+    setup: wait 2s
     checks:
       - id: carrier
         title: Routes are right within 2 s of a link going down, and of its coming back
@@ -67,6 +68,7 @@ stages:
         steps: [node r3 crash, wait 100ms, node r3 restart, wait 2s, pingall]
 
   - name: Manners
+    setup: wait 2s
     checks:
       - id: no-counting
         title: On a line, a lost prefix is withdrawn with no counting to infinity

@@ -7,10 +7,11 @@ stages:
   - name: The bully
     checks:
       - id: start
-        title: All name the highest member
+        title: All name the highest member that is up
         points: 2
         hint: Lead only if no higher member answers. Then tell the others, and follow when you are told.
         explain: show election
+        faults: [[], node n5 crash]
         steps: [wait 5s, check election]
       - id: ids
         title: The IDs decide, not the names or the order

@@ -68,13 +68,13 @@ stages:
         points: 2
         needs: tie
         setup: workload mutex --ops 8 --think 0
-        maxFrames: 1400
+        # Six an entry, and room for heartbeats.
+        maxMessages: 255
         hint: There is no need to say no, to ask again or to announce a release. A late reply does all three.
         explain: show messages
         steps:
           - run: workload mutex --ops 30 --hold 1ms --think 0 --timeout 10s
-            # Six, and room for heartbeats.
-            expect: { ok: 30, messagesPerEntry: '< 8.5' }
+            expect: { ok: 30 }
   - name: A member dies
     checks:
       - id: dead

@@ -1,6 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { KitName } from '../grade/kits.ts';
+import { packagePath } from '../text/package.ts';
 import { printable } from '../text/printable.ts';
 import { InputError } from '../text/problem.ts';
 import { LAB_HELP } from './options.ts';
@@ -49,6 +50,7 @@ async function init(lab: string, given: string | undefined, options: InitOptions
     `Wrote ${names.join(', ')} in ${folder}. The task is in README.md. To have your work marked:`,
     `  cd ${shellWord(folder)}`,
     `  hoplab grade ${shellWord(labFromThere)}`,
+    `The manual is in ${packagePath('docs')}${files.has('tsconfig.json') ? '; programs.md has all that a program may call' : ''}.`,
   ].join('\n');
 }
 

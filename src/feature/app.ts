@@ -4,14 +4,15 @@ import type { Host } from '../host/guest/host.ts';
 import type { Program } from '../host/guest/start.ts';
 import { ignoreHostError } from '../host/index.ts';
 import { native, Process } from '../host/process.ts';
-import { type CompiledProgram, compileProgram } from '../sandbox/compile.ts';
+import type { CompiledProgram } from '../sandbox/compile.ts';
 import { sandboxed } from '../sandbox/launcher.ts';
 import type { Scope } from '../sim/scope.ts';
 import type { Nanos } from '../sim/time.ts';
 import { type NodeContext, StepError } from './command.ts';
 import type { Daemon, Protocol } from './feature.ts';
 import { type Field, listOf, nodeName, text } from './fields.ts';
-import type { NodePlan, Plan, PlanFiles } from './plan.ts';
+import type { NodePlan, Plan } from './plan.ts';
+import { programIn } from './program-files.ts';
 import type { LiveNode } from './world.ts';
 
 /** What one node runs: plain data for the program, and perhaps a user's file to run in its place. */
@@ -84,16 +85,6 @@ export function app<Settings>(spec: AppSpec<Settings>): App {
       self.missingOn(node) ?? (node.daemon(self)!.builtIn ? undefined : `runs its own program as ${name}`),
   };
   return self;
-}
-
-/** Each file is read once, so that a restart or a replay runs the same code. */
-const compiled = new WeakMap<PlanFiles, Map<string, CompiledProgram>>();
-
-function programIn(files: PlanFiles, file: string): CompiledProgram {
-  const programs = compiled.get(files) ?? new Map<string, CompiledProgram>();
-  compiled.set(files, programs);
-  if (!programs.has(file)) programs.set(file, compileProgram(files.resolve(file), file));
-  return programs.get(file)!;
 }
 
 /** The `members` of a system: one or more nodes, each once. */

@@ -43,6 +43,7 @@ export interface Check {
   readonly steps: readonly StepPlan[];
   readonly explain: readonly StepPlan[];
   readonly maxFrames?: number;
+  readonly maxMessages?: number;
   readonly budget: number;
   readonly answer?: AnswerRule;
   readonly private: boolean;
@@ -76,6 +77,7 @@ const CHECK = section({
   steps: z.unknown().optional(),
   explain: z.unknown().optional(),
   maxFrames: integer(0, 1e10).optional(),
+  maxMessages: integer(0, 1e10).optional(),
   answer: section({
     where: z.unknown().optional(),
     take: text().default(''),

@@ -50,16 +50,23 @@ export function programOutput(lab: Lab): string {
   return lines.length === 0 ? '' : `> the last lines logged\n${indent(shortened(lines.join('\n')))}`;
 }
 
-/** Runs more steps, so the run is of no further use. */
-export async function evidenceFor(
-  lab: Lab,
-  failed: StepResult,
-  explain: readonly StepPlan[],
-): Promise<string> {
-  const results = [failed, ...(await lab.run(...whyFor(failed), ...explain))];
+function transcript(results: readonly StepResult[]): string {
   return results
     .map((result) => [stepOf(result), result.text()])
     .filter(([, text]) => text !== '')
     .map(([step, text]) => `> ${step}\n${indent(shortened(text))}`)
     .join('\n');
+}
+
+/** This and `evidenceFor` run more steps, so the run is of no further use. */
+export async function explanation(lab: Lab, explain: readonly StepPlan[]): Promise<string> {
+  return transcript(await lab.run(...explain));
+}
+
+export async function evidenceFor(
+  lab: Lab,
+  failed: StepResult,
+  explain: readonly StepPlan[],
+): Promise<string> {
+  return transcript([failed, ...(await lab.run(...whyFor(failed), ...explain))]);
 }

@@ -5,8 +5,8 @@ import { Lab } from '../lab/lab.ts';
 import { scriptItem } from '../lab/saved.ts';
 import { LimitError } from '../sim/simulator.ts';
 import type { Check } from './checks.ts';
-import { evidenceFor, programOutput, stepOf } from './evidence.ts';
-import type { Shortfall } from './marks.ts';
+import { evidenceFor, explanation, programOutput, stepOf } from './evidence.ts';
+import { type Shortfall, sum } from './marks.ts';
 
 export interface TrialOutcome {
   readonly failure?: Shortfall;
@@ -15,6 +15,14 @@ export interface TrialOutcome {
 }
 
 const WAIT_FOR_JOBS: StepPlan = { line: 'wait jobs' };
+
+function excessOf(what: string, count: number, most = Infinity): string | undefined {
+  return count > most ? `expected at most ${most} ${what}, got ${count}` : undefined;
+}
+
+function withEvidence(shortfall: Shortfall, evidence: string): Shortfall {
+  return { ...shortfall, evidence: [evidence, shortfall.evidence].filter(Boolean).join('\n') };
+}
 
 export class Trial {
   private readonly lab: Lab;
@@ -47,17 +55,29 @@ export class Trial {
   }
 
   private async play(): Promise<TrialOutcome> {
-    const { setup, steps, maxFrames = Infinity } = this.check;
+    const { setup, steps, maxFrames, maxMessages } = this.check;
     await this.perform([...setup, ...this.fault]);
-    const framesBefore = this.lab.stats.frames;
+    const before = this.traffic();
     const result = await this.perform(steps);
     if ([...setup, ...this.fault, ...steps].some(({ line }) => line.endsWith('&')))
       await this.perform([WAIT_FOR_JOBS]);
     const failure = this.programFailure() ?? (await this.stepFailure());
     if (failure) return { failure };
-    const frames = this.lab.stats.frames - framesBefore;
-    if (frames <= maxFrames) return { result };
-    return { failure: this.shortfall(`expected at most ${maxFrames} frames, got ${frames}`) };
+    const after = this.traffic();
+    const excess =
+      excessOf('messages', after.messages - before.messages, maxMessages) ??
+      excessOf('frames', after.frames - before.frames, maxFrames);
+    if (excess === undefined) return { result };
+    const shortfall = this.shortfall(excess);
+    return { failure: withEvidence(shortfall, await explanation(this.lab, this.check.explain)) };
+  }
+
+  private traffic(): { frames: number; messages: number } {
+    const { stats, world } = this.lab;
+    return {
+      frames: stats.frames,
+      messages: sum([...world.nodes.values()].map(({ machine }) => machine.sends)),
+    };
   }
 
   /** Stops at the first failure. */
@@ -84,11 +104,7 @@ export class Trial {
     if (!result) return undefined;
     const shortfall = this.shortfall(result.error ?? 'it failed', result.time, result.node ?? undefined);
     const evidence = await evidenceFor(this.lab, result, this.check.explain);
-    return {
-      ...shortfall,
-      step: stepOf(result),
-      evidence: [evidence, shortfall.evidence].filter(Boolean).join('\n'),
-    };
+    return { ...withEvidence(shortfall, evidence), step: stepOf(result) };
   }
 
   private shortfall(message: string, time = this.lab.stats.virtualSeconds, node?: string): Shortfall {

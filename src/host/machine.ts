@@ -26,6 +26,8 @@ export class Machine {
   /** Undefined while the node is down. */
   kernel: Kernel | undefined = undefined;
   paused = false;
+  /** Datagrams and writes to connections, by all its programs. No program can hide one. */
+  sends = 0;
   readonly resumed = new Signal();
   readonly disk = new Storage();
   /** Where daemons keep their state, out of the reach of programs. */

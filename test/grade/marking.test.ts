@@ -128,6 +128,29 @@ describe('checks', () => {
     ]);
   });
 
+  test('messages are counted outside the sandbox, and too many are explained', async () => {
+    const lab = {
+      ...ADDING,
+      'lab.yaml': `title: Quiet
+files: [add.ts]
+stages:
+  - name: All
+    checks: [{ id: quiet, title: C, maxMessages: 2, explain: "a: show route", steps: wait 1s }]
+`,
+    };
+    const sending = (count) => ({
+      'add.ts': `export default (host) => {
+        const socket = host.udp.open({ port: 9, receive() {} });
+        for (let n = 0; n < ${count}; n++) host.after(100, () => socket.send('b', 9, 'x'));
+      };`,
+    });
+    expect((await markOf(lab, sending(2))).score).toBe(1);
+    expect((await markOf(lab, sending(3))).checks[0].failure).toMatchObject({
+      message: 'expected at most 2 messages, got 3',
+      evidence: expect.stringContaining('> a: show route'),
+    });
+  });
+
   test('a wrong answer is not told the right one, and a broken sheet costs only the questions', async () => {
     const wrong = await markOf(ROUTING, { ...SOLVED, 'answers.yaml': 'way: a b' });
     expect(wrong.score).toBe(2);

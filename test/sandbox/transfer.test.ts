@@ -39,9 +39,11 @@ test.each([
   expect((await transferBy(methods)).error).toContain(words);
 });
 
-test('a receiver that knows the text without being sent it is caught, and a salt changes the text', async () => {
-  const { error } = await transferBy('send(peer, text) { throw new HostError("told", text); }');
-  const forger = `send: () => host.sleep(100), receive: () => "${error}"`;
-  expect((await transferBy(forger)).error).toMatch(/^bob gave 600 bytes, but only \d+ reached it/);
-  expect((await transferBy(forger, 'alice: transfer -n 600 --salt x bob')).error).toContain('was not sent');
+test('a run has the same text each time, but a receiver that has it pasted in meets another', async () => {
+  const telling = 'send(peer, text) { throw new HostError("told", text); }';
+  const { error: text } = await transferBy(telling);
+  expect(text).toHaveLength(600);
+  expect((await transferBy(`${telling} /* again */`)).error).toBe(text);
+  const forger = `send: (peer, text) => send(peer, text), receive: () => "${text}"`;
+  expect((await transferBy(forger)).error).toContain('was not sent');
 });

@@ -3,17 +3,15 @@ import { failStep } from '../../feature/app.ts';
 import { nodeCommand, type NodeContext, StepError } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { byteCount, duration } from '../../feature/fields.ts';
+import { secretsOf } from '../../feature/program-files.ts';
 import { formatBandwidth } from '../../feature/units.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
-import type { Random } from '../../sim/random.ts';
 import { DAY, formatDuration, MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
 import { ownProgram } from './feature.ts';
 
 const DEFAULT_BYTES = 10_000;
 const MAX_BYTES = 10_000_000;
 const DEFAULT_TIMEOUT = 60 * SECOND;
-/** Random base64 holds six bits in a character, so no packing makes it smaller than this. */
-const LEAST_SHARE = 6 / 8;
 const QUOTED = 12;
 
 export interface TransferResult {
@@ -30,15 +28,10 @@ export interface TransferResult {
   readonly fault: string | null;
 }
 
-function randomText(random: Random, length: number): string {
-  const words = Uint32Array.from({ length: Math.ceil(length / 4) }, () => random.uint32());
-  return Buffer.from(words.buffer).toString('base64').slice(0, length);
-}
-
-function bytesThrough(world: World, node: LiveNode, counter: 'sentBytes' | 'receivedBytes'): number {
+function bytesSent(world: World, node: LiveNode): number {
   return node.plan.interfaces
     .flatMap(({ segment }) => world.segment(segment.name).ports)
-    .reduce((sum, port) => sum + (port.node === node.name ? port[counter] : 0), 0);
+    .reduce((sum, port) => sum + (port.node === node.name ? port.sentBytes : 0), 0);
 }
 
 /** Compares what the receiver gives with what the sender was given. */
@@ -80,13 +73,9 @@ async function runTransfer({ world, node, args, scope }: NodeContext): Promise<T
   const sent = args.read('-n', byteCount(1, MAX_BYTES)) ?? DEFAULT_BYTES;
   const timeout = args.read('--timeout', duration(MILLISECOND, DAY)) ?? DEFAULT_TIMEOUT;
   const start = sim.now;
-  const text = randomText(
-    sim.random(`transfer/${node.name}/${start}/${args.optional('--salt') ?? ''}`),
-    sent,
-  );
+  const text = secretsOf(world)(`transfer/${node.name}/${target.name}/${start}`, sent);
   const delivery = new Delivery(text);
-  const sentBefore = bytesThrough(world, node, 'sentBytes');
-  const receivedBefore = bytesThrough(world, target, 'receivedBytes');
+  const sentBefore = bytesSent(world, node);
   let acknowledgedAt: Nanos | undefined;
   let deliveredAt = start;
 
@@ -104,12 +93,9 @@ async function runTransfer({ world, node, args, scope }: NodeContext): Promise<T
   const receiving = receive().then(() => (delivery.fault === undefined ? sending : undefined));
   await Promise.race([Promise.all([sending, receiving]), receiving, scope.sleep(timeout)]).catch(failStep);
 
-  function otherFault(): string | undefined {
+  function earlySend(): string | undefined {
     if (acknowledgedAt !== undefined && (delivery.count < sent || acknowledgedAt < deliveredAt))
       return `send() resolved after ${formatDuration(acknowledgedAt - start)}, before ${target.name} had all the text`;
-    const arrived = bytesThrough(world, target, 'receivedBytes') - receivedBefore;
-    if (arrived < LEAST_SHARE * delivery.count)
-      return `${target.name} gave ${delivery.count} bytes, but only ${arrived} reached it`;
     return undefined;
   }
   const seconds = (sim.now - start) / SECOND;
@@ -119,8 +105,8 @@ async function runTransfer({ world, node, args, scope }: NodeContext): Promise<T
     acknowledged: acknowledgedAt !== undefined,
     seconds,
     bitsPerSecond: seconds === 0 ? 0 : Math.round((8 * delivery.count) / seconds),
-    cost: Number(((bytesThrough(world, node, 'sentBytes') - sentBefore) / sent).toFixed(3)),
-    fault: delivery.fault ?? otherFault() ?? null,
+    cost: Number(((bytesSent(world, node) - sentBefore) / sent).toFixed(3)),
+    fault: delivery.fault ?? earlySend() ?? null,
   };
 }
 
@@ -135,7 +121,7 @@ export const transfer: Feature = {
   name: 'transfer',
   commands: [
     nodeCommand({
-      usage: 'transfer [-n BYTES] [--timeout TIME] [--salt TEXT] TARGET',
+      usage: 'transfer [-n BYTES] [--timeout TIME] TARGET',
       summary: "give random text to your program's send(), and compare what receive() gives on TARGET",
       unavailable: ownProgram.missingOn,
       run: runTransfer,

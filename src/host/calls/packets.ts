@@ -48,6 +48,7 @@ export function packetCalls(mailbox: Mailbox, kernel: Kernel): PacketCalls {
       throw new HostError('too-long', `a datagram holds at most ${MAX_UDP_PAYLOAD} bytes`);
     const ttl = given?.ttl === undefined ? undefined : integerIn('a TTL', given.ttl, 1, 255);
     const options = { iface: interfaceOf(kernel, given?.interface), ttl, loop: true };
+    mailbox.machine.sends++;
     withAddress(mailbox, peer, (address) => transmit(address, bytes, options));
   }
 

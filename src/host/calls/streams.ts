@@ -93,7 +93,10 @@ export function streamCalls(mailbox: Mailbox, kernel: Kernel): StreamCalls {
       withAddress(mailbox, peer, connect, (code, message) => finish(stream, code, message));
       return stream.handle;
     },
-    tcpWrite: (handle, data) => streams.get(handle)?.connection?.write(bytesOf(data)) ?? true,
+    tcpWrite(handle, data) {
+      mailbox.machine.sends++;
+      return streams.get(handle)?.connection?.write(bytesOf(data)) ?? true;
+    },
     tcpEnd: (handle) => streams.get(handle)?.connection?.end(),
     tcpHold(handle, held) {
       const stream = streams.get(handle);

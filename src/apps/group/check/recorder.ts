@@ -1,9 +1,9 @@
 // Writes the history: what commands hand to members, and what members' programs say that they deliver.
+import { secretsOf } from '../../../feature/program-files.ts';
 import type { LiveNode, Observer, World } from '../../../feature/world.ts';
 import { PROGRAM_EMITTED } from '../../../host/events.ts';
 import { unpack } from '../../../host/index.ts';
 import type { Process } from '../../../host/process.ts';
-import type { Random } from '../../../sim/random.ts';
 import { eventsOf } from '../../../sim/trace.ts';
 import type { Message } from '../member/interface.ts';
 import type { GroupOptions, View } from '../member/options.ts';
@@ -18,6 +18,8 @@ const INSTALLED = event<View | undefined>('view', (view) =>
 );
 
 const LONGEST_INVENTION = 80;
+/** Of the part of an ID that keeps a program from claiming a message that never reached it. */
+const SECRET_LENGTH = 6;
 
 function isView(value: unknown): value is View {
   const { id, members } = (value ?? {}) as Partial<View>;
@@ -30,14 +32,14 @@ export class Recorder implements History {
   readonly lives: Life[] = [];
   private readonly known = new Map<Process | string, Life>();
   private readonly subscriptions = new Map<Life, Set<string>>();
-  private readonly random: Random;
+  private readonly secret: ReturnType<typeof secretsOf>;
 
   constructor(
     private readonly world: World,
     readonly group: GroupOptions,
   ) {
     this.hasViews = group.delivery === 'virtual-synchrony';
-    this.random = world.sim.random(`group/${world.sim.now}`);
+    this.secret = secretsOf(world);
   }
 
   /** The present life of a node that runs the program. */
@@ -61,9 +63,10 @@ export class Recorder implements History {
   /** Records a message that is about to be handed over. With no text, it is named by its sender and number. */
   compose(sender: Life, { text, kind, subject }: Partial<Message>): Sent {
     const number = ++sender.sent;
-    const id = `${this.messages.size + 1}-${this.random.uint32().toString(36)}`;
     const after = sender.deliveries.length;
     const time = this.world.sim.now;
+    const serial = this.messages.size + 1;
+    const id = `${serial}-${this.secret(`group/${time}/${serial}`, SECRET_LENGTH)}`;
     const sent = { id, text: text ?? `${sender.node}.${number}`, kind, subject, sender, number, after, time };
     this.messages.set(id, sent);
     return sent;

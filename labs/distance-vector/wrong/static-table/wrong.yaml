@@ -1,0 +1,2 @@
+mistake: The routes were worked out by hand, and nothing is sent.
+fails: [reach]

@@ -1,0 +1,2 @@
+mistake: The highest member is named without asking whether it is there.
+fails: [start]

@@ -1,0 +1,33 @@
+// The users' programs of a topology, and text that none of them can know beforehand.
+import { createHash } from 'node:crypto';
+import { type CompiledProgram, compileProgram } from '../sandbox/compile.ts';
+import type { PlanFiles } from './plan.ts';
+import type { World } from './world.ts';
+
+/** Each file is read once, so that a restart or a replay runs the same code. */
+const compiled = new WeakMap<PlanFiles, Map<string, CompiledProgram>>();
+
+export function programIn(files: PlanFiles, file: string): CompiledProgram {
+  const programs = compiled.get(files) ?? new Map<string, CompiledProgram>();
+  compiled.set(files, programs);
+  if (!programs.has(file)) programs.set(file, compileProgram(files.resolve(file), file));
+  return programs.get(file)!;
+}
+
+/**
+ * Makes base64 text that a program learns only by being given it. A seed alone would not do, as a lab's seeds
+ * are public. So the programs' own code is hashed in: a run replays, but to paste its text into one changes the text.
+ */
+export function secretsOf({ sim, plan }: World): (label: string, length: number) => string {
+  const programs = [...(compiled.get(plan.files)?.values() ?? [])];
+  const code = programs.flatMap(({ modules }) => [...modules.values()].map((module) => module.code));
+  const key = createHash('sha256')
+    .update(JSON.stringify([sim.seed, code]))
+    .digest();
+  return (label, length) =>
+    createHash('shake256', { outputLength: length })
+      .update(key)
+      .update(label)
+      .digest('base64url')
+      .slice(0, length);
+}
