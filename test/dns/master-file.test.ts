@@ -1,6 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { packagePath } from '../../src/text/package.ts';
 import { folderWith, labOf } from '../support/lab.ts';
+import { seeded } from '../support/seeds.ts';
+import { errorsOf } from '../topology/support.ts';
 
 const HEAD = '$TTL 1h\n@ SOA ns admin 1 1d 1h 1w 5m\n  NS ns\nns A 10.0.0.1\n';
 
@@ -73,4 +78,19 @@ test('$INCLUDE has its own origin, and a file that includes itself is refused', 
   const records = await lab.result<{ name: string }[]>('ns: show dns records');
   expect(records.slice(3).map(({ name }) => name)).toEqual(['pc.lab.example.com.', 'after.example.com.']);
   expect(() => labWith({ 'db.zone': `${HEAD}$INCLUDE db.zone` })).toThrow('does one include itself?');
+});
+
+test.each([
+  ['example.com', 'syntax.example.com.zone'],
+  ['example.net', 'records.example.net.zone'],
+])('a damaged zone for %s is read, or refused with its place', (origin, file) => {
+  const clean = readFileSync(packagePath('test/fixtures/dns', file), 'utf8');
+  const marks = fc.constantFrom(...'\n\t ()";.@*$\\', '\\#', '\\999', '..', '-1', '9'.repeat(70), '$ORIGIN ');
+  const edit = fc.tuple(fc.nat(clean.length), fc.nat(8), fc.oneof(marks, fc.string({ unit: 'grapheme', maxLength: 2 })));
+  const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), (edits) => {
+    const text = edits.reduce((each, [at, cut, piece]) => each.slice(0, at) + piece + each.slice(at + cut), clean);
+    const topology = { hosts: { ns: { services: { dns: { zones: { [origin]: text } } } } } };
+    for (const error of errorsOf(JSON.stringify(topology))) expect(error).toMatch(/^t\.yaml:1:\d+: /);
+  });
+  fc.assert(property, seeded(30, 3000));
 });
