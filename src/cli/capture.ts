@@ -1,8 +1,19 @@
-import { closeSync, constants, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import type { World } from '../feature/world.ts';
 import { captureFrames } from '../net/capture.ts';
 import { describeFileError } from '../text/files.ts';
 import { InputError } from '../text/problem.ts';
+import { messageOf } from '../text/words.ts';
+import { EXIT, printError } from './output.ts';
 
 const BUFFER_BYTES = 256 * 1024;
 /** How a pcapng file, and a pcap file of either byte order and precision, starts. */
@@ -22,6 +33,11 @@ function orRefuse<Result>(file: string, action: () => Result): Result {
 
 /** An earlier capture is replaced, as tcpdump would; any other file is left alone. */
 function openCapture(file: string): number {
+  if (file === '-')
+    throw refuse('--pcap', 'standard output carries the results; give a file or a named pipe');
+  // If it were open for reading too, a pipe would never learn that its reader has gone.
+  const isPipe = orRefuse(file, () => statSync(file, { throwIfNoEntry: false })?.isFIFO());
+  if (isPipe) return orRefuse(file, () => openSync(file, 'w'));
   const descriptor = orRefuse(file, () => openSync(file, constants.O_RDWR | constants.O_CREAT));
   if (fstatSync(descriptor).size === 0) return descriptor;
   const magic = Buffer.alloc(4);
@@ -50,7 +66,12 @@ export function captureTo(file: string, world: World): void {
   });
   flush();
   process.once('exit', () => {
-    if (buffered > 0) flush();
+    try {
+      if (buffered > 0) flush();
+    } catch (error) {
+      printError(messageOf(error));
+      process.exitCode = EXIT.badInput;
+    }
     closeSync(descriptor);
   });
 }

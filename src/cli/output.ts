@@ -6,7 +6,14 @@ import { printable, printableJson, printableLine } from '../text/printable.ts';
 import { formatProblem, type Problem } from '../text/problem.ts';
 import { indent } from '../text/table.ts';
 
-export const EXIT = { ok: 0, fellShort: 1, badInput: 2, unknown: 3, interrupted: 130 } as const;
+export const EXIT = {
+  ok: 0,
+  fellShort: 1,
+  badInput: 2,
+  unknown: 3,
+  interrupted: 130,
+  terminated: 143,
+} as const;
 
 type Style = Parameters<typeof styleText>[0];
 

@@ -51,6 +51,7 @@ async function runOnce(plan: Plan, steps: readonly StepPlan[], options: RunOptio
   const { json = false, seed, pcap } = options;
   const started = performance.now();
   const lab = new Lab(plan, { seed, watch: (world) => pcap && captureTo(pcap, world) });
+  if (pcap) process.once('SIGTERM', () => process.exit(EXIT.terminated));
   const progress = new Progress(
     () => `${lab.stats.virtualSeconds.toFixed(1)} virtual seconds, ${lab.stats.frames} frames`,
   );

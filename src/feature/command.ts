@@ -54,8 +54,6 @@ export interface CommandSpec<Context, Result> {
   readonly summary: string;
   /** Returns plain data, which feeds the text, `--json`, `expect`, the grader and the dashboard. */
   run(context: Context): Result | Promise<Result>;
-  /** Throws the StepError that `run` is bound to, if the plan shows one, so that `validate` can warn of it. */
-  rehearse?(args: Arguments, plan: Plan): unknown;
   /** The result as text, where a plain table would not do. */
   format?(result: Result): string;
   /** Why the result falls short, such as a checker's verdict. It fails a step that has no `expect`. */
@@ -64,6 +62,8 @@ export interface CommandSpec<Context, Result> {
 
 export interface LabCommand<Result = unknown> extends CommandSpec<LabContext, Result> {
   readonly on: 'lab';
+  /** Throws the StepError that `run` is bound to, if the plan shows one, so that `validate` can warn of it. */
+  rehearse?(args: Arguments, plan: Plan): unknown;
 }
 
 export interface NodeCommand<Result = unknown> extends CommandSpec<NodeContext, Result> {

@@ -13,6 +13,7 @@ import { loadPlan, type LoadOptions, parsePlan } from '../topology/load.ts';
 import { Emulation } from './emulation.ts';
 import { FEATURES } from './features.ts';
 import { namedNodes, parseStep } from './language/parse.ts';
+import { splitLine } from './language/words.ts';
 
 /** A line of the command language, or one with `expect` and `within`. */
 export type Step = string | StepPlan;
@@ -66,8 +67,9 @@ export function loadOptions(
     });
   const doubtStep = (step: StepPlan, plan: Plan): string | undefined =>
     faultOf(() => {
+      if (step.expect !== undefined || splitLine(step.line).target !== undefined) return;
       const { command, args } = parseStep(step.line, commands);
-      if (step.expect === undefined) command.rehearse?.(args, plan);
+      if (command.on === 'lab') command.rehearse?.(args, plan);
     });
   return { features, checkStep, doubtStep, root: options.root };
 }

@@ -15,6 +15,7 @@ const REACHABLE_TIME: Nanos = 30 * SECOND;
 const EXPIRY: Nanos = 300 * SECOND;
 const RETRY_INTERVAL: Nanos = SECOND;
 const ATTEMPTS = 3;
+export const ARP_PATIENCE: Nanos = ATTEMPTS * RETRY_INTERVAL;
 const MAX_WAITING = 256;
 /** Announcements are spread out, or a large LAN that powers on at once would overflow its queues. */
 const ANNOUNCE_SPREAD: Nanos = 100 * MILLISECOND;

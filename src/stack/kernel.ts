@@ -86,13 +86,14 @@ export class Kernel {
   /** UNSPECIFIED takes the interface's address away. */
   setAddress(iface: Interface, address: Address, length = 32): void {
     if (iface.address === address && iface.length === length) return;
-    const { subnet } = iface;
+    const { subnet, address: before } = iface;
     iface.address = address;
     iface.length = length;
-    this.addresses.clear();
-    for (const each of [this.loopback, ...this.interfaces]) this.addresses.add(each.address);
-    this.addresses.delete(UNSPECIFIED);
-    this.connect(subnet);
+    if (before !== UNSPECIFIED && !this.findInterface((each) => each.address === before)) {
+      this.addresses.delete(before);
+    }
+    if (address !== UNSPECIFIED) this.addresses.add(address);
+    if (before !== UNSPECIFIED) this.connect(subnet);
     this.refresh(iface);
   }
 
@@ -103,7 +104,7 @@ export class Kernel {
   /** Brings ARP, the routes and the daemons in line with an interface's carrier and address. */
   refresh(iface: Interface): void {
     iface.arp.reset();
-    this.connect(iface.subnet);
+    if (iface.address !== UNSPECIFIED) this.connect(iface.subnet);
     this.interfaceChanged.emit(iface);
   }
 
@@ -124,8 +125,12 @@ export class Kernel {
     this.network.drop(this.name, frame, reason, data);
   }
 
+  private findInterface(fits: (iface: Interface) => boolean): Interface | undefined {
+    return this.interfaces.find(fits) ?? (fits(this.loopback) ? this.loopback : undefined);
+  }
+
   private connect(subnet: Prefix): void {
-    const iface = [...this.interfaces, this.loopback].find(
+    const iface = this.findInterface(
       (each) => each.up && each.address !== UNSPECIFIED && each.subnet === subnet,
     );
     if (!iface) return this.routes.remove(subnet, 'connected');

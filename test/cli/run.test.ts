@@ -115,3 +115,8 @@ test('a remark is printed once, as a heading', () => {
   const { stdout } = hoplab(['run', 'hello', '-c', "say The router's turn, at last.", '-c', 'wait 1s']);
   expect(stdout).toBe("\n# The router's turn, at last.\n[1.000s] wait 1s\n");
 });
+
+test('--pcap does not make a file called -', () => {
+  const { status, stderr } = hoplab(['run', 'hello', '--pcap', '-'], { cwd: folderWith() });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('give a file or a named pipe')]);
+});

@@ -85,10 +85,25 @@ test.each([
   ['example.net', 'records.example.net.zone'],
 ])('a damaged zone for %s is read, or refused with its place', (origin, file) => {
   const clean = readFileSync(packagePath('test/fixtures/dns', file), 'utf8');
-  const marks = fc.constantFrom(...'\n\t ()";.@*$\\', '\\#', '\\999', '..', '-1', '9'.repeat(70), '$ORIGIN ');
-  const edit = fc.tuple(fc.nat(clean.length), fc.nat(8), fc.oneof(marks, fc.string({ unit: 'grapheme', maxLength: 2 })));
+  const marks = fc.constantFrom(
+    ...'\n\t ()";.@*$\\'.split(''),
+    '\\#',
+    '\\999',
+    '..',
+    '-1',
+    '9'.repeat(70),
+    '$ORIGIN ',
+  );
+  const edit = fc.tuple(
+    fc.nat(clean.length),
+    fc.nat(8),
+    fc.oneof(marks, fc.string({ unit: 'grapheme', maxLength: 2 })),
+  );
   const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), (edits) => {
-    const text = edits.reduce((each, [at, cut, piece]) => each.slice(0, at) + piece + each.slice(at + cut), clean);
+    const text = edits.reduce(
+      (each, [at, cut, piece]) => each.slice(0, at) + piece + each.slice(at + cut),
+      clean,
+    );
     const topology = { hosts: { ns: { services: { dns: { zones: { [origin]: text } } } } } };
     for (const error of errorsOf(JSON.stringify(topology))) expect(error).toMatch(/^t\.yaml:1:\d+: /);
   });

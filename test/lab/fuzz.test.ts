@@ -57,7 +57,8 @@ const ODD_WORDS = [
   '__proto__', 'constructor', '{}', '[]', 'null', 'x=y', '0.0.0.0', '0.0.0.0/0', '255.255.255.255', '224.1.1.1',
 ];
 /** How JavaScript words its own errors, and what a missing value leaves in a message. */
-const OWN_FAULT = /Cannot |is not (a function|iterable)|Invalid |call stack|undefined|NaN|\[object|out of range/;
+const OWN_FAULT =
+  /Cannot |is not (a function|iterable)|Invalid |call stack|undefined|NaN|\[object|out of range/;
 /** `compare` runs whole labs of its own. */
 const COMMANDS = FEATURES.flatMap(({ commands = [] }) => commands).filter(
   ({ usage }) => !usage.startsWith('compare'),

@@ -54,6 +54,23 @@ test.each([
   expect(result.causes.join('\n')).toMatch(cause);
 });
 
+test.each([
+  [['link r1-r2 set corrupt=100%'], 'r1-r2 corrupts 100% of its frames'],
+  [['link r1-r2 set delay=2s'], 'r1-r2 has a delay of 2s, too long for ARP'],
+  [
+    ['alice,r1: set interface home mac 02:00:00:00:00:07'],
+    'duplicate MAC address: r1 and alice each have 02:00:00:00:00:07 on home',
+  ],
+  [
+    ['alice: ping -c 1 bob', 'carol: set interface home ip 10.0.1.1', 'wait 1s', 'carol: ping -c 1 alice'],
+    'duplicate address: r1 and carol each have 10.0.1.1 on home',
+  ],
+])('after %j nothing else is blamed', async (steps, cause) => {
+  const { causes, verdict } = await whyAfter(steps);
+  expect(causes).toEqual([cause]);
+  expect(verdict).not.toContain('small packets');
+});
+
 test('the verdict names the leg, the place and the reason', async () => {
   expect((await whyAfter(['r2: unset routes 10.0.1.0/24'])).verdict).toBe(
     'the reply was dropped at r2: no route to 10.0.1.10',

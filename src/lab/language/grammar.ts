@@ -43,8 +43,8 @@ function parseUsage(usage: string): Grammar {
 }
 
 export function grammarOf(command: Command): Grammar {
-  const grammar = grammars.get(command) ?? parseUsage(command.usage);
-  grammars.set(command, grammar);
+  let grammar = grammars.get(command);
+  if (!grammar) grammars.set(command, (grammar = parseUsage(command.usage)));
   return grammar;
 }
 

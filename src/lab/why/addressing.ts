@@ -13,6 +13,7 @@ import {
   prefixOf,
   UNSPECIFIED,
 } from '../../wire/address.ts';
+import { formatMac } from '../../wire/ethernet.ts';
 import { dataOf, nodesOnTheWay } from './loss.ts';
 
 function believesOnLink({ address, length }: InterfacePlan, other: Address): boolean {
@@ -77,8 +78,12 @@ export function wrongNextHops(loss: Loss, world: World): string[] {
   if (drop.reason === NO_ROUTE) return unusableNextHops(world.node(drop.place).plan, destination);
   if (!last || last.via === UNSPECIFIED) return [];
   const sender = world.node(last.node).plan;
-  if (drop.reason === NOT_A_ROUTER)
+  if (drop.reason === NOT_A_ROUTER) {
+    // If a router has the address too, the fault is the duplicate's.
+    const { members } = world.plan.segments.get(last.dev)!;
+    if (members.some(({ node, address }) => node.kind === 'router' && address === last.via)) return [];
     return [misdirected(sender, last.via, `is the host ${drop.place}, not a router`)];
+  }
   const unanswered = dataOf(drop, NO_ARP_ANSWER);
   const owner = world.ownerOf(last.via);
   if (!unanswered || owner?.plan.interfaces.some(({ segment }) => segment.name === last.dev)) return [];
@@ -95,4 +100,19 @@ export function duplicateAddresses(loss: Loss, world: World): string[] {
         : [];
     }),
   );
+}
+
+/** A switch sends the frames for a MAC address to whichever of its owners spoke last. */
+export function duplicateMacs({ hops, destination }: Loss, world: World): string[] {
+  const last = hops.at(-1);
+  if (!last) return [];
+  const members = world.plan.segments.get(last.dev)?.members ?? [];
+  const next = last.via === UNSPECIFIED ? destination : last.via;
+  const ends = members.filter(({ node, address }) => node.name === last.node || address === next);
+  return ends.flatMap(({ mac, segment }) => {
+    const owners = members.filter((member) => member.mac === mac).map(({ node }) => node.name);
+    return owners.length > 1
+      ? `duplicate MAC address: ${owners.join(' and ')} each have ${formatMac(mac)} on ${segment.name}`
+      : [];
+  });
 }

@@ -2,7 +2,7 @@ import type { Loss } from '../../feature/feature.ts';
 import type { World } from '../../feature/world.ts';
 import { NO_ROUTE, TTL_EXPIRED } from '../../stack/events.ts';
 import { formatAddress, formatPrefix } from '../../wire/address.ts';
-import { duplicateAddresses, wrongMasks, wrongNextHops } from './addressing.ts';
+import { duplicateAddresses, duplicateMacs, wrongMasks, wrongNextHops } from './addressing.ts';
 import { deadLinks, silentNeighbor } from './outages.ts';
 
 /** Where the hops first come back to a node; -1 if they never do. */
@@ -35,7 +35,16 @@ function missingRoute({ leg, drop, destination }: Loss, world: World): string[] 
     : [];
 }
 
-const CAUSES = [wrongMasks, wrongNextHops, duplicateAddresses, silentNeighbor, deadLinks, loop, missingRoute];
+const CAUSES = [
+  wrongMasks,
+  wrongNextHops,
+  duplicateAddresses,
+  duplicateMacs,
+  silentNeighbor,
+  deadLinks,
+  loop,
+  missingRoute,
+];
 
 /** What lies behind a loss: first what any network can have wrong, then what each feature can see. */
 export function causesOf(loss: Loss, world: World): string[] {

@@ -22,6 +22,7 @@ const ECHO_OVERHEAD = IPV4_HEADER + ICMP_HEADER;
 /** Losses that say nothing of a packet's size, and how often a full-size probe is sent again after one. */
 const BY_CHANCE: readonly DropReason[] = [RANDOM_LOSS, QUEUE_FULL, BAD_FCS, MALFORMED];
 const MTU_PROBES = 8;
+const BY_SIZE: readonly DropReason[] = [OVER_MTU, TOO_BIG];
 
 const NO_ADDRESS = eventsOf('why')('no-address', () => 'it has no address');
 
@@ -126,7 +127,11 @@ async function withPathMtu(small: WhyResult, context: NodeContext, destination: 
     if (!loss) return { ...small, pathMtu };
     if (output.pathMtu(destination) < pathMtu || BY_CHANCE.includes(loss.drop.reason)) continue;
     const large = resultOf(trip, context, destination);
-    return { ...large, verdict: `small packets get through, but at ${pathMtu} bytes ${large.verdict}` };
+    const bySize = BY_SIZE.includes(loss.drop.reason);
+    const opening = bySize
+      ? `small packets get through, but at ${pathMtu} bytes`
+      : 'one probe came back, but then';
+    return { ...large, verdict: `${opening} ${large.verdict}` };
   }
   return small;
 }

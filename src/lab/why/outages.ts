@@ -4,6 +4,8 @@ import type { Loss } from '../../feature/feature.ts';
 import type { SegmentPlan } from '../../feature/plan.ts';
 import type { World } from '../../feature/world.ts';
 import { LINK_DOWN } from '../../net/drops.ts';
+import { formatDuration } from '../../sim/time.ts';
+import { ARP_PATIENCE } from '../../stack/arp.ts';
 import { BLACKHOLE, NO_ARP_ANSWER, NO_ROUTE, TTL_EXPIRED } from '../../stack/events.ts';
 import { graphOf } from '../../topology/graph.ts';
 import { contains, formatAddress, formatPrefix, lengthOf, UNSPECIFIED } from '../../wire/address.ts';
@@ -75,6 +77,19 @@ export function deadLinks(loss: Loss, world: World): string[] {
     : severedPath(drop.place, owner.name, world);
 }
 
+/** What about a segment can keep an ARP answer from coming in time. */
+function impairments(segment: SegmentPlan, world: World): string[] {
+  const outage = outageOf(segment, world);
+  if (outage) return [outage];
+  const { loss, corrupt, delay } = segment.medium;
+  const share = (chance: number): string => `${Number((chance * 100).toFixed(4))}% of its frames`;
+  return [
+    loss > 0 && `${segment.name} loses ${share(loss)}`,
+    corrupt > 0 && `${segment.name} corrupts ${share(corrupt)}`,
+    2 * delay >= ARP_PATIENCE && `${segment.name} has a delay of ${formatDuration(delay)}, too long for ARP`,
+  ].filter((cause) => cause !== false);
+}
+
 export function silentNeighbor({ drop, hops }: Loss, world: World): string[] {
   const unanswered = dataOf(drop, NO_ARP_ANSWER);
   if (!unanswered) return [];
@@ -95,10 +110,8 @@ export function silentNeighbor({ drop, hops }: Loss, world: World): string[] {
   if (port.blocked?.has(drop.place) || asker?.blocked?.has(owner.name)) {
     return [`a partition separates ${drop.place} from ${owner.name}`];
   }
-  const { loss } = segment.medium;
-  if (loss > 0)
-    return [
-      outageOf(segment, world) ?? `${segment.name} loses ${Number((loss * 100).toFixed(4))}% of its frames`,
-    ];
-  return [`${address} belongs to ${owner.name}, but not on ${segment.name}`];
+  const isThere = owner.kernel.interface(segment.name)?.address === unanswered.address;
+  return isThere
+    ? impairments(segment, world)
+    : [`${address} belongs to ${owner.name}, but not on ${segment.name}`];
 }

@@ -3,6 +3,8 @@ import { formatAddress, formatPrefix, UNSPECIFIED } from '../../wire/address.ts'
 import { firstRepeat } from './causes.ts';
 import type { Leg } from './follow.ts';
 
+const USUAL_MTU = 1500;
+
 export interface WhyHop {
   node: string;
   /** The route that matched. The node that took the packet in has none. */
@@ -50,7 +52,10 @@ function formatLeg(title: string, hops: readonly WhyHop[]): string[] {
   return rows.length === 0 ? [] : [title, indent(formatColumns(rows))];
 }
 
-export function formatWhy({ request, reply, verdict, causes }: WhyResult): string {
+export function formatWhy({ request, reply, verdict, causes, pathMtu }: WhyResult): string {
   const because = causes.map((cause) => `  - ${cause}`);
-  return [...formatLeg('request', request), ...formatLeg('reply', reply), verdict, ...because].join('\n');
+  const size = pathMtu === undefined || pathMtu === USUAL_MTU ? [] : [`the path's MTU is ${pathMtu} bytes`];
+  return [...formatLeg('request', request), ...formatLeg('reply', reply), verdict, ...size, ...because].join(
+    '\n',
+  );
 }
