@@ -6,6 +6,7 @@ import { oneOf, section } from '../../src/feature/fields.ts';
 import { setting } from '../../src/feature/setting.ts';
 import { type Host, Messenger } from '../../src/host/index.ts';
 import { labOf } from '../support/lab.ts';
+import { names, sites } from './sites.ts';
 
 const key = setting('system', 'greeter', '', () => section({ algorithm: oneOf(['once', 'twice']) }));
 const greeter = app({
@@ -83,4 +84,9 @@ test('messages are counted by type and by node, until cleared', async () => {
   });
   await lab.run('clear messages');
   expect(await lab.result('show messages')).toMatchObject({ messages: 0, bytes: 0 });
+});
+
+test('a misspelt family is named, without the usage of every other', async () => {
+  const lab = sites(names(2), { mutex: { members: names(2) } });
+  await expect(lab.result('compare mutx')).rejects.toThrow(/did you mean `compare mutex`\?$/);
 });

@@ -123,7 +123,7 @@ describe('a distributed system', () => {
   it('has lines between a client and a server that are different programs, and its own tabs first', async () => {
     const { press } = await dash('transactions', { at: 45 * SECOND, node: 'bath' });
     expect(await press('tab', 'tab')).toMatch(/arp {2}txn /);
-    expect(await press('a')).toMatch(/topology {2}transactions /);
+    expect(await press('a')).toMatch(/topology {2}transactions {2}messages /);
     const { press: look, type } = await dash('kv-quorum', { at: 45 * SECOND });
     await type('alice: get plum');
     expect(await look('4')).toMatch(/▶.* read from alice/);

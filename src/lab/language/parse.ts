@@ -37,6 +37,14 @@ function unknownCommand(line: Line, commands: readonly Command[]): string {
   const words = line.words.map(({ text }) => text);
   const namesake = commands.filter((command) => grammarOf(command).slots[0].name === words[0]);
   if (namesake.length > 0 && namesake.length <= 6) {
+    const begun = words.slice(0, 2).join(' ');
+    const meant =
+      words.length > 1 &&
+      nearest(
+        words[1],
+        namesake.flatMap((command) => nameOf(command).split(' ')[1] ?? []),
+      );
+    if (meant && meant !== words[1]) return `no command \`${begun}\`; did you mean \`${words[0]} ${meant}\`?`;
     return `cannot understand \`${line.command}\`; usage: ${namesake.map(({ usage }) => usage).join(', or ')}`;
   }
   const afterFirst = { ...line, words: line.words.slice(1) };

@@ -44,17 +44,20 @@ function commandsOf({ features }: World): Command[] {
   return features.flatMap(({ commands = [] }) => commands);
 }
 
-/** A lab's command cannot say that it is unavailable, so each is tried, and left out if it fails or says nothing. */
+/**
+ * A lab's command cannot say that it is unavailable, so each is tried: one for a system that is not there fails.
+ * An empty list gets no tab, unless it is of one of the lab's systems.
+ */
 export function labTabs(lab: Lab): Tab[] {
   const commands = commandsOf(lab.world).filter(({ on }) => on === 'lab');
-  const hasNews = ({ name, line }: Tab): boolean => {
+  const isSystem = (name: string): boolean =>
+    valueAt(lab.world.plan.document, ['systems', name]) !== undefined;
+  const isWanted = ({ name, line }: Tab): boolean => {
     if (FIRST.includes(name) || LAST.includes(name)) return true;
-    const [looked] = lab.look(line);
-    return looked.result !== null && looked.text() !== '';
+    const [{ result }] = lab.look(line);
+    return Array.isArray(result) ? result.length > 0 || isSystem(name) : result !== null;
   };
-  const isOfSystem = (command: Command): boolean =>
-    valueAt(lab.world.plan.document, ['systems', nameOf(command).split(' ')[1]]) !== undefined;
-  return tabsOf(commands, '', isOfSystem).filter(hasNews);
+  return tabsOf(commands, '', (command) => isSystem(nameOf(command).split(' ')[1])).filter(isWanted);
 }
 
 export function nodeTabs(world: World, node: LiveNode): Tab[] {
