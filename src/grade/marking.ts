@@ -1,16 +1,17 @@
 // One student's folder, marked: which variant is theirs, which checks run, and what the mark is stamped with.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { matchNames } from '../lab/language/words.ts';
 import { InputError } from '../text/problem.ts';
 import { VERSION } from '../text/version.ts';
 import { noSuch } from '../text/words.ts';
 import { type Assignment, assignmentOf, type LabSource } from './assignment.ts';
 import type { Check } from './checks.ts';
+import { shortened } from './evidence.ts';
 import type { Files } from './folders.ts';
 import { gradeFiles, refusedVerdict, type Verdict } from './grade.ts';
 import { type Mark, sum } from './marks.ts';
-import { innerFolder, readSubmission, readWithin } from './submission.ts';
+import { innerFolder, readSubmission, readWithin, unreadPrograms } from './submission.ts';
 import { normalId, renderAll, variantFor } from './variants.ts';
 
 export const STUDENT_FILE = 'student.txt';
@@ -47,9 +48,11 @@ export class Marker {
     const { source } = this;
     let inner: string;
     let claimed: string | undefined;
+    let unread: string | undefined;
     try {
       inner = innerFolder(source.starter, submission.folder);
       claimed = claimedId(join(submission.folder, inner));
+      unread = unreadPrograms(this.standard, join(submission.folder, inner));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return this.refuse(submission, error.message);
@@ -59,13 +62,21 @@ export class Marker {
     const varies = student !== undefined && source.draws.size > 0;
     const variant = variantFor(source.draws, student);
     const assignment = varies ? assignmentOf(source, variant) : this.standard;
-    // Rendered, so that a lab's own starter/ and solution/ can be marked like any other folder.
-    const read = (): Files => renderAll(readSubmission(assignment, folder), variant);
+    // Only the lab's own folders may have placeholders: an answer with them would fit every student's variant.
+    const isLabs = ['starter', 'solution'].some((name) => resolve(source.folder, name) === resolve(folder));
+    const read = (): Files => {
+      const files = readSubmission(assignment, folder);
+      return isLabs ? renderAll(files, variant) : files;
+    };
     const verdict = await gradeFiles(assignment, read, this.chosen(assignment), scratch);
     const mark = { ...this.stamp({ ...submission, student }, verdict), folder };
-    if (!varies || mark.refused === undefined || normalId(student) === normalId(claimed ?? '')) return mark;
-    const advice = `this was marked as the variant of ${student}, which \`hoplab init --student ${student}\` gives`;
-    return { ...mark, refused: `${mark.refused}\n${advice}` };
+    if (mark.refused === undefined) return mark;
+    const otherVariant =
+      varies &&
+      normalId(student) !== normalId(claimed ?? '') &&
+      `this was marked as the variant of ${student}, which \`hoplab init --student ${student}\` gives`;
+    const notes = [unread && shortened(unread), otherVariant].filter(Boolean);
+    return { ...mark, refused: [mark.refused, ...notes].join('\n') };
   }
 
   /** No points, for this reason. */

@@ -17,7 +17,7 @@ export function answerSheet(checks: readonly Check[]): string | undefined {
   return questions.map(({ id, title }) => `${title.trim().replace(/^/gm, '# ')}\n${id}:\n`).join('\n');
 }
 
-/** The words of an answer, so that `[a, b]`, `a -> b` and `A, b.` are one. */
+/** The words of an answer, so that `[a, b]`, `a -> b`, `a - b` and `A, b.` are one. */
 function wordsOf(value: unknown): string[] {
   const items = [value].flat().filter((item) => item !== null && item !== undefined);
   return items
@@ -28,13 +28,15 @@ function wordsOf(value: unknown): string[] {
         .toLowerCase()
         .split(/\.?(?:[\s,>→]+|-+>|$)/),
     )
-    .filter(Boolean)
+    .filter((word) => word !== '' && word !== '-')
     .map((word) => word.replace(/^yes$/, 'true').replace(/^no$/, 'false'));
 }
 
 /** Empty if there is none. Throws an InputError if the file cannot be read. */
 export function givenAnswer(files: Files, id: string): string[] {
-  const sheet = readYaml(mapOf(text(), z.unknown()), files.get(ANSWERS_FILE) ?? '', ANSWERS_FILE).value;
+  // The sheet's lines end in a colon, and many type straight after it. YAML wants a space there.
+  const written = (files.get(ANSWERS_FILE) ?? '').replace(/^([a-z][\w-]*):(?=\S)/gim, '$1: ');
+  const sheet = readYaml(mapOf(text(), z.unknown()), written, ANSWERS_FILE).value;
   return wordsOf(sheet.get(id));
 }
 

@@ -6,7 +6,7 @@ import { MEBIBYTE } from '../text/files.ts';
 import { InputError } from '../text/problem.ts';
 import { planFiles } from '../topology/files.ts';
 import type { Assignment } from './assignment.ts';
-import { refuseChanges, shapeOf } from './changes.ts';
+import { PROGRAM_FILE, refuseChanges, shapeOf } from './changes.ts';
 import { type Files, listFiles, readLines, refusal } from './folders.ts';
 import { ANSWERS_FILE } from './questions.ts';
 
@@ -26,14 +26,24 @@ export function readWithin(folder: string, name: string): string {
   }
 }
 
-/** An unpacked archive often has the work one folder down. Returns that folder's name and a slash, or nothing. */
+/** An unpacked archive often has the work further down. Returns the path of the one topmost folder that has some. */
 export function innerFolder(starter: Files, folder: string): string {
-  const hasWork = (inner: string): boolean =>
-    [...starter.keys()].some((name) => existsSync(join(folder, inner, name)));
-  if (hasWork('')) return '';
-  const inners = new Set(listFiles(folder).map((name) => name.slice(0, name.indexOf('/') + 1)));
-  const [first = '', second] = [...inners].filter(hasWork);
-  return second === undefined ? first : '';
+  const names = [...starter.keys()];
+  if (names.some((name) => existsSync(join(folder, name)))) return '';
+  const inners = listFiles(folder).flatMap((path) =>
+    names.filter((name) => path.endsWith(`/${name}`)).map((name) => path.slice(0, -name.length)),
+  );
+  const [first = '', ...others] = inners.sort();
+  return others.every((other) => other.startsWith(first)) ? first : '';
+}
+
+/** Says which programs in the folder the lab does not take, since they work under `hoplab run` and not here. */
+export function unreadPrograms(assignment: Assignment, folder: string): string | undefined {
+  const unread = listFiles(folder).filter(
+    (name) => PROGRAM_FILE.test(name) && !assignment.starter.has(name) && !isEditable(assignment, name),
+  );
+  if (unread.length === 0) return undefined;
+  return `not read: ${unread.join(', ')}; this lab takes only ${assignment.files.join(', ') || 'its topology'}`;
 }
 
 /** The files of the starter and those that the lab lets a student add. Others are never opened. */

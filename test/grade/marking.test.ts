@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { assignmentOf, readLab } from '../../src/grade/assignment.ts';
 import { findLab } from '../../src/grade/catalogue.ts';
+import { readFolder } from '../../src/grade/folders.ts';
 import { gradeFiles } from '../../src/grade/grade.ts';
 import { handoutOf } from '../../src/grade/handout.ts';
 import { Marker } from '../../src/grade/marking.ts';
@@ -151,6 +152,22 @@ stages:
     });
   });
 
+  test('an answer may follow its colon at once, and the work may be deep in an archive', async () => {
+    const files = { ...SOLVED, 'answers.yaml': 'way:a - r1 - r2 - b\n', 'old/network.yaml': NETWORK };
+    expect((await markOf(ROUTING, within('upload/lab', files))).score).toBe(3);
+    const two = await markOf(ROUTING, { ...within('one', SOLVED), ...within('two', SOLVED) });
+    expect(two.refused).toContain("none of this lab's files");
+  });
+
+  test('a program file that the lab does not take is named', async () => {
+    const lab = { ...ADDING, 'lab.yaml': ADDING['lab.yaml'].replace("'*.ts'", 'add.ts, lib/*.ts') };
+    const { refused } = await markOf(lab, {
+      'add.ts': "export { default } from './sum.ts';",
+      'sum.ts': ADDER,
+    });
+    expect(refused).toContain('not read: sum.ts; this lab takes only add.ts, lib/*.ts');
+  });
+
   test('a wrong answer is not told the right one, and a broken sheet costs only the questions', async () => {
     const wrong = await markOf(ROUTING, { ...SOLVED, 'answers.yaml': 'way: a b' });
     expect(wrong.score).toBe(2);
@@ -221,6 +238,15 @@ describe('variants', () => {
     expect(await marker.mark({ folder })).toMatchObject({ student: 'ada', refused: undefined });
     expect((await marker.mark({ folder, student: 'ADA' })).refused).toBeUndefined();
     expect((await marker.mark({ folder, student: 'alan' })).refused).toContain('the variant of alan');
+  });
+
+  test("the lab's own solution fits each variant, and a copy with its placeholders none", async () => {
+    const source = readLab(findLab('subnetting'));
+    const marker = new Marker(source, ['large']);
+    const solution = join(source.folder, 'solution');
+    expect((await marker.mark({ folder: solution, student: 'ada' })).score).toBeGreaterThan(0);
+    const copy = folderWith(Object.fromEntries(readFolder(solution)));
+    expect((await marker.mark({ folder: copy, student: 'ada' })).score).toBe(0);
   });
 
   test('each fault of troubleshooting, alone, fails its own ticket', async () => {

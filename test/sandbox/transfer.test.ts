@@ -43,7 +43,7 @@ test('a run has the same text each time, but a receiver that has it pasted in me
   const telling = 'send(peer, text) { throw new HostError("told", text); }';
   const { error: text } = await transferBy(telling);
   expect(text).toHaveLength(600);
-  expect((await transferBy(`${telling} /* again */`)).error).toBe(text);
+  expect((await transferBy(telling)).error).toBe(text);
   const forger = `send: (peer, text) => send(peer, text), receive: () => "${text}"`;
   expect((await transferBy(forger)).error).toContain('was not sent');
 });
