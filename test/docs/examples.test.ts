@@ -99,11 +99,20 @@ describe.each(runnable)('$path', ({ blocks }) => {
   }
 });
 
-test('no other page has a YAML file that is not run', () => {
-  const named = pages.filter(({ blocks }) =>
-    blocks.some(({ language, file }) => language === 'yaml' && file),
+test('each block is of a kind that some test takes', () => {
+  const kinds = ['yaml', 'zone', 'ts', 'steps', 'console', 'json', 'sh'];
+  const strays = PAGES.filter(({ blocks }) => blocks.some(({ language }) => !kinds.includes(language)));
+  expect(strays.map(({ path }) => path)).toEqual([]);
+});
+
+test('a YAML block with a name is used by a transcript, or is part of the lab below', () => {
+  const unused = PAGES.filter(({ blocks }) =>
+    blocks.some(
+      ({ language, file }) =>
+        language === 'yaml' && file && !blocks.some(({ text }) => text.startsWith('$ hoplab') && text.includes(file)),
+    ),
   );
-  expect(named.map(({ path }) => path)).toEqual(['docs/writing-labs.md']);
+  expect(unused.map(({ path }) => path)).toEqual(['docs/writing-labs.md']);
 });
 
 /** A triangle, in which the routes that are more specific take the short way while its link is up. */
