@@ -109,7 +109,9 @@ test('a YAML block with a name is used by a transcript, or is part of the lab be
   const unused = PAGES.filter(({ blocks }) =>
     blocks.some(
       ({ language, file }) =>
-        language === 'yaml' && file && !blocks.some(({ text }) => text.startsWith('$ hoplab') && text.includes(file)),
+        language === 'yaml' &&
+        file &&
+        !blocks.some(({ text }) => text.startsWith('$ hoplab') && text.includes(file)),
     ),
   );
   expect(unused.map(({ path }) => path)).toEqual(['docs/writing-labs.md']);
