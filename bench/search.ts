@@ -1,4 +1,5 @@
 // A search engine over 2,000 pages and over 20,000. The cost of a page should not grow; a query's grows with its matches.
+import { Lab } from '../src/lab/lab.ts';
 import { timeRun } from './measure.ts';
 
 const SITES = ['w1', 'w2', 'w3', 'w4'];
@@ -19,22 +20,34 @@ function topology(pages: number): object {
   };
 }
 
-function measure(pages: number): object {
-  const indexing = timeRun(topology(pages), ['wait indexed']);
-  const both = timeRun(topology(pages), ['wait indexed', `workload search --ops ${QUERIES} --think 0`]);
-  const [indexed, load] = both.lines.map(({ result }) => result as { pages?: number; ok?: number });
-  if (indexed.pages !== pages || load.ok !== QUERIES)
-    throw new Error(`${indexed.pages} pages, ${load.ok} answers`);
+/** Timed in this process: the difference between two whole runs would be mostly the noise of their crawls. */
+async function microsecondsPerQuery(pages: number): Promise<number> {
+  const lab = Lab.parse(JSON.stringify(topology(pages)));
+  const load = `workload search --ops ${QUERIES} --think 0`;
+  await lab.run('wait indexed');
+  await lab.run(load);
+  const before = process.cpuUsage();
+  const { ok } = await lab.result<{ ok: number }>(load);
+  const { user, system } = process.cpuUsage(before);
+  lab.close();
+  if (ok !== QUERIES) throw new Error(`${ok} answers`);
+  return Math.round((user + system) / QUERIES);
+}
+
+async function measure(pages: number): Promise<object> {
+  const { lines, frames, cpuSeconds, peakMiB } = timeRun(topology(pages), ['wait indexed']);
+  const indexed = lines[0].result as { pages: number };
+  if (indexed.pages !== pages) throw new Error(`${indexed.pages} pages`);
   return {
     pages,
-    frames: indexing.frames,
-    cpuSeconds: indexing.cpuSeconds,
-    microsecondsPerPage: Math.round((indexing.cpuSeconds * 1e6) / pages),
-    microsecondsPerQuery: Math.round(((both.cpuSeconds - indexing.cpuSeconds) * 1e6) / QUERIES),
-    peakMiB: both.peakMiB,
+    frames,
+    cpuSeconds,
+    microsecondsPerPage: Math.round((cpuSeconds * 1e6) / pages),
+    microsecondsPerQuery: await microsecondsPerQuery(pages),
+    peakMiB,
   };
 }
 
-export function bench(): object[] {
-  return [2000, 20_000].map(measure);
+export async function bench(): Promise<object[]> {
+  return [await measure(2000), await measure(20_000)];
 }

@@ -1,7 +1,19 @@
 import type { Matches, Page, Phrase, Statistics } from '../interface.ts';
 import { boostOf, Leaders, relevanceAmong } from '../scoring.ts';
 import { fieldsOf, MAX_QUERY_WORDS, termOf, termsIn } from '../terms.ts';
-import { indexIn, Postings } from './postings.ts';
+import { Cursor, indexIn, Postings } from './postings.ts';
+
+/** A phrase, with a cursor for each of its terms. */
+type Sequence = [cursor: Cursor, offset: number][];
+
+/** On the page that the cursors have reached. */
+function standsTogether(sequence: Sequence): boolean {
+  const positions = sequence.map(([cursor]) => cursor.positions);
+  return positions[0].some((first) => {
+    const start = first - sequence[0][1];
+    return sequence.every(([, offset], word) => word === 0 || indexIn(positions[word], start + offset) >= 0);
+  });
+}
 
 /** From each term to the pages that have it. */
 export class InvertedIndex {
@@ -34,26 +46,20 @@ export class InvertedIndex {
 
   /** The pages that have every phrase, scored by the statistics of `all` the shards. */
   search(phrases: readonly Phrase[], all: Statistics, limit: number): Matches {
-    const lists = termsIn(phrases).map((term) => this.postingsOf(term));
-    const [rarest = []] = lists.map(({ pages }) => pages).sort((a, b) => a.length - b.length);
-    const longer = phrases.filter((phrase) => phrase.length > 1);
+    const terms = termsIn(phrases);
+    const cursors = terms.map((term) => new Cursor(this.postingsOf(term)));
+    const [rarest = []] = cursors.map(({ postings }) => postings.pages).sort((a, b) => a.length - b.length);
+    const sequences = phrases
+      .filter((phrase) => phrase.length > 1)
+      .map((phrase): Sequence => phrase.map(([term, offset]) => [cursors[terms.indexOf(term)], offset]));
     const relevanceOf = relevanceAmong(all);
     const leaders = new Leaders(limit);
-    const frequencies = lists.map(() => 0);
     for (const page of rarest) {
-      const hasAll = lists.every((list, term) => (frequencies[term] = list.frequencyOn(page)) > 0);
-      if (hasAll && longer.every((phrase) => this.hasPhrase(page, phrase)))
-        leaders.offer(this.pages[page], relevanceOf(frequencies, this.lengths[page]), this.boosts[page]);
+      if (!cursors.every((cursor) => cursor.reaches(page)) || !sequences.every(standsTogether)) continue;
+      const frequencies = cursors.map(({ frequency }) => frequency);
+      leaders.offer(this.pages[page], relevanceOf(frequencies, this.lengths[page]), this.boosts[page]);
     }
     return leaders.matches();
-  }
-
-  private hasPhrase(page: number, phrase: Phrase): boolean {
-    const positions = phrase.map(([term]) => this.postingsOf(term).positionsOn(page));
-    return positions[0].some((first) => {
-      const start = first - phrase[0][1];
-      return phrase.every(([, offset], word) => indexIn(positions[word], start + offset) >= 0);
-    });
   }
 
   /** Gives the page's length in terms. */

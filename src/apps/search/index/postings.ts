@@ -28,15 +28,35 @@ export class Postings {
     this.positions.push(position);
   }
 
-  /** 0 for a page without the term. */
-  frequencyOn(page: number): number {
-    const at = indexIn(this.pages, page);
-    return at < 0 ? 0 : this.frequencies[at];
+  /** `at` is a place in `pages`. */
+  frequencyAt(at: number): number {
+    return this.frequencies[at];
   }
 
-  positionsOn(page: number): number[] {
-    const at = indexIn(this.pages, page);
-    return at < 0 ? [] : this.positions.slice(this.starts[at], this.starts[at + 1]);
+  positionsAt(at: number): number[] {
+    return this.positions.slice(this.starts[at], this.starts[at + 1]);
+  }
+}
+
+/** Walks a term's postings once, in the order of pages, so that a query's lists are merged and never searched. */
+export class Cursor {
+  private at = 0;
+
+  constructor(readonly postings: Postings) {}
+
+  /** Whether the term is on the page, which must not be before the last one asked for. */
+  reaches(page: number): boolean {
+    const { pages } = this.postings;
+    while (this.at < pages.length - 1 && pages[this.at] < page) this.at++;
+    return pages[this.at] === page;
+  }
+
+  get frequency(): number {
+    return this.postings.frequencyAt(this.at);
+  }
+
+  get positions(): number[] {
+    return this.postings.positionsAt(this.at);
   }
 }
 

@@ -99,10 +99,10 @@ export function indexServer(host: Host, settings: IndexSettings): IndexServer {
     status: () => ({ edition: shelf.edition, pages: index.pages.length, terms: index.termCount }),
     postings(term) {
       const postings = index.postingsOf(term);
-      return postings.pages.map((page) => ({
+      return postings.pages.map((page, at) => ({
         url: index.pages[page].url,
-        frequency: postings.frequencyOn(page),
-        positions: postings.positionsOn(page),
+        frequency: postings.frequencyAt(at),
+        positions: postings.positionsAt(at),
       }));
     },
   };
