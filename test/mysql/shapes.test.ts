@@ -36,7 +36,7 @@ describe('statements', () => {
     play({ format: 'statement', servers: STAR }, [
       expecting('c1: db insert t c=1 u=db-1', { id: 1 }),
       expecting('db1: db select t', { rows: [{ id: 1, c: 1, u: 'db-1' }] }),
-      'c1: db update t set c=c+1, u=c',
+      'c1: db update t set c = c + 1, u=c',
       expecting('db1: db select t', { rows: [{ id: 1, c: 2, u: 2 }] }),
       expecting("c1: db replace t id=1 u='c'", { affected: 2 }),
       expecting('db1: db select t', { rows: [{ u: 'c' }] }),
@@ -54,6 +54,7 @@ describe('statements', () => {
         'update t set c=c*2': 'the only arithmetic',
         'update t set c=1+c': 'the only arithmetic',
         'update t set c=cc+2': 'no column `cc`',
+        'delete t where id>1': 'knows only =',
         'delete t id=1': 'write `where`',
         'delete t where': '`where` needs',
         'update t where id=1': 'needs a COLUMN=VALUE',

@@ -1,5 +1,5 @@
 import { ignoring, type Stub } from '../../../host/index.ts';
-import { byteCount, fileError } from '../errors.ts';
+import { byteCount, fileError, hasCode } from '../errors.ts';
 import { checkName, namesOf } from '../names.ts';
 import type { FileApi, Listed, Mode, Stat } from './interface.ts';
 import type { Mount, MountTable, Place } from './mounts.ts';
@@ -100,7 +100,9 @@ export class FileCalls implements Stub<FileApi> {
     if (this.mounts.under(path).length > 0) throw fileError('busy', path);
     const { mount, directory, name, found } = await this.mounts.placeOf(path);
     if (!found) throw fileError('no-entry', path);
-    await mount.volume.unlink(directory, name, found.file);
+    await mount.volume.unlink(directory, name, found.file).catch((error: unknown) => {
+      throw hasCode(error, 'not-empty') ? fileError('not-empty', path) : error;
+    });
     await mount.volume.sync?.();
   }
 

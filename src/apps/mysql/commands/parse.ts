@@ -14,10 +14,10 @@ export const OPERATIONS = ['insert', 'replace', 'update', 'delete', 'select'] as
 
 const HEAD = /^\s*(\S+)\s+(?:\*\s+)?(?:(?:into|from)\s+)?([^\s;]+)/iu;
 /** `column=value`, or a word between such pairs. */
-const PART = /[\s,;]*(?:([\p{L}\p{N}_]+)\s*=\s*('[^']*'|"[^"]*"|[^\s,;'"]+)|(set|where|and)(?=\s|$)|$)/iuy;
+const PART = /[\s,;]*(?:([\p{L}\p{N}_]+)\s*=\s*('[^']*'|"[^"]*"|[^\s,;'"]+(?:\s+[+-]\s*[\d.]+)?)|(set|where|and)(?=\s|$)|$)/iuy;
 /** With a leading zero or more digits than a number can hold, it is text. */
 const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;
-const SUM = /^([\p{L}_][\p{L}\p{N}_]*)([+-])(\d+(?:\.\d+)?)$/u;
+const SUM = /^([\p{L}_][\p{L}\p{N}_]*)\s*([+-])\s*(\d+(?:\.\d+)?)$/u;
 
 function oneOf<Word extends string>(kind: string, written: string, words: readonly Word[]): Word {
   const word = words.find((each) => each === written) ?? words.find((each) => each === written.toLowerCase());
@@ -33,9 +33,9 @@ function parseExpression(written: string, { columns }: Schema): Expression {
   if (columns.includes(written)) return { column: written };
   const [, column, sign, amount] = SUM.exec(written) ?? [];
   // `db-1` is text, but `credt+5` is a slip.
-  if (sign === '+' || columns.includes(column))
+  if (column !== undefined && (sign === '+' || /\s/.test(written) || columns.includes(column)))
     return { column: oneOf('column', column, columns), plus: Number(sign + amount) };
-  if (written.split(/[-+*/%()]/).some((word) => columns.includes(word)))
+  if (/\s/.test(written) || written.split(/[-+*/%()]/).some((word) => columns.includes(word)))
     throw new StepError(`\`${written}\`: the only arithmetic is COLUMN+N and COLUMN-N; put text in quotes`);
   return written;
 }
@@ -46,10 +46,12 @@ function parseClauses(text: string, schema: Schema): Record<'set' | 'where', Rec
   for (let at = 0; at < text.length; at = PART.lastIndex) {
     PART.lastIndex = at;
     const part = PART.exec(text);
-    if (!part)
+    if (!part) {
+      const rule = clause === clauses.where ? ', as `where` knows only = and `and`' : '';
       throw new StepError(
-        `expected COLUMN=VALUE at \`${text.slice(at).trim()}\`; quote text that has spaces`,
+        `expected COLUMN=VALUE at \`${text.slice(at).trim()}\`${rule}; quote text that has spaces`,
       );
+    }
     const [, name, value, keyword] = part;
     if (keyword?.toLowerCase() === 'where') clause = clauses.where;
     if (name === undefined) continue;
