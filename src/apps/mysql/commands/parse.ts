@@ -14,7 +14,8 @@ export const OPERATIONS = ['insert', 'replace', 'update', 'delete', 'select'] as
 
 const HEAD = /^\s*(\S+)\s+(?:\*\s+)?(?:(?:into|from)\s+)?([^\s;]+)/iu;
 /** `column=value`, or a word between such pairs. */
-const PART = /[\s,;]*(?:([\p{L}\p{N}_]+)\s*=\s*('[^']*'|"[^"]*"|[^\s,;'"]+(?:\s+[+-]\s*[\d.]+)?)|(set|where|and)(?=\s|$)|$)/iuy;
+const PART =
+  /[\s,;]*(?:([\p{L}\p{N}_]+)\s*=\s*('[^']*'|"[^"]*"|[^\s,;'"]+(?:\s+[+-]\s*[\d.]+)?)|(set|where|and)(?=\s|$)|$)/iuy;
 /** With a leading zero or more digits than a number can hold, it is text. */
 const NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;
 const SUM = /^([\p{L}_][\p{L}\p{N}_]*)\s*([+-])\s*(\d+(?:\.\d+)?)$/u;
