@@ -9,44 +9,57 @@ interface Tagged {
 
 const UNDEFINED = '{"$":"undefined"}';
 
-/** Deeper than this, `isJson` leaves it to `JSON.stringify` to find a cycle. */
-const MAX_DEPTH = 64;
+const MAX_DEPTH = 1000;
 
-/** Most values need no tags, and JSON is several times as fast without a replacer. */
-function isJson(value: unknown, depth: number): boolean {
-  if (typeof value === 'number') return Number.isFinite(value);
-  if (typeof value !== 'object') return typeof value === 'string' || typeof value === 'boolean';
-  if (value === null) return true;
-  if (depth > MAX_DEPTH) return false;
-  if (Array.isArray(value)) {
-    for (const item of value) if (!isJson(item, depth + 1)) return false;
-    return true;
-  }
-  if (value instanceof Map || value instanceof Set || value instanceof Uint8Array) return false;
-  for (const key in value) {
-    const item = (value as Record<string, unknown>)[key];
-    if (key === '$' || (item !== undefined && !isJson(item, depth + 1))) return false;
-  }
-  return true;
-}
+type Fields = Record<string, unknown>;
 
-function tag(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  // Read from the holder, since a Buffer has turned itself into JSON by now.
-  const original = this[key];
-  if (original instanceof Uint8Array) return { $: 'bytes', value: toHex(original) };
-  if (value === undefined) return Array.isArray(this) ? { $: 'undefined' } : undefined;
-  if (typeof value === 'number' && !Number.isFinite(value)) return { $: 'number', value: String(value) };
+// JSON's own replacer and reviver would do the two walks below, but at several times the cost.
+
+/** The value as JSON can hold it. Only what needs a tag inside it is copied. */
+function tagged(value: unknown, depth: number): unknown {
+  if (value === undefined) return { $: 'undefined' };
+  if (typeof value === 'number')
+    return Number.isFinite(value) ? value : { $: 'number', value: String(value) };
   if (typeof value === 'bigint') return { $: 'bigint', value: String(value) };
-  if (value instanceof Map) return { $: 'map', value: [...value] };
-  if (value instanceof Set) return { $: 'set', value: [...value] };
-  if (typeof value === 'object' && value !== null && '$' in value) {
-    return { $: 'object', value: Object.entries(value) };
-  }
-  return value;
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth > MAX_DEPTH) throw new TypeError(`the data is circular, or more than ${MAX_DEPTH} deep`);
+  if (Array.isArray(value)) return taggedItems(value, depth + 1);
+  if (value instanceof Uint8Array) return { $: 'bytes', value: toHex(value) };
+  if (value instanceof Map) return { $: 'map', value: taggedItems([...value], depth + 1) };
+  if (value instanceof Set) return { $: 'set', value: taggedItems([...value], depth + 1) };
+  return 'toJSON' in value && typeof value.toJSON === 'function'
+    ? value
+    : taggedFields(value as Fields, depth + 1);
 }
 
-function untag(_key: string, item: unknown): unknown {
-  if (typeof item !== 'object' || item === null || !('$' in item)) return item;
+function taggedItems(items: unknown[], depth: number): unknown[] {
+  let copy: unknown[] | undefined;
+  for (let index = 0; index < items.length; index++) {
+    const item = tagged(items[index], depth);
+    if (item !== items[index]) (copy ??= [...items])[index] = item;
+  }
+  return copy ?? items;
+}
+
+/** A field that is undefined is left out, as in JSON. */
+function taggedFields(fields: Fields, depth: number): object {
+  let copy: Fields | undefined;
+  for (const key in fields) {
+    if (key === '$') return { $: 'object', value: taggedItems(Object.entries(fields), depth) };
+    const field = fields[key];
+    const item = field === undefined ? undefined : tagged(field, depth);
+    if (item !== field) (copy ??= { ...fields })[key] = item;
+  }
+  return copy ?? fields;
+}
+
+/** For what has just been parsed, which it may change. */
+function untagged(item: unknown): unknown {
+  if (typeof item !== 'object' || item === null) return item;
+  if (Array.isArray(item)) return item.map(untagged);
+  const fields = item as Fields;
+  for (const key in fields) if (typeof fields[key] === 'object') fields[key] = untagged(fields[key]);
+  if (!('$' in item)) return item;
   const { $: kind, value } = item as Tagged;
   if (kind === 'bytes') return fromHex(value as string);
   if (kind === 'number') return Number(value);
@@ -58,13 +71,13 @@ function untag(_key: string, item: unknown): unknown {
 
 /** Plain data as one line of text. */
 export function pack(value: unknown): string {
-  if (isJson(value, 0)) return JSON.stringify(value);
-  return (value === undefined ? undefined : JSON.stringify(value, tag)) ?? UNDEFINED;
+  return value === undefined ? UNDEFINED : (JSON.stringify(tagged(value, 0)) ?? UNDEFINED);
 }
 
 /** The reverse of `pack`. Throws on text that is not JSON. */
 export function unpack(text: string): unknown {
-  // The commonest answer of all, and a reviver is slow.
+  // The commonest answer of all.
   if (text === UNDEFINED) return undefined;
-  return text.includes('{"$":') ? JSON.parse(text, untag) : JSON.parse(text);
+  const parsed: unknown = JSON.parse(text);
+  return text.includes('{"$":') ? untagged(parsed) : parsed;
 }
