@@ -15,6 +15,8 @@ import type { Answer, Budget } from './verdict.ts';
 const TRIAL_SHARE = 0.05;
 const COMPARISONS_PER_STEP = 32;
 
+const isCertain = ({ outcome }: Operation): boolean => outcome === 'ok';
+
 /** Finds the updates that may have given an operation the value that it found. */
 function suppliersIn(history: History, realTime: boolean, budget: Budget): (reader: Operation) => History {
   const writersOf = indexWriters(history);
@@ -42,14 +44,22 @@ function suppliersIn(history: History, realTime: boolean, budget: Budget): (read
     return live.length > 0 ? live : early.slice(-1);
   }
 
+  /** A `cas` of unknown outcome supplies a reader only if what it expected was there in that reader's time. */
+  function allSuppliersOf(reader: Operation): History {
+    const values = new Set(observedBy(reader));
+    const all: Operation[] = [];
+    for (const value of values) {
+      for (const supplier of suppliersOf(reader, value)) {
+        all.push(supplier);
+        if (!isCertain(supplier)) for (const expected of observedBy(supplier)) values.add(expected);
+      }
+    }
+    return all;
+  }
+
   const known = new Map<Operation, History>();
   return (reader) => {
-    if (!known.has(reader) && budget.spend(0)) {
-      known.set(
-        reader,
-        observedBy(reader).flatMap((value) => suppliersOf(reader, value)),
-      );
-    }
+    if (isCertain(reader) && !known.has(reader) && budget.spend(0)) known.set(reader, allSuppliersOf(reader));
     return known.get(reader) ?? [];
   };
 }
@@ -65,7 +75,8 @@ export function minimize(
 ): History {
   const suppliersOf = suppliersIn(history, level.realTime === true, budget);
   let smallest = history;
-  let suspects = history;
+  // What may never have happened is no fault by itself, so it stays only as a supplier.
+  let suspects: History = history.filter(isCertain);
 
   function narrowTo(trial: History): boolean {
     const needed = new Set(trial);
@@ -82,7 +93,7 @@ export function minimize(
     return true;
   }
 
-  byKey(history).some(narrowTo);
+  byKey(suspects).some(narrowTo);
   // The earliest fault is the likeliest cause of the others, and has the least behind it.
   for (let innocent = 0; suspects.length - innocent > 1;) {
     const middle = (innocent + suspects.length) >> 1;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { checkHistory, LEVEL_NAMES, type LevelName } from '../check/consistency.ts';
+import { checkHistory, type Judgement, LEVEL_NAMES, type LevelName } from '../check/consistency.ts';
 import { type ModelName, MODELS } from '../check/model.ts';
 import { DEFAULT_BUDGET } from '../check/verdict.ts';
 import { integer, oneOf } from '../feature/fields.ts';
@@ -21,12 +21,19 @@ interface Options {
 const STATUS = { valid: EXIT.ok, invalid: EXIT.fellShort, unknown: EXIT.unknown };
 const MAX_PAGE_BYTES = 256 * MEBIBYTE;
 
+function readsEmptyText(judgement: Judgement): boolean {
+  if (judgement.verdict !== 'invalid') return false;
+  return judgement.counterexample.some(({ kind, value }) => kind === 'read' && value === '');
+}
+
 async function check(file: string, options: Options): Promise<void> {
   const { readHistory } = await import('../check/formats/read.ts');
   const { formatJudgement } = await import('../check/show/terminal.ts');
   const judgement = checkHistory(readHistory(file), options);
   if (options.json) printJson(judgement);
   else print(formatJudgement(judgement));
+  if (!options.json && options.model === 'register' && readsEmptyText(judgement))
+    print('\nTo the register model, empty text is a value. If it stands for nothing, use --model kv.');
   process.exitCode = STATUS[judgement.verdict];
 
   const { html } = options;

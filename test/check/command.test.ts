@@ -11,8 +11,10 @@ const manual = readFileSync('docs/checkers.md', 'utf8');
 const example = /```json\n([^`]*)```/.exec(manual)![1];
 writeFileSync(join(folder, 'stale.jsonl'), example);
 
-function check(...args: string[]) {
-  const command = [resolve('bin/hoplab.js'), 'check', 'stale.jsonl', '--model', 'register', ...args];
+const check = (...args: string[]) => checkFile('stale.jsonl', ...args);
+
+function checkFile(file: string, ...args: string[]) {
+  const command = [resolve('bin/hoplab.js'), 'check', file, '--model', 'register', ...args];
   return spawnSync(process.execPath, command, { cwd: folder, encoding: 'utf8' });
 }
 
@@ -22,6 +24,12 @@ test("prints the manual's example, and writes its page", () => {
   expect(manual).toContain(`--model register\n${stdout}$`);
   expect(readFileSync(join(folder, 'page.html'), 'utf8')).toContain('write x = 1');
   expect(check('--html', 'page.html', '--consistency', 'causal').status).toBe(0);
+});
+
+test('points to the kv model when a key starts as empty text', () => {
+  const get = (type) => `{:process 0, :type :${type}, :f :get, :key "0", :value ""}\n`;
+  writeFileSync(join(folder, 'empty.edn'), get('invoke') + get('ok'));
+  expect(checkFile('empty.edn').stdout).toContain('use --model kv');
 });
 
 test('exits with 3 when the budget runs out', () => {

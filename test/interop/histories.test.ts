@@ -15,7 +15,7 @@ describe.runIf(present)("the verdicts of Porcupine's tests", () => {
     const judgement = checkHistory(readHistory(shared('conformance/histories', path)), { model });
     expect(judgement.verdict).toBe(linearizable ? 'valid' : 'invalid');
     if (judgement.verdict !== 'invalid') return;
-    expect(judgement.counterexample.length).toBeLessThanOrEqual(40);
+    expect(judgement.counterexample.length).toBeLessThanOrEqual(12);
     expect(checkHistory(judgement.counterexample, { model }).verdict).toBe('invalid');
   });
 });
