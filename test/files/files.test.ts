@@ -147,3 +147,8 @@ describe('the file service', () => {
     ]);
   });
 });
+
+it('claims nothing of answers or contents before a workload', async () => {
+  const { properties } = await network().result<any>('check files');
+  expect(properties).toEqual({ disks: true });
+});

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { labOf } from '../support/lab.ts';
+import { folderWith, labOf } from '../support/lab.ts';
 import { CIRCLE, databases, expecting, MANAGED, pairs, play, STAR } from './databases.ts';
 
 const SETTLED = ['wait 100ms', 'check mysql'];
@@ -214,4 +214,10 @@ test.each([
   [{}, 'there are no servers'],
 ])('a topology with %j is refused', (mysql, message) => {
   expect(() => labOf(databases(mysql))).toThrow(message);
+});
+
+test("a user's own server may give only a part of its status", async () => {
+  const folder = folderWith({ 'own.js': 'export default () => ({ status: () => ({ writable: true }) });' });
+  const lab = labOf(databases({ servers: { db1: {} }, program: 'own.js' }), { file: `${folder}/lab.yaml` });
+  expect(await lab.result('show mysql')).toMatchObject([{ server: 'db1', role: 'primary', sources: [] }]);
 });

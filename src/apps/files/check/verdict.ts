@@ -80,9 +80,13 @@ export const checkCommand = propertyCheck({
   async run(context): Promise<PropertyVerdict & { sessions: number }> {
     const { world } = context;
     const sessions = world.observed(sessionsOf).all;
-    const verdict = judgeProperties({
+    // With no workload there is no model, and only the disks can be judged.
+    const modelled = sessions.length > 0 && {
       answers: sessions.find(({ mistake }) => mistake)?.mistake,
       contents: await checkContents(context, sessions),
+    };
+    const verdict = judgeProperties({
+      ...modelled,
       disks: [...world.nodes.values()].flatMap(checkDisks)[0],
     });
     return { ...verdict, sessions: sessions.length };

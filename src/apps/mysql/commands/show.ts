@@ -41,8 +41,21 @@ export function summaryOf(status: ServerStatus): ServerSummary {
   };
 }
 
+/** What a user's own server has not said yet. */
+const BLANK_STATUS: Omit<ServerStatus, 'server'> = {
+  primary: false,
+  writable: false,
+  epoch: 0,
+  position: 0,
+  executed: {},
+  received: {},
+  progress: { epoch: 0, transactions: 0 },
+  channels: [],
+};
+
 export function statusAt(node: LiveNode): ServerStatus | undefined {
-  return lookAt(serverApp, node, 'status');
+  const status = lookAt<Partial<ServerStatus>>(serverApp, node, 'status');
+  return status && { ...BLANK_STATUS, server: node.name, ...status };
 }
 
 export function tablesAt(node: LiveNode): TableCopy[] {
