@@ -11,7 +11,7 @@ import {
 import type { World } from '../feature/world.ts';
 import { captureFrames } from '../net/capture.ts';
 import { describeFileError } from '../text/files.ts';
-import { InputError } from '../text/problem.ts';
+import { refusal } from '../text/problem.ts';
 import { messageOf } from '../text/words.ts';
 import { EXIT, printError } from './output.ts';
 
@@ -19,15 +19,11 @@ const BUFFER_BYTES = 256 * 1024;
 /** How a pcapng file, and a pcap file of either byte order and precision, starts. */
 const CAPTURE_MAGICS = ['0a0d0d0a', 'd4c3b2a1', 'a1b2c3d4', '4d3cb2a1', 'a1b23c4d'];
 
-function refuse(file: string, message: string): InputError {
-  return new InputError([{ severity: 'error', file, message }]);
-}
-
 function orRefuse<Result>(file: string, action: () => Result): Result {
   try {
     return action();
   } catch (error) {
-    throw refuse(file, describeFileError(error));
+    throw refusal(file, describeFileError(error));
   }
 }
 
@@ -43,7 +39,7 @@ function openCapture(file: string): number {
   const magic = Buffer.alloc(4);
   readSync(descriptor, magic, 0, magic.length, 0);
   if (!CAPTURE_MAGICS.includes(magic.toString('hex')))
-    throw refuse(file, 'the file exists, and is not a capture');
+    throw refusal(file, 'the file exists, and is not a capture');
   ftruncateSync(descriptor);
   return descriptor;
 }

@@ -1,6 +1,6 @@
 import { MEBIBYTE, readBytes } from '../text/files.ts';
 import { printableJson, printableLine } from '../text/printable.ts';
-import { InputError } from '../text/problem.ts';
+import { refusal } from '../text/problem.ts';
 import { counted } from '../text/words.ts';
 import { describeLayers, summariseFrame } from '../wire/dissect/describe.ts';
 import { dissect } from '../wire/dissect/dissect.ts';
@@ -63,7 +63,7 @@ export async function printCapture(file: string, options: DecodeOptions): Promis
   } catch (error) {
     if (!(error instanceof CaptureError)) throw error;
     const message = count === 0 ? error.message : `after ${counted(count, 'frame')}, ${error.message}`;
-    throw new InputError([{ severity: 'error', file, message }]);
+    throw refusal(file, message);
   } finally {
     await flush(lines);
   }

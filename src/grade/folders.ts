@@ -2,7 +2,7 @@
 import { existsSync, opendirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describeFileError, makeFolder, MEBIBYTE, readText, writeNewFile } from '../text/files.ts';
-import { InputError } from '../text/problem.ts';
+import { InputError, refusal } from '../text/problem.ts';
 
 /** Text by path, with `/` between folders. */
 export type Files = ReadonlyMap<string, string>;
@@ -12,10 +12,6 @@ const MAX_ENTRIES = 10_000;
 const MOST_NAMED = 3;
 /** What tools leave in a folder; it is no one's work. */
 const NOT_WORK = /^(?:\.|node_modules$|__MACOSX$)/;
-
-export function refusal(file: string, message: string): InputError {
-  return new InputError([{ severity: 'error', file, message }]);
-}
 
 /** The paths of all but the folders, sorted. Symbolic links are listed, and never followed. */
 export function listFiles(folder: string): string[] {

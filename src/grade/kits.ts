@@ -2,9 +2,10 @@
 import { chmodSync, cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../text/package.ts';
+import { refusal } from '../text/problem.ts';
 import type { LabSource } from './assignment.ts';
 import { LAB_FILE } from './catalogue.ts';
-import { type Files, refusal, writeFolder } from './folders.ts';
+import { type Files, writeFolder } from './folders.ts';
 import { shellWord } from './reports/text.ts';
 
 const INSTALL = 'npm install --omit=dev --ignore-scripts --no-audit --no-fund';

@@ -2,10 +2,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { boolean, listOf, section, text } from '../feature/fields.ts';
+import { refusal } from '../text/problem.ts';
 import { counted, noSuch } from '../text/words.ts';
 import { type Assignment, assignmentOf, type LabSource } from './assignment.ts';
 import { MAIN_TOPOLOGY } from './checks.ts';
-import { type Files, readFolder, refusal } from './folders.ts';
+import { type Files, readFolder } from './folders.ts';
 import { gradeFiles, type Verdict } from './grade.ts';
 import { isFull, sum } from './marks.ts';
 import { renderAll, sampleVariants, type Variant } from './variants.ts';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { matchNames } from '../lab/language/words.ts';
 import { MEBIBYTE } from '../text/files.ts';
-import { InputError } from '../text/problem.ts';
+import { InputError, refusal } from '../text/problem.ts';
 import { planFiles } from '../topology/files.ts';
 import type { Assignment } from './assignment.ts';
 import { PROGRAM_FILE, refuseChanges, shapeOf } from './changes.ts';

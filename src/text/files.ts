@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { InputError } from './problem.ts';
+import { InputError, refusal } from './problem.ts';
 import { messageOf } from './words.ts';
 
 export const MEBIBYTE = 2 ** 20;
@@ -18,21 +18,17 @@ export function isInside(folder: string, path: string): boolean {
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-function refuse(file: string, message: string): never {
-  throw new InputError([{ severity: 'error', file, message }]);
-}
-
 /** A user's file. One that is missing, not a plain file or too large is an InputError. */
 export function readBytes(file: string, maxBytes: number): Buffer {
   try {
     const stats = statSync(file);
-    if (!stats.isFile()) refuse(file, 'not a file');
+    if (!stats.isFile()) throw refusal(file, 'not a file');
     if (stats.size > maxBytes)
-      refuse(file, `the file is larger than the limit of ${maxBytes / MEBIBYTE} MiB`);
+      throw refusal(file, `the file is larger than the limit of ${maxBytes / MEBIBYTE} MiB`);
     return readFileSync(file);
   } catch (error) {
     if (error instanceof InputError) throw error;
-    return refuse(file, describeFileError(error));
+    throw refusal(file, describeFileError(error));
   }
 }
 
@@ -42,7 +38,7 @@ export function readText(file: string, maxBytes: number): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
-    return refuse(file, 'the file is not UTF-8 text; save it as UTF-8');
+    throw refusal(file, 'the file is not UTF-8 text; save it as UTF-8');
   }
 }
 
@@ -60,9 +56,10 @@ export function listFiles(folder: string, maxEntries: number): string[] {
       if (files.length + folders.length > maxEntries) break;
     }
   } catch (error) {
-    refuse(folder, describeFileError(error));
+    throw refusal(folder, describeFileError(error));
   }
-  if (files.length + folders.length > maxEntries) refuse(folder, `it has more than ${maxEntries} entries`);
+  if (files.length + folders.length > maxEntries)
+    throw refusal(folder, `it has more than ${maxEntries} entries`);
   return files.sort();
 }
 
@@ -71,7 +68,7 @@ export function makeFolder(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true });
   } catch (error) {
-    refuse(folder, describeFileError(error));
+    throw refusal(folder, describeFileError(error));
   }
 }
 
@@ -81,6 +78,9 @@ export function writeNewFile(file: string, content: string | Uint8Array, overwri
     writeFileSync(file, content, { flag: overwrite ? 'w' : 'wx' });
   } catch (error) {
     const exists = (error as NodeJS.ErrnoException).code === 'EEXIST';
-    refuse(file, exists ? 'the file exists; choose another name, or add --force' : describeFileError(error));
+    throw refusal(
+      file,
+      exists ? 'the file exists; choose another name, or add --force' : describeFileError(error),
+    );
   }
 }

@@ -25,3 +25,8 @@ export class InputError extends Error {
     this.problems = list;
   }
 }
+
+/** An error about a file as a whole. */
+export function refusal(file: string, message: string): InputError {
+  return new InputError([{ severity: 'error', file, message }]);
+}

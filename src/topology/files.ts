@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { PlanFiles } from '../feature/plan.ts';
 import { describeFileError, isInside, listFiles, readText } from '../text/files.ts';
-import { InputError } from '../text/problem.ts';
+import { refusal } from '../text/problem.ts';
 import { MAX_FILE_BYTES, MAX_FOLDER_ENTRIES } from './limits.ts';
 
 /** The files that a topology in `folder` names. */
@@ -12,7 +12,7 @@ export function planFiles(folder: string, root: string | undefined): PlanFiles {
   const folders = new Set<string>();
   const locate = (name: string): string => {
     const refuse = (message: string): never => {
-      throw new InputError([{ severity: 'error', file: name, message }]);
+      throw refusal(name, message);
     };
     const outside = 'it is outside the folder that this topology may read';
     const path = resolve(folder, name.replaceAll('\\', '/'));

@@ -3,7 +3,7 @@ import { integer, listOf, mapOf, port, scalar, section, text } from '../../featu
 import { oncePerPlan, type PlanFiles } from '../../feature/plan.ts';
 import { setting } from '../../feature/setting.ts';
 import { MEBIBYTE } from '../../text/files.ts';
-import { InputError } from '../../text/problem.ts';
+import { refusal } from '../../text/problem.ts';
 import { generateSite } from './generate.ts';
 import { mediaTypeOf, type SiteSettings } from './server.ts';
 
@@ -36,18 +36,16 @@ export const HTTP = setting('service', 'http', 'a web server for fixed pages', (
 });
 
 function readFolder(files: PlanFiles, folder: string): Map<string, string> {
-  const refuse = (message: string): never => {
-    throw new InputError([{ severity: 'error', file: folder, message }]);
-  };
   const pages = new Map<string, string>();
   let bytes = 0;
   for (const name of files.list(folder).filter(mediaTypeOf)) {
     const body = files.read(`${folder}/${name}`);
     bytes += body.length;
-    if (bytes > MAX_SITE_BYTES) refuse(`a site has at most ${MAX_SITE_BYTES / MEBIBYTE} MiB`);
+    if (bytes > MAX_SITE_BYTES) throw refusal(folder, `a site has at most ${MAX_SITE_BYTES / MEBIBYTE} MiB`);
     pages.set(`/${name.normalize()}`, body);
   }
-  return pages.size > 0 ? pages : refuse('the folder has no pages, such as index.html');
+  if (pages.size === 0) throw refusal(folder, 'the folder has no pages, such as index.html');
+  return pages;
 }
 
 /** By node. Throws an InputError for a folder that cannot be served. */

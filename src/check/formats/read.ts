@@ -1,6 +1,6 @@
 import type { Nanos } from '../../sim/time.ts';
 import { MEBIBYTE, readText } from '../../text/files.ts';
-import { InputError } from '../../text/problem.ts';
+import { InputError, refusal } from '../../text/problem.ts';
 import type { History, Request } from '../history.ts';
 import { type Pending, Recorder } from '../recorder.ts';
 import { BadLine, type HistoryEvent } from './event.ts';
@@ -75,8 +75,7 @@ export function parseHistory(text: string, file: string): History {
     }
   }
   const { history } = replay.recorder;
-  if (history.length === 0)
-    throw new InputError([{ severity: 'error', file, message: 'the history has no operations' }]);
+  if (history.length === 0) throw refusal(file, 'the history has no operations');
   return history;
 }
 

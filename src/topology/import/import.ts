@@ -1,7 +1,7 @@
 import { basename, extname } from 'node:path';
 import type { Mapping } from '../../feature/document.ts';
 import { MEBIBYTE, readText } from '../../text/files.ts';
-import { InputError, type Problem } from '../../text/problem.ts';
+import { type Problem, refusal } from '../../text/problem.ts';
 import { caidaDocument } from './caida.ts';
 import { drawingDocument } from './drawing.ts';
 import { readGml } from './gml.ts';
@@ -33,7 +33,7 @@ export function importText(text: string, file: string): Imported {
 
 export function importFile(file: string): Imported {
   if (/\.(bz2|gz|xz|zip|zst)$/i.test(file)) {
-    throw new InputError([{ severity: 'error', file, message: 'the file is compressed; unpack it first' }]);
+    throw refusal(file, 'the file is compressed; unpack it first');
   }
   return importText(readText(file, MAX_IMPORT_BYTES), file);
 }
