@@ -10,7 +10,7 @@ import type { Check } from './checks.ts';
 import { shortened } from './evidence.ts';
 import type { Files } from './folders.ts';
 import { gradeFiles, refusedVerdict, type Verdict } from './grade.ts';
-import { type Mark, sum } from './marks.ts';
+import { type Mark, totalOf } from './marks.ts';
 import { innerFolder, readSubmission, readWithin, unreadPrograms } from './submission.ts';
 import { normalId, renderAll, variantFor } from './variants.ts';
 
@@ -97,8 +97,7 @@ export class Marker {
       submission: folder,
       folder,
       student,
-      score: sum(checks.map(({ score }) => score)),
-      maxScore: sum(checks.map(({ maxScore }) => maxScore)),
+      ...totalOf(checks),
       refused,
       checks,
       lab: this.source.name,

@@ -55,6 +55,13 @@ export function sum(points: readonly number[]): number {
   return Number(points.reduce((total, each) => total + each, 0).toFixed(6));
 }
 
+export function totalOf(checks: readonly CheckMark[]): Pick<Mark, 'score' | 'maxScore'> {
+  return {
+    score: sum(checks.map(({ score }) => score)),
+    maxScore: sum(checks.map(({ maxScore }) => maxScore)),
+  };
+}
+
 export function isFull({ checks }: Pick<Mark, 'checks'>): boolean {
   return checks.every(({ status }) => status === 'passed');
 }

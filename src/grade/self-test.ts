@@ -8,7 +8,7 @@ import { type Assignment, assignmentOf, type LabSource } from './assignment.ts';
 import { MAIN_TOPOLOGY } from './checks.ts';
 import { type Files, readFolder } from './folders.ts';
 import { gradeFiles, type Verdict } from './grade.ts';
-import { isFull, sum } from './marks.ts';
+import { isFull, totalOf } from './marks.ts';
 import { renderAll, sampleVariants, type Variant } from './variants.ts';
 import { readYaml } from './yaml-file.ts';
 
@@ -36,9 +36,9 @@ const WRONG = section({
   ).default([]),
 });
 
-function scoresOf({ checks }: Verdict): { score: number; most: number; words: string } {
-  const [score, most] = [sum(checks.map((check) => check.score)), sum(checks.map((check) => check.maxScore))];
-  return { score, most, words: `${score} of ${most} points` };
+function formatPoints({ checks }: Verdict): string {
+  const { score, maxScore } = totalOf(checks);
+  return `${score} of ${maxScore} points`;
 }
 
 /** The starter, with the files of `solution/` over it. */
@@ -109,12 +109,13 @@ export async function* selfTest(source: LabSource, mostVariants = MOST_VARIANTS)
     yield {
       subject: `solution${which}`,
       ok: isFull(solved),
-      message: scoresOf(solved).words,
+      message: formatPoints(solved),
       verdict: solved,
     };
     const untouched = await gradeFiles(assignment, () => assignment.starter);
-    const { score, most, words } = scoresOf(untouched);
-    const ok = score < most / 3 && untouched.refused === undefined;
+    const { score, maxScore } = totalOf(untouched.checks);
+    const words = formatPoints(untouched);
+    const ok = score < maxScore / 3 && untouched.refused === undefined;
     const message = ok ? words : `${words}; it must run, and earn under a third`;
     yield { subject: `starter${which}`, ok, message, verdict: untouched };
   }

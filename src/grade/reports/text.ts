@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { printable, printableLine } from '../../text/printable.ts';
 import { formatColumns, formatTable, indent } from '../../text/table.ts';
 import { counted } from '../../text/words.ts';
-import { type CheckMark, isFull, type Mark, type Moment, seedsOf, sum } from '../marks.ts';
+import { type CheckMark, isFull, type Mark, type Moment, seedsOf, sum, totalOf } from '../marks.ts';
 
 export type Paint = (style: 'green' | 'red' | 'gray' | 'bold', text: string) => string;
 
@@ -59,7 +59,8 @@ export function formatStamp(marks: readonly Mark[]): string {
 }
 
 function scoreOf(checks: readonly CheckMark[]): string {
-  return `${sum(checks.map(({ score }) => score))}/${sum(checks.map(({ maxScore }) => maxScore))}`;
+  const { score, maxScore } = totalOf(checks);
+  return `${score}/${maxScore}`;
 }
 
 /** Every check by stage. Unless `inFull`, only the first failure is explained: the rest often follow from it. */
