@@ -35,3 +35,14 @@ export function counted(count: number, singular: string, plural = `${singular}s`
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Each run of consecutive numbers: `3-4`, `8`. */
+export function formatRuns(numbers: readonly number[], through = '-'): string[] {
+  const runs: [first: number, last: number][] = [];
+  for (const each of numbers) {
+    const run = runs.at(-1);
+    if (run?.[1] === each - 1) run[1] = each;
+    else runs.push([each, each]);
+  }
+  return runs.map(([first, last]) => (first === last ? `${first}` : `${first}${through}${last}`));
+}

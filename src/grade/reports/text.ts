@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import { printable, printableLine } from '../../text/printable.ts';
 import { formatColumns, formatTable, indent } from '../../text/table.ts';
-import { counted } from '../../text/words.ts';
+import { counted, formatRuns } from '../../text/words.ts';
 import { type CheckMark, isFull, type Mark, type Moment, seedsOf, sum, totalOf } from '../marks.ts';
 
 export type Paint = (style: 'green' | 'red' | 'gray' | 'bold', text: string) => string;
 
-export const PLAIN: Paint = (_, text) => text;
+const PLAIN: Paint = (_, text) => text;
 
 const STATUS = {
   passed: ['green', 'pass'],
@@ -43,11 +43,7 @@ export function formatShortfall({ failure, hint }: CheckMark, folder: string): s
 
 /** `1 to 5, 9`; a spreadsheet would take `1-5` for a date. */
 export function formatSeeds(seeds: readonly number[]): string {
-  const firsts = seeds.filter((seed, index) => seeds[index - 1] !== seed - 1);
-  const lasts = seeds.filter((seed, index) => seeds[index + 1] !== seed + 1);
-  return firsts
-    .map((first, index) => (first === lasts[index] ? first : `${first} to ${lasts[index]}`))
-    .join(', ');
+  return formatRuns(seeds, ' to ').join(', ');
 }
 
 /** What it takes to get the same marks again. */

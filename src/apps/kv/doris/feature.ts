@@ -2,6 +2,7 @@ import { nodeCommand, StepError } from '../../../feature/command.ts';
 import type { Mark, Overlay } from '../../../feature/feature.ts';
 import type { LiveNode } from '../../../feature/world.ts';
 import { formatTable } from '../../../text/table.ts';
+import { formatRuns } from '../../../text/words.ts';
 import { growMapping } from '../placement/mapping.ts';
 import type { StoreFeature } from '../store.ts';
 import type { ConfigView } from './config-server.ts';
@@ -27,17 +28,6 @@ function mappingOf(node: LiveNode): MappingRow[] {
     first += count;
     return rows;
   });
-}
-
-/** `3-4, 8-9`. */
-function formatRuns(numbers: readonly number[]): string[] {
-  const runs: [first: number, last: number][] = [];
-  for (const each of numbers) {
-    const run = runs.at(-1);
-    if (run?.[1] === each - 1) run[1] = each;
-    else runs.push([each, each]);
-  }
-  return runs.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`));
 }
 
 const roles: Overlay = {
