@@ -1,11 +1,11 @@
 // A class, marked by the ordinary command line. No two submissions are the same text.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readLab } from '../src/grade/assignment.ts';
 import { findLab } from '../src/grade/catalogue.ts';
 import { type Files, writeFolder } from '../src/grade/folders.ts';
 import { isFull, type Mark } from '../src/grade/marks.ts';
 import { solutionOf, wrongAnswer } from '../src/grade/self-test.ts';
+import { readLab } from '../src/grade/source.ts';
 import { type Bench, scratchFile, timeHoplab } from './measure.ts';
 
 const LAB = 'ospf-areas';

@@ -8,7 +8,7 @@ export function addLabs(program: Command): void {
     .description('list the labs of the course, in order')
     .option('--json', 'print a line of JSON for each lab')
     .action(async ({ json }: { json?: boolean }) => {
-      const { describeLab } = await import('../grade/assignment.ts');
+      const { describeLab } = await import('../grade/source.ts');
       const { bundledLabs, findLab } = await import('../grade/catalogue.ts');
       const labs = bundledLabs()
         .map((lab) => ({ lab, ...describeLab(findLab(lab)) }))

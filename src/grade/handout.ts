@@ -5,11 +5,12 @@ import { FEATURES } from '../lab/features.ts';
 import { packagePath } from '../text/package.ts';
 import { InputError } from '../text/problem.ts';
 import { jsonSchema } from '../topology/json-schema.ts';
-import { assignmentOf, type LabSource } from './assignment.ts';
+import { assignmentOf } from './assignment.ts';
 import { PROGRAM_FILE } from './changes.ts';
 import { type Files, readLines } from './folders.ts';
 import { STUDENT_FILE } from './marking.ts';
 import { ANSWERS_FILE, answerSheet } from './questions.ts';
+import type { LabSource } from './source.ts';
 import { render, variantFor } from './variants.ts';
 
 const SCHEMA_FILE = '.hoplab/schema.json';

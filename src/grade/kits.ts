@@ -3,10 +3,10 @@ import { chmodSync, cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../text/package.ts';
 import { refusal } from '../text/problem.ts';
-import type { LabSource } from './assignment.ts';
 import { LAB_FILE } from './catalogue.ts';
 import { type Files, writeFolder } from './folders.ts';
 import { shellWord } from './reports/text.ts';
+import type { LabSource } from './source.ts';
 
 const INSTALL = 'npm install --omit=dev --ignore-scripts --no-audit --no-fund';
 const SHARDS = [1, 2, 3, 4];

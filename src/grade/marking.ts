@@ -5,12 +5,13 @@ import { matchNames } from '../lab/language/words.ts';
 import { InputError } from '../text/problem.ts';
 import { VERSION } from '../text/version.ts';
 import { noSuch } from '../text/words.ts';
-import { type Assignment, assignmentOf, type LabSource } from './assignment.ts';
+import { type Assignment, assignmentOf } from './assignment.ts';
 import type { Check } from './checks.ts';
 import { shortened } from './evidence.ts';
 import type { Files } from './folders.ts';
 import { gradeFiles, refusedVerdict, type Verdict } from './grade.ts';
 import { type Mark, totalOf } from './marks.ts';
+import type { LabSource } from './source.ts';
 import { innerFolder, readSubmission, readWithin, unreadPrograms } from './submission.ts';
 import { normalId, renderAll, variantFor } from './variants.ts';
 

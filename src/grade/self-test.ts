@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { boolean, listOf, section, text } from '../feature/fields.ts';
 import { refusal } from '../text/problem.ts';
 import { counted, noSuch } from '../text/words.ts';
-import { type Assignment, assignmentOf, type LabSource } from './assignment.ts';
+import { type Assignment, assignmentOf } from './assignment.ts';
 import { MAIN_TOPOLOGY } from './checks.ts';
 import { type Files, readFolder } from './folders.ts';
 import { gradeFiles, type Verdict } from './grade.ts';
 import { isFull, totalOf } from './marks.ts';
+import type { LabSource } from './source.ts';
 import { renderAll, sampleVariants, type Variant } from './variants.ts';
 import { readYaml } from './yaml-file.ts';
 

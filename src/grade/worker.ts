@@ -1,7 +1,7 @@
 // The worker thread behind `grade`. A pool serves one job, so its first task's lab is that of them all.
-import type { LabSource } from './assignment.ts';
 import { Marker, type Submission } from './marking.ts';
 import type { Mark } from './marks.ts';
+import type { LabSource } from './source.ts';
 
 export interface GradeTask {
   readonly source: LabSource;

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { assignmentOf, readLab } from '../../src/grade/assignment.ts';
+import { assignmentOf } from '../../src/grade/assignment.ts';
 import { bundledLabs, findLab } from '../../src/grade/catalogue.ts';
 import { formatChecks } from '../../src/grade/reports/text.ts';
 import { selfTest } from '../../src/grade/self-test.ts';
+import { readLab } from '../../src/grade/source.ts';
 
 describe.each(bundledLabs())('lab %s', (name) => {
   test('the solution gets full marks, the starter under a third, and each wrong answer is caught', async () => {

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { assignmentOf, readLab } from '../../src/grade/assignment.ts';
+import { assignmentOf } from '../../src/grade/assignment.ts';
 import { findLab } from '../../src/grade/catalogue.ts';
 import { readFolder } from '../../src/grade/folders.ts';
 import { gradeFiles } from '../../src/grade/grade.ts';
@@ -9,6 +9,7 @@ import { handoutOf } from '../../src/grade/handout.ts';
 import { Marker } from '../../src/grade/marking.ts';
 import { formatMark } from '../../src/grade/reports/text.ts';
 import { selfTest, solutionOf } from '../../src/grade/self-test.ts';
+import { readLab } from '../../src/grade/source.ts';
 import { renderAll } from '../../src/grade/variants.ts';
 import { readArgument } from '../../src/topology/script.ts';
 import { folderWith, labOf } from '../support/lab.ts';

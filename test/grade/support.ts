@@ -1,5 +1,5 @@
-import { readLab } from '../../src/grade/assignment.ts';
 import { Marker } from '../../src/grade/marking.ts';
+import { readLab } from '../../src/grade/source.ts';
 import { folderWith } from '../support/lab.ts';
 
 export const NETWORK = `routers:

@@ -1,11 +1,11 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import { type LabSource, readLab } from '../../grade/assignment.ts';
 import { findLab, LAB_FILE } from '../../grade/catalogue.ts';
 import { Marker } from '../../grade/marking.ts';
 import { isFull, type Mark } from '../../grade/marks.ts';
 import { formatClass, formatMark } from '../../grade/reports/text.ts';
+import { type LabSource, readLab } from '../../grade/source.ts';
 import { normalId } from '../../grade/variants.ts';
 import type { GradeTask } from '../../grade/worker.ts';
 import { InputError, refusal } from '../../text/problem.ts';

@@ -1,6 +1,6 @@
-import type { LabSource } from '../../grade/assignment.ts';
 import { formatChecks } from '../../grade/reports/text.ts';
 import { selfTest } from '../../grade/self-test.ts';
+import type { LabSource } from '../../grade/source.ts';
 import { printableLine } from '../../text/printable.ts';
 import { indent } from '../../text/table.ts';
 import { EXIT, print, printJson, styled } from '../output.ts';

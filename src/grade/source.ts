@@ -1,0 +1,61 @@
+// A lab's folder as it is on disk, before a variant is chosen.
+import { createHash } from 'node:crypto';
+import { basename, dirname, join, resolve } from 'node:path';
+import * as z from 'zod';
+import { integer, listOf, text } from '../feature/fields.ts';
+import { LAB_FILE } from './catalogue.ts';
+import { PROGRAM_FILE } from './changes.ts';
+import { type Files, readFolder, readLines } from './folders.ts';
+import { type Draws, drawsField } from './variants.ts';
+import { readYaml } from './yaml-file.ts';
+
+/** The files of a lab, with their placeholders still in them. */
+export interface LabSource {
+  readonly name: string;
+  readonly folder: string;
+  readonly text: string;
+  readonly starter: Files;
+  readonly draws: Draws;
+  readonly privateChecks?: { readonly file: string; readonly text: string; readonly files: Files };
+  /** Of all that decides a mark. */
+  readonly hash: string;
+}
+
+export const HEADING = {
+  title: text(),
+  order: integer(0, 1e6).optional(),
+  files: listOf(text()).default([]),
+};
+
+/** What `hoplab labs` lists. */
+export function describeLab(folder: string): {
+  title: string;
+  order?: number;
+  kind: 'configure' | 'program';
+} {
+  const file = join(folder, LAB_FILE);
+  const { title, order, files } = readYaml(z.looseObject(HEADING), readLines(file), file).value;
+  return { title, order, kind: files.some((glob) => PROGRAM_FILE.test(glob)) ? 'program' : 'configure' };
+}
+
+function readPrivate(file: string): LabSource['privateChecks'] {
+  const text = readLines(file);
+  const { value } = readYaml(z.looseObject({ with: listOf(z.string()).default([]) }), text, file);
+  return {
+    file,
+    text,
+    files: new Map(value.with.map((name) => [name, readLines(join(dirname(file), name))])),
+  };
+}
+
+export function readLab(folder: string, privateFile?: string): LabSource {
+  const file = join(folder, LAB_FILE);
+  const text = readLines(file);
+  const { variants } = readYaml(z.looseObject({ variants: drawsField().optional() }), text, file).value;
+  const starter = readFolder(join(folder, 'starter'));
+  const privateChecks = privateFile === undefined ? undefined : readPrivate(privateFile);
+  const hashed = [text, [...starter], privateChecks?.text, [...(privateChecks?.files ?? [])]];
+  const hash = createHash('sha256').update(JSON.stringify(hashed)).digest('hex').slice(0, 16);
+  const source = { name: basename(resolve(folder)), folder, text, starter, privateChecks, hash };
+  return { ...source, draws: variants ?? new Map() };
+}
