@@ -55,10 +55,7 @@ export class EventsView implements View {
         (this.detailed || each.type.level !== 'detail') && list.filter.matches(each);
       desk.player.runTo({ label: 'to the next event that matches', event });
     };
-    const rewind = (): void => {
-      if (list.selected) desk.player.goTo(list.selected);
-      list.cursor.moveTo(Infinity);
-    };
+
     const toggle = (): void => {
       this.detailed = !this.detailed;
       list.cursor.moveTo(Infinity);
@@ -67,7 +64,7 @@ export class EventsView implements View {
       ...list.keys(),
       { keys: ['e'], brief: 'next event', help: 'step to the next that matches', run: step },
       { keys: ['d'], brief: 'details', help: 'with the frequent details', run: toggle },
-      { keys: ['enter'], brief: 'go there', help: 'rewind to it', run: rewind },
+      { keys: ['enter'], brief: 'go there', help: 'rewind to it', run: () => list.rewind() },
     ];
   }
 

@@ -53,14 +53,11 @@ export class MessagesView implements View {
         event: (event) => event.type === MESSAGE && list.filter.matches(event),
       });
     };
-    const rewind = (): void => {
-      if (list.selected) player.goTo(list.selected);
-      list.cursor.moveTo(Infinity);
-    };
+
     return [
       ...list.keys(),
       { keys: ['n'], brief: 'next', help: 'step to the next message', run: step },
-      { keys: ['enter'], brief: 'go there', help: 'rewind to it', run: rewind },
+      { keys: ['enter'], brief: 'go there', help: 'rewind to it', run: () => list.rewind() },
     ];
   }
 

@@ -80,7 +80,7 @@ export class PacketsView implements View {
         help: 'scroll the details',
         run: (nth) => this.scrolls[this.detail].by(nth === 0 ? -3 : 3),
       },
-      { keys: ['enter'], help: 'rewind to it', run: () => this.rewind() },
+      { keys: ['enter'], help: 'rewind to it', run: () => this.list.rewind() },
       { keys: ['W'], brief: 'pcapng', help: 'save the list as pcapng', run: () => this.save() },
     ];
   }
@@ -159,12 +159,6 @@ export class PacketsView implements View {
       packet: matches,
       delivery: (each) => each === id,
     });
-  }
-
-  private rewind(): void {
-    const { selected, cursor } = this.list;
-    if (selected) this.desk.player.goTo(selected);
-    cursor.moveTo(Infinity);
   }
 
   private save(): void {

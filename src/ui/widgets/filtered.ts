@@ -1,4 +1,5 @@
 import type { Plan } from '../../feature/plan.ts';
+import type { Moment } from '../../lab/session.ts';
 import { FAINT } from '../../text/grid.ts';
 import type { Binding } from '../keys.ts';
 import { EVERYTHING, type Filter, filterWords } from '../record/filters.ts';
@@ -17,7 +18,7 @@ export interface FilteredSource<Item> {
 }
 
 /** A log as a list shows it: through a filter, with a cursor. */
-export class Filtered<Item> {
+export class Filtered<Item extends Moment> {
   readonly cursor = new Cursor();
   filter: Filter<Item> = EVERYTHING;
   private sieve: Sieve<Item> | undefined;
@@ -53,6 +54,13 @@ export class Filtered<Item> {
 
   setFilter(text: string): void {
     this.filter = this.source.filter(text, this.desk.player.world.plan);
+    this.cursor.moveTo(Infinity);
+  }
+
+  /** Takes the run back to the selected item. */
+  rewind(): void {
+    const { selected } = this;
+    if (selected) this.desk.player.goTo(selected);
     this.cursor.moveTo(Infinity);
   }
 
