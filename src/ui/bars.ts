@@ -1,5 +1,5 @@
 // The three rows round the views: their tabs, the state of time, and the keys.
-import { FAINT, PLAIN } from '../text/grid.ts';
+import { FAINT, PLAIN, type Style } from '../text/grid.ts';
 import { widthOf } from '../text/width.ts';
 import { counted } from '../text/words.ts';
 import { type Binding, isShadowed, labelOf } from './keys.ts';
@@ -34,17 +34,19 @@ export function drawHeader(screen: Pane, views: readonly View[], front: View, de
 }
 
 function formatSpeed(speed: number): string {
-  return speed === Infinity ? 'flat out' : speed < 1 ? `1/${1 / speed}×` : `${speed}×`;
+  if (speed === Infinity) return 'flat out';
+  return speed < 1 ? `1/${1 / speed}×` : `${speed}×`;
+}
+
+function stateOf({ goal, playing }: Player): [string, Style] {
+  if (goal) return [' » running ', NOTICE];
+  return playing ? [' ▶ playing ', { ...GOOD, bold: true }] : [' ‖ paused  ', FAINT];
 }
 
 export function drawStatus(screen: Pane, player: Player, remark: Remark): void {
-  const { playing, goal, failures, world } = player;
-  const toggle = (): void => player.toggle();
-  const state: Span = goal
-    ? [' » running ', { ...NOTICE, inverse: true }, toggle]
-    : playing
-      ? [' ▶ playing ', { ...GOOD, bold: true, inverse: true }, toggle]
-      : [' ‖ paused  ', { ...FAINT, inverse: true }, toggle];
+  const { goal, failures, world } = player;
+  const [words, style] = stateOf(player);
+  const state: Span = [words, { ...style, inverse: true }, () => player.toggle()];
   const y = screen.height - 2;
   const x = screen.print(0, y, [
     state,

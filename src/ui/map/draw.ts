@@ -74,11 +74,9 @@ function drawWires(
     const mark = markOf(marks, wire.item);
     const dead = isDead(world, wire);
     const marked = mark && !mark.inactive ? { ...colors.get(mark.group), bold: true } : undefined;
-    const style = isSame(selected, wire.item)
-      ? ACCENT
-      : dead
-        ? BAD
-        : (marked ?? (scene.crowded ? BORDER : FAINT));
+    const plain = scene.crowded ? BORDER : FAINT;
+    const unselected = dead ? BAD : (marked ?? plain);
+    const style = isSame(selected, wire.item) ? ACCENT : unselected;
     return { wire, style, broken: dead || mark?.inactive === true };
   });
   // A cell holds one line, so box characters go over braille, and what stands out goes over all.

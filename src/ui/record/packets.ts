@@ -78,8 +78,11 @@ export class PacketLog {
 
   /** The first frame of each packet that this one's arrival made a node send. */
   answersTo(id: number): Captured[] {
-    const seen = new Set<number>();
-    return this.frames.filter((frame) => frame.parent === id && !seen.has(frame.id) && !!seen.add(frame.id));
+    const firsts = new Map<number, Captured>();
+    for (const frame of this.frames.filter(({ parent }) => parent === id)) {
+      if (!firsts.has(frame.id)) firsts.set(frame.id, frame);
+    }
+    return [...firsts.values()];
   }
 
   /** Frames that were sent, as a pcapng file. */

@@ -12,6 +12,15 @@ import { clamp, movingKeys } from '../widgets/list.ts';
 import { beside, hanging, type Pane, type Span, stack, wrap } from '../widgets/pane.ts';
 import { ACCENT, BAD, BOLD, GOOD } from '../widgets/theme.ts';
 
+/** `ok` is undefined until the step has ended. */
+function scriptRow({ line }: StepPlan, ok: boolean | undefined, isNext: boolean): Span[] {
+  if (ok !== undefined) return [ok ? ['✓ ', GOOD] : ['✕ ', BAD], [line, FAINT]];
+  return [
+    [isNext ? '▸ ' : '  ', ACCENT],
+    [line, isNext ? BOLD : PLAIN],
+  ];
+}
+
 /** What every step has said, typed or from the script, and how far the script has come. */
 export class ConsoleView implements View {
   readonly name = 'Console';
@@ -87,19 +96,10 @@ export class ConsoleView implements View {
     const next = script.findIndex((step) => !ended.has(step) && !step.line.endsWith('&'));
     const top = clamp((next < 0 ? script.length : next) - (pane.height >> 1), 0, script.length - pane.height);
     for (const [row, step] of script.slice(top, top + pane.height).entries()) {
-      const sign: Span = ended.has(step)
-        ? ended.get(step)
-          ? ['✓ ', GOOD]
-          : ['✕ ', BAD]
-        : [top + row === next ? '▸ ' : '  ', ACCENT];
-      pane.print(0, row, [sign, [step.line, top + row === next ? BOLD : ended.has(step) ? FAINT : PLAIN]]);
+      pane.print(0, row, scriptRow(step, ended.get(step), top + row === next));
     }
-    pane.note = [
-      [
-        ` ${script.filter((step) => ended.has(step)).length} of ${script.length} done, s plays the next `,
-        FAINT,
-      ],
-    ];
+    const done = script.filter((step) => ended.has(step)).length;
+    pane.note = [[` ${done} of ${script.length} done, s plays the next `, FAINT]];
   }
 
   private linesOf(result: StepResult, width: number, narrow: boolean): Span[][] {
