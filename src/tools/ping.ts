@@ -87,7 +87,8 @@ function formatPing({ sent, received, rtts, errors }: PingResult): string {
   const mean = rtts.reduce((sum, rtt) => sum + rtt, 0) / received;
   const spread = [sorted[0], mean, sorted.at(-1)].map((rtt) => rtt?.toFixed(3)).join('/');
   const loss = Number((100 * (1 - received / sent)).toFixed(1));
-  const summary = `${sent} sent, ${received} received, ${loss}% lost${received > 0 ? `; round trip min/avg/max ${spread} ms` : ''}`;
+  const times = received > 0 ? `; round trip min/avg/max ${spread} ms` : '';
+  const summary = `${sent} sent, ${received} received, ${loss}% lost${times}`;
   return [...new Set(errors), summary].join('\n');
 }
 

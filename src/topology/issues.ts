@@ -31,7 +31,8 @@ export function unknownKey(key: string, allowed: readonly string[]): string {
   const guess = nearest(key, allowed);
   if (guess !== undefined) return `unknown key \`${key}\`; did you mean \`${guess}\`?`;
   if (/:\S/.test(key)) return `unknown key \`${key}\`; put a space after the colon`;
-  return `unknown key \`${key}\`; ${allowed.length > 0 ? `the keys here are ${allowed.join(', ')}` : 'there are no keys here'}`;
+  const hint = allowed.length > 0 ? `the keys here are ${allowed.join(', ')}` : 'there are no keys here';
+  return `unknown key \`${key}\`; ${hint}`;
 }
 
 function expectation(issue: Issue | z.core.$ZodRawIssue): string | undefined {

@@ -15,7 +15,8 @@ export function nameFault(name: string): string | undefined {
     return `a name cannot hold \`:\`; in \`${name}\`, is a space missing after the colon?`;
   if (character === ' ') return `a name cannot hold a space; try \`${name.replaceAll(' ', '-')}\``;
   const code = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-  return `a name cannot hold ${/[!-~“”]/.test(character) ? `\`${character}\`` : `the character U+${code}`}, as \`${name}\` does`;
+  const shown = /[!-~“”]/.test(character) ? `\`${character}\`` : `the character U+${code}`;
+  return `a name cannot hold ${shown}, as \`${name}\` does`;
 }
 
 /** Any text made into a name. */

@@ -27,8 +27,13 @@ export interface ClocksVerdict extends PropertyVerdict {
 
 function promisedBy(plan: Plan): Property[] {
   const { algorithm = 'ntp', adjust } = CLOCKS.of(plan) ?? {};
-  const monotonic = algorithm === 'ntp' || adjust === 'slew' ? (['monotonic'] as const) : [];
-  return [...(algorithm === 'berkeley' ? [] : (['accuracy'] as const)), 'agreement', ...monotonic, 'bound'];
+  const promised: Record<Property, boolean> = {
+    accuracy: algorithm !== 'berkeley',
+    agreement: true,
+    monotonic: algorithm === 'ntp' || adjust === 'slew',
+    bound: true,
+  };
+  return PROPERTIES.filter((name) => promised[name]);
 }
 
 /** Those of `--on`; else the system's members; else the nodes that NTP adjusts. */
@@ -102,6 +107,8 @@ export const checkClocks = propertyCheck<ClocksVerdict>({
   usage: 'check clocks [PROPERTY...] [--within TIME] [--over TIME] [--on NODES]',
   summary: `judge the clocks by true time: ${PROPERTIES.join(', ')}`,
   run: check,
-  format: (result) =>
-    `${formatProperties(result)}\nworst error ${formatMilliseconds(result.error)}, worst skew ${formatMilliseconds(result.skew)}`,
+  format(result) {
+    const [error, skew] = [result.error, result.skew].map(formatMilliseconds);
+    return `${formatProperties(result)}\nworst error ${error}, worst skew ${skew}`;
+  },
 });

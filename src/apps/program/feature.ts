@@ -61,8 +61,10 @@ export const programs: Feature = {
       summary: 'call a method that your program returned',
       unavailable: ownProgram.missingOn,
       run: call,
-      format: ({ value }) =>
-        value === null ? 'done' : typeof value === 'string' ? value : JSON.stringify(value),
+      format({ value }) {
+        if (value === null) return 'done';
+        return typeof value === 'string' ? value : JSON.stringify(value);
+      },
     }),
   ],
 };

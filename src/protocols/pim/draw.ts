@@ -21,7 +21,9 @@ function hang(line: string, children: readonly string[][]): string[] {
 }
 
 function drawBranch({ segment, state, members, routers }: TreeBranch): string[] {
-  const line = `[${segment}]${state === 'forwarding' ? '' : ` ✗ ${state}`}${members.length > 0 ? ` ● ${listed(members)}` : ''}`;
+  const obstacle = state === 'forwarding' ? '' : ` ✗ ${state}`;
+  const listeners = members.length > 0 ? ` ● ${listed(members)}` : '';
+  const line = `[${segment}]${obstacle}${listeners}`;
   return hang(
     line,
     routers.map(({ name, branches }) => hang(name, branches.map(drawBranch))),

@@ -25,7 +25,8 @@ function slotsOn(on: LiveNode, most: number): SlotRow[] {
 }
 
 function formatChosen({ slot, chosen }: { slot: number; chosen: unknown }): string {
-  return `slot ${slot}: ${chosen === null ? 'no value is known to be chosen' : `${JSON.stringify(chosen)} is chosen`}`;
+  if (chosen === null) return `slot ${slot}: no value is known to be chosen`;
+  return `slot ${slot}: ${JSON.stringify(chosen)} is chosen`;
 }
 
 /** What a node is doing in its latest slot. */

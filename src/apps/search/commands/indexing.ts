@@ -58,12 +58,9 @@ async function waitIndexed({ world, scope }: LabContext, start = world.sim.now):
 
 function format({ edition, pages, urls, truncated, seconds }: Indexed): string {
   const found = `${counted(pages, 'page')} from ${counted(urls, 'URL')}`;
-  const note = truncated
-    ? '; the crawl stopped at `maxUrls`'
-    : pages === 0
-      ? '; `show crawl` on the spider says why'
-      : '';
-  return `edition ${edition}: ${found}, after ${formatDuration(seconds * SECOND)}${note}`;
+  const summary = `edition ${edition}: ${found}, after ${formatDuration(seconds * SECOND)}`;
+  if (truncated) return `${summary}; the crawl stopped at \`maxUrls\``;
+  return pages === 0 ? `${summary}; \`show crawl\` on the spider says why` : summary;
 }
 
 export const indexing = [
