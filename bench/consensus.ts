@@ -1,4 +1,5 @@
 // Multi-Paxos and ZooKeeper at 3 and 9 servers: requests, chaos seeds, and the servers' memory over a long run.
+import { oneLan } from '../test/support/networks.ts';
 import { memory } from './long-run.ts';
 import { scratchFile, timeHoplab, timeRun } from './measure.ts';
 
@@ -17,8 +18,7 @@ function topology(system: string, size: number, script: readonly string[]): obje
   const members = Array.from({ length: size }, (_, index) => `s${index + 1}`);
   const hosts = [...members, 'c1', 'c2', 'c3'];
   return {
-    hosts: Object.fromEntries(hosts.map((name) => [name, {}])),
-    lans: { lan: { members: hosts } },
+    ...oneLan(hosts),
     systems: { [system]: { members } },
     script,
   };

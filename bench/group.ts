@@ -1,3 +1,4 @@
+import { plainHosts } from '../test/support/networks.ts';
 import { timeRun } from './measure.ts';
 
 /** The members are on LANs of ten round one router. Queues have room for a fan-out and its acknowledgements. */
@@ -9,7 +10,7 @@ function campus(size: number, group: object): object {
   ]);
   return {
     routers: { core: { pim: true } },
-    hosts: Object.fromEntries(members.map((name) => [name, {}])),
+    hosts: plainHosts(members),
     lans: Object.fromEntries(lans),
     systems: { group: { members, ...group } },
   };

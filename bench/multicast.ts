@@ -1,3 +1,4 @@
+import { plainHosts } from '../test/support/networks.ts';
 import { timeRun } from './measure.ts';
 
 const GROUP = '239.1.1.1';
@@ -19,7 +20,7 @@ function campus(members: number, perLan: number, snooping: boolean): object {
   ]);
   return {
     routers: Object.fromEntries(['core', ...edges].map((name) => [name, { ospf: true, pim: true }])),
-    hosts: Object.fromEntries(['source', ...edges.flatMap(hostsOf)].map((name) => [name, {}])),
+    hosts: plainHosts(['source', ...edges.flatMap(hostsOf)]),
     lans: { studio: { members: ['core', 'source'] }, ...Object.fromEntries(lans) },
     links: edges.map((edge) => ['core', edge]),
   };

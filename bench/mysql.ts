@@ -1,4 +1,5 @@
 // Binlog replication and Galera at 3 and 9 servers: requests, chaos seeds, and memory over a long run.
+import { oneLan } from '../test/support/networks.ts';
 import { memory } from './long-run.ts';
 import { scratchFile, timeHoplab, timeRun } from './measure.ts';
 
@@ -32,8 +33,7 @@ function topology(system: string, size: number, script: readonly unknown[]): obj
   const hosts = [...members, 'c1', 'c2', 'c3', ...(managed ? ['zk'] : [])];
   const mysql = SYSTEMS[system](members);
   return {
-    hosts: Object.fromEntries(hosts.map((name) => [name, {}])),
-    lans: { lan: { members: hosts } },
+    ...oneLan(hosts),
     systems: managed
       ? { zookeeper: { members: 'zk' }, mysql: { ...mysql, failover: { managers: 'zk' } } }
       : { mysql },

@@ -2,6 +2,7 @@
 import { Lab } from '../src/lab/lab.ts';
 import { NAT_PROTOCOL } from '../src/protocols/nat/feature.ts';
 import { MICROSECOND } from '../src/sim/time.ts';
+import { plainHosts } from '../test/support/networks.ts';
 
 const HOSTS = 100;
 const ECHO_PORT = 7;
@@ -11,7 +12,7 @@ function topology(type: string): string {
   const hosts = Array.from({ length: HOSTS }, (_, index) => `h${index}`);
   return JSON.stringify({
     routers: { gateway: { nat: { outside: 'wan', type } } },
-    hosts: Object.fromEntries([...hosts, 'server'].map((name) => [name, {}])),
+    hosts: plainHosts([...hosts, 'server']),
     lans: { lan: { members: ['gateway', ...hosts] }, wan: { members: ['gateway', 'server'] } },
   });
 }

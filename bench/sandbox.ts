@@ -1,3 +1,4 @@
+import { oneLan } from '../test/support/networks.ts';
 import { scratchFile, timeRun } from './measure.ts';
 
 const PROGRAM = `
@@ -19,8 +20,7 @@ export function bench(): object[] {
   return sizes.map(({ sandboxes, calls }) => {
     const members = Array.from({ length: sandboxes }, (_, index) => `h${index + 1}`);
     const topology = {
-      hosts: Object.fromEntries(members.map((name) => [name, null])),
-      lans: { lan: { members } },
+      ...oneLan(members),
       systems: { program: { file, members } },
     };
     const { wallSeconds, peakMiB } = timeRun(topology, [`h2: call repeat ${calls}`]);

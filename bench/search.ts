@@ -1,5 +1,6 @@
 // A search engine over 2,000 pages and over 20,000. The cost of a page should not grow; a query's grows with its matches.
 import { Lab } from '../src/lab/lab.ts';
+import { plainHosts } from '../test/support/networks.ts';
 import { timeRun } from './measure.ts';
 
 const SITES = ['w1', 'w2', 'w3', 'w4'];
@@ -13,7 +14,7 @@ function topology(pages: number): object {
     routers: { core: {} },
     hosts: {
       ...Object.fromEntries(SITES.map((name) => [name, { services: { http: { generate } } }])),
-      ...Object.fromEntries(engine.map((name) => [name, {}])),
+      ...plainHosts(engine),
     },
     lans: { web: { members: ['core', ...SITES] }, engine: { members: ['core', ...engine] } },
     systems: { search: { start: SITES, spider: 'spider', shards: SHARDS, frontends: 'front' } },

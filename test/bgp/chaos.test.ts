@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import type { Lab } from '../../src/lab/lab.ts';
 import { Random } from '../../src/sim/random.ts';
 import { parseAddress } from '../../src/wire/address.ts';
-import { labOf, runOk } from '../support/lab.ts';
+import { labOf, runOk, show } from '../support/lab.ts';
 import { seeds } from '../support/seeds.ts';
 import { hasValley, type Internet, prefixOf, randomInternet, solve, topologyOf } from './model.ts';
-import { logged, routeTo, show } from './networks.ts';
+import { logged, routeTo } from './networks.ts';
 
 /** The ASes that a packet crosses, by the routing tables. Throws if it loops. */
 function forward(lab: Lab, internet: Internet, start: string, prefix: string): number[] {

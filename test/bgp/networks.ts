@@ -1,5 +1,6 @@
 import type { Lab } from '../../src/lab/lab.ts';
 import { describeEvent } from '../../src/sim/trace.ts';
+import { show } from '../support/lab.ts';
 
 /** r1 - r2 - ..., where rN is AS 6500N and announces 20.N.0.0/16. Each argument adds to one router's `bgp`. */
 export function line(...extras: Record<string, any>[]) {
@@ -18,12 +19,6 @@ export function line(...extras: Record<string, any>[]) {
   });
   const links: any[] = names.slice(1).map((name, index) => [names[index], name]);
   return { routers: Object.fromEntries(routers), links };
-}
-
-export function show(lab: Lab, step: string): any {
-  const [{ result, error }] = lab.look(step);
-  if (error) throw new Error(error);
-  return result;
 }
 
 /** The best AS path to each prefix. */

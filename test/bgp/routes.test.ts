@@ -1,8 +1,8 @@
 // The finer points of choosing, resolving and passing on routes, and how their absence is explained.
 import { describe, expect, test } from 'vitest';
 import { OVERLAYS } from '../../src/protocols/bgp/overlays.ts';
-import { labOf, runOk } from '../support/lab.ts';
-import { bestPaths, line, logged, routeTo, show } from './networks.ts';
+import { labOf, runOk, show } from '../support/lab.ts';
+import { bestPaths, line, logged, routeTo } from './networks.ts';
 
 async function converged(topology: object) {
   const lab = labOf(topology);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { ROUTE_HEARD } from '../../src/protocols/bgp/events.ts';
 import { SECOND } from '../../src/sim/time.ts';
-import { labOf, runOk } from '../support/lab.ts';
-import { bestPaths, line, logged, routeTo, show } from './networks.ts';
+import { labOf, runOk, show } from '../support/lab.ts';
+import { bestPaths, line, logged, routeTo } from './networks.ts';
 
 /** a and c are internal peers over b, which runs only OSPF. */
 function overOspf(extra: object = {}) {

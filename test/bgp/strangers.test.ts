@@ -1,7 +1,7 @@
 // A speaker against neighbours that are not hoplab's: old, odd or broken ones.
 import { expect, test } from 'vitest';
-import { labOf, runOk } from '../support/lab.ts';
-import { bestPaths, show } from './networks.ts';
+import { labOf, runOk, show } from '../support/lab.ts';
+import { bestPaths } from './networks.ts';
 import { KEEPALIVE, message, rawPeer, update } from './raw-peer.ts';
 
 /** AS 100, hold time 90 s, ID 1.1.1.1, and no capabilities. */

@@ -4,14 +4,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/text/package.ts';
-import { folderWith, hoplab } from '../support/lab.ts';
+import { folderWith, hoplab, jsonLines } from '../support/lab.ts';
 import { chain } from '../support/networks.ts';
-
-const linesOf = (output: string) =>
-  output
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
 
 test('--json prints a line for each step and node, and --stats a last one', () => {
   const { status, stdout } = hoplab([
@@ -25,7 +19,7 @@ test('--json prints a line for each step and node, and --stats a last one', () =
     '???t: sh arp',
   ]);
   expect(status).toBe(0);
-  expect(linesOf(stdout)).toEqual([
+  expect(jsonLines(stdout)).toEqual([
     { time: 1.5, node: null, command: 'wait 1.5s', ok: true, result: null },
     { time: 1.5, node: 'west', command: 'sh arp', ok: true, result: [] },
     { time: 1.5, node: 'east', command: 'sh arp', ok: true, result: [] },
@@ -81,7 +75,7 @@ test('--seeds saves a topology that replays each failure', () => {
     ['run', 'net.yaml', '--seeds', '12', '--shard', '2/2', '--json', '--save', 'out'],
     { cwd },
   );
-  const outcomes = linesOf(stdout);
+  const outcomes = jsonLines(stdout);
   expect([status, outcomes.map(({ seed }) => seed)]).toEqual([1, [2, 4, 6, 8, 10, 12]]);
   expect(hoplab(['run', `out/seed-${outcomes.find(({ ok }) => !ok).seed}.yaml`], { cwd }).status).toBe(1);
 });

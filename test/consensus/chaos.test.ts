@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { seeds } from '../support/seeds.ts';
-import { labOf, runOk } from '../support/lab.ts';
-import { cluster, expecting, FAULTS, loseMinority } from './clusters.ts';
+import { labOf, runOk, step } from '../support/lab.ts';
+import { cluster, FAULTS, loseMinority } from './clusters.ts';
 
 const SEEDS = seeds(2, 2000);
 const JITTERY = { delay: '3ms', jitter: '2ms' };
@@ -15,8 +15,8 @@ test.each(SEEDS)('Paxos chooses one value for each slot, seed %i', async (seed) 
     'workload paxos --duration 3s --think 50ms &',
     `chaos 3s ${FAULTS} --nodes * --every 100ms`,
     ...loseMinority(size, seed),
-    expecting('c1: propose last --slot 9999 --timeout 20s', { chosen: 'last' }),
-    expecting('c2: propose other', { chosen: 'first' }),
+    step('c1: propose last --slot 9999 --timeout 20s', { chosen: 'last' }),
+    step('c2: propose other', { chosen: 'first' }),
     'wait jobs',
     'check consensus',
   ]);
@@ -33,7 +33,7 @@ describe.each(['multi-paxos', 'zookeeper'])('%s', (system) => {
       ...(seed % 7 === 0 ? ['node s* crash', 'node s* restart'] : []),
       ...loseMinority(size, seed),
       'wait jobs',
-      expecting('c2: put last 1', { outcome: 'ok' }, 15),
+      step('c2: put last 1', { outcome: 'ok' }, 15),
       'check consensus',
       'check linearizable',
       'check durable',
@@ -53,13 +53,13 @@ test.each(seeds(1, 500))(
     topology.systems.recipes = { members: ['c1', 'c2', 'c3'] };
     const lab = labOf(topology, { seed });
     await runOk(lab, [
-      expecting('workload zk-lock --duration 8s --think 100ms &', { badTokens: 0, stuck: 0 }),
+      step('workload zk-lock --duration 8s --think 100ms &', { badTokens: 0, stuck: 0 }),
       `chaos 8s ${FAULTS} --nodes * --every 700ms`,
       'wait jobs',
       'wait 4s',
       's1: zk create /config last',
-      expecting('workload zk-lock --duration 500ms', { ok: '>= 3', unknown: 0, overlaps: 0, badTokens: 0 }),
-      expecting('c*: show recipes', { config: 'last', members: ['c1', 'c2', 'c3'] }),
+      step('workload zk-lock --duration 500ms', { ok: '>= 3', unknown: 0, overlaps: 0, badTokens: 0 }),
+      step('c*: show recipes', { config: 'last', members: ['c1', 'c2', 'c3'] }),
       'check consensus',
     ]);
     const workers = await lab.result<any[]>('show recipes');

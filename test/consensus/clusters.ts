@@ -1,4 +1,4 @@
-import type { Step } from '../../src/lab/lab.ts';
+import { oneLan } from '../support/networks.ts';
 
 export function servers(count: number): string[] {
   return Array.from({ length: count }, (_, index) => `s${index + 1}`);
@@ -8,14 +8,9 @@ export function servers(count: number): string[] {
 export function cluster(system: string, size: number, settings: object = {}, lan: object = { delay: '1ms' }) {
   const hosts = [...servers(size), 'c1', 'c2', 'c3'];
   return {
-    hosts: Object.fromEntries(hosts.map((name) => [name, {}])),
-    lans: { lan: { members: hosts, ...lan } },
+    ...oneLan(hosts, lan),
     systems: { [system]: { members: servers(size), ...settings } } as Record<string, object>,
   };
-}
-
-export function expecting(line: string, expect: unknown, withinSeconds?: number): Step {
-  return { line, expect, within: withinSeconds && withinSeconds * 1e9 };
 }
 
 export const FAULTS = '--faults crashes,pauses,partitions,loss,clocks';

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { Agreement, REMEMBERED_SLOTS } from '../../src/apps/consensus/agreement.ts';
 import { Store } from '../../src/apps/consensus/multi-paxos/store.ts';
-import { labOf, runOk } from '../support/lab.ts';
-import { cluster, expecting } from './clusters.ts';
+import { labOf, runOk, step } from '../support/lab.ts';
+import { cluster } from './clusters.ts';
 
 const APART = { proposers: ['c1', 'c2'], learners: ['c3'] };
 
 test('an undisturbed decree takes two round trips, and tells each learner once for each acceptor', async () => {
   const lab = labOf(cluster('paxos', 5, APART));
-  await runOk(lab, ['c1: propose a', 'wait 1s', expecting('c3: show paxos', { learned: 'a' })]);
+  await runOk(lab, ['c1: propose a', 'wait 1s', step('c3: show paxos', { learned: 'a' })]);
   const { types } = await lab.result<any>('show messages paxos');
   expect(Object.fromEntries(types.map(({ type, messages }: any) => [type, messages]))).toEqual({
     prepare: 5,
@@ -22,11 +22,11 @@ test('an undisturbed decree takes two round trips, and tells each learner once f
 test('a value that one acceptor holds is not chosen, but a proposer that finds it must adopt it', async () => {
   await runOk(labOf(cluster('paxos', 3, { ...APART, think: '100ms' })), [
     'after 50ms partition c1 s2,s3 &',
-    expecting('c1: propose first --timeout 500ms', { chosen: null }),
+    step('c1: propose first --timeout 500ms', { chosen: null }),
     'node c1 crash',
-    expecting('c3: learn', { chosen: null }),
+    step('c3: learn', { chosen: null }),
     'node s3 crash',
-    expecting('c2: propose second', { chosen: 'first' }),
+    step('c2: propose second', { chosen: 'first' }),
   ]);
 });
 
@@ -35,25 +35,25 @@ test('a decree outlasts a crash of everyone, and a minority decides nothing', as
     'c1: propose a',
     'node * crash',
     'node s1,c* restart',
-    expecting('c2: propose b --timeout 3s', { chosen: null }),
+    step('c2: propose b --timeout 3s', { chosen: null }),
     'node s2 restart',
-    expecting('c1: propose c', { chosen: 'a' }),
-    expecting('c3: learn', { chosen: 'a' }),
-    expecting('s1: propose d', { error: 'not one of the proposers' }),
+    step('c1: propose c', { chosen: 'a' }),
+    step('c3: learn', { chosen: 'a' }),
+    step('s1: propose d', { error: 'not one of the proposers' }),
     'check consensus',
   ]);
 });
 
 test('wiping a disk breaks the promise that Paxos rests on, and the checker says so', async () => {
   await runOk(labOf(cluster('paxos', 3, APART)), [
-    expecting('check consensus', { verdict: 'unknown' }),
+    step('check consensus', { verdict: 'unknown' }),
     'node s3 crash',
     'c1: propose a',
     'node s1 crash',
     'node s2 wipe',
     'node s2,s3 restart',
     'c2: propose b',
-    expecting('check consensus', {
+    step('check consensus', {
       verdict: 'invalid',
       counterexample: [{ value: '"a"' }, { value: '"b"' }],
     }),
@@ -73,12 +73,12 @@ test('Multi-Paxos runs phase 1 once, and a follower that comes back does not uns
   const lab = labOf(cluster('multi-paxos', 3));
   await runOk(lab, [
     'workload --ops 20',
-    expecting('show messages multi-paxos', { types: { type: 'prepare', messages: 2 } }),
+    step('show messages multi-paxos', { types: { type: 'prepare', messages: 2 } }),
     'partition s3 s1,s2',
-    expecting('workload --on c1 --duration 4s --think 200ms', { availability: 1 }),
+    step('workload --on c1 --duration 4s --think 200ms', { availability: 1 }),
     'heal',
     'wait 5s',
-    expecting('s*: show multi-paxos', { leader: 's1', ballot: '1.s1' }),
+    step('s*: show multi-paxos', { leader: 's1', ballot: '1.s1' }),
     'check eventual',
   ]);
 });
@@ -87,13 +87,13 @@ test('a command whose answer is lost is sent again, and takes effect once', asyn
   await runOk(labOf(cluster('multi-paxos', 3)), [
     'c1: put x 0',
     'partition s1 -> c1',
-    expecting('c1: cas x 0 1 &', { outcome: 'ok' }),
+    step('c1: cas x 0 1 &', { outcome: 'ok' }),
     'wait 100ms',
-    expecting('c2: cas x 1 2', { outcome: 'ok' }),
+    step('c2: cas x 1 2', { outcome: 'ok' }),
     'node s1 crash',
     'wait jobs',
-    expecting('c2: get x', { value: '2' }),
-    expecting('show multi-paxos', { role: 'leader', applied: 5 }),
+    step('c2: get x', { value: '2' }),
+    step('show multi-paxos', { role: 'leader', applied: 5 }),
   ]);
 });
 
@@ -112,7 +112,7 @@ test.each([
     'node s2 crash',
     'workload --ops 400 --reads 0 --think 0',
     'node s2 restart',
-    expecting(`s*: show ${system}`, { ...state, log: '<= 45' }, 5),
+    step(`s*: show ${system}`, { ...state, log: '<= 45' }, 5),
     'wait 500ms',
     'check eventual',
   ]);

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { runClient } from '../../src/feature/app.ts';
 import { type Host, Messenger, ZooKeeper } from '../../src/host/index.ts';
 import type { Lab } from '../../src/lab/lab.ts';
-import { labOf, runOk } from '../support/lab.ts';
-import { cluster, expecting, servers } from './clusters.ts';
+import { labOf, runOk, step } from '../support/lab.ts';
+import { cluster, servers } from './clusters.ts';
 
 async function ensemble(settings = {}, size = 3, lan?: object): Promise<Lab> {
   const lab = labOf(cluster('zookeeper', size, settings, lan));
@@ -70,11 +70,11 @@ test('a watch that misses a change while its session moves fires on arrival', as
     'c1: zk ls / -w',
     'partition c1 s1',
     'c2: zk multi "set /a @0 new" "create /b"',
-    expecting('c1: show zk', { server: 's1', events: [] }),
+    step('c1: show zk', { server: 's1', events: [] }),
     'wait 3s',
-    expecting('c1: show zk', { server: 's2', session: 1, events: { length: 3 } }),
+    step('c1: show zk', { server: 's2', session: 1, events: { length: 3 } }),
     'c2: zk delete /quiet',
-    expecting('c1: show zk', { events: [{ type: 'deleted', path: '/quiet' }] }, 1),
+    step('c1: show zk', { events: [{ type: 'deleted', path: '/quiet' }] }, 1),
   ]);
 });
 
@@ -85,15 +85,15 @@ test('ephemeral znodes go when their session closes or expires, and not when its
     'c3: zk close',
     'node s3 crash',
     'wait 6s',
-    expecting('c1: zk ls /', { length: 2 }),
+    step('c1: zk ls /', { length: 2 }),
     'partition c2 s1,s2',
     'wait 1400ms',
-    expecting('c1: zk exists /c2', { exists: true }),
-    expecting('c1: zk exists /c2', { exists: false }, 2),
-    expecting('c2: show zk', { state: 'connecting' }),
+    step('c1: zk exists /c2', { exists: true }),
+    step('c1: zk exists /c2', { exists: false }, 2),
+    step('c2: show zk', { state: 'connecting' }),
     'heal',
-    expecting('c2: zk ls /', { error: 'session-expired' }),
-    expecting('c2: zk connect', { session: 4 }),
+    step('c2: zk ls /', { error: 'session-expired' }),
+    step('c2: zk connect', { session: 4 }),
   ]);
 });
 
@@ -105,13 +105,13 @@ test('a deposed leader drops what it alone logged, and the most recent history b
     'node s2 crash',
     'c2: zk create /kept',
     'partition s3,c1 s1,s2',
-    expecting('c1: zk create /lost', { error: 'connection-loss' }),
+    step('c1: zk create /lost', { error: 'connection-loss' }),
     'node s2 restart',
-    expecting('s1: show zookeeper', { role: 'leader', phase: 'broadcast', epoch: 2 }, 5),
+    step('s1: show zookeeper', { role: 'leader', phase: 'broadcast', epoch: 2 }, 5),
     'heal',
-    expecting('s3: show zookeeper', { phase: 'broadcast', epoch: 2 }, 5),
-    expecting('s*: show znodes', { path: '/kept' }),
-    expecting('s*: show znodes /lost', []),
+    step('s3: show zookeeper', { phase: 'broadcast', epoch: 2 }, 5),
+    step('s*: show znodes', { path: '/kept' }),
+    step('s*: show znodes /lost', []),
     'check consensus',
   ]);
   expect(await logOf(lab, 's3')).toContain('drops its transactions after 1:3');
@@ -125,10 +125,10 @@ test('a server far behind gets a snapshot, even over a link so slow that it take
     ...Array<string>(12).fill(`c1: zk create /big ${'x'.repeat(20_000)} -s`),
     'link lan set bandwidth=400kbps',
     'node s1 restart',
-    expecting('s1: show zookeeper', { phase: 'broadcast', epoch: 1, znodes: 13 }, 10),
+    step('s1: show zookeeper', { phase: 'broadcast', epoch: 1, znodes: 13 }, 10),
     'node s* crash',
     'node s* restart',
-    expecting('s*: show zookeeper', { phase: 'broadcast', epoch: 2, znodes: 13 }, 5),
+    step('s*: show zookeeper', { phase: 'broadcast', epoch: 2, znodes: 13 }, 5),
     'check consensus',
   ]);
   expect(await logOf(lab, 's1')).toContain('from a snapshot');
@@ -138,7 +138,7 @@ test('a server that can speak but not hear does not win, though it is the best c
   await runOk(labOf(cluster('zookeeper', 3)), [
     'partition s1,s2 -> s3',
     'wait 1s',
-    expecting('show zookeeper', [
+    step('show zookeeper', [
       { node: 's2', role: 'leader', phase: 'broadcast' },
       { node: 's3', role: 'looking' },
     ]),
@@ -155,16 +155,16 @@ test.each([
     'partition s1 s2,s3',
     'c2: put x new',
     'c1: get x',
-    expecting('check linearizable', { verdict }),
+    step('check linearizable', { verdict }),
   ]);
 });
 
 test('one server is an ensemble, and a request that is too long is refused', async () => {
   await runOk(await ensemble({}, 1), [
     'c1: put ../é/ 1',
-    expecting('c2: get ../é/', { value: '1' }),
-    expecting(`c1: zk create /a ${'x'.repeat(140_000)}`, { error: 'too-long' }),
-    expecting('c1: zk multi "move /a /b"', { error: 'is not like' }),
+    step('c2: get ../é/', { value: '1' }),
+    step(`c1: zk create /a ${'x'.repeat(140_000)}`, { error: 'too-long' }),
+    step('c1: zk multi "move /a /b"', { error: 'is not like' }),
   ]);
 });
 
@@ -177,7 +177,7 @@ test('a holder that is paused past its session is fenced off', async () => {
     'after 20ms node c2 resume &',
     'after 50ms node c1 pause &',
     'after 3s node c1 resume &',
-    expecting('workload zk-lock --duration 3s --hold 100ms --think 0', {
+    step('workload zk-lock --duration 3s --hold 100ms --think 0', {
       overlaps: '>= 1',
       fenced: 1,
       badTokens: 0,
@@ -201,10 +201,10 @@ test('the late hello of an attempt that was given up displaces neither a followe
       undefined,
       'late',
     );
-  await runOk(lab, [expecting('s1: show zookeeper', { phase: 'broadcast' }, 2)]);
+  await runOk(lab, [step('s1: show zookeeper', { phase: 'broadcast' }, 2)]);
   const before = [await logOf(lab, 's1'), await logOf(lab, 'c1')];
   late('s1', 2888, { type: 'follower-info', acceptedEpoch: 0, attempt: 0 });
   late('c1', 2181, { type: 'connect', session: 1, attempt: 2, timeout: 4000, watches: [], lastZxid: 0 });
-  await runOk(lab, ['wait 2s', expecting('s3: show zookeeper', { clients: 1, sessions: 1 })]);
+  await runOk(lab, ['wait 2s', step('s3: show zookeeper', { clients: 1, sessions: 1 })]);
   expect([await logOf(lab, 's1'), await logOf(lab, 'c1')]).toEqual(before);
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { labOf, runOk } from '../support/lab.ts';
+import { plainHosts } from '../support/networks.ts';
 import { seeds } from '../support/seeds.ts';
 import { drawn, names, sites } from './sites.ts';
 
@@ -50,7 +51,7 @@ test('many bullies do not overflow the queues, which would cost a second electio
   });
   const lab = labOf({
     routers: { core: {} },
-    hosts: Object.fromEntries(members.map((name) => [name, {}])),
+    hosts: plainHosts(members),
     lans: Object.fromEntries([0, 1, 2, 3].map((index) => [`lan${index}`, lan(index)])),
     systems: { election: { members } },
   });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { Random } from '../../src/sim/random.ts';
 import { folderWith, labOf } from '../support/lab.ts';
+import { plainHosts } from '../support/networks.ts';
 
 export function names(count: number) {
   return Array.from({ length: count }, (_, index) => `m${index + 1}`);
@@ -18,7 +19,7 @@ interface Options {
 
 /** Members spread over two routed sites, which the link `wan` joins. */
 export function sites(members: string[], systems: object, { seed = 1, hosts, link, program }: Options = {}) {
-  const all = { ...Object.fromEntries(members.map((name) => [name, {}])), ...hosts };
+  const all = { ...plainHosts(members), ...hosts };
   const half = (side: number) => Object.keys(all).filter((_, index) => index % 2 === side);
   const topology = {
     routers: { west: { routes: { '0.0.0.0/0': '10.9.0.2' } }, east: { routes: { '0.0.0.0/0': '10.9.0.1' } } },

@@ -5,6 +5,7 @@ import { DHCP_CLIENTS } from '../../src/protocols/dhcp/clients.ts';
 import { BOUND } from '../../src/protocols/dhcp/events.ts';
 import { Random } from '../../src/sim/random.ts';
 import { labOf, runOk } from '../support/lab.ts';
+import { plainHosts } from '../support/networks.ts';
 import { seeds } from '../support/seeds.ts';
 
 const CLIENTS = Array.from({ length: 8 }, (_, index) => `h${index}`);
@@ -35,7 +36,7 @@ async function storm(seed: number, serverFault: string) {
     hosts: {
       near: server('10.0.1.10-10.0.1.12'),
       far: server('10.0.1.20-10.0.1.22'),
-      ...Object.fromEntries(CLIENTS.map((name) => [name, {}])),
+      ...plainHosts(CLIENTS),
     },
     lans: {
       office: {

@@ -5,14 +5,9 @@ import { parseXml } from '@rgrove/parse-xml';
 import { load } from 'js-yaml';
 import { expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '../../src/text/package.ts';
-import { folderWith, hoplab } from '../support/lab.ts';
+import { folderWith, hoplab, jsonLines } from '../support/lab.ts';
 import { ADDER, ADDING, NETWORK, ROUTED, ROUTING, SOLVED, within } from './support.ts';
 
-const marksIn = (output: string) =>
-  output
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
 const adding = (body: string) =>
   `export default (host: any) => ({\n  async add() {\n    ${body}\n  },\n});\n`;
 
@@ -54,7 +49,7 @@ test('each bad submission gets a mark and a message, and the rest of the class i
   };
   const { status, stdout } = hoplab(['grade', 'lab', '--json', ...Object.keys(messages)], { cwd });
   expect(status).toBe(1);
-  const marks = marksIn(stdout);
+  const marks = jsonLines(stdout);
   expect(marks.map(({ submission }) => submission)).toEqual(Object.keys(messages));
   for (const [index, message] of Object.values(messages).entries()) {
     expect(marks[index]).toMatchObject({ score: message ? 0 : 1, maxScore: 1 });
@@ -70,7 +65,7 @@ test('a run that no count stops ends at the timeout', () => {
       .replace('steps: [', 'steps: [b: ping -c 1000000 -i 0.001 -s 60000 a, '),
   };
   const cwd = folderWith({ ...within('lab', lab), 'slow/add.ts': ADDER });
-  const [mark] = marksIn(hoplab(['grade', 'lab', 'slow', '--json', '--timeout', '1'], { cwd }).stdout);
+  const [mark] = jsonLines(hoplab(['grade', 'lab', 'slow', '--json', '--timeout', '1'], { cwd }).stdout);
   expect(mark).toMatchObject({ score: 0, refused: expect.stringContaining('more than 1 s') });
 });
 
@@ -110,7 +105,7 @@ test('shards share the class between them, in whatever order it is given', () =>
     ...within('c', SOLVED),
   });
   const shard = (...args: string[]) =>
-    marksIn(hoplab(['grade', 'lab', '--json', '--shard', ...args], { cwd }).stdout).map(
+    jsonLines(hoplab(['grade', 'lab', '--json', '--shard', ...args], { cwd }).stdout).map(
       ({ submission }) => submission,
     );
   expect([shard('1/2', 'a', 'b', 'c'), shard('2/2', 'b', 'c', 'a')]).toEqual([['a', 'c'], ['b']]);

@@ -1,5 +1,6 @@
 import { Lab } from '../../src/lab/lab.ts';
 import { labOf } from '../support/lab.ts';
+import { plainHosts } from '../support/networks.ts';
 
 export const MEMBERS = ['a', 'b', 'c', 'd', 'e'];
 
@@ -8,7 +9,7 @@ export function network(group: object, medium: object = {}) {
   const lan = (...hosts: string[]) => ({ members: ['r', ...hosts], delay: '2ms', ...medium });
   return {
     routers: { r: { pim: 'dissemination' in group && group.dissemination === 'ip-multicast' } },
-    hosts: Object.fromEntries([...MEMBERS, 'x'].map((name) => [name, {}])),
+    hosts: plainHosts([...MEMBERS, 'x']),
     lans: { one: lan('a', 'b'), two: lan('c', 'd'), three: lan('e', 'x') },
     systems: { group: { members: MEMBERS, ...group } },
   };

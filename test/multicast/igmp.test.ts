@@ -1,8 +1,8 @@
 // The times are those of RFC 2236 §8.
 import { expect, test } from 'vitest';
 import { encodeIgmp, type GroupRecord, RECORD_TYPE } from '../../src/wire/igmp.ts';
-import { labOf, runOk } from '../support/lab.ts';
-import { GROUP, step, watch } from './watch.ts';
+import { labOf, runOk, step } from '../support/lab.ts';
+import { GROUP, watch } from './watch.ts';
 
 function office(igmp: object = {}, routers: object = { r1: { pim: true }, r2: { pim: true } }) {
   return labOf({

@@ -1,8 +1,8 @@
 // The times are those of RFC 3973 §4.8.
 import { expect, test } from 'vitest';
 import { TREE_OVERLAY } from '../../src/protocols/pim/draw.ts';
-import { labOf, runOk } from '../support/lab.ts';
-import { GROUP, step, watch } from './watch.ts';
+import { labOf, runOk, step } from '../support/lab.ts';
+import { GROUP, watch } from './watch.ts';
 
 /** src - [home] - r1 - [core] - r2 - [left] - a, with r3 - [right] - b also on the core LAN. */
 function fork(pim: object = {}, routers: object = {}) {

@@ -5,6 +5,7 @@ import type { Lab } from '../../src/lab/lab.ts';
 import { Random } from '../../src/sim/random.ts';
 import { ipDestination, ipProtocol, ipSource, PROTOCOL_UDP } from '../../src/wire/ipv4.ts';
 import { labOf } from '../support/lab.ts';
+import { plainHosts } from '../support/networks.ts';
 import { seeds } from '../support/seeds.ts';
 import { GROUP } from './watch.ts';
 
@@ -27,7 +28,7 @@ function randomNetwork(random: Random, pim: object) {
   for (const host of hosts) random.pick(lans).members.push(host);
   return {
     routers: Object.fromEntries(routers.map((name) => [name, { ospf: true, pim }])),
-    hosts: Object.fromEntries(hosts.map((name) => [name, {}])),
+    hosts: plainHosts(hosts),
     lans: Object.fromEntries(
       lans.map(({ name, members }) => [
         name,

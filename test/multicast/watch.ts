@@ -15,8 +15,3 @@ export function watch({ world: { network, scope, sim } }: Lab) {
       (frame) => `${frame.protocol} ${frame.info}`.includes(text) && (!segment || frame.segment === segment),
     );
 }
-
-/** A step with what it must give. */
-export function step(line: string, expect: unknown) {
-  return { line, expect };
-}

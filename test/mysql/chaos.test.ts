@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { FAULTS } from '../consensus/clusters.ts';
-import { labOf, runOk } from '../support/lab.ts';
+import { labOf, runOk, step } from '../support/lab.ts';
 import { seeds } from '../support/seeds.ts';
-import { CHAIN, databases, expecting, MANAGED, STAR } from './databases.ts';
+import { CHAIN, databases, MANAGED, STAR } from './databases.ts';
 
 const JITTERY = { delay: '2ms', jitter: '1ms' };
-const SETTLED = expecting('check mysql', { verdict: 'valid' }, 40);
+const SETTLED = step('check mysql', { verdict: 'valid' }, 40);
 const WORKLOAD = 'workload --think 100ms --reads 20% --cas 20%';
 
 function failover(seed: number, semiSync: object | false) {
@@ -20,7 +20,7 @@ function failover(seed: number, semiSync: object | false) {
     `chaos 15s ${FAULTS} --nodes ${seed % 4 === 0 ? 'db*,z*' : 'db*'} --every 1500ms`,
     'wait jobs',
     SETTLED,
-    expecting('c2: put last 1', { outcome: 'ok' }, 30),
+    step('c2: put last 1', { outcome: 'ok' }, 30),
     SETTLED,
   ];
   return { lab, steps };
@@ -52,12 +52,12 @@ const SHAPES = [
 test.each(seeds(5, 2000))('every shape converges, and keeps what it acknowledged, seed %i', async (seed) => {
   const shape = SHAPES[seed % SHAPES.length];
   await runOk(labOf(databases(shape, JITTERY), { seed }), [
-    expecting('c1: put first 1', { outcome: 'ok' }, 5),
+    step('c1: put first 1', { outcome: 'ok' }, 5),
     `${WORKLOAD} --duration 8s --keys ${shape.galera ? 30 : 3} &`,
     `chaos 8s ${FAULTS} --nodes db* --every ${seed % 2 === 0 ? 500 : 1200}ms`,
     'wait jobs',
     SETTLED,
-    expecting('c2: put last 1', { outcome: 'ok' }, 30),
+    step('c2: put last 1', { outcome: 'ok' }, 30),
     SETTLED,
     'check durable',
     shape.galera ? 'check eventual' : 'check linearizable',

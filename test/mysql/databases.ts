@@ -1,7 +1,6 @@
 import type { Step } from '../../src/lab/lab.ts';
 import { labOf, runOk } from '../support/lab.ts';
-
-export { expecting } from '../consensus/clusters.ts';
+import { oneLan } from '../support/networks.ts';
 
 export const STAR = { db1: {}, db2: { source: 'db1' }, db3: { source: 'db1' } };
 export const CHAIN = { db1: {}, db2: { source: 'db1' }, db3: { source: 'db2' } };
@@ -14,8 +13,7 @@ export function databases(mysql: Record<string, any>, lan: object = { delay: '1m
   const named = [Object.keys(mysql.servers ?? {}), mysql.galera ?? [], mysql.proxies ?? [], ensemble];
   const hosts = [...new Set([...named.flat(), 'c1', 'c2'])];
   return {
-    hosts: Object.fromEntries(hosts.map((name) => [name, {}])),
-    lans: { lan: { members: hosts, ...lan } },
+    ...oneLan(hosts, lan),
     systems: {
       mysql: { tables: { t: { columns: ['c', 'u'], unique: 'u' } }, ...mysql },
       ...(mysql.failover && { zookeeper: { members: ensemble, sessionTimeout: '2s' } }),

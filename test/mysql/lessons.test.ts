@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { CHAIN, CIRCLE, expecting, MANAGED, pairs, play, STAR } from './databases.ts';
+import { step } from '../support/lab.ts';
+import { CHAIN, CIRCLE, MANAGED, pairs, play, STAR } from './databases.ts';
 
 const ON_DB2_ONLY = ['partition db1 db3', 'c1: put k acknowledged', 'node db1 crash', 'heal'];
-const LOST = expecting('check durable', { verdict: 'invalid', reason: 'an acknowledged write was lost' });
+const LOST = step('check durable', { verdict: 'invalid', reason: 'an acknowledged write was lost' });
 
 describe('formats', () => {
   test.each([
@@ -16,7 +17,7 @@ describe('formats', () => {
     play({ format, servers: STAR }, [
       `c1: db insert t c=${call}`,
       'wait 100ms',
-      expecting('check mysql', { properties: { replicating: true, caughtUp: true, identical } }),
+      step('check mysql', { properties: { replicating: true, caughtUp: true, identical } }),
     ]),
   );
 });
@@ -27,7 +28,7 @@ describe('a switchover to a backup primary that lags', () => {
     play({ format, servers }, [
       'c1: db insert t c=1',
       `c1: db switchover db2 --first ${first}`,
-      expecting('c1: db insert t c=2', { server: 'db2' }),
+      step('c1: db insert t c=2', { server: 'db2' }),
       'wait 3s',
     ]);
 
@@ -67,9 +68,9 @@ describe('a switchover to a backup primary that lags', () => {
     play({ servers }, [
       'workload --ops 6 --reads 0 --think 0',
       'wait 2s',
-      expecting('c1: db switchover db2 --max-lag 1m --timeout 500ms', { error: 'has not caught up' }),
-      expecting('db1: show mysql', { role: 'primary' }),
-      expecting('c1: db switchover db2 --max-lag 1s', { waited: '> 3', unavailable: '< 0.1' }),
+      step('c1: db switchover db2 --max-lag 1m --timeout 500ms', { error: 'has not caught up' }),
+      step('db1: show mysql', { role: 'primary' }),
+      step('c1: db switchover db2 --max-lag 1s', { waited: '> 3', unavailable: '< 0.1' }),
       'check durable',
     ]));
 });
@@ -88,8 +89,8 @@ describe('failover', () => {
       [
         ...ON_DB2_ONLY,
         'wait 5s',
-        expecting('db2: show mysql', { role: 'replica', epoch: 1, channels: [{ relayed: 1 }] }),
-        expecting('db2: show mysql', { role: 'primary' }, 2),
+        step('db2: show mysql', { role: 'replica', epoch: 1, channels: [{ relayed: 1 }] }),
+        step('db2: show mysql', { role: 'primary' }, 2),
         'check durable',
       ],
     ));
@@ -102,16 +103,16 @@ describe('failover', () => {
       ...ON_DB2_ONLY,
       `${chosen}: db promote`,
       `${chosen === 'db2' ? 'db3' : 'db2'}: db follow ${chosen}`,
-      expecting('c1: get k', { value: null }, 5),
+      step('c1: get k', { value: null }, 5),
     ]),
   );
 
   test('once semi-synchronous replication has timed out, a failover loses writes again', () =>
     play({ servers: STAR, semiSync: { timeout: '500ms' }, ...MANAGED }, [
       'partition db1 db2,db3',
-      expecting('c1: put k 1', { outcome: 'ok', latency: '> 500' }),
-      expecting('c1: put k 2', { outcome: 'ok', latency: '< 10' }),
-      expecting('db1: show mysql', { semiSync: 'timed out' }),
+      step('c1: put k 1', { outcome: 'ok', latency: '> 500' }),
+      step('c1: put k 2', { outcome: 'ok', latency: '< 10' }),
+      step('db1: show mysql', { semiSync: 'timed out' }),
       'node db1 crash',
       'wait 5s',
       LOST,
@@ -120,26 +121,26 @@ describe('failover', () => {
   test('a primary that is cut off from ZooKeeper stops before another starts, and is rebuilt later', () =>
     play({ servers: STAR, semiSync: true, ...MANAGED }, [
       'partition db1,c1 db2,db3,z1,z2,z3,c2',
-      expecting('c1: put k unacknowledged', { outcome: 'unknown' }),
-      expecting('show mysql', [
+      step('c1: put k unacknowledged', { outcome: 'unknown' }),
+      step('show mysql', [
         { server: 'db1', role: 'read-only' },
         { server: 'db2', role: 'replica' },
       ]),
-      expecting('c2: put k new', { outcome: 'ok' }, 10),
+      step('c2: put k new', { outcome: 'ok' }, 10),
       'heal',
-      expecting('check mysql', { verdict: 'valid' }, 10),
-      expecting('c1: get k --from db1', { value: 'new' }),
+      step('check mysql', { verdict: 'valid' }, 10),
+      step('c1: get k --from db1', { value: 'new' }),
     ]));
 
   test('the second manager acts when the first is gone', () =>
     play({ servers: STAR, semiSync: true, ...MANAGED }, [
       'c1: put k 1',
       'node z1,db1 crash',
-      expecting('c1: get k', { value: '1' }, 10),
+      step('c1: get k', { value: '1' }, 10),
       'node z1,db1 restart',
-      expecting('check mysql', { verdict: 'valid' }, 10),
+      step('check mysql', { verdict: 'valid' }, 10),
       'node z2,db2 crash',
-      expecting('c1: get k', { value: '1' }, 15),
+      step('c1: get k', { value: '1' }, 15),
     ]));
 });
 
@@ -148,7 +149,7 @@ describe('a relay', () => {
     play({ servers: { ...CHAIN, db2: { source: 'db1', applyTime: '1s' }, db4: { source: 'db1' } } }, [
       'workload --ops 3 --reads 0 --think 0',
       'wait 1500ms',
-      expecting('show mysql', [
+      step('show mysql', [
         { server: 'db2', executed: 'db1:1', secondsBehindMaster: '> 1.4 < 1.6' },
         { server: 'db3', executed: 'db1:1', secondsBehindMaster: 0 },
         { server: 'db4', executed: 'db1:1-3' },
@@ -160,7 +161,7 @@ describe('a relay', () => {
   test('strands them when it dies without GTIDs: their positions mean nothing to the primary', async () => {
     const lab = await play({ servers: CHAIN, gtid: false }, [
       ...relayDies,
-      expecting('db3: db follow db1', { error: 'without GTIDs' }),
+      step('db3: db follow db1', { error: 'without GTIDs' }),
     ]);
     const [{ readPosition, io }] = (await lab.result<any>('db3: show mysql')).channels;
     expect(io).toBe('connecting');
@@ -188,18 +189,18 @@ describe('a partition', () => {
       'db1: db update t set c=1 where id=1',
       'db2: db update t set c=2 where id=1',
       'heal',
-      expecting('check mysql', { properties: { replicating: true, caughtUp: true, identical: false } }, 10),
+      step('check mysql', { properties: { replicating: true, caughtUp: true, identical: false } }, 10),
     ]));
 
   test('leaves only the majority of a Galera cluster taking writes', () =>
     play({ galera: ['db1', 'db2', 'db3'] }, [
       'db1: db insert t c=0',
       'partition db1 db2,db3',
-      expecting('db1: db update t set c=2 where id=1', { outcome: 'unknown' }),
-      expecting('db1: db select t', { rows: [{ c: 0 }] }),
+      step('db1: db update t set c=2 where id=1', { outcome: 'unknown' }),
+      step('db1: db select t', { rows: [{ c: 0 }] }),
       'db2: db update t set c=1 where id=1',
-      expecting('db1: db update t set c=2 where id=1', { reason: 'db1 has no quorum' }),
+      step('db1: db update t set c=2 where id=1', { reason: 'db1 has no quorum' }),
       'heal',
-      expecting('check mysql', { verdict: 'valid' }, 10),
+      step('check mysql', { verdict: 'valid' }, 10),
     ]));
 });

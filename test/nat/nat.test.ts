@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { labOf, runOk } from '../support/lab.ts';
-import { home, nat, step } from './networks.ts';
+import { labOf, runOk, step } from '../support/lab.ts';
+import { home, nat } from './networks.ts';
 
 const TYPES = ['full-cone', 'restricted', 'port-restricted', 'symmetric'];
 const forward = [{ port: 5201, to: 'a' }];

@@ -20,4 +20,3 @@ export function home(gateway: object, { wan = {}, far = {}, seed = 1 } = {}) {
 }
 
 export const nat = (settings: object = {}) => ({ nat: { outside: 'wan', ...settings } });
-export const step = (line: string, expect: unknown) => ({ line, expect });

@@ -3,8 +3,8 @@ import { MAX_SEQUENCE } from '../../src/protocols/ospf/constants.ts';
 import { SECOND } from '../../src/sim/time.ts';
 import { generate } from '../../src/topology/generate/generate.ts';
 import { encodeLsa } from '../../src/wire/ospf/lsa.ts';
-import { labOf, runOk } from '../support/lab.ts';
-import { converged, lan, link, logged, route, routerOf, routers, routes, rows, settle } from './support.ts';
+import { labOf, runOk, show } from '../support/lab.ts';
+import { converged, lan, link, logged, route, routerOf, routers, routes, settle } from './support.ts';
 
 const STUB = { ospf: { areas: { 1: { type: 'stub' } } } };
 const onLink = (member: object) => ({ routers: routers(2), links: [link(1, 2, {}, member)] });
@@ -30,7 +30,7 @@ describe('a mismatch', () => {
     const lab = await converged(topology);
     expect(lab.world.sim.now).toBeLessThan(60 * SECOND);
     expect(routes(lab, 'r1')).toEqual([]);
-    expect(rows(lab, 'r1: show ospf neighbors')).toMatchObject([{ name: 'r2', problem }]);
+    expect(show(lab, 'r1: show ospf neighbors')).toMatchObject([{ name: 'r2', problem }]);
     expect(logged(lab, 'r1', 'refused')).toEqual([expect.stringContaining(problem)]);
     const named = expect.stringContaining(problem.replace('there', 'on r2').replace('here', 'on r1'));
     expect(lab.world.plan.warnings.map(({ message }) => message)).toContainEqual(named);
@@ -42,7 +42,7 @@ describe('a mismatch', () => {
       { routers: routers(3), links: [link(2, 1, {}, { mtu: 1400 }), link(2, 3)] },
       'link r2-r3 down',
     );
-    expect(rows(lab, 'r1: show ospf neighbors')[0].state).toBe('ExStart');
+    expect(show(lab, 'r1: show ospf neighbors')[0].state).toBe('ExStart');
     await settle(lab, 'r1: unset interface r2-r1 mtu');
     expect(route(lab, 'r1', '10.255.0.2/32')).toBe('intra 10 10.2.1.2 r2-r1');
   });
@@ -60,7 +60,7 @@ describe('a mismatch', () => {
 
 describe('on a LAN', () => {
   const states = (lab: any) =>
-    ['r1', 'r2', 'r3', 'r4'].map((name) => rows(lab, `${name}: show ospf interfaces`)[0].state);
+    ['r1', 'r2', 'r3', 'r4'].map((name) => show(lab, `${name}: show ospf interfaces`)[0].state);
 
   test('priority and then the ID elect, the others stay in 2-Way, and a newcomer displaces no one', async () => {
     const lab = await converged({
@@ -69,7 +69,7 @@ describe('on a LAN', () => {
     });
     expect(states(lab)).toEqual(['DR', 'DROther', 'DROther', 'Backup']);
     expect(
-      Object.fromEntries(rows(lab, 'r2: show ospf neighbors').map(({ name, state }) => [name, state])),
+      Object.fromEntries(show(lab, 'r2: show ospf neighbors').map(({ name, state }) => [name, state])),
     ).toEqual({ r1: 'Full', r3: '2-Way', r4: 'Full' });
     await settle(lab, 'node r1 crash');
     await settle(lab, 'node r1 restart');
@@ -105,7 +105,7 @@ describe('on a LAN', () => {
 describe('the database', () => {
   const chain = { routers: routers(3), links: [link(1, 2), link(2, 3)] };
   const sequenceOfR3 = (lab: any) =>
-    rows(lab, 'r1: show ospf database').find(({ id }) => id === '10.255.0.3')?.sequence;
+    show(lab, 'r1: show ospf database').find(({ id }) => id === '10.255.0.3')?.sequence;
 
   test('a restarted router overtakes its old LSA', async () => {
     const lab = await converged(chain, 'r3: set interface r2-r3 ospf cost 7');
@@ -145,7 +145,7 @@ describe('the database', () => {
     );
     expect(routes(lab, 'r2')).toHaveLength(3001);
     await settle(lab, 'r1: unset ospf redistribute', 'wait 20s');
-    expect(rows(lab, 'r2: show ospf database')).toHaveLength(2);
+    expect(show(lab, 'r2: show ospf database')).toHaveLength(2);
     expect(lab.world.network.drops().filter(({ reason }) => reason.name === 'queue-full')).toEqual([]);
   });
 
@@ -159,7 +159,7 @@ describe('the database', () => {
 
   test('a cold grid floods each router-LSA once, in bundles', async () => {
     const lab = await converged(generate('grid', '6x6'));
-    expect(rows(lab, 'r1: show ospf database').map(({ sequence }) => sequence)).toEqual(
+    expect(show(lab, 'r1: show ospf database').map(({ sequence }) => sequence)).toEqual(
       Array(36).fill('0x80000001'),
     );
     expect(lab.stats.frames).toBeLessThan(36 * 60);

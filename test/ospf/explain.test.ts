@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { OVERLAYS } from '../../src/protocols/ospf/overlays.ts';
-import { labOf } from '../support/lab.ts';
-import { converged, lan, link, routers, rows } from './support.ts';
+import { labOf, show } from '../support/lab.ts';
+import { converged, lan, link, routers } from './support.ts';
 
 const chain = (extra = {}, middle: object | boolean = {}, last: object | boolean = {}) => ({
   routers: routers(4, extra),
@@ -106,7 +106,7 @@ test('the tree and the overlays show ties, and leave out a dear link', async () 
       link(4, 5, { area: 1 }),
     ],
   });
-  expect(rows(lab, 'r1: show ospf tree').at(-1)).toMatchObject({
+  expect(show(lab, 'r1: show ospf tree').at(-1)).toMatchObject({
     name: 'r4',
     cost: 20,
     parents: ['10.255.0.2', '10.255.0.3'],

@@ -1,7 +1,8 @@
 // The finer points of RFC 2328 §16 and RFC 3101 that the reference cases leave out.
 import { describe, expect, test } from 'vitest';
 import { generate } from '../../src/topology/generate/generate.ts';
-import { converged, lan, link, route, routers, routes, rows, settle } from './support.ts';
+import { show } from '../support/lab.ts';
+import { converged, lan, link, route, routers, routes, settle } from './support.ts';
 
 const OUTSIDE = '198.18.0.0/24';
 const asbr = (ospf: object = {}, via = 'blackhole') => ({
@@ -99,11 +100,11 @@ describe('an NSSA with two border routers', () => {
 
   test('the higher ID translates, traffic follows the forwarding address, and the other takes over', async () => {
     const lab = await converged(topology);
-    expect(rows(lab, 'r1: show ospf database external')).toMatchObject([
+    expect(show(lab, 'r1: show ospf database external')).toMatchObject([
       { router: '10.255.0.3', forward: '10.255.0.4', metric: 7 },
     ]);
     expect(route(lab, 'r1', OUTSIDE)).toBe('e1 27 10.1.2.2 r1-r2');
-    expect(rows(lab, 'r1: show ospf database asbr-summary')).toEqual([]);
+    expect(show(lab, 'r1: show ospf database asbr-summary')).toEqual([]);
     await settle(lab, 'link r1-r3 down');
     expect(route(lab, 'r1', OUTSIDE)).toBe('e1 27 10.1.2.2 r1-r2');
   });

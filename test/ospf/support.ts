@@ -1,13 +1,7 @@
 import type { Lab } from '../../src/lab/lab.ts';
 import { OSPF } from '../../src/protocols/ospf/daemon.ts';
 import { describeEvent } from '../../src/sim/trace.ts';
-import { labOf, runOk } from '../support/lab.ts';
-
-export function rows(lab: Lab, line: string): any[] {
-  const [{ ok, error, result }] = lab.look(line);
-  if (!ok) throw new Error(`${line}: ${error}`);
-  return result as any[];
-}
+import { labOf, runOk, show } from '../support/lab.ts';
 
 /** A router's OSPF routes, as `PREFIX KIND METRIC VIA DEV, VIA DEV`. */
 export function routes(lab: Lab, node: string): string[] {
@@ -16,7 +10,7 @@ export function routes(lab: Lab, node: string): string[] {
       .map(({ via, dev }: any) => `${via} ${dev}`)
       .sort()
       .join(', ');
-  return rows(lab, `${node}: show route`)
+  return show(lab, `${node}: show route`)
     .filter(({ protocol }) => protocol === 'ospf')
     .map((row) => `${row.prefix} ${row.kind} ${row.metric} ${hopsOf(row)}`)
     .sort();

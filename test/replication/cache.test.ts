@@ -1,6 +1,6 @@
 import { test } from 'vitest';
-import { runOk } from '../support/lab.ts';
-import { caught, get, put, step, storeLab } from './network.ts';
+import { runOk, step } from '../support/lab.ts';
+import { caught, get, put, storeLab } from './network.ts';
 
 const hit = (node, value) => step(`${node}: get x`, { value, latency: 0 });
 const miss = (node, value) => step(`${node}: get x`, { value, latency: '> 5' });

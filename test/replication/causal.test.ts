@@ -1,6 +1,6 @@
 import { test } from 'vitest';
-import { runOk } from '../support/lab.ts';
-import { caught, get, put, step, storeLab } from './network.ts';
+import { runOk, step } from '../support/lab.ts';
+import { caught, get, put, storeLab } from './network.ts';
 
 test('an answer that overtakes its question is held back', async () => {
   await runOk(storeLab('causal', { gossip: '2s' }), [

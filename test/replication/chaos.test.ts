@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { runOk } from '../support/lab.ts';
+import { runOk, step } from '../support/lab.ts';
 import { seeds } from '../support/seeds.ts';
-import { FIVE, step, storeLab } from './network.ts';
+import { FIVE, storeLab } from './network.ts';
 
 const ATOMIC = ['linearizable', 'durable', 'eventual'];
 const SESSION = ['monotonic-reads', 'monotonic-writes', 'read-your-writes', 'writes-follow-reads'];

@@ -1,4 +1,5 @@
-import { labOf } from '../support/lab.ts';
+import { labOf, step } from '../support/lab.ts';
+import { plainHosts } from '../support/networks.ts';
 
 /** Servers s1..s5, clients alice, bob and carol, and a judge, on three routed sites. The north is far away. */
 export function sites(systems: object, hosts: object = {}) {
@@ -15,7 +16,7 @@ export function sites(systems: object, hosts: object = {}) {
       east: { routes: { [west]: '10.1.1.1', [north]: '10.1.3.2' } },
       north: { routes: { [west]: '10.1.2.1', [east]: '10.1.3.1' } },
     },
-    hosts: { ...Object.fromEntries(names.map((name) => [name, {}])), ...hosts },
+    hosts: { ...plainHosts(names), ...hosts },
     lans: {
       w: { subnet: west, members: ['west', 's1', 's4', 'alice'] },
       e: { subnet: east, members: ['east', 's2', 's5', 'bob', 'judge'] },
@@ -40,7 +41,6 @@ export function storeLab(system: string, settings: object = {}, { hosts, ...opti
   return labOf(sites({ [system]: store }, hosts), options);
 }
 
-export const step = (line: string, expect: unknown) => ({ line, expect });
 export const put = (node: string, words: string, outcome = 'ok') =>
   step(`${node}: put ${words}`, { outcome });
 export const get = (node: string, words: string, value: string | null) =>

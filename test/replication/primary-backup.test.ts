@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { primaryBackupStore } from '../../src/apps/kv/primary-backup/feature.ts';
-import { runOk } from '../support/lab.ts';
-import { caught, get, put, step, storeLab } from './network.ts';
+import { runOk, step } from '../support/lab.ts';
+import { caught, get, put, storeLab } from './network.ts';
 
 const lab = (settings = {}) => storeLab('primaryBackup', { arbiter: 'judge', ...settings });
 const role = (node, expected) => step(`${node}: show primary-backup`, expected);

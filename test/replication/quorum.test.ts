@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { runOk } from '../support/lab.ts';
-import { caught, FIVE, get, put, step, storeLab } from './network.ts';
+import { runOk, step } from '../support/lab.ts';
+import { caught, FIVE, get, put, storeLab } from './network.ts';
 
 const QUIET = { antiEntropy: 'off', readRepair: 'off' };
 

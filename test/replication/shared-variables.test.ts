@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { labOf, runOk } from '../support/lab.ts';
+import { labOf, runOk, step } from '../support/lab.ts';
 import { seeds } from '../support/seeds.ts';
-import { sites, step } from './network.ts';
+import { sites } from './network.ts';
 
 const MEMBERS = ['alice', 'bob', 'carol'];
 const locks = { A: ['x'], B: ['y'] };

@@ -39,3 +39,23 @@ export function hoplab(args: readonly string[], options: { cwd?: string; input?:
   const command = [packagePath('bin/hoplab.js'), ...args];
   return spawnSync(process.execPath, command, { ...options, encoding: 'utf8', maxBuffer: 2 ** 28 });
 }
+
+/** A step with what it must give, perhaps after being tried for a while. */
+export function step(line: string, expected: unknown, withinSeconds?: number): Step {
+  return { line, expect: expected, within: withinSeconds && withinSeconds * 1e9 };
+}
+
+/** The result of a `show` step. It throws if the step fails. */
+export function show(lab: Lab, line: string): any {
+  const [{ ok, error, result }] = lab.look(line);
+  if (!ok) throw new Error(`${line}: ${error}`);
+  return result;
+}
+
+/** What `--json` printed. */
+export function jsonLines(output: string): any[] {
+  return output
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}

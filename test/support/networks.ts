@@ -22,3 +22,13 @@ export function chain({ alice = {}, r1 = {}, r2 = {}, link = {}, home = {} }: Re
 export function pair(link: object = {}) {
   return { hosts: { a: {}, b: {} }, links: [{ members: ['a', 'b'], ...link }] };
 }
+
+/** A `hosts` section in which none has a key. */
+export function plainHosts(names: readonly string[]): Record<string, object> {
+  return Object.fromEntries(names.map((name) => [name, {}]));
+}
+
+/** Plain hosts on the one LAN `lan`, whose other keys are `medium`. */
+export function oneLan(names: readonly string[], medium: object = {}) {
+  return { hosts: plainHosts(names), lans: { lan: { members: names, ...medium } } };
+}

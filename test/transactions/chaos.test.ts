@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { SCHEME_NAMES } from '../../src/apps/transactions/server/schemes/schemes.ts';
-import { runOk } from '../support/lab.ts';
+import { runOk, step } from '../support/lab.ts';
 import { seeds } from '../support/seeds.ts';
-import { bankLab, step } from './network.ts';
+import { bankLab } from './network.ts';
 
 async function storm(scheme: string, seed: number) {
   const recovery = seed % 2 === 0 ? 'intentions' : 'shadows';

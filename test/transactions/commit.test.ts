@@ -1,6 +1,6 @@
 import { describe, test } from 'vitest';
-import { runOk } from '../support/lab.ts';
-import { abortedBy, bankLab, COMMITTED, step } from './network.ts';
+import { runOk, step } from '../support/lab.ts';
+import { abortedBy, bankLab, COMMITTED } from './network.ts';
 
 const WORK = ['ann: txn open --at s1', 'ann: txn write s2/a 1', 'ann: txn write s3/b 2'];
 

@@ -1,8 +1,8 @@
 // Interleavings whose outcomes follow from each scheme's textbook rules.
 import { describe, expect, test } from 'vitest';
 import { SCHEME_NAMES } from '../../src/apps/transactions/server/schemes/schemes.ts';
-import { runOk } from '../support/lab.ts';
-import { abortedBy, bankLab, COMMITTED, OPEN, step } from './network.ts';
+import { runOk, step } from '../support/lab.ts';
+import { abortedBy, bankLab, COMMITTED, OPEN } from './network.ts';
 
 /** ann, ben and cat open in this order. */
 function play(scheme: string, steps: Parameters<typeof runOk>[1], settings = {}) {
