@@ -1,7 +1,7 @@
 // Multi-Paxos and ZooKeeper at 3 and 9 servers: requests, chaos seeds, and the servers' memory over a long run.
 import { oneLan } from '../test/support/networks.ts';
-import { memory } from './long-run.ts';
-import { scratchFile, timeHoplab, timeRun } from './measure.ts';
+import { memory, seedsPerCpuMinute } from './stores.ts';
+import { timeRun } from './measure.ts';
 
 const OPERATIONS = 30_000;
 const SEEDS = 40;
@@ -33,13 +33,12 @@ function speed(system: string, servers: number): object {
   const requests = timeRun(topology(system, servers, load));
   const { ok } = requests.lines[1].result as { ok: number };
   if (ok !== OPERATIONS) throw new Error(`${system}: only ${ok} of ${OPERATIONS} requests were answered`);
-  const file = scratchFile('chaos.yaml', JSON.stringify(topology(system, servers, CHAOS)));
-  const chaos = timeHoplab(['run', file, '--seeds', String(SEEDS)]);
+
   return {
     system,
     servers,
     operationsPerCpuSecond: Math.round(OPERATIONS / requests.cpuSeconds),
-    seedsPerCpuMinute: Math.round((60 * SEEDS) / chaos.cpuSeconds),
+    seedsPerCpuMinute: seedsPerCpuMinute(topology(system, servers, CHAOS), SEEDS),
   };
 }
 

@@ -35,7 +35,7 @@ function measure(hosts: number): object {
     frames: run.frames,
     cpuSeconds: run.cpuSeconds,
     cpuMicrosecondsPerHost: Math.round((1e6 * run.cpuSeconds) / hosts),
-    peakMebibytes: run.peakMiB,
+    peakMiB: run.peakMiB,
   };
 }
 

@@ -42,7 +42,7 @@ function measure(records: number): object {
     transferCpuSeconds: transfer.cpuSeconds - load.cpuSeconds,
     cpuMicrosecondsPerRecord: (1e6 * transfer.cpuSeconds) / records,
     cpuMicrosecondsPerDig: (1e6 * (queries.cpuSeconds - load.cpuSeconds)) / QUERIES,
-    peakMebibytes: transfer.peakMiB,
+    peakMiB: transfer.peakMiB,
   };
 }
 

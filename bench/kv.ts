@@ -1,7 +1,7 @@
 // Key-value operations a second of wall time. Clients reach the coordinator across three routers, over TCP and
 // HTTP, and each put is synced to disk at the coordinator and at its stores.
-import type { LoadReport } from '../src/apps/workload/report.ts';
 import { timeRun } from './measure.ts';
+import { rates } from './stores.ts';
 
 const CLIENTS = 50;
 
@@ -25,19 +25,14 @@ function topology(storage: string): object {
 function measure(storage: string, keys: number, operations: number, reads: string): object {
   const workload = `workload --clients ${CLIENTS} --think 0 --keys ${keys} --ops ${operations} --reads ${reads}`;
   const run = timeRun(topology(storage), ['wait converged', workload, 'd*: show datastore']);
-  const [, load, ...stores] = run.lines.map(({ result }) => result);
-  const { ok } = load as LoadReport;
-  if (ok !== operations) throw new Error(`only ${ok} of ${operations} operations were ok`);
+  const stores = run.lines.slice(2).map(({ result }) => result);
   return {
     storage,
     keys,
     reads,
     operations,
     copiesStored: (stores as { keys: number }[]).reduce((sum, store) => sum + store.keys, 0),
-    perWallSecond: Math.round(operations / run.runSeconds),
-    perCpuSecond: Math.round(operations / run.cpuSeconds),
-    framesEach: run.frames / operations,
-    peakMiB: run.peakMiB,
+    ...rates(run, operations),
   };
 }
 

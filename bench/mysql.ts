@@ -1,7 +1,7 @@
 // Binlog replication and Galera at 3 and 9 servers: requests, chaos seeds, and memory over a long run.
 import { oneLan } from '../test/support/networks.ts';
-import { memory } from './long-run.ts';
-import { scratchFile, timeHoplab, timeRun } from './measure.ts';
+import { memory, seedsPerCpuMinute } from './stores.ts';
+import { timeRun } from './measure.ts';
 
 const OPERATIONS = 20_000;
 const SEEDS = 20;
@@ -46,13 +46,12 @@ function speed(system: string, servers: number): object {
   const requests = timeRun(topology(system, servers, load));
   const { ok, unknown } = requests.lines[1].result as { ok: number; unknown: number };
   if (unknown > 0) throw new Error(`${system}: ${unknown} requests were not answered`);
-  const file = scratchFile('chaos.yaml', JSON.stringify(topology(system, servers, CHAOS)));
-  const chaos = timeHoplab(['run', file, '--seeds', String(SEEDS)]);
+
   return {
     system,
     servers,
     operationsPerCpuSecond: Math.round(ok / requests.cpuSeconds),
-    seedsPerCpuMinute: Math.round((60 * SEEDS) / chaos.cpuSeconds),
+    seedsPerCpuMinute: seedsPerCpuMinute(topology(system, servers, CHAOS), SEEDS),
   };
 }
 

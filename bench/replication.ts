@@ -1,6 +1,6 @@
 // Operations a second of each replicated store, with few keys and with many. Half are writes, synced to disk.
-import type { LoadReport } from '../src/apps/workload/report.ts';
 import { timeRun } from './measure.ts';
+import { rates } from './stores.ts';
 
 const OPERATIONS = 40_000;
 const members = ['s1', 's2', 's3'];
@@ -21,16 +21,7 @@ function measure(store: string, settings: object, keys: number): object {
   };
   const workload = `workload --on client --clients 10 --think 0 --keys ${keys} --ops ${OPERATIONS}`;
   const run = timeRun(topology, ['wait converged', workload]);
-  const { ok } = run.lines[1].result as LoadReport;
-  if (ok !== OPERATIONS) throw new Error(`${store}: only ${ok} of ${OPERATIONS} operations were ok`);
-  return {
-    store,
-    keys,
-    perWallSecond: Math.round(OPERATIONS / run.runSeconds),
-    perCpuSecond: Math.round(OPERATIONS / run.cpuSeconds),
-    framesEach: run.frames / OPERATIONS,
-    peakMiB: run.peakMiB,
-  };
+  return { store, keys, ...rates(run, OPERATIONS) };
 }
 
 export function bench(): object[] {
