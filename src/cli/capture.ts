@@ -30,7 +30,7 @@ function orRefuse<Result>(file: string, action: () => Result): Result {
 /** An earlier capture is replaced, as tcpdump would; any other file is left alone. */
 function openCapture(file: string): number {
   if (file === '-')
-    throw refuse('--pcap', 'standard output carries the results; give a file or a named pipe');
+    throw refusal('--pcap', 'standard output carries the results; give a file or a named pipe');
   // If it were open for reading too, a pipe would never learn that its reader has gone.
   const isPipe = orRefuse(file, () => statSync(file, { throwIfNoEntry: false })?.isFIFO());
   if (isPipe) return orRefuse(file, () => openSync(file, 'w'));

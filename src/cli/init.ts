@@ -25,7 +25,8 @@ const NEXT_STEPS: Record<KitName, { next: string; ids: string }> = {
 };
 
 async function init(lab: string, given: string | undefined, options: InitOptions): Promise<string> {
-  const { assignmentOf, readLab } = await import('../grade/source.ts');
+  const { assignmentOf } = await import('../grade/assignment.ts');
+  const { readLab } = await import('../grade/source.ts');
   const { findLab } = await import('../grade/catalogue.ts');
   const { shellWord } = await import('../grade/reports/text.ts');
   const kit = options.for;

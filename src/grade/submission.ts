@@ -7,7 +7,7 @@ import { InputError, refusal } from '../text/problem.ts';
 import { planFiles } from '../topology/files.ts';
 import type { Assignment } from './assignment.ts';
 import { PROGRAM_FILE, refuseChanges, shapeOf } from './changes.ts';
-import { type Files, listFiles, readLines, refusal } from './folders.ts';
+import { type Files, listFiles, readLines } from './folders.ts';
 import { ANSWERS_FILE } from './questions.ts';
 
 const MAX_SUBMISSION_CHARACTERS = 4 * MEBIBYTE;
