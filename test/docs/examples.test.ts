@@ -1,8 +1,9 @@
 // Runs the YAML and TypeScript blocks of the manual. Those of the tutorial run in transcripts.test.ts.
 import { join, posix } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { assignmentOf, readLab } from '../../src/grade/assignment.ts';
+import { assignmentOf } from '../../src/grade/assignment.ts';
 import { selfTest } from '../../src/grade/self-test.ts';
+import { readLab } from '../../src/grade/source.ts';
 import { type Host, toText } from '../../src/host/index.ts';
 import { packagePath } from '../../src/text/package.ts';
 import { folderWith, labOf, runOk } from '../support/lab.ts';

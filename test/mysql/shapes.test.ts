@@ -34,12 +34,12 @@ describe('statements', () => {
 
   test("follow MySQL's manual on assignments and on the count of a replace", () =>
     play({ format: 'statement', servers: STAR }, [
-      expecting('c1: db insert t c=1 u=db-1', { id: 1 }),
-      expecting('db1: db select t', { rows: [{ id: 1, c: 1, u: 'db-1' }] }),
+      step('c1: db insert t c=1 u=db-1', { id: 1 }),
+      step('db1: db select t', { rows: [{ id: 1, c: 1, u: 'db-1' }] }),
       'c1: db update t set c = c + 1, u=c',
-      expecting('db1: db select t', { rows: [{ id: 1, c: 2, u: 2 }] }),
-      expecting("c1: db replace t id=1 u='c'", { affected: 2 }),
-      expecting('db1: db select t', { rows: [{ u: 'c' }] }),
+      step('db1: db select t', { rows: [{ id: 1, c: 2, u: 2 }] }),
+      step("c1: db replace t id=1 u='c'", { affected: 2 }),
+      step('db1: db select t', { rows: [{ u: 'c' }] }),
       ...SETTLED,
     ]));
 

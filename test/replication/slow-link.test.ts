@@ -1,7 +1,6 @@
 // Catching up takes far longer here than any one call's deadline.
 import { test } from 'vitest';
-import { labOf, runOk } from '../support/lab.ts';
-import { step } from './network.ts';
+import { labOf, runOk, step } from '../support/lab.ts';
 
 const LARGE = 'x'.repeat(200_000);
 const members = ['s1', 's2'];
