@@ -9,7 +9,7 @@ import type { SpiderStatus } from '../spider/program.ts';
 import { indexApp, SEARCH, spiderApp } from '../system.ts';
 import { termOf, wordsOf } from '../terms.ts';
 
-interface Role {
+export interface Role {
   readonly node: string;
   readonly role: string;
   readonly state: string;
