@@ -1,24 +1,24 @@
 import { describe, expect, test } from 'vitest';
-import { folderWith, labOf } from '../support/lab.ts';
-import { CIRCLE, databases, expecting, MANAGED, pairs, play, STAR } from './databases.ts';
+import { folderWith, labOf, step } from '../support/lab.ts';
+import { CIRCLE, databases, MANAGED, pairs, play, STAR } from './databases.ts';
 
 const SETTLED = ['wait 100ms', 'check mysql'];
 
 describe('statements', () => {
   test.each(['statement', 'row'])('keep their keys, and replicate in %s format', async (format) => {
     const lab = await play({ format, servers: STAR }, [
-      expecting("c1: db insert t c=10 u='Ann Lee'", { id: 1 }),
-      expecting('c1: db insert t c=0 u = "Ann Lee"', { outcome: 'failed', code: 'duplicate-key' }),
-      expecting('c1: db transaction "insert into t c=5" "insert t id=1"', { code: 'duplicate-key' }),
-      expecting('c1: db insert t c=20', { id: 2 }),
+      step("c1: db insert t c=10 u='Ann Lee'", { id: 1 }),
+      step('c1: db insert t c=0 u = "Ann Lee"', { outcome: 'failed', code: 'duplicate-key' }),
+      step('c1: db transaction "insert into t c=5" "insert t id=1"', { code: 'duplicate-key' }),
+      step('c1: db insert t c=20', { id: 2 }),
       'c1: db insert t id=7 c=20',
-      expecting('c1: db insert t c=30', { id: 8 }),
-      expecting('c1: db update t set c=c+1 where c=20', { affected: 2 }),
-      expecting('c1: db update t set u=same where c=21', { code: 'duplicate-key' }),
-      expecting('c1: db delete t where id=8', { affected: 1 }),
-      expecting("c1: db replace t c=40 u='Ann Lee'", { id: 9 }),
-      expecting('c1: db select * from t where c=21 and u=null', { rows: { length: 2 } }),
-      expecting('db2: db insert t c=1', { reason: 'db2 is a replica' }),
+      step('c1: db insert t c=30', { id: 8 }),
+      step('c1: db update t set c=c+1 where c=20', { affected: 2 }),
+      step('c1: db update t set u=same where c=21', { code: 'duplicate-key' }),
+      step('c1: db delete t where id=8', { affected: 1 }),
+      step("c1: db replace t c=40 u='Ann Lee'", { id: 9 }),
+      step('c1: db select * from t where c=21 and u=null', { rows: { length: 2 } }),
+      step('db2: db insert t c=1', { reason: 'db2 is a replica' }),
       ...SETTLED,
       'node db* crash',
       'node db* restart',
@@ -59,7 +59,7 @@ describe('statements', () => {
         'delete t where': '`where` needs',
         'update t where id=1': 'needs a COLUMN=VALUE',
         'select t --at c2': 'no server or proxy',
-      }).map(([text, error]) => expecting(`c1: db ${text}`, { error })),
+      }).map(([text, error]) => step(`c1: db ${text}`, { error })),
     ));
 });
 
@@ -82,9 +82,9 @@ describe('shapes', () => {
     const servers = { db1: { ...CIRCLE.db1, autoIncrement }, db2: { ...CIRCLE.db2, autoIncrement } };
     return play({ servers }, [
       'db1,db2: db insert t u=uuid()',
-      expecting('db*: show mysql', { problem: { contains: 'duplicate key id=1' } }, 1),
+      step('db*: show mysql', { problem: { contains: 'duplicate key id=1' } }, 1),
       'db*: db skip',
-      expecting('check mysql', { properties: { replicating: true, caughtUp: true, identical: false } }, 1),
+      step('check mysql', { properties: { replicating: true, caughtUp: true, identical: false } }, 1),
       'db2: db clone db1',
       ...SETTLED,
     ]);
@@ -126,8 +126,8 @@ describe('shapes', () => {
   test('a switchover without GTIDs leaves the other replicas behind the old primary', () =>
     play({ servers: STAR, gtid: false }, [
       'c1: db insert t c=1',
-      expecting('c1: db switchover db2', { moved: [] }),
-      expecting('c1: db insert t c=2', { server: 'db2' }),
+      step('c1: db switchover db2', { moved: [] }),
+      step('c1: db insert t c=2', { server: 'db2' }),
       ...SETTLED,
     ]));
 });
@@ -140,7 +140,7 @@ describe('a replica', () => {
       'wait 100ms',
       'c1: db insert t c=1',
       'wait 3s',
-      expecting('db2: show mysql', { secondsBehindMaster: '> 2.9 < 3.1', position: 0 }),
+      step('db2: show mysql', { secondsBehindMaster: '> 2.9 < 3.1', position: 0 }),
       'wait 7s',
       ...SETTLED,
     ]));
@@ -150,7 +150,7 @@ describe('a replica', () => {
       'db2: db stop io',
       'workload --ops 60 --reads 0 --think 0',
       'db2: db start',
-      expecting('db2: show mysql', { problem: { contains: 'purged' } }, 1),
+      step('db2: show mysql', { problem: { contains: 'purged' } }, 1),
       'db2: db clone db3',
       'c1: put k 1',
       ...SETTLED,
@@ -162,15 +162,15 @@ describe('a replica', () => {
       'wait 100ms',
       'node db1 wipe',
       'node db1 restart',
-      expecting('db2: show mysql', { problem: { contains: 'has lost' } }, 5),
+      step('db2: show mysql', { problem: { contains: 'has lost' } }, 5),
     ]));
 
   test('makes semi-synchronous replication return once it has caught up', () =>
     play({ servers: STAR, semiSync: { timeout: '1s', replicas: 2 } }, [
       'db3: db stop io',
-      expecting('c1: put k 1', { outcome: 'ok', latency: '> 1000' }),
+      step('c1: put k 1', { outcome: 'ok', latency: '> 1000' }),
       'db3: db start',
-      expecting('db1: show mysql', { semiSync: 'on' }, 1),
+      step('db1: show mysql', { semiSync: 'on' }, 1),
     ]));
 });
 
@@ -187,20 +187,20 @@ describe('the proxy', () => {
     [{ mapping: { 1: 'db2', 2: 'db2', 3: 'db1' } }, ['db2', 'db2', 'db1']],
   ])('shards by %j', (rule, shards) =>
     play(sharded(rule), [
-      ...shards.map((server, index) => expecting(`c1: db insert t c=${index + 1}`, { server })),
-      expecting('c1: db select t where c=3', { server: shards[2], rows: { length: 1 } }),
-      expecting('c1: db select t', { rows: { length: 3 } }),
+      ...shards.map((server, index) => step(`c1: db insert t c=${index + 1}`, { server })),
+      step('c1: db select t where c=3', { server: shards[2], rows: { length: 1 } }),
+      step('c1: db select t', { rows: { length: 3 } }),
     ]),
   );
 
   test('refuses what spans shards', () =>
     play(sharded({}), [
-      expecting('c1: db transaction "insert t c=1" "insert t c=2"', { code: 'cross-shard' }),
-      expecting('c1: db transaction "insert t c=1" "insert t c=3"', { affected: 2 }),
-      expecting('c1: db update t set c=2 where c=1', { code: 'cross-shard' }),
-      expecting('c1: db delete t', { code: 'cross-shard' }),
-      expecting('c1: db insert t id=9', { reason: { contains: 'shard key' } }),
-      expecting('c1: db select t', { rows: { length: 2 } }),
+      step('c1: db transaction "insert t c=1" "insert t c=2"', { code: 'cross-shard' }),
+      step('c1: db transaction "insert t c=1" "insert t c=3"', { affected: 2 }),
+      step('c1: db update t set c=2 where c=1', { code: 'cross-shard' }),
+      step('c1: db delete t', { code: 'cross-shard' }),
+      step('c1: db insert t id=9', { reason: { contains: 'shard key' } }),
+      step('c1: db select t', { rows: { length: 2 } }),
     ]));
 });
 
