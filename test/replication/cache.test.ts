@@ -45,3 +45,15 @@ test('a restarted server honours the leases that it has forgotten', async () => 
     get('bob', 'x', '1'),
   ]);
 });
+
+test('a write waits out one lease, not also those of the writers queued before it', async () => {
+  await runOk(storeLab('cache', { lease: '5s' }), [
+    put('judge', 'k1 first'),
+    'node judge crash',
+    // Its own write is queued first, and it will never hear of a lease for that.
+    'carol: put k1 second &',
+    'wait 500ms',
+    'partition carol s1',
+    step('alice: put k1 third', { outcome: 'ok', latency: '< 5000' }),
+  ]);
+});

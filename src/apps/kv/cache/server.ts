@@ -39,14 +39,13 @@ export function cacheServer(host: Host, { updates, writes, lease }: CacheSetting
     await Promise.all(holders.map(([client, ends]) => outboxOf(client).send(notice, ends - now)));
   }
 
-  async function write(client: string, key: string, value: string): Promise<number> {
+  async function write(key: string, value: string): Promise<number> {
     await amnesty;
     const version = serial(host.life, ++versions);
     if (updates === 'invalidate') await tellHolders({ key, version });
     items.set(key, { version, value });
     await items.sync();
     if (updates === 'push') void tellHolders({ key, version, value });
-    if (writes === 'through') grant(client, key);
     counts.writes++;
     return version;
   }
@@ -68,9 +67,12 @@ export function cacheServer(host: Host, { updates, writes, lease }: CacheSetting
       async store(client, key, value) {
         const turn = writers.get(key) ?? new Mutex();
         writers.set(key, turn);
-        const version = await turn.run(() => write(client, key, value));
+        const version = await turn.run(() => write(key, value));
         if (!turn.locked && writers.get(key) === turn) writers.delete(key);
-        return { version, leased: writes === 'through' };
+        // A writer that is waiting would have to end the lease at once, or sit it out if this client has gone.
+        const leased = writes === 'through' && !turn.locked;
+        if (leased) grant(client, key);
+        return { version, leased };
       },
       notices: (client, acknowledged) => outboxOf(client).collect(acknowledged),
     },
