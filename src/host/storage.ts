@@ -4,7 +4,7 @@ import { Signal } from '../sim/signal.ts';
 import { MILLISECOND, type Nanos } from '../sim/time.ts';
 
 /** About what a flush takes on a consumer SSD. */
-export const SYNC_TIME: Nanos = MILLISECOND;
+const SYNC_TIME: Nanos = MILLISECOND;
 
 class File {
   bytes = new Uint8Array(0);

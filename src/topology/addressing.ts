@@ -17,7 +17,7 @@ import type { SegmentOutline } from './outline.ts';
 import { SubnetAllocator } from './pools.ts';
 import { CORE } from './settings.ts';
 
-export const DEFAULT_MTU = 1500;
+const DEFAULT_MTU = 1500;
 
 /** A node whose interfaces and routes are still being added. */
 export type NodeDraft = { -readonly [Key in keyof NodePlan]: NodePlan[Key] } & {

@@ -18,7 +18,7 @@ export interface LoadOptions extends PlanOptions {
 }
 
 /** The path of a topology. A file wins over a bundled topology of the same name. */
-export function findTopology(fileOrName: string): string {
+function findTopology(fileOrName: string): string {
   if (!/^[\w-]{1,100}$/.test(fileOrName) || statSync(fileOrName, { throwIfNoEntry: false })?.isFile())
     return fileOrName;
   const bundled = bundledTopologies();

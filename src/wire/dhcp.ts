@@ -17,7 +17,6 @@ export const DHCP_SERVER_PORT = 67;
 export const DHCP_CLIENT_PORT = 68;
 export const BOOTREQUEST = 1;
 export const BOOTREPLY = 2;
-export const INFINITE_LEASE = 0xffff_ffff;
 
 /** In the order of their numbers, from 1. */
 export const DHCP_TYPES = [

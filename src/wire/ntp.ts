@@ -2,7 +2,7 @@
 import { type Decoded, decoded, malformed, read32, write32 } from './bytes.ts';
 
 export const NTP_PORT = 123;
-export const NTP_HEADER = 48;
+const NTP_HEADER = 48;
 export const NTP_VERSION = 4;
 /** The leap indicator of a clock that is not synchronized. */
 export const LEAP_UNKNOWN = 3;

@@ -59,7 +59,7 @@ export function randomInternet(random: Random): Internet {
   return { routers: ases.flat(), peerings };
 }
 
-export function neighborsOf({ peerings }: Internet, router: Router): [Router, Relation][] {
+function neighborsOf({ peerings }: Internet, router: Router): [Router, Relation][] {
   return peerings.flatMap(({ a, b, relation }): [Router, Relation][] => {
     if (a === router) return [[b, relation]];
     return b === router ? [[a, INVERSE[relation]]] : [];

@@ -31,7 +31,7 @@ export function sites(systems: object, hosts: object = {}) {
   };
 }
 
-export const THREE = ['s1', 's2', 's3'];
+const THREE = ['s1', 's2', 's3'];
 export const FIVE = [...THREE, 's4', 's5'];
 
 /** A lab with one store, on s1 to s3 unless it says otherwise. */

@@ -12,7 +12,7 @@ import { directoryServer } from './service/directory-server.ts';
 import { fileServer } from './service/file-server.ts';
 import type { Geometry } from './unix/space.ts';
 
-export const DEFAULT_DISK: Geometry = { size: 16 * 2 ** 20, block: 1024 };
+const DEFAULT_DISK: Geometry = { size: 16 * 2 ** 20, block: 1024 };
 const BLOCK_SIZES = [128, 256, 512, 1024, 2048, 4096, 8192];
 
 export function volumeName(): fields.Field<string> {
@@ -59,7 +59,7 @@ export const FILES = setting('system', 'files', 'disks on hosts, and a file serv
 
 type System = ValueOf<typeof FILES>;
 
-export function directoryServerOf({ groups, directoryServer: chosen }: System): string | undefined {
+function directoryServerOf({ groups, directoryServer: chosen }: System): string | undefined {
   const [first] = groups.values();
   return first === undefined ? undefined : (chosen ?? first);
 }

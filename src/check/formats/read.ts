@@ -7,7 +7,7 @@ import { BadLine, type HistoryEvent } from './event.ts';
 import { checkHeader, HEADER, parseHoplabLine } from './hoplab.ts';
 import { LOG_LINE, parseEdnLine, parseLogLine } from './jepsen.ts';
 
-export const MAX_HISTORY_BYTES = 256 * MEBIBYTE;
+const MAX_HISTORY_BYTES = 256 * MEBIBYTE;
 
 type LineParser = (line: string) => HistoryEvent | undefined;
 

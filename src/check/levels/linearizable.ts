@@ -67,7 +67,7 @@ export function withoutUnseen(history: History): History {
   return history.filter((operation) => operation.outcome === 'ok' || wasSeen(writtenBy(operation)));
 }
 
-export function isKeyLinearizable(history: History, budget: Budget): Answer {
+function isKeyLinearizable(history: History, budget: Budget): Answer {
   if (history.some((operation) => operation.siblings)) return false;
   const operations = withoutUnseen(history);
   if (hasUniqueWrites(operations)) return zonesFit(operations);

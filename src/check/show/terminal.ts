@@ -8,7 +8,7 @@ const WIDTH = 32;
 const WIDEST_COLUMN = 4;
 
 /** A row for each operation, with time running to the right. */
-export function formatTimeline(history: History): string {
+function formatTimeline(history: History): string {
   const { bars, columns, note } = layOut(history, MOST_ROWS);
   const scale = Math.min(WIDEST_COLUMN, Math.ceil(WIDTH / columns));
   const rows = bars.map(({ client, label, when, from, to, open }) => {

@@ -6,7 +6,7 @@ import type { Timer } from '../guest/time.ts';
 import { type Envelope, MAX_MESSAGE_BYTES, unseal } from './envelope.ts';
 
 /** With more than this waiting for a peer that is down, the oldest are dropped. */
-export const MAX_WAITING_MESSAGES = 100_000;
+const MAX_WAITING_MESSAGES = 100_000;
 const FIRST_RETRY = 50;
 const LONGEST_RETRY = 1000;
 /** How long a connection may show no progress. TCP's own back-off would sleep far past a partition's end. */

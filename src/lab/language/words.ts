@@ -16,7 +16,7 @@ export interface Line {
   readonly background: boolean;
 }
 
-export const MAX_LINE_LENGTH = 1_000_000;
+const MAX_LINE_LENGTH = 1_000_000;
 
 const TARGET = /^\s*(["']?)([^\s:"']+)\1\s*:/;
 

@@ -85,9 +85,9 @@ function describeRefused({ prefix, direction, neighbors, refusal }: Refused): st
 }
 
 /** By a rule that the user wrote. */
-export const ROUTE_FILTERED = event<Refused>('filtered', describeRefused);
+const ROUTE_FILTERED = event<Refused>('filtered', describeRefused);
 /** By BGP's own rules, which is routine. */
-export const ROUTE_REFUSED = event<Refused>('refused', describeRefused, 'detail');
+const ROUTE_REFUSED = event<Refused>('refused', describeRefused, 'detail');
 
 export function eventFor(refusal: Refusal): typeof ROUTE_REFUSED {
   return refusal.refused === 'rule' ? ROUTE_FILTERED : ROUTE_REFUSED;

@@ -4,7 +4,7 @@ import type { Attributes } from '../../wire/bgp/attributes.ts';
 import type { NeighborConfig } from './config.ts';
 import type { Gateway } from './gateways.ts';
 
-export const DEFAULT_LOCAL_PREF = 100;
+const DEFAULT_LOCAL_PREF = 100;
 export const LOCAL_PREF_BY_RELATION = { customer: 200, peer: 100, provider: 50 };
 
 /** Whom a path was learned from. */

@@ -59,7 +59,7 @@ function relayObstacles(relay: LiveNode, client: DhcpClient, world: World): (str
 }
 
 /** Why no lease can come; undefined if some server seems able to give one. */
-export function obstacleFor(client: DhcpClient, world: World): string | undefined {
+function obstacleFor(client: DhcpClient, world: World): string | undefined {
   const { name, up, port } = client.iface;
   if (client.state === 'RELEASED') return 'it released its lease; `dhcp renew` asks for another';
   if (!up) return `${name} is down`;

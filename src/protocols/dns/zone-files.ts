@@ -30,7 +30,7 @@ function read(files: PlanFiles, origin: DomainName, source: string): LoadedZone 
   }
 }
 
-export function hasErrors({ problems }: LoadedZone): boolean {
+function hasErrors({ problems }: LoadedZone): boolean {
   return problems.some(({ severity }) => severity === 'error');
 }
 

@@ -18,10 +18,10 @@ import { type Nanos, SECOND } from '../../sim/time.ts';
 import { parseAddress } from '../../wire/address.ts';
 import { LS_INFINITY } from '../../wire/ospf/lsa-body.ts';
 
-export const AREA_TYPES = ['normal', 'stub', 'totally-stubby', 'nssa'] as const;
+const AREA_TYPES = ['normal', 'stub', 'totally-stubby', 'nssa'] as const;
 export type AreaType = (typeof AREA_TYPES)[number];
 
-export function areaId(): Field<number> {
+function areaId(): Field<number> {
   return scalar('an area, such as 1 or 0.0.0.1', (written) => {
     if (!/^\d+$/.test(written)) return parseAddress(written);
     return Number(written) < 2 ** 32 ? Number(written) : undefined;

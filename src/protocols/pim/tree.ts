@@ -28,7 +28,7 @@ export interface Tree {
 }
 
 /** The sources of which some router has state. */
-export function sourcesOf(world: World, group: Address): Address[] {
+function sourcesOf(world: World, group: Address): Address[] {
   const flows = [...world.nodes.values()].flatMap((node) => node.daemon(PIM)?.flows.ofGroup(group) ?? []);
   return [...new Set(flows.map(({ source }) => source))].sort((a, b) => a - b);
 }

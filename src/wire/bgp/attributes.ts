@@ -20,7 +20,7 @@ export const ONLY_TO_CUSTOMER = 35;
 
 export const OPTIONAL = 0x80;
 export const TRANSITIVE = 0x40;
-export const PARTIAL = 0x20;
+const PARTIAL = 0x20;
 export const EXTENDED_LENGTH = 0x10;
 
 /** The Optional and Transitive flags of each attribute that is understood here. */
@@ -49,7 +49,7 @@ export function categoryOf(type: number): number | undefined {
 
 /** By their codes. The lower is preferred. */
 export const ORIGINS = ['igp', 'egp', 'incomplete'] as const;
-export const ORIGIN_IGP = 0;
+const ORIGIN_IGP = 0;
 export const ORIGIN_INCOMPLETE = 2;
 
 export interface Aggregator {

@@ -39,13 +39,13 @@ export function summariseFrame(layers: readonly Layer[]): FrameSummary {
 }
 
 /** `UDP: 49152 > 53, 29 bytes` */
-export function describeLayer({ protocol, summary, fault, quoted }: Layer): string {
+function describeLayer({ protocol, summary, fault, quoted }: Layer): string {
   const said = [summary, fault && `[${fault}]`].filter(Boolean).join(' ');
   return printableLine(`${protocol}${quoted ? ' (quoted)' : ''}: ${said}`);
 }
 
 /** `Time to live: 64` */
-export function describeField({ label, value, display }: Field): string {
+function describeField({ label, value, display }: Field): string {
   const shown = display ?? (typeof value === 'number' ? String(value) : value);
   return printableLine(shown === undefined ? label : `${label}: ${formatCell(shown)}`);
 }

@@ -8,7 +8,7 @@ export const INODE_SIZE = 128;
 export const ENTRY_SIZE = WORD + 1 + LONGEST_NAME;
 export const DIRECT_POINTERS = 10;
 /** After the direct ones come a single, a double and a triple indirect pointer. */
-export const POINTERS = DIRECT_POINTERS + 3;
+const POINTERS = DIRECT_POINTERS + 3;
 export const LARGEST_WORD = 2 ** 32 - 1;
 /** Inodes count from 1, so that 0 can mean none, as it does for blocks. */
 export const ROOT = 1;

@@ -2,7 +2,7 @@
 import { byteLength, HttpError, type HttpAnswer, type HttpRequest } from '../../../host/index.ts';
 
 export const PORT = 8080;
-export const MAX_KEY_BYTES = 1000;
+const MAX_KEY_BYTES = 1000;
 export const MAX_VALUE_BYTES = 2 ** 20;
 /** The body of a get that found nothing. */
 export const NOTHING = '0';

@@ -90,7 +90,7 @@ export const coordinatorApp = app({
 });
 
 /** Asks the built-in coordinator. A user's program need not have such methods. */
-export function inspectCoordinator<Result>(
+function inspectCoordinator<Result>(
   node: LiveNode,
   method: string,
   ...args: unknown[]
