@@ -1,8 +1,8 @@
 // Folders of text files, in memory.
-import { existsSync, opendirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describeFileError, makeFolder, MEBIBYTE, readText, writeNewFile } from '../text/files.ts';
-import { InputError, refusal } from '../text/problem.ts';
+import { listFiles, makeFolder, MEBIBYTE, readText, writeNewFile } from '../text/files.ts';
+import { InputError } from '../text/problem.ts';
 
 /** Text by path, with `/` between folders. */
 export type Files = ReadonlyMap<string, string>;
@@ -13,26 +13,8 @@ const MOST_NAMED = 3;
 /** What tools leave in a folder; it is no one's work. */
 const NOT_WORK = /^(?:\.|node_modules$|__MACOSX$)/;
 
-/** The paths of all but the folders, sorted. Symbolic links are listed, and never followed. */
-export function listFiles(folder: string): string[] {
-  const files: string[] = [];
-  const folders = [''];
-  try {
-    for (const inner of folders) {
-      const entries = opendirSync(join(folder, inner));
-      for (let entry; files.length + folders.length <= MAX_ENTRIES && (entry = entries.readSync());) {
-        if (NOT_WORK.test(entry.name)) continue;
-        if (entry.isDirectory()) folders.push(`${inner}${entry.name}/`);
-        else files.push(inner + entry.name);
-      }
-      entries.closeSync();
-    }
-  } catch (error) {
-    throw refusal(folder, describeFileError(error));
-  }
-  if (files.length + folders.length > MAX_ENTRIES)
-    throw refusal(folder, `the folder holds more than the limit of ${MAX_ENTRIES} files`);
-  return files.sort();
+export function listWork(folder: string): string[] {
+  return listFiles(folder, MAX_ENTRIES, NOT_WORK);
 }
 
 /** With `\n` for line ends, so that a mark and a hash are the same wherever the file was saved. */
@@ -41,7 +23,7 @@ export function readLines(file: string): string {
 }
 
 export function readFolder(folder: string): Files {
-  return new Map(listFiles(folder).map((name) => [name, readLines(join(folder, name))]));
+  return new Map(listWork(folder).map((name) => [name, readLines(join(folder, name))]));
 }
 
 /** Throws an InputError that names those of the files which exist. */

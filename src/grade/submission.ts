@@ -7,7 +7,7 @@ import { InputError, refusal } from '../text/problem.ts';
 import { planFiles } from '../topology/files.ts';
 import type { Assignment } from './assignment.ts';
 import { PROGRAM_FILE, refuseChanges, shapeOf } from './changes.ts';
-import { type Files, listFiles, readLines } from './folders.ts';
+import { type Files, listWork, readLines } from './folders.ts';
 import { ANSWERS_FILE } from './questions.ts';
 
 const MAX_SUBMISSION_CHARACTERS = 4 * MEBIBYTE;
@@ -30,7 +30,7 @@ export function readWithin(folder: string, name: string): string {
 export function innerFolder(starter: Files, folder: string): string {
   const names = [...starter.keys()];
   if (names.some((name) => existsSync(join(folder, name)))) return '';
-  const inners = listFiles(folder).flatMap((path) =>
+  const inners = listWork(folder).flatMap((path) =>
     names.filter((name) => path.endsWith(`/${name}`)).map((name) => path.slice(0, -name.length)),
   );
   const [first = '', ...others] = inners.sort();
@@ -39,7 +39,7 @@ export function innerFolder(starter: Files, folder: string): string {
 
 /** Says which programs in the folder the lab does not take, since they work under `hoplab run` and not here. */
 export function unreadPrograms(assignment: Assignment, folder: string): string | undefined {
-  const unread = listFiles(folder).filter(
+  const unread = listWork(folder).filter(
     (name) => PROGRAM_FILE.test(name) && !assignment.starter.has(name) && !isEditable(assignment, name),
   );
   if (unread.length === 0) return undefined;
@@ -49,7 +49,7 @@ export function unreadPrograms(assignment: Assignment, folder: string): string |
 /** The files of the starter and those that the lab lets a student add. Others are never opened. */
 export function readSubmission(assignment: Assignment, folder: string): Files {
   const { starter } = assignment;
-  const added = listFiles(folder).filter((name) => starter.has(name) || isEditable(assignment, name));
+  const added = listWork(folder).filter((name) => starter.has(name) || isEditable(assignment, name));
   const kept = [...starter.keys()].filter((name) => existsSync(join(folder, name)));
   const files = new Map<string, string>();
   let size = 0;

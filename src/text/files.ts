@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, opendirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { InputError, refusal } from './problem.ts';
@@ -42,24 +42,27 @@ export function readText(file: string, maxBytes: number): string {
   }
 }
 
-/** The sorted paths below a folder, without hidden files. A link to a folder is listed, but not entered. */
-export function listFiles(folder: string, maxEntries: number): string[] {
+/** The sorted paths below a folder, by default without hidden files. A link is listed, but never followed. */
+export function listFiles(folder: string, maxEntries: number, leftOut = /^\./): string[] {
   const files: string[] = [];
   const folders = [''];
   try {
     for (const inner of folders) {
-      for (const entry of readdirSync(join(folder, inner), { withFileTypes: true })) {
-        if (entry.name.startsWith('.')) continue;
+      const entries = opendirSync(join(folder, inner));
+      while (files.length + folders.length <= maxEntries) {
+        const entry = entries.readSync();
+        if (!entry) break;
+        if (leftOut.test(entry.name)) continue;
         if (entry.isDirectory()) folders.push(`${inner}${entry.name}/`);
         else files.push(inner + entry.name);
       }
-      if (files.length + folders.length > maxEntries) break;
+      entries.closeSync();
     }
   } catch (error) {
     throw refusal(folder, describeFileError(error));
   }
   if (files.length + folders.length > maxEntries)
-    throw refusal(folder, `it has more than ${maxEntries} entries`);
+    throw refusal(folder, `the folder holds more than the limit of ${maxEntries} files`);
   return files.sort();
 }
 

@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFiles } from '../../grade/folders.ts';
+import { listWork } from '../../grade/folders.ts';
 import { printError } from '../output.ts';
 
 const POLL_MILLISECONDS = 200;
 const CLEAR_SCREEN = '\x1b[2J\x1b[H';
 
 function stateOf(folder: string): string {
-  const stamps = listFiles(folder).map((name) => {
+  const stamps = listWork(folder).map((name) => {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false });
     return [name, stats?.size, stats?.mtimeMs];
   });
