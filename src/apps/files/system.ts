@@ -3,7 +3,6 @@ import { app, members, programFile } from '../../feature/app.ts';
 import * as fields from '../../feature/fields.ts';
 import type { Plan, Report } from '../../feature/plan.ts';
 import { setting, type ValueOf } from '../../feature/setting.ts';
-import { DAY, HOUR, MILLISECOND, MINUTE, SECOND } from '../../sim/time.ts';
 import { noSuch } from '../../text/words.ts';
 import type { ClientSettings, RemoteMount } from './client/interface.ts';
 import { clientModule } from './client/module.ts';
@@ -49,9 +48,9 @@ export const FILES = setting('system', 'files', 'disks on hosts, and a file serv
         block: blockSize().default(DEFAULT_DISK.block),
       })
       .default(DEFAULT_DISK),
-    freshness: fields.duration(0, DAY).default(3 * SECOND),
-    lifetime: fields.duration(SECOND, 100 * DAY).default(10 * MINUTE),
-    timeout: fields.duration(SECOND, HOUR).default(MINUTE),
+    freshness: fields.milliseconds(0, fields.DAY_MS).default(3000),
+    lifetime: fields.milliseconds(1000).default(600_000),
+    timeout: fields.milliseconds(1000, fields.HOUR_MS).default(60_000),
     port: fields.integer(1, 65_534).default(2049),
     program: programFile(),
   }),
@@ -81,8 +80,8 @@ export function clientSettingsOf(system: System): ClientSettings {
     directoryServer: directoryServerOf(system),
     port: system.port,
     mounts: mountsOf(system),
-    timeout: system.timeout / MILLISECOND,
-    freshness: system.freshness / MILLISECOND,
+    timeout: system.timeout,
+    freshness: system.freshness,
     disk: system.disk,
   };
 }
@@ -113,7 +112,7 @@ export const directoryApp = app({
     const system = FILES.of(plan);
     if (!system || directoryServerOf(system) !== name) return undefined;
     return {
-      settings: { groups: system.groups, port: system.port, lifetime: system.lifetime / MILLISECOND },
+      settings: { groups: system.groups, port: system.port, lifetime: system.lifetime },
     };
   },
 });

@@ -4,7 +4,7 @@ import { requireSystem } from '../../../feature/setting.ts';
 import type { LiveNode, World } from '../../../feature/world.ts';
 import { HostError, type Stub } from '../../../host/index.ts';
 import type { Process } from '../../../host/process.ts';
-import { formatDuration } from '../../../sim/time.ts';
+import { formatDuration, fromMilliseconds } from '../../../sim/time.ts';
 import type { FileApi, Listed, Stat } from '../client/interface.ts';
 import { clientApp, FILES } from '../system.ts';
 
@@ -30,7 +30,7 @@ export function filesOn(world: World, node: LiveNode): Files {
 }
 
 export function filesOf(world: World, process: Process): Files {
-  const limit = TIMEOUTS_IN_A_CALL * requireSystem(FILES, world.plan).timeout;
+  const limit = TIMEOUTS_IN_A_CALL * fromMilliseconds(requireSystem(FILES, world.plan).timeout);
 
   async function call(method: keyof FileApi, args: unknown[]): Promise<unknown> {
     const value = await new Promise((resolve, reject) => {

@@ -90,11 +90,7 @@ export const coordinatorApp = app({
 });
 
 /** Asks the built-in coordinator. A user's program need not have such methods. */
-function inspectCoordinator<Result>(
-  node: LiveNode,
-  method: string,
-  ...args: unknown[]
-): Result | undefined {
+function inspectCoordinator<Result>(node: LiveNode, method: string, ...args: unknown[]): Result | undefined {
   if (coordinatorApp.builtInMissingOn(node)) return undefined;
   return coordinatorApp.on(node)?.inspect<Result>(method, ...args);
 }
