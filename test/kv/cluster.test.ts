@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { kvCluster } from '../../src/apps/kv/cluster/feature.ts';
 import { valueOf } from '../../src/apps/kv/cluster/protocol.ts';
 import { HttpRequest } from '../../src/host/library/http/server.ts';
 import type { Lab } from '../../src/lab/lab.ts';
@@ -158,4 +159,14 @@ test('`set` moves the keys too', async () => {
     { line: 'a: get k12 --from d4', expect: { value: null } },
     'check durable',
   ]);
+});
+
+test("the map's overlay follows the layout, and outlives the coordinator", async () => {
+  const lab = await started();
+  const labels = () =>
+    [...kvCluster.overlays[0].marks(lab.world, 'a').nodes].map(([name, { label }]) => `${name} ${label}`);
+  await runOk(lab, ['co: storage sharding', 'co: stores remove d1']);
+  expect(labels()).toEqual(['co coordinator', 'd2 shard 1', 'd3 shard 2']);
+  await runOk(lab, ['node co crash']);
+  expect(labels()).toContain('co coordinator');
 });

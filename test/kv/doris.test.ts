@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { doris } from '../../src/apps/kv/doris/feature.ts';
 import { labOf, runOk } from '../support/lab.ts';
 import { dorisNetwork } from './networks.ts';
 
@@ -78,4 +79,13 @@ test('a machine that is replaced just as its partner is wiped still gives its da
     'wait 5s',
     { line: 'a: get x --from m7', expect: { value: '1' } },
   ]);
+});
+
+test("the map's overlay shows each machine's pair and health", async () => {
+  const lab = labOf(dorisNetwork(ONE_PAIR));
+  await runOk(lab, [...START, 'node m2 crash', 'wait 4s']);
+  const labels = [...doris.overlays[0].marks(lab.world, 'a').nodes].map(
+    ([name, { label }]) => `${name} ${label}`,
+  );
+  expect(labels).toEqual(['cfg config', 'm1 pair 1 up', 'm2 pair 1 down']);
 });
