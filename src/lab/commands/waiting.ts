@@ -1,6 +1,6 @@
 import { type Arguments, labCommand, type LabContext, StepError } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
-import { duration } from '../../feature/fields.ts';
+import { duration, type Field } from '../../feature/fields.ts';
 import { END_OF_TIME, formatDuration, HOUR, MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
 import type { LabNode } from '../node.ts';
 import { emulationOf, performOrFail } from './own.ts';
@@ -47,8 +47,11 @@ async function waitConverged({ world, scope }: LabContext): Promise<{ seconds: n
   return { seconds: (sim.now - start) / SECOND };
 }
 
+/** Built once, and only when needed. */
+let anyDuration: Field<Nanos> | undefined;
+
 function lengthOfWait(args: Arguments): Nanos {
-  const parsed = duration().safeParse(args.list('DURATION').join(' '));
+  const parsed = (anyDuration ??= duration()).safeParse(args.list('DURATION').join(' '));
   if (parsed.success) return parsed.data;
   throw new StepError(`${parsed.error.issues[0].message}; or \`converged\` or \`jobs\``);
 }

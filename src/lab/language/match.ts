@@ -116,11 +116,22 @@ function withoutIp(words: readonly Word[]): readonly Word[] {
   return second === 'ip' && 'show'.startsWith(first) ? words.toSpliced(1, 1) : words;
 }
 
+const byFirstWord = new WeakMap<readonly Command[], Map<string, Command[]>>();
+
+/** The commands that may start with a word. They are remembered, as a script uses a few words many times. */
+export function startingWith(word: string, commands: readonly Command[]): readonly Command[] {
+  const first = word.toLowerCase();
+  const known = byFirstWord.get(commands) ?? new Map<string, Command[]>();
+  // The text of its usage rules most commands out, without reading their grammar.
+  const fits = (command: Command): boolean =>
+    command.usage.includes(first) &&
+    grammarOf(command).slots[0].keywords.some((keyword) => keyword.startsWith(first));
+  const found = known.get(first) ?? commands.filter(fits);
+  if (found.length > 0) byFirstWord.set(commands, known.set(first, found));
+  return found;
+}
+
 export function matchCommand(command: Command, words: readonly Word[]): Match | undefined {
-  // Most commands are ruled out by the first word, without reading their grammar.
-  if (!command.usage.includes(words[0]?.text.toLowerCase() ?? '')) return undefined;
-  const first = words[0].text.toLowerCase();
-  if (!grammarOf(command).slots[0].keywords.some((keyword) => keyword.startsWith(first))) return undefined;
   const matcher = new Matcher(command);
   return matcher.fillSlots(matcher.takeOptions(withoutIp(words))) ? matcher : undefined;
 }

@@ -3,7 +3,7 @@ import type { Field } from '../../feature/fields.ts';
 import { findSegment, type Plan, type SegmentPlan } from '../../feature/plan.ts';
 import { nearest, noSuch } from '../../text/words.ts';
 import { grammarOf, nameOf } from './grammar.ts';
-import { byFit, isExact, type Match, matchCommand } from './match.ts';
+import { byFit, isExact, type Match, matchCommand, startingWith } from './match.ts';
 import { isGlob, type Line, matchNames, splitLine } from './words.ts';
 
 /** A line that names one command, with arguments that fit its usage. */
@@ -27,7 +27,7 @@ function argumentsOf(values: ReadonlyMap<string, string[]>): Arguments {
 }
 
 function matchesOn(on: Command['on'], line: Line, commands: readonly Command[]): Match[] {
-  return commands
+  return startingWith(line.words[0].text, commands)
     .filter((command) => command.on === on)
     .flatMap((command) => matchCommand(command, line.words) ?? [])
     .sort(byFit);
