@@ -1,5 +1,4 @@
 // The users' programs of a topology, and text that none of them can know beforehand.
-import { createHash } from 'node:crypto';
 import { type CompiledProgram, compileProgram } from '../sandbox/compile.ts';
 import type { PlanFiles } from './plan.ts';
 import type { World } from './world.ts';
@@ -19,6 +18,8 @@ export function programIn(files: PlanFiles, file: string): CompiledProgram {
  * are public. So the programs' own code is hashed in: a run replays, but to paste its text into one changes the text.
  */
 export function secretsOf({ sim, plan }: World): (label: string, length: number) => string {
+  // Few runs need it, and it is slow to load.
+  const { createHash } = process.getBuiltinModule('node:crypto');
   const programs = [...(compiled.get(plan.files)?.values() ?? [])];
   const code = programs.flatMap(({ modules }) => [...modules.values()].map((module) => module.code));
   const key = createHash('sha256')
