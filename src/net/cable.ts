@@ -9,8 +9,20 @@ export class Cable extends Segment {
     const port = new Port(node, this, mac, mtu);
     if (this.ports.push(port) === 2) {
       const [first, second] = this.ports;
-      first.outgoing = new Channel(this.network, this.name, first.node, this.medium, second);
-      second.outgoing = new Channel(this.network, this.name, second.node, this.medium, first);
+      first.outgoing = second.incoming = new Channel(
+        this.network,
+        this.name,
+        first.node,
+        this.medium,
+        second,
+      );
+      second.outgoing = first.incoming = new Channel(
+        this.network,
+        this.name,
+        second.node,
+        this.medium,
+        first,
+      );
     }
     return port;
   }

@@ -29,11 +29,12 @@ export interface Receiver {
 
 /**
  * One direction of one wire: a drop-tail queue, a transmitter, and the frames in flight.
- * Frames that arrive in order wait in a FIFO, and only its head is in the event queue.
+ * Only the next frame to arrive is in the event queue. Those behind it wait in a FIFO, which a quiet wire never uses.
  */
 export class Channel implements Task {
   queueIndex = NOT_QUEUED;
-  private readonly inFlight = new Fifo<Frame>();
+  private next: Frame | undefined = undefined;
+  private readonly behind = new Fifo<Frame>();
   private readonly arrivals = new TimeFifo();
   private lastArrival: Nanos = 0;
   /** When each frame that had to wait gets its turn. */
@@ -75,9 +76,12 @@ export class Channel implements Task {
   }
 
   fire(): void {
-    const frame = this.inFlight.shift()!;
-    this.arrivals.dropFirst();
-    if (this.arrivals.length > 0) this.network.sim.queue.schedule(this, this.arrivals.first);
+    const frame = this.next!;
+    this.next = this.behind.shift();
+    if (this.next) {
+      this.network.sim.queue.schedule(this, this.arrivals.first);
+      this.arrivals.dropFirst();
+    }
     this.receiver.receive(frame);
   }
 
@@ -88,7 +92,7 @@ export class Channel implements Task {
     this.busyUntil = this.lastArrival = 0;
     this.turns.clear();
     this.arrivals.clear();
-    while (this.inFlight.length > 0) this.drop(this.inFlight.shift()!, LINK_DOWN, this.segment);
+    for (; this.next; this.next = this.behind.shift()) this.drop(this.next, LINK_DOWN, this.segment);
   }
 
   private impair(frame: Frame): void {
@@ -121,9 +125,13 @@ export class Channel implements Task {
     const arrival = this.busyUntil + delay;
     if (arrival < this.lastArrival) return this.overtake(frame, arrival);
     this.lastArrival = arrival;
-    this.inFlight.push(frame);
-    this.arrivals.push(arrival);
-    if (this.queueIndex === NOT_QUEUED) this.network.sim.queue.schedule(this, arrival);
+    if (this.next) {
+      this.behind.push(frame);
+      this.arrivals.push(arrival);
+    } else {
+      this.next = frame;
+      this.network.sim.queue.schedule(this, arrival);
+    }
   }
 
   private overtake(frame: Frame, arrival: Nanos): void {

@@ -26,40 +26,36 @@ function inbound(medium: Medium): Medium {
 export class Lan extends Segment {
   snooper: Snooper | undefined = undefined;
   private readonly learned = new Map<Mac, LearnedMac>();
-  private readonly toMember = new Map<Port, Channel>();
 
   addPort(node: string, mac: Mac, mtu: number): Port {
     const { network, name, medium } = this;
     const port = new Port(node, this, mac, mtu);
     const receive = (frame: Frame): void => this.switchFrame(frame, port);
     port.outgoing = new Channel(network, name, `from/${node}`, inbound(medium), { receive });
-    this.toMember.set(port, new Channel(network, name, `to/${node}`, medium, port));
+    port.incoming = new Channel(network, name, `to/${node}`, medium, port);
     this.ports.push(port);
     return port;
   }
 
   setMedium(medium: Medium): void {
     this.medium = medium;
-    for (const [port, channel] of this.toMember) {
+    for (const port of this.ports) {
       port.outgoing.medium = inbound(medium);
-      channel.medium = medium;
+      port.incoming.medium = medium;
     }
   }
 
   powerChanged(port: Port): void {
     const carrier = this.up && port.driver !== undefined;
     if (!carrier) {
-      this.toMember.get(port)!.cut();
+      port.incoming.cut();
       for (const [mac, entry] of this.learned) if (entry.port === port) this.learned.delete(mac);
     }
     port.setCarrier(carrier);
   }
 
   get queued(): number {
-    return [...this.toMember].reduce(
-      (sum, [port, channel]) => sum + port.outgoing.queued + channel.queued,
-      0,
-    );
+    return this.ports.reduce((sum, port) => sum + port.outgoing.queued + port.incoming.queued, 0);
   }
 
   /** The addresses that have not aged out. */
@@ -101,7 +97,6 @@ export class Lan extends Segment {
   }
 
   private transmit(frame: Frame, port: Port): void {
-    const channel = this.toMember.get(port)!;
-    if (port.carrier && channel.admit(frame)) channel.send(frame);
+    if (port.carrier && port.incoming.admit(frame)) port.incoming.send(frame);
   }
 }

@@ -14,8 +14,9 @@ export interface Driver extends Receiver {
 export class Port implements Receiver {
   carrier = false;
   driver: Driver | undefined = undefined;
-  /** The segment connects it. */
+  /** The segment connects these two. */
   outgoing!: Channel;
+  incoming!: Channel;
   /** A partition: the nodes whose packets it drops. */
   blocked: ReadonlySet<string> | undefined = undefined;
   /** Takes in frames for any MAC address, as a wire to the outside must. */
@@ -56,7 +57,7 @@ export class Port implements Receiver {
   receive(frame: Frame): void {
     const { network } = this;
     const { bytes } = frame;
-    if (destinationMac(bytes) !== this.mac && !isGroupFrame(bytes) && !this.promiscuous) return;
+    if (!isGroupFrame(bytes) && destinationMac(bytes) !== this.mac && !this.promiscuous) return;
     if (this.blocked?.has(frame.origin)) return network.drop(this.node, frame, PARTITIONED, frame.origin);
     const size = bytes.length - ETHERNET_HEADER;
     if (size > this.mtu) {

@@ -26,6 +26,7 @@ const DEFEND_INTERVAL: Nanos = 10 * SECOND;
 export type ArpState = 'incomplete' | 'reachable' | 'stale' | 'probe';
 
 interface Neighbor {
+  readonly address: Address;
   mac: Mac | undefined;
   confirmedAt: Nanos;
   query: { timer: Timer; attempts: number; waiting: Frame[] } | undefined;
@@ -36,6 +37,8 @@ export class Arp {
   /** Every packet heard, for a daemon that probes an address before it uses it. */
   readonly heard = new Signal<[ArpPacket]>();
   private readonly neighbors = new Map<Address, Neighbor>();
+  /** Whom the last packet went to. Most links have one neighbour, so this saves most look-ups. */
+  private latest: Neighbor | undefined = undefined;
   private announcement: Timer | undefined;
   private defendedAt: Nanos = -Infinity;
 
@@ -50,7 +53,8 @@ export class Arp {
 
   /** Sends an IP packet to a neighbour, once its MAC address is known. */
   send(frame: Frame, address: Address): void {
-    const neighbor = this.neighbors.get(address);
+    if (this.latest?.address !== address) this.latest = this.neighbors.get(address);
+    const neighbor = this.latest;
     if (neighbor && this.kernel.sim.now - neighbor.confirmedAt < REACHABLE_TIME) {
       this.iface.transmit(frame, neighbor.mac!);
     } else {
@@ -96,6 +100,7 @@ export class Arp {
       for (const frame of query?.waiting ?? []) this.kernel.drop(frame, LINK_DOWN, this.iface.name);
     }
     this.neighbors.clear();
+    this.latest = undefined;
   }
 
   entries(): { address: Address; mac: Mac | undefined; state: ArpState; age: Nanos }[] {
@@ -136,8 +141,9 @@ export class Arp {
   }
 
   private add(address: Address): Neighbor {
-    const neighbor: Neighbor = { mac: undefined, confirmedAt: -Infinity, query: undefined };
+    const neighbor: Neighbor = { address, mac: undefined, confirmedAt: -Infinity, query: undefined };
     this.neighbors.set(address, neighbor);
+    this.latest = neighbor;
     return neighbor;
   }
 
@@ -149,6 +155,7 @@ export class Arp {
       return;
     }
     this.neighbors.delete(address);
+    this.latest = undefined;
     for (const frame of query.waiting) {
       this.kernel.drop(frame, NO_ARP_ANSWER, { address, dev: this.iface.name });
       this.kernel.icmp.sendError(frame, 'host unreachable');

@@ -53,9 +53,11 @@ export interface PacketFilter {
   restore?(frame: Frame): void;
 }
 
+const NO_FILTERS: readonly PacketFilter[] = [];
+
 /** What IPv4 does with a packet that arrives: deliver it, forward it or drop it (RFC 1122 §3, RFC 1812 §5). */
 export class IpInput {
-  filters: readonly PacketFilter[] = [];
+  filters: readonly PacketFilter[] = NO_FILTERS;
   /** Is shown each multicast packet that comes or is sent. The frame is shared: it forwards copies. */
   multicastRouter: ((frame: Frame, from: Interface) => void) | undefined = undefined;
   private readonly handlers = new Map<number, (packet: IpPacket) => void>();
@@ -140,7 +142,8 @@ export class IpInput {
     // RFC 1812 §5.3.4 and §5.3.7.
     if (isGroupFrame(bytes) || isMartian(destination))
       return kernel.drop(frame, NOT_FORWARDABLE, destination);
-    if (isMartian(ipSource(bytes))) return kernel.drop(frame, NOT_FORWARDABLE, ipSource(bytes));
+    const source = ipSource(bytes);
+    if (isMartian(source)) return kernel.drop(frame, NOT_FORWARDABLE, source);
     const route = kernel.routes.active.lookup(destination);
     if (!route) {
       kernel.drop(frame, NO_ROUTE, destination);

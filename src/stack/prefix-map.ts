@@ -1,6 +1,7 @@
 import { type Address, lengthOf, maskOf, networkOf, type Prefix, prefixOf } from '../wire/address.ts';
 
 const EMPTY = -1;
+const NO_ADDRESS = -1;
 const FIRST_CAPACITY = 8;
 
 /**
@@ -14,6 +15,9 @@ export class PrefixMap<Value> {
   private values: (Value | undefined)[] = Array<undefined>(FIRST_CAPACITY).fill(undefined);
   private readonly countByLength: number[] = Array<number>(33).fill(0);
   private lengths: number[] = [];
+  /** The latest `lookup`, until the map changes: packets come in trains. */
+  private latestAddress: Address = NO_ADDRESS;
+  private latestValue: Value | undefined = undefined;
 
   get(prefix: Prefix): Value | undefined {
     return this.values[this.slotOf(prefix)];
@@ -22,6 +26,7 @@ export class PrefixMap<Value> {
   set(prefix: Prefix, value: Value): void {
     const slot = this.slotOf(prefix);
     this.values[slot] = value;
+    this.latestAddress = NO_ADDRESS;
     if (this.prefixes[slot] === prefix) return;
     this.prefixes[slot] = prefix;
     this.count(lengthOf(prefix), 1);
@@ -33,6 +38,7 @@ export class PrefixMap<Value> {
     const mask = prefixes.length - 1;
     let hole = this.slotOf(prefix);
     if (prefixes[hole] === EMPTY) return;
+    this.latestAddress = NO_ADDRESS;
     // Entries that probed past the hole move back into it, so that no probe stops short of them.
     for (let slot = (hole + 1) & mask; prefixes[slot] !== EMPTY; slot = (slot + 1) & mask) {
       const home = this.homeOf(networkOf(prefixes[slot]), lengthOf(prefixes[slot]));
@@ -48,12 +54,11 @@ export class PrefixMap<Value> {
 
   /** The value of the longest prefix that holds the address. */
   lookup(address: Address): Value | undefined {
-    const { lengths } = this;
-    for (let index = 0; index < lengths.length; index++) {
-      const value = this.values[this.slotAt(address & maskOf(lengths[index]), lengths[index])];
-      if (value !== undefined) return value;
+    if (address !== this.latestAddress) {
+      this.latestAddress = address;
+      this.latestValue = this.longestMatch(address);
     }
-    return undefined;
+    return this.latestValue;
   }
 
   /** Every prefix that holds the address, longest first. */
@@ -75,6 +80,15 @@ export class PrefixMap<Value> {
     const entries: [Prefix, Value][] = [];
     this.forEach((value, prefix) => entries.push([prefix, value]));
     return entries.sort(([a], [b]) => a - b);
+  }
+
+  private longestMatch(address: Address): Value | undefined {
+    const { lengths } = this;
+    for (let index = 0; index < lengths.length; index++) {
+      const slot = this.slotAt(address & maskOf(lengths[index]), lengths[index]);
+      if (this.prefixes[slot] !== EMPTY) return this.values[slot];
+    }
+    return undefined;
   }
 
   /** Fibonacci hashing. The capacity is mixed in, or copying one map to another would fill it in clumps. */

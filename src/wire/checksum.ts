@@ -3,13 +3,17 @@ import { read16, write16 } from './bytes.ts';
 
 /** From this length on, reading through a DataView pays for itself. */
 const WORTH_A_VIEW = 128;
+/** Copying a frame to where there is a view costs less than making a view of the frame. */
+const scratch = new Uint8Array(65 * 1024);
+const view = new DataView(scratch.buffer);
 
 /**
  * The Internet checksum (RFC 1071) of `bytes[start..end)`. Over bytes that hold their right checksum it is 0.
  * `initial` is a sum to start from, such as a pseudo-header's. The range is at most an IP packet's 64 KiB.
  */
 export function checksum(bytes: Uint8Array, start = 0, end = bytes.length, initial = 0): number {
-  const wideEnd = end - start >= WORTH_A_VIEW ? end - ((end - start) & 7) : start;
+  const wide = end - start >= WORTH_A_VIEW && bytes.length <= scratch.length;
+  const wideEnd = wide ? end - ((end - start) & 7) : start;
   let sum = wideEnd > start ? sumWide(bytes, start, wideEnd) : 0;
   let offset = wideEnd;
   for (; offset + 2 <= end; offset += 2) sum += read16(bytes, offset);
@@ -23,16 +27,12 @@ function fold(sum: number): number {
   return (once & 0xffff) + (once >>> 16);
 }
 
-/** Neighbouring frames share a slab, so one view serves many. */
-let view: DataView = new DataView(new ArrayBuffer(0));
-
 /** Eight bytes at a time. The order of bytes in a word only swaps those of the sum (RFC 1071 §2). */
 function sumWide(bytes: Uint8Array, start: number, end: number): number {
-  const { buffer, byteOffset } = bytes;
-  if (view.buffer !== buffer) view = new DataView(buffer);
+  scratch.set(bytes);
   const words = view;
   let sum = 0;
-  for (let offset = byteOffset + start; offset < byteOffset + end; offset += 8) {
+  for (let offset = start; offset < end; offset += 8) {
     const first = words.getInt32(offset, true);
     const second = words.getInt32(offset + 4, true);
     sum = (sum + (first & 0xffff) + (first >>> 16) + (second & 0xffff) + (second >>> 16)) | 0;

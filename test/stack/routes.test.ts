@@ -30,6 +30,20 @@ test('the longest-prefix table agrees with a linear scan', () => {
   fc.assert(property, seeded(100));
 });
 
+test('the same question gets a new answer after each change', () => {
+  const table = new PrefixMap<string>();
+  const address = 0x0a000001;
+  expect(table.lookup(address)).toBeUndefined();
+  table.set(prefixOf(address, 8), 'wide');
+  expect(table.lookup(address)).toBe('wide');
+  table.set(prefixOf(address, 24), 'narrow');
+  expect(table.lookup(address)).toBe('narrow');
+  table.set(prefixOf(address, 24), 'replaced');
+  expect(table.lookup(address)).toBe('replaced');
+  table.delete(prefixOf(address, 24));
+  expect(table.lookup(address)).toBe('wide');
+});
+
 test('the nearest protocol is used, and the next takes over when it leaves', () => {
   const table = new RoutingTable();
   const prefix = prefixOf(0x0a000000, 8);
