@@ -9,7 +9,8 @@ const cache = join(__dirname, '../dist/cli.cache');
 
 function start() {
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  const script = new Script(readFileSync(bundle, 'utf8'), { filename: bundle, cachedData });
+  // The bundle is ASCII, which is quickest read as Latin-1.
+  const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
   script.runInThisContext()(require, bundle);
   return script;
 }

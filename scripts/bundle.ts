@@ -21,6 +21,8 @@ const COMMON: BuildOptions = {
   target: 'node20',
   mainFields: ['module', 'main'],
   external: EXTERNAL,
+  // Writes in the values of enums, and of the constants at the top of a file that imports nothing.
+  minifySyntax: true,
   logLevel: 'warning',
 };
 

@@ -1,17 +1,15 @@
 import type { Address } from './address.ts';
 import { read16, read32, write16, write32 } from './bytes.ts';
+import { ETHERNET_FIELD } from './layout.ts';
+
+export { ETHERNET_HEADER } from './layout.ts';
 
 /** A MAC address, as a 48-bit integer. */
 export type Mac = number;
 
 export const BROADCAST_MAC: Mac = 0xffff_ffff_ffff;
-export const ETHERNET_HEADER = 14;
 export const ETHERTYPE_IPV4 = 0x0800;
 export const ETHERTYPE_ARP = 0x0806;
-
-const DESTINATION = 0;
-const SOURCE = 6;
-const ETHERTYPE = 12;
 
 export function readMac(bytes: Uint8Array, offset: number): Mac {
   return read16(bytes, offset) * 2 ** 32 + read32(bytes, offset + 2);
@@ -23,26 +21,26 @@ export function writeMac(bytes: Uint8Array, offset: number, mac: Mac): void {
 }
 
 export function destinationMac(frame: Uint8Array): Mac {
-  return readMac(frame, DESTINATION);
+  return readMac(frame, ETHERNET_FIELD.destination);
 }
 
 export function sourceMac(frame: Uint8Array): Mac {
-  return readMac(frame, SOURCE);
+  return readMac(frame, ETHERNET_FIELD.source);
 }
 
 export function etherType(frame: Uint8Array): number {
-  return read16(frame, ETHERTYPE);
+  return read16(frame, ETHERNET_FIELD.type);
 }
 
 /** Whether the frame is for a group: broadcast or multicast. */
 export function isGroupFrame(frame: Uint8Array): boolean {
-  return (frame[DESTINATION] & 1) === 1;
+  return (frame[ETHERNET_FIELD.destination] & 1) === 1;
 }
 
 export function writeEthernet(frame: Uint8Array, destination: Mac, source: Mac, type: number): void {
-  writeMac(frame, DESTINATION, destination);
-  writeMac(frame, SOURCE, source);
-  write16(frame, ETHERTYPE, type);
+  writeMac(frame, ETHERNET_FIELD.destination, destination);
+  writeMac(frame, ETHERNET_FIELD.source, source);
+  write16(frame, ETHERNET_FIELD.type, type);
 }
 
 /** RFC 1112 §6.4. */

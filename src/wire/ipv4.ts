@@ -3,9 +3,9 @@
 import type { Address } from './address.ts';
 import { read16, read32, write16, write32 } from './bytes.ts';
 import { adjustChecksum, checksum } from './checksum.ts';
-import { ETHERNET_HEADER } from './ethernet.ts';
+import { ETHERNET_HEADER, IPV4_FIELD, IPV4_HEADER } from './layout.ts';
 
-export const IPV4_HEADER = 20;
+export { IPV4_FIELD, IPV4_HEADER };
 export const MAX_IPV4_PACKET = 65_535;
 export const MIN_MTU = 68;
 
@@ -32,19 +32,6 @@ export function protocolName(protocol: number): string {
 
 /** The Router Alert option (RFC 2113). */
 export const ROUTER_ALERT: Uint8Array = Uint8Array.of(148, 4, 0, 0);
-
-export const IPV4_FIELD = {
-  versionAndLength: 0,
-  typeOfService: 1,
-  totalLength: 2,
-  identification: 4,
-  fragment: 6,
-  ttl: 8,
-  protocol: 9,
-  checksum: 10,
-  source: 12,
-  destination: 16,
-} as const;
 
 const DONT_FRAGMENT = 0x4000;
 const MORE_FRAGMENTS = 0x2000;
