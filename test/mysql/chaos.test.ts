@@ -60,6 +60,7 @@ test.each(seeds(5, 2000))('every shape converges, and keeps what it acknowledged
     step('c2: put last 1', { outcome: 'ok' }, 30),
     SETTLED,
     'check durable',
-    shape.galera ? 'check eventual' : 'check linearizable',
+    // A write that timed out may still be on its way, and land between two final reads (seed 1316).
+    shape.galera ? step('check eventual', { verdict: 'valid' }, 5) : 'check linearizable',
   ]);
 });
