@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, extname, join, posix, relative, sep } from 'node:path';
 import type * as Esbuild from 'esbuild';
 import { isInside, MEBIBYTE, readText } from '../text/files.ts';
-import { InputError, type Problem } from '../text/problem.ts';
+import { InputError, type Problem, refusal } from '../text/problem.ts';
 import { hoistYields } from './for-of.ts';
 
 /** What `hoplab/host` and `hoplab/dns` both are in the sandbox. */
@@ -103,8 +103,7 @@ export function compileProgram(path: string, written: string): CompiledProgram {
 
   function compile(name: string, file: string): Module {
     const loader = LOADERS[extname(name).toLowerCase()];
-    if (!loader)
-      throw new InputError([{ severity: 'error', file, message: 'a program is a .ts or a .js file' }]);
+    if (!loader) throw refusal(file, 'a program is a .ts or a .js file');
     const source = readText(join(folder, name), MAX_SOURCE_BYTES);
     const { code, sourceMap, specifiers } = translate(source, loader);
     const imports = new Map<string, string>();
@@ -120,11 +119,7 @@ export function compileProgram(path: string, written: string): CompiledProgram {
 
   for (const name of wanted) {
     const file = posix.join(posix.dirname(written), name);
-    if (wanted.size > MAX_MODULES) {
-      throw new InputError([
-        { severity: 'error', file, message: `a program has at most ${MAX_MODULES} files` },
-      ]);
-    }
+    if (wanted.size > MAX_MODULES) throw refusal(file, `a program has at most ${MAX_MODULES} files`);
     try {
       modules.set(name, compile(name, file));
     } catch (error) {

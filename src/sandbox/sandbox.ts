@@ -73,13 +73,7 @@ export class Sandbox implements Guest, Wall {
   }
 
   inspect(method: string, args: string): string {
-    this.turnStarted = performance.now();
-    try {
-      return this.engine.enter(wrap(['inspect', method, args]))!;
-    } catch (error) {
-      if (!(error instanceof GuestError)) this.engine.sound = false;
-      throw error;
-    }
+    return this.inside(() => this.engine.enter(wrap(['inspect', method, args]))!);
   }
 
   stepped(): void {
@@ -118,16 +112,27 @@ export class Sandbox implements Guest, Wall {
     if (excess !== undefined && !this.ended) this.fail(excess, this.engine.stack());
   }
 
+  /** Runs code inside, on the real clock's watch. An error that is not the program's spoils the engine. */
+  private inside<Result>(action: () => Result): Result {
+    this.turnStarted = performance.now();
+    try {
+      return action();
+    } catch (error) {
+      if (!(error instanceof GuestError)) this.engine.sound = false;
+      throw error;
+    }
+  }
+
   /** Does one thing inside, and all that follows from it. */
   private turn(action: () => void): void {
     if (this.ended) return;
-    this.turnStarted = performance.now();
     try {
-      action();
-      this.engine.settle();
+      this.inside(() => {
+        action();
+        this.engine.settle();
+      });
       if (this.engine.outOfMemory) this.fail(OUT_OF_MEMORY, '');
     } catch (error) {
-      if (!(error instanceof GuestError)) this.engine.sound = false;
       this.fail(messageOf(error), error instanceof GuestError ? error.guestStack : '');
     }
   }
