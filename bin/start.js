@@ -2,7 +2,7 @@
 // V8 hardly checks such code, and crashes on that of another build. So none is shipped, and none is used unless
 // this user made it, with this very Node, of this very bundle, and it is whole.
 const fs = require('node:fs');
-const { join } = require('node:path');
+const { dirname, join } = require('node:path');
 const { Script } = require('node:vm');
 
 const bundle = join(__dirname, '../dist/cli.cjs');
@@ -93,7 +93,7 @@ function start() {
   const script = new Script(fs.readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
   const isMissing = !cachedData || script.cachedDataRejected;
   if (folder && isMissing) process.once('exit', (status) => status <= 1 && writeCache(folder, maker, script));
-  script.runInThisContext()(require, bundle);
+  script.runInThisContext()(require, bundle, dirname(bundle));
 }
 
 module.exports = { start };

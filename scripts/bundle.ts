@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build as esbuild, type BuildOptions } from 'esbuild';
+import { loadOnFirstUse, parseRangesOnUse } from './lazy-loading.ts';
 import { resultShapes } from './result-shapes.ts';
 
 /** Each becomes `dist/NAME.js`. A worker's file must be one of them. */
@@ -24,6 +25,7 @@ const COMMON: BuildOptions = {
   external: EXTERNAL,
   // Writes in the values of enums, and of the constants at the top of a file that imports nothing.
   minifySyntax: true,
+  plugins: [loadOnFirstUse, parseRangesOnUse],
   logLevel: 'warning',
 };
 
@@ -81,13 +83,15 @@ async function buildCommandLine(): Promise<void> {
     minifyWhitespace: true,
     lineLimit: 200,
     supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': '__filename' },
-    banner: { js: "(function (require, __filename) { 'use strict';" },
+    define: { 'import.meta.url': '__filename', 'import.meta.dirname': '__dirname' },
+    banner: { js: "(function (require, __filename, __dirname) { 'use strict';" },
     footer: { js: '})' },
   });
   // esbuild leaves regular expressions as they are, and Node reads pure ASCII several times as fast.
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync('dist/cli.cjs', readFileSync('dist/cli.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escape));
+  const ascii = readFileSync('dist/cli.cjs', 'utf8').replace(/[\u0080-\uffff]/g, escape);
+  // Each module is a method named by its path. With one name, V8 makes one hidden class for them all.
+  writeFileSync('dist/cli.cjs', ascii.replace(/(?<=__esm\(\s*\{\s*)"[^"]+"/g, 'load'));
 }
 
 /** Bundles the source into dist/: loading the packages one by one would take six times as long. */

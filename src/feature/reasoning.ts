@@ -58,7 +58,7 @@ function keyOf(question: Question): string {
   const facts =
     question.kind === 'loss'
       ? [question.node, question.loss.drop.reason.name, question.loss.destination]
-      : Object.entries(question).sort(([a], [b]) => a.localeCompare(b));
+      : Object.entries(question).sort(([a], [b]) => (a < b ? -1 : 1));
   return facts.join(' ');
 }
 

@@ -29,7 +29,8 @@ export function takeTurns(turn: () => Turn): Promise<void> {
       }
       if (state === 'stop') return resolve();
       if (queued > 0) return;
-      batch = Math.min(2 * batch, MOST_AT_ONCE);
+      // A rest wastes what is left of its batch, and a busy run rests at every turn.
+      batch = state === 'rest' ? 1 : Math.min(2 * batch, MOST_AT_ONCE);
       queue();
     }
 
