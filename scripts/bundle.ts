@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { build as esbuild, type BuildOptions } from 'esbuild';
 import { loadOnFirstUse, parseRangesOnUse } from './lazy-loading.ts';
+import { withoutHelper } from '../src/sandbox/lower-async.ts';
 import { resultShapes } from './result-shapes.ts';
 
 /** Each becomes `dist/NAME.js`. A worker's file must be one of them. */
@@ -55,6 +56,8 @@ async function buildGuest(): Promise<void> {
     lineLimit: 200,
     logLevel: 'warning',
   });
+  for (const file of ['dist/guest.js', 'dist/guest-node.js'])
+    writeFileSync(file, withoutHelper(readFileSync(file, 'utf8')));
 }
 
 /** What goes into the pages that hoplab writes. */

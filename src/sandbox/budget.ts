@@ -28,6 +28,10 @@ type Usage = Record<Resource, number>;
 
 const nothingUsed = (): Usage => ({ steps: 0, calls: 0, packets: 0, lines: 0, bytes: 0 });
 
+function passed({ unit, hint }: Limit, most: number, when: string): string {
+  return `it passed its budget of ${most.toLocaleString('en-US')} ${unit} ${when}: ${hint}`;
+}
+
 /** A restart does not give a program a new allowance. */
 const totals = new WeakMap<Machine, Usage>();
 
@@ -51,11 +55,9 @@ export class Budget {
     const { now } = this.machine.sim;
     if (now !== this.instant) this.recent = nothingUsed();
     this.instant = now;
-    const { atOnce, inAll, unit, hint } = LIMITS[resource];
-    const passed = (limit: number, when: string): string =>
-      `it passed its budget of ${limit.toLocaleString('en-US')} ${unit} ${when}: ${hint}`;
-    if ((this.recent[resource] += amount) > atOnce) return passed(atOnce, 'at one instant');
-    if ((this.total[resource] += amount) > inAll && this.marked) return passed(inAll, 'in one run');
+    const limit = LIMITS[resource];
+    if ((this.recent[resource] += amount) > limit.atOnce) return passed(limit, limit.atOnce, 'at one instant');
+    if ((this.total[resource] += amount) > limit.inAll && this.marked) return passed(limit, limit.inAll, 'in one run');
     return undefined;
   }
 

@@ -5,7 +5,7 @@ import type * as Esbuild from 'esbuild';
 import { isInside, MEBIBYTE, readText } from '../text/files.ts';
 import { InputError, type Problem, refusal } from '../text/problem.ts';
 import { type CompiledProgram, problemOf } from './compile.ts';
-import { hoistYields } from './for-of.ts';
+import { forSandbox } from './lower-async.ts';
 import { BUILT_IN_NAMES, SCRIPT_PATH } from './node/names.ts';
 
 const SCRIPT = 'hoplab/script';
@@ -118,7 +118,7 @@ export function compileScript(path: string, written: string, confined: boolean):
     const problems = badImports(metafile, source);
     if (problems.length > 0) throw new InputError(problems);
     const { code, map } = asFunction(esbuild, outputFiles[0].text);
-    const module = { code: hoistYields(code), sourceMap: map, imports: new Map<string, string>() };
+    const module = { code: forSandbox(code), sourceMap: map, imports: new Map<string, string>() };
     return { entry: SCRIPT, modules: new Map([[SCRIPT, module]]), isScript: true };
   } catch (error) {
     if (!(error instanceof Error && 'errors' in error)) throw error;

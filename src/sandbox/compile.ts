@@ -5,7 +5,7 @@ import { dirname, extname, join, posix, relative, sep } from 'node:path';
 import type * as Esbuild from 'esbuild';
 import { isInside, MEBIBYTE, readText } from '../text/files.ts';
 import { InputError, type Problem, refusal } from '../text/problem.ts';
-import { hoistYields } from './for-of.ts';
+import { forSandbox } from './lower-async.ts';
 
 /** What `hoplab/host` and `hoplab/dns` both are in the sandbox. */
 export const LIBRARY = 'hoplab/host';
@@ -66,7 +66,7 @@ function translate(source: string, loader: Esbuild.Loader): Translation {
   const output = (extension: string): string =>
     outputFiles.find(({ path }) => path.endsWith(extension))!.text;
   const specifiers = metafile.outputs['module.js'].imports.map(({ path }) => path);
-  const translation = { code: hoistYields(output('.js')), sourceMap: output('.map'), specifiers };
+  const translation = { code: forSandbox(output('.js')), sourceMap: output('.map'), specifiers };
   if (translations.size >= TRANSLATIONS_KEPT) translations.clear();
   translations.set(key, translation);
   return translation;

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import {
+  type JSValuePointer,
   newQuickJSWASMModuleFromVariant,
   newVariant,
   type QuickJSContext,
@@ -9,11 +10,13 @@ import {
   type QuickJSSyncVariant,
   type VmCallResult,
 } from 'quickjs-emscripten-core';
+import { HostError } from '../host/guest/errors.ts';
 import { packagePath } from '../text/package.ts';
+import { messageOf } from '../text/words.ts';
 import { MEMORY_BYTES } from './budget.ts';
 import { type CompiledProgram, LIBRARY } from './compile.ts';
-import { FastCalls } from './fast-calls.ts';
-import type { Parcel } from './parcel.ts';
+import { Snapshot } from './snapshot.ts';
+import { type Pointer, Thrown, Values } from './values.ts';
 
 const BUILD = '@jitl/quickjs-wasmfile-release-sync';
 const PAGE_BYTES = 65_536;
@@ -22,10 +25,13 @@ const STACK_BYTES = 128 * 1024;
 /** QuickJS asks whether to go on after this many calls and jumps. */
 export const STEPS_PER_CHECK = 10_000;
 const JOBS_AT_A_TIME = 100;
+/** A getter of an argument may make a call of its own. An endless chain of those would overflow Node's stack. */
+const DEEPEST_CALL = 8;
 
 /** What the code inside can reach. */
 export interface Wall {
-  cross(request: Parcel): Parcel | number | undefined;
+  /** `request` is a name and its arguments, and `size` is how many bytes and characters they hold. */
+  cross(request: unknown[], size: number): unknown;
   /** Called after each STEPS_PER_CHECK steps. */
   stepped(): void;
   /** Once it is true, the code is cut short. */
@@ -44,12 +50,14 @@ export class GuestError extends Error {
 
 let binary: Promise<WebAssembly.Module> | undefined;
 
+/** The functions that a library exports in `forEngine`. */
+const ENTRIES = ['start', 'deliver', 'inspect', 'settle', 'flatten', 'restore', 'refusal'] as const;
+type Entry = (typeof ENTRIES)[number];
+
 /** An engine that has loaded the library, and run no program. The next ones copy it, as each is made the same way. */
 interface Loaded {
-  readonly memory: Buffer;
-  /** The library's two entries. */
-  readonly enter: QuickJSHandle['value'];
-  readonly report: QuickJSHandle['value'];
+  readonly snapshot: Snapshot;
+  readonly entries: Readonly<Record<Entry, Pointer>>;
 }
 
 /** The code that is loaded beneath a program, and the engines that have it. */
@@ -64,20 +72,13 @@ const FOR_PROGRAMS: Library = { file: 'dist/guest.js', spare: [] };
 const FOR_SCRIPTS: Library = { file: 'dist/guest-node.js', spare: [] };
 const SPARES_KEPT = 16;
 
-/** The part of a memory that is in use: all after it is zeros. */
-function usedPart(memory: Buffer): Buffer {
-  const empty = Buffer.alloc(PAGE_BYTES);
-  let end = memory.length;
-  while (empty.equals(memory.subarray(end - PAGE_BYTES, end))) end -= PAGE_BYTES;
-  return memory.subarray(0, end);
-}
-
 export class Engine {
   outOfMemory = false;
   /** False once it has been left part way through a call, by an error that was not the program's. */
   sound = true;
   private wall: Wall | undefined;
-  private readonly fast: FastCalls;
+  private depth = 0;
+  private readonly values: Values;
   private readonly loaded: Loaded;
 
   /** One that has no trace of any program. It must not be called from within an engine. */
@@ -122,23 +123,24 @@ export class Engine {
       this.wall?.stepped();
       return this.wall?.ended;
     });
-    const cross = context.newFunction('cross', (text, buffer?: QuickJSHandle) => {
-      const bytes = buffer && context.getArrayBuffer(buffer).consume(({ value }) => value.slice());
-      const reply = this.wall!.cross([context.getString(text), bytes]);
-      return typeof reply === 'number' ? context.newNumber(reply) : reply && this.bringIn(reply);
-    });
-    context.setProp(context.global, 'cross', cross);
-    this.fast = new FastCalls(context, Buffer.from(memory.buffer), (error) => this.raise(error));
+    // The outside has this one function, so every call from inside is a call of it.
+    context.setProp(context.global, 'cross', context.newFunction('cross', () => {}));
+    context['cToHostCallbacks'].callFunction = (_context: Pointer, _this: Pointer, count: number, first: Pointer): JSValuePointer => this.cross(first, count);
+    this.values = new Values(context, memory.buffer);
     this.loaded = library.loaded ??= this.loadLibrary();
+    this.values.helpers = this.loaded.entries;
   }
 
   private loadLibrary(): Loaded {
     const { context } = this;
     const source = readFileSync(packagePath(this.library.file), 'utf8');
     const exports = this.valueOf(context.evalCode(source, LIBRARY, { type: 'module' }));
-    const enter = context.getProp(exports, 'enterSandbox').value;
-    const report = context.getProp(exports, 'reportUnhandled').value;
-    return { enter, report, memory: Buffer.from(usedPart(Buffer.from(this.memory.buffer))) };
+    const table = context.getProp(exports, 'forEngine');
+    const entries = ENTRIES.map((name) => [name, context.getProp(table, name).value]);
+    return {
+      entries: Object.fromEntries(entries) as Loaded['entries'],
+      snapshot: new Snapshot(Buffer.from(this.memory.buffer)),
+    };
   }
 
   /** Gives it back. The code inside may still be running, but the next `take` comes later. */
@@ -161,24 +163,21 @@ export class Engine {
     this.valueOf(context.evalCode(boot, 'hoplab/boot', { type: 'module' })).dispose();
   }
 
-  /** Calls one of the library's entries, and gives its result as text. */
-  enter([text, bytes]: Parcel): string {
-    if (bytes) this.bringInBytes(bytes);
-    return this.fast.call(this.loaded.enter, text);
+  /** Calls one of the library's entries with plain data. Those that have a result give text. */
+  enter(entry: Entry, ...args: unknown[]): string {
+    try {
+      return this.values.call(this.loaded.entries[entry], args) as string;
+    } catch (error) {
+      this.rethrow(error);
+    }
   }
 
-  get hasJobs(): boolean {
-    return this.context.runtime.hasPendingJob();
-  }
-
-  /** Runs promise jobs until none is left. `hear` is given any text that the library has once they have run. */
-  settle(hear?: (text: string) => void): void {
-    do {
-      while (this.hasJobs && !this.wall!.ended) this.fast.runJobs(JOBS_AT_A_TIME);
-      if (this.wall!.ended) return;
-      const text = this.fast.call(this.loaded.report, '');
-      hear?.(text);
-    } while (this.hasJobs);
+  /** Only code that escaped the compiler, as by `eval`, uses QuickJS's own promises. False if they had no job. */
+  runNativeJobs(): boolean {
+    if (!this.context.runtime.hasPendingJob()) return false;
+    const { error } = this.context.runtime.executePendingJobs(JOBS_AT_A_TIME);
+    if (error) this.raise(error);
+    return true;
   }
 
   /** Where the code inside now is. */
@@ -188,19 +187,38 @@ export class Engine {
   }
 
   reset(): void {
-    this.loaded.memory.copy(Buffer.from(this.memory.buffer));
+    this.loaded.snapshot.restore(Buffer.from(this.memory.buffer));
     this.wall = undefined;
   }
 
-  private bringIn([text, bytes]: Parcel): QuickJSHandle {
-    if (bytes) this.bringInBytes(bytes);
-    return this.context.newString(text);
+  private cross(first: Pointer, count: number): JSValuePointer {
+    const { values } = this;
+    const before = values.taken;
+    try {
+      if (++this.depth > DEEPEST_CALL) throw new RangeError('calls on the host are nested too deeply');
+      const request = values.readAll(first, count);
+      return values.make(this.wall!.cross(request, values.taken - before));
+    } catch (error) {
+      return values.throwing(this.errorInside(error));
+    } finally {
+      this.depth--;
+    }
   }
 
-  private bringInBytes(bytes: Uint8Array): void {
-    const { context } = this;
-    const buffer = context.newArrayBuffer(Uint8Array.from(bytes).buffer);
-    buffer.consume((handle) => context.setProp(context.global, 'incoming', handle));
+  private errorInside(error: unknown): JSValuePointer {
+    if (error instanceof Thrown) return error.value;
+    const code = error instanceof HostError ? error.code : undefined;
+    try {
+      return this.values.callForPointer(this.loaded.entries.refusal, [(error as Error).name, messageOf(error), code]);
+    } catch (failure) {
+      // The program has been cut short, or its memory is full.
+      return failure instanceof Thrown ? failure.value : this.values.make(undefined);
+    }
+  }
+
+  private rethrow(error: unknown): never {
+    if (error instanceof Thrown) this.raise(this.values.handleOf(error.value));
+    throw error;
   }
 
   private valueOf(result: VmCallResult<QuickJSHandle>): QuickJSHandle {

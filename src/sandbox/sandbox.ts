@@ -11,7 +11,6 @@ import { messageOf } from '../text/words.ts';
 import { Budget, MEMORY_BYTES, type Resource } from './budget.ts';
 import type { CompiledProgram } from './compile.ts';
 import { type Engine, GuestError, STEPS_PER_CHECK, type Wall } from './engine.ts';
-import { type Parcel, type Reply, unwrap, wrap } from './parcel.ts';
 import { ownFrames } from './places.ts';
 
 export type Call = (...args: never[]) => unknown;
@@ -67,16 +66,16 @@ export class Sandbox implements Guest, Wall {
   start(settings: string): void {
     this.turn(() => {
       this.engine.load(this.options.program, this);
-      this.engine.enter(wrap(['start', Object.keys(this.system), settings]));
+      this.engine.enter('start', Object.keys(this.system), settings);
     });
   }
 
   deliver(handle: Handle, values: readonly unknown[]): void {
-    this.turn(() => this.engine.enter(wrap(['deliver', handle, ...values])));
+    this.turn(() => this.engine.enter('deliver', handle, ...values));
   }
 
   inspect(method: string, args: string): string {
-    return this.inside(() => this.engine.enter(wrap(['inspect', method, args])));
+    return this.inside(() => this.engine.enter('inspect', method, args));
   }
 
   stepped(): void {
@@ -84,29 +83,23 @@ export class Sandbox implements Guest, Wall {
     this.enforce(stuck ? STUCK : this.budget.spend('steps', STEPS_PER_CHECK));
   }
 
-  cross(request: Parcel): Parcel | number | undefined {
-    try {
-      const [name, ...args] = unwrap(request) as [string, ...never[]];
-      this.charge(name, args, request);
-      if (this.ended) throw new HostError('stopped');
-      const value = this.calls.get(name)!(...args);
-      if (value === undefined || typeof value === 'number') return value;
-      if (value instanceof Uint8Array) this.enforce(this.budget.spend('bytes', value.length));
-      return wrap([false, value] satisfies Reply);
-    } catch (error) {
-      const code = error instanceof HostError ? error.code : undefined;
-      return wrap([true, (error as Error).name, messageOf(error), code] satisfies Reply);
-    }
+  cross(request: unknown[], size: number): unknown {
+    const [name, ...args] = request as [string, ...never[]];
+    this.charge(name, args, size);
+    if (this.ended) throw new HostError('stopped');
+    const value = this.calls.get(name)!(...args);
+    if (value instanceof Uint8Array) this.enforce(this.budget.spend('bytes', value.length));
+    return value;
   }
 
   protected settle(): void {
-    this.engine.settle();
+    this.engine.enter('settle');
   }
 
-  private charge(name: string, args: readonly unknown[], [text, bytes]: Parcel): void {
+  private charge(name: string, args: readonly unknown[], size: number): void {
     const { budget } = this;
     const resource = CHARGES[name];
-    this.enforce(budget.spend('calls', 1) ?? budget.spend('bytes', text.length + (bytes?.length ?? 0)));
+    this.enforce(budget.spend('calls', 1) ?? budget.spend('bytes', size));
     if (resource) this.enforce(budget.spend(resource, 1));
     if (name === 'fileTruncate') this.enforce(budget.spendDisk(...(args as [string, number])));
     if (name === 'fileWrite') {
@@ -136,7 +129,7 @@ export class Sandbox implements Guest, Wall {
     try {
       this.inside(() => {
         action();
-        this.settle();
+        while (!this.ended && this.engine.runNativeJobs()) this.settle();
       });
       if (this.engine.outOfMemory) this.fail(OUT_OF_MEMORY, '');
     } catch (error) {

@@ -3,7 +3,7 @@ import type { Handle } from '../host/guest/system.ts';
 import { Lines, LONGEST_ERROR_LINE, LONGEST_OUTPUT_LINE, STDIN, type StdioSystem } from '../host/stdio.ts';
 import type { Scope } from '../sim/scope.ts';
 import type { Engine } from './engine.ts';
-import { ENTRY, unpackBatch } from './node/batch.ts';
+import { unpackBatch } from './node/batch.ts';
 import { Sandbox, type SandboxOptions } from './sandbox.ts';
 import { scriptCalls } from './script-calls.ts';
 
@@ -13,7 +13,6 @@ export class Script extends Sandbox {
   /** Its timers, from the script's own IDs and back. */
   private readonly handles = new Map<string, Handle>();
   private readonly ids = new Map<Handle, string>();
-  private doubtful = false;
 
   constructor(
     engine: Engine,
@@ -28,30 +27,24 @@ export class Script extends Sandbox {
   override start(settings: string): void {
     this.turn(() => {
       this.engine.load(this.options.program, this);
-      this.enter(ENTRY.start + settings);
+      this.hear(this.engine.enter('start', settings));
     });
   }
 
   override deliver(handle: Handle, [line]: readonly unknown[]): void {
     const id = this.ids.get(handle);
     if (id !== undefined) this.forget(id, handle);
-    this.turn(() => this.enter(handle === STDIN ? ENTRY.line + (line as string) : ENTRY.timer + id));
+    this.turn(() => this.hear(this.engine.enter('deliver', handle === STDIN ? line : Number(id))));
   }
 
   protected override settle(): void {
-    if (this.doubtful || this.engine.hasJobs) this.engine.settle((text) => this.hear(text));
-  }
-
-  private enter(text: string): void {
-    this.hear(this.engine.enter([text]));
+    this.hear(this.engine.enter('settle'));
   }
 
   private hear(text: string): void {
-    this.doubtful = false;
     if (text === '') return;
-    const { doubtful, timers, output, errors } = unpackBatch(text);
+    const { timers, output, errors } = unpackBatch(text);
     const { budget, stdio } = this;
-    this.doubtful = doubtful;
     for (const line of errors ? this.errors.add(errors) : []) stdio.printError(line);
     for (const word of timers ? timers.split(' ') : []) if (word !== '') this.setTimer(word);
     this.enforce(budget.spend('bytes', text.length));

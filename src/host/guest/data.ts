@@ -47,7 +47,8 @@ function taggedFields(fields: Fields, depth: number): object {
   for (const key in fields) {
     if (key === '$') return { $: 'object', value: taggedItems(Object.entries(fields), depth) };
     const field = fields[key];
-    const item = field === undefined ? undefined : tagged(field, depth);
+    if (field === undefined || typeof field === 'string' || Number.isFinite(field)) continue;
+    const item = tagged(field, depth);
     if (item !== field) (copy ??= { ...fields })[key] = item;
   }
   return copy ?? fields;

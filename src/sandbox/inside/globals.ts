@@ -5,7 +5,7 @@ import type { Identity } from '../../host/guest/system.ts';
 import { Random } from '../../sim/random.ts';
 import { dateOn } from './date.ts';
 import { callOutside } from './outside.ts';
-import { Watched } from './promise.ts';
+import { callAsync, Watched } from './promise.ts';
 import { codec } from './text.ts';
 
 codec.toBytes = (text): Uint8Array => callOutside('toBytes', text);
@@ -30,6 +30,7 @@ Math.random = (): number => {
 
 Object.assign(globalThis, {
   Promise: Watched,
+  __async: callAsync,
   Date: dateOn(() => callOutside('now')),
   performance: { now: (): number => callOutside('monotonic') },
   console: { log, info: log, warn: log, error: log, debug: log },

@@ -5,8 +5,8 @@ import type * as dns from '../../host/dns.ts';
 import { describeThrown } from '../../host/guest/errors.ts';
 import { type Program, startGuest } from '../../host/guest/start.ts';
 import type { Guest, Handle, System } from '../../host/guest/system.ts';
-import { callOutside, received } from './outside.ts';
-import { throwUnhandled } from './promise.ts';
+import { callOutside, HELPERS } from './outside.ts';
+import { runJobs } from './promise.ts';
 
 export * from '../../host/index.ts';
 
@@ -16,6 +16,10 @@ export const decodeDns: typeof dns.decodeDns = (bytes) => callOutside('decodeDns
 let system: System;
 let guest: Guest;
 
+function reportUnhandled(reason: unknown): void {
+  system.fail(...describeThrown(reason));
+}
+
 function start(names: string[], settings: string): void {
   const { program } = globalThis as { program?: { default?: Program } };
   if (typeof program?.default !== 'function') {
@@ -24,26 +28,20 @@ function start(names: string[], settings: string): void {
   const calls = names.map((name) => [name, callOutside.bind(undefined, name)]);
   system = Object.fromEntries(calls) as System;
   guest = startGuest(system, program.default, settings);
+  settle();
 }
 
-const ENTRIES = {
-  start,
-  deliver: (handle: Handle, ...values: unknown[]): void => guest.deliver(handle, values),
-  inspect: (method: string, args: string): string => guest.inspect(method, args),
-};
-
-export type Entries = typeof ENTRIES;
-
-/** The engine calls these two. */
-export function enterSandbox(text: string): unknown {
-  const [name, ...args] = received(text);
-  return (ENTRIES[name as keyof Entries] as (...args: unknown[]) => unknown)(...args);
+function deliver(handle: Handle, ...values: unknown[]): void {
+  guest.deliver(handle, values);
+  settle();
 }
 
-export function reportUnhandled(): void {
-  try {
-    throwUnhandled();
-  } catch (error) {
-    system.fail(...describeThrown(error));
-  }
+function inspect(method: string, args: string): string {
+  return guest.inspect(method, args);
 }
+
+function settle(): void {
+  runJobs(reportUnhandled);
+}
+
+export const forEngine = { ...HELPERS, start, deliver, inspect, settle };

@@ -1,25 +1,25 @@
-// The one way out of the sandbox.
+// The one way out of the sandbox, and the helpers that the engine calls for it. See ../values.ts.
+import { pack, unpack } from '../../host/guest/data.ts';
 import { HostError } from '../../host/guest/errors.ts';
-import { type Reply, unwrap, wrap } from '../parcel.ts';
 
-/** Given by the engine. A number, or nothing, comes back as it is; bytes are left in `incoming`. */
-declare const cross: (text: string, buffer?: ArrayBufferLike) => string | number | undefined;
-const wall = globalThis as { incoming?: ArrayBuffer };
+/** Given by the engine. It takes and gives plain data. */
+declare const cross: <Result>(name: string, ...args: unknown[]) => Result;
 
-/** The values that have just come in. */
-export function received(text: string): unknown[] {
-  const { incoming } = wall;
-  wall.incoming = undefined;
-  return unwrap([text, incoming && new Uint8Array(incoming)]);
+export const callOutside = cross;
+
+/** Bytes travel beside the text, since hex is slow. */
+function flatten(value: unknown): string | ArrayBuffer {
+  return value instanceof Uint8Array ? new Uint8Array(value).buffer : pack(value);
 }
 
-export function callOutside<Result>(...nameAndArguments: [string, ...unknown[]]): Result {
-  const { 0: text, 1: bytes } = wrap(nameAndArguments);
-  const answer = bytes ? cross(text, bytes.slice().buffer) : cross(text);
-  if (typeof answer !== 'string') return answer as Result;
-  const reply = received(answer) as Reply;
-  if (!reply[0]) return reply[1] as Result;
-  const [, kind, message, code] = reply;
-  if (code !== undefined) throw new HostError(code, message);
-  throw kind === 'RangeError' ? new RangeError(message) : new TypeError(message);
+function restore(flat: string | ArrayBuffer): unknown {
+  return typeof flat === 'string' ? unpack(flat) : new Uint8Array(flat);
 }
+
+/** What a call throws when the outside has refused it. */
+function refusal(kind: string, message: string, code: string | undefined): Error {
+  if (code !== undefined) return new HostError(code, message);
+  return kind === 'RangeError' ? new RangeError(message) : new TypeError(message);
+}
+
+export const HELPERS = { flatten, restore, refusal };

@@ -1,74 +1,192 @@
-// QuickJS does not tell of a rejection that nothing handles, so programs are compiled to use this Promise,
-// in their async functions too. It takes as many turns as the native one, so events keep their order.
+// QuickJS does not tell of a rejection that nothing handles, so programs are compiled to use this Promise, in their
+// async functions too. It takes as many turns as a native one (ECMA-262 §27.2), so events keep their order.
+// Members are declared and not fields, since QuickJS sets fields in a function of their own.
 
-const Native = Promise;
+type Callback = ((value: unknown) => unknown) | null | undefined;
+type Executor = (resolve: (value: unknown) => void, reject: (reason: unknown) => void) => unknown;
 
-type Executor<Value> = (
-  resolve: (value: Value | PromiseLike<Value>) => void,
-  reject: (reason?: unknown) => void,
-) => void;
-
-/** Those that may have been rejected since the last look. */
-let suspects: Watched<unknown>[] = [];
-let rejected: [Watched<unknown>, reason: unknown][] = [];
-
-/** Those of the promise that is being made. One executor serves all, since closures are slow to make. */
-let nativeResolve: unknown;
-let nativeReject: (reason: unknown) => void;
-
-function capture(resolve: unknown, reject: (reason: unknown) => void): void {
-  nativeResolve = resolve;
-  nativeReject = reject;
+interface Job {
+  /** `source` is the promise that the job waited for. */
+  run(source: Watched): void;
 }
 
-export class Watched<Value> extends Native<Value> {
-  /** Not a field, since QuickJS sets those in a function of their own. */
-  declare handled: boolean;
+/** Each job is followed by its source. */
+let queue: (Job | Watched)[] = [];
+/** Those that had no handler when they were rejected. */
+const rejected: Watched[] = [];
 
-  constructor(executor: Executor<Value>) {
-    super(capture);
-    this.handled = false;
-    const fulfil = nativeResolve as Parameters<Executor<Value>>[0];
-    const refuse = nativeReject;
-    const reject = (reason: unknown): void => {
-      if (!this.handled) suspects.push(this);
-      refuse(reason);
-    };
-    const resolve = (value: Value | PromiseLike<Value>): void => {
-      if (value instanceof Native && !this.handled) suspects.push(this);
-      fulfil(value);
-    };
-    try {
-      executor(resolve, reject);
-    } catch (error) {
-      reject(error);
-    }
+/** The executor of a promise that is settled from within this file. */
+function later(): void {}
+
+export class Watched {
+  declare state: 'pending' | 'fulfilled' | 'rejected';
+  declare value: unknown;
+  /** Undefined for as long as nothing has handled it. */
+  declare waiting: Job[] | undefined;
+
+  constructor(executor: Executor) {
+    this.state = 'pending';
+    if (executor === later) return;
+    if (typeof executor !== 'function') throw new TypeError('a Promise needs a function');
+    execute(this, executor);
+  }
+
+  static resolve(value?: unknown): Watched {
+    if (value instanceof Watched) return value;
+    const promise = new Watched(later);
+    resolve(promise, value);
+    return promise;
   }
 
   // oxlint-disable-next-line unicorn/no-thenable
-  override then<Fulfilled, Rejected>(
-    onFulfilled?: ((value: Value) => Fulfilled | PromiseLike<Fulfilled>) | null,
-    onRejected?: ((reason: unknown) => Rejected | PromiseLike<Rejected>) | null,
-  ): Promise<Fulfilled | Rejected> {
-    this.handled = true;
-    return super.then(onFulfilled, onRejected);
+  then(onFulfilled?: Callback, onRejected?: Callback): Watched {
+    const result = new Watched(later);
+    subscribe(this, new Reaction(result, onFulfilled, onRejected));
+    return result;
+  }
+
+  catch(onRejected?: Callback): Watched {
+    return this.then(undefined, onRejected);
+  }
+
+  finally(action?: (() => unknown) | null): Watched {
+    if (typeof action !== 'function') return this.then();
+    return this.then(
+      (value) => Watched.resolve(action()).then(() => value),
+      (reason) =>
+        Watched.resolve(action()).then(() => {
+          throw reason;
+        }),
+    );
+  }
+
+  /** A native promise has no fields to show. */
+  toJSON(): object {
+    return {};
   }
 }
 
-/** Whether `throwUnhandled` has anything to look at. */
-export function hasSuspects(): boolean {
-  return suspects.length > 0;
+// `all`, `race`, `reject` and the rest work with any such class.
+Object.setPrototypeOf(Watched, Promise);
+Object.setPrototypeOf(Watched.prototype, Promise.prototype);
+Object.defineProperty(Watched, 'name', { value: 'Promise' });
+
+function settle(promise: Watched, state: 'fulfilled' | 'rejected', value: unknown): void {
+  promise.state = state;
+  promise.value = value;
+  const { waiting } = promise;
+  if (waiting === undefined) {
+    if (state === 'rejected') rejected.push(promise);
+    return;
+  }
+  for (let index = 0; index < waiting.length; index++) queue.push(waiting[index], promise);
+  waiting.length = 0;
 }
 
-/** For when no job is left. Throws the reason of an unhandled rejection; may queue jobs, to find out. */
-export function throwUnhandled(): void {
-  if (rejected.length === 0 && suspects.length === 0) return;
-  const found = rejected.find(([promise]) => !promise.handled);
-  const doubtful = suspects.filter((promise) => !promise.handled);
-  rejected = [];
-  suspects = [];
-  if (found) throw found[1];
-  for (const promise of doubtful) {
-    void Native.prototype.then.call(promise, undefined, (reason) => rejected.push([promise, reason]));
+function subscribe(promise: Watched, job: Job): void {
+  const waiting = (promise.waiting ??= []);
+  if (promise.state === 'pending') waiting.push(job);
+  else queue.push(job, promise);
+}
+
+/** Fulfils a promise, or makes it follow a value that has a `then`. */
+function resolve(promise: Watched, value: unknown): void {
+  if (value === null || (typeof value !== 'object' && typeof value !== 'function'))
+    return settle(promise, 'fulfilled', value);
+  try {
+    if (value === promise) throw new TypeError('a promise cannot be resolved with itself');
+    const { then } = value as { then?: unknown };
+    if (typeof then !== 'function') return settle(promise, 'fulfilled', value);
+    queue.push({ run: () => execute(promise, (then as Executor).bind(value)) }, promise);
+  } catch (error) {
+    settle(promise, 'rejected', error);
+  }
+}
+
+/** Of the two functions that the executor is given, only the first call counts. */
+function execute(promise: Watched, executor: Executor): void {
+  let isDecided = false;
+  const reject = (reason: unknown): void => {
+    if (isDecided) return;
+    isDecided = true;
+    settle(promise, 'rejected', reason);
+  };
+  try {
+    executor((value) => {
+      if (isDecided) return;
+      isDecided = true;
+      resolve(promise, value);
+    }, reject);
+  } catch (error) {
+    reject(error);
+  }
+}
+
+/** One call of `then`. */
+class Reaction implements Job {
+  declare private readonly result: Watched;
+  declare private readonly onFulfilled: Callback;
+  declare private readonly onRejected: Callback;
+
+  constructor(result: Watched, onFulfilled: Callback, onRejected: Callback) {
+    this.result = result;
+    this.onFulfilled = onFulfilled;
+    this.onRejected = onRejected;
+  }
+
+  run({ state, value }: Watched): void {
+    const callback = state === 'fulfilled' ? this.onFulfilled : this.onRejected;
+    try {
+      if (typeof callback === 'function') resolve(this.result, callback(value));
+      else if (state === 'fulfilled') resolve(this.result, value);
+      else settle(this.result, 'rejected', value);
+    } catch (error) {
+      settle(this.result, 'rejected', error);
+    }
+  }
+}
+
+/** One call of an async function, which was compiled to a generator that yields what it awaits. */
+class Task implements Job {
+  declare private readonly result: Watched;
+  declare private readonly steps: Generator;
+
+  constructor(result: Watched, steps: Generator) {
+    this.result = result;
+    this.steps = steps;
+  }
+
+  run({ state, value }: Watched): void {
+    try {
+      const step = state === 'rejected' ? this.steps.throw(value) : this.steps.next(value);
+      if (step.done) resolve(this.result, step.value);
+      else subscribe(Watched.resolve(step.value), this);
+    } catch (error) {
+      settle(this.result, 'rejected', error);
+    }
+  }
+}
+
+/** Takes the place of the compiler's helper. See ../lower-async.ts. */
+export function callAsync(self: unknown, args: unknown[] | null, body: (...args: unknown[]) => Generator): Watched {
+  const result = new Watched(later);
+  try {
+    new Task(result, body.apply(self, args!)).run(result);
+  } catch (error) {
+    settle(result, 'rejected', error);
+  }
+  return result;
+}
+
+/** Runs jobs until none is left, and tells of each rejection that nothing then handles. */
+export function runJobs(onUnhandled: (reason: unknown) => void): void {
+  while (queue.length > 0 || rejected.length > 0) {
+    while (queue.length > 0) {
+      const jobs = queue;
+      queue = [];
+      for (let index = 0; index < jobs.length; index += 2) (jobs[index] as Job).run(jobs[index + 1] as Watched);
+    }
+    if (rejected.length === 0) return;
+    for (const promise of rejected.splice(0)) if (!promise.waiting) onUnhandled(promise.value);
   }
 }

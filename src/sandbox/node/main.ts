@@ -5,10 +5,9 @@ import { Buffer } from 'buffer/';
 import { unpack } from '../../host/guest/data.ts';
 import type { StdioSettings } from '../../host/stdio.ts';
 import { dateOn } from '../inside/date.ts';
-import { callOutside } from '../inside/outside.ts';
-import { throwUnhandled } from '../inside/promise.ts';
+import { callOutside, HELPERS } from '../inside/outside.ts';
+import { runJobs } from '../inside/promise.ts';
 import { AbortController, AbortSignal } from './abort.ts';
-import { ENTRY } from './batch.ts';
 import { console, switchLogOff } from './console.ts';
 import { webcrypto } from './crypto.ts';
 import { uncaught, unhandled } from './errors.ts';
@@ -43,30 +42,29 @@ for (const name of ['URL', 'URLSearchParams', 'fetch']) {
   });
 }
 
-function start(settings: string): void {
+/** Each entry gives what the script has done in the meantime. */
+function settle(): string {
+  runJobs(unhandled);
+  return takeBatch();
+}
+
+function start(settings: string): string {
   const { args, log } = unpack(settings) as StdioSettings;
   identify(args);
   if (!log) switchLogOff();
   (globalThis as unknown as { program(): Promise<void> }).program().catch(uncaught);
+  return settle();
 }
 
-/** The engine calls these two. Each gives what the script has done in the meantime. */
-export function enterSandbox(text: string): string {
+/** An event is a line of input, or a timer's ID. */
+function deliver(event: string | number): string {
   try {
-    if (text[0] === ENTRY.line) stdin.receive(text.slice(1));
-    else if (text[0] === ENTRY.timer) fireTimer(Number(text.slice(1)));
-    else start(text.slice(1));
+    if (typeof event === 'string') stdin.receive(event);
+    else fireTimer(event);
   } catch (error) {
     uncaught(error);
   }
-  return takeBatch();
+  return settle();
 }
 
-export function reportUnhandled(): string {
-  try {
-    throwUnhandled();
-  } catch (reason) {
-    unhandled(reason);
-  }
-  return takeBatch();
-}
+export const forEngine = { ...HELPERS, start, deliver, settle };

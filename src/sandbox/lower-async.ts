@@ -1,4 +1,4 @@
-// QuickJS cannot compile a `yield` in the head of a for-of loop, and that is what `for (x of await y)` becomes.
+// What is done to a module after esbuild has turned its async functions into generators.
 import { createRequire } from 'node:module';
 import type * as Acorn from 'acorn';
 import type * as Walk from 'acorn-walk';
@@ -27,8 +27,11 @@ function firstAffected(code: string): Loop | undefined {
   return found;
 }
 
-/** Computes what such a loop runs over just before it. Its body stays on the same lines. */
-export function hoistYields(module: string): string {
+/**
+ * QuickJS cannot compile a `yield` in the head of a for-of loop, and that is what `for (x of await y)` becomes. So
+ * what such a loop runs over is computed just before it. Its body stays on the same lines.
+ */
+function hoistYields(module: string): string {
   if (!/\bof\b/.test(module) || !module.includes('yield')) return module;
   let code = module;
   for (let count = 0, affected; (affected = firstAffected(code)); count++) {
@@ -39,4 +42,13 @@ export function hoistYields(module: string): string {
     code = `${code.slice(0, start)}{ const ${name} = (${subject}); ${rewritten} }${code.slice(loop.end)}`;
   }
   return code;
+}
+
+/** Renames esbuild's own helper, so that `__async` means the faster one of inside/promise.ts. */
+export function withoutHelper(module: string): string {
+  return module.replace(/\bvar __async(?= ?= ?\(__this,)/, 'var __spare');
+}
+
+export function forSandbox(module: string): string {
+  return hoistYields(withoutHelper(module));
 }
