@@ -56,8 +56,10 @@ export class Budget {
     if (now !== this.instant) this.recent = nothingUsed();
     this.instant = now;
     const limit = LIMITS[resource];
-    if ((this.recent[resource] += amount) > limit.atOnce) return passed(limit, limit.atOnce, 'at one instant');
-    if ((this.total[resource] += amount) > limit.inAll && this.marked) return passed(limit, limit.inAll, 'in one run');
+    if ((this.recent[resource] += amount) > limit.atOnce)
+      return passed(limit, limit.atOnce, 'at one instant');
+    if ((this.total[resource] += amount) > limit.inAll && this.marked)
+      return passed(limit, limit.inAll, 'in one run');
     return undefined;
   }
 

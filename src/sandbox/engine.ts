@@ -124,8 +124,17 @@ export class Engine {
       return this.wall?.ended;
     });
     // The outside has this one function, so every call from inside is a call of it.
-    context.setProp(context.global, 'cross', context.newFunction('cross', () => {}));
-    context['cToHostCallbacks'].callFunction = (_context: Pointer, _this: Pointer, count: number, first: Pointer): JSValuePointer => this.cross(first, count);
+    context.setProp(
+      context.global,
+      'cross',
+      context.newFunction('cross', () => {}),
+    );
+    context['cToHostCallbacks'].callFunction = (
+      _context: Pointer,
+      _this: Pointer,
+      count: number,
+      first: Pointer,
+    ): JSValuePointer => this.cross(first, count);
     this.values = new Values(context, memory.buffer);
     this.loaded = library.loaded ??= this.loadLibrary();
     this.values.helpers = this.loaded.entries;
@@ -209,7 +218,11 @@ export class Engine {
     if (error instanceof Thrown) return error.value;
     const code = error instanceof HostError ? error.code : undefined;
     try {
-      return this.values.callForPointer(this.loaded.entries.refusal, [(error as Error).name, messageOf(error), code]);
+      return this.values.callForPointer(this.loaded.entries.refusal, [
+        (error as Error).name,
+        messageOf(error),
+        code,
+      ]);
     } catch (failure) {
       // The program has been cut short, or its memory is full.
       return failure instanceof Thrown ? failure.value : this.values.make(undefined);

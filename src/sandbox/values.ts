@@ -16,7 +16,16 @@ import { pack, unpack } from '../host/guest/data.ts';
 export type Pointer = QuickJSHandle['value'];
 
 /** In quickjs.h, a value is a word and then a tag. Any tag that is not listed there is half of a float. */
-const Tag = { bigInt: -9, string: -7, rope: -6, int: 0, boolean: 1, undefined: 3, exception: 6, float: 8 } as const;
+const Tag = {
+  bigInt: -9,
+  string: -7,
+  rope: -6,
+  int: 0,
+  boolean: 1,
+  undefined: 3,
+  exception: 6,
+  float: 8,
+} as const;
 const WORD_BYTES = 4;
 const VALUE_BYTES = 2 * WORD_BYTES;
 const MOST_ARGUMENTS = 16;
@@ -98,7 +107,8 @@ export class Values {
     if (typeof value === 'number') return ffi.QTS_NewFloat64(context, value);
     if (typeof value === 'boolean') return ffi.QTS_DupValuePointer(context, this.truths[Number(value)]);
     if (value === undefined) return ffi.QTS_DupValuePointer(context, this.nothing);
-    if (typeof value === 'string' && !value.includes('\0') && value.isWellFormed()) return this.makeText(value);
+    if (typeof value === 'string' && !value.includes('\0') && value.isWellFormed())
+      return this.makeText(value);
     const flat = value instanceof Uint8Array ? this.makeBuffer(value) : this.makeText(pack(value));
     const restored = this.invoke(this.helpers.restore, [flat]);
     this.free(flat);
@@ -136,7 +146,13 @@ export class Values {
   private invoke(target: Pointer, args: readonly Pointer[]): JSValuePointer {
     const { ffi, context, slots } = this;
     for (let index = 0; index < args.length; index++) this.words[slots / WORD_BYTES + index] = args[index];
-    const result = ffi.QTS_Call(context, target, this.nothing, args.length, slots as JSValueConstPointerPointer);
+    const result = ffi.QTS_Call(
+      context,
+      target,
+      this.nothing,
+      args.length,
+      slots as JSValueConstPointerPointer,
+    );
     if (this.tagOf(result) !== Tag.exception) return result;
     const error = ffi.QTS_ResolveException(context, result);
     this.free(result);

@@ -168,7 +168,11 @@ class Task implements Job {
 }
 
 /** Takes the place of the compiler's helper. See ../lower-async.ts. */
-export function callAsync(self: unknown, args: unknown[] | null, body: (...args: unknown[]) => Generator): Watched {
+export function callAsync(
+  self: unknown,
+  args: unknown[] | null,
+  body: (...args: unknown[]) => Generator,
+): Watched {
   const result = new Watched(later);
   try {
     new Task(result, body.apply(self, args!)).run(result);
@@ -184,7 +188,8 @@ export function runJobs(onUnhandled: (reason: unknown) => void): void {
     while (queue.length > 0) {
       const jobs = queue;
       queue = [];
-      for (let index = 0; index < jobs.length; index += 2) (jobs[index] as Job).run(jobs[index + 1] as Watched);
+      for (let index = 0; index < jobs.length; index += 2)
+        (jobs[index] as Job).run(jobs[index + 1] as Watched);
     }
     if (rejected.length === 0) return;
     for (const promise of rejected.splice(0)) if (!promise.waiting) onUnhandled(promise.value);
