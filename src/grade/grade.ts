@@ -10,6 +10,7 @@ import type { Files } from './folders.ts';
 import type { CheckHeading, CheckMark, Shortfall, Verdict } from './marks.ts';
 import { wrappedPrograms, WrapperNeeded } from './native.ts';
 import { ANSWERS_FILE, answerFault, givenAnswer } from './questions.ts';
+import { isOnlyLooking } from './spare-lab.ts';
 import { admit } from './submission.ts';
 import { Trial } from './trial.ts';
 import { drawSeed } from './vary.ts';
@@ -42,10 +43,11 @@ async function firstFailure(
   const plan = workspace.plan(check.topology);
   if (isNative(plan) && !wrapped) throw new WrapperNeeded();
   const native = isNative(plan) ? wrapped : undefined;
+  const { files, spare } = workspace;
   for (const fault of check.faults.length > 0 ? check.faults : [[]]) {
-    const { failure, result } = await new Trial(plan, check, seed, fault, workspace.files, native).run();
+    const { failure, result } = await new Trial(check, { plan, seed, fault, files, spare, native }).run();
     if (failure) return failure;
-    const message = check.answer && answerFault(check.answer, givenAnswer(workspace.files, check.id), result);
+    const message = check.answer && answerFault(check.answer, givenAnswer(files, check.id), result);
     if (message) return { message };
   }
   return undefined;
@@ -94,6 +96,17 @@ function refuseOtherTopologies({ starter, shapes, keys }: Assignment, workspace:
   }
 }
 
+/** Those that only look can share a lab while they follow each other. None goes before a check that it needs. */
+function lookersFirst(checks: readonly Check[]): Check[] {
+  const first: Check[] = [];
+  const later: Check[] = [];
+  for (const check of checks) {
+    const mustWait = later.some(({ id }) => check.needs.includes(id));
+    (isOnlyLooking(check) && !mustWait ? first : later).push(check);
+  }
+  return [...first, ...later];
+}
+
 /** Whatever is wrong with the files, or with reading them, is in the verdict. */
 export async function gradeFiles(
   assignment: Assignment,
@@ -108,16 +121,18 @@ export async function gradeFiles(
     open = new Workspace(admit(assignment, read()), scratch);
     refuseOtherTopologies(assignment, open);
     const warnings = checks[0]?.private === false ? await open.warnings(checks[0].topology) : undefined;
-    const marks: CheckMark[] = [];
-    for (const check of checks) {
-      const unmet = marks.find(({ id, status }) => check.needs.includes(id) && status !== 'passed');
+    const marks = new Map<Check, CheckMark>();
+    for (const check of lookersFirst(checks)) {
+      const unmet = checks.find(
+        (each) => check.needs.includes(each.id) && marks.get(each)!.status !== 'passed',
+      );
       if (check.private)
         secret ??= new Workspace(new Map([...open.files, ...assignment.privateFiles]), scratch);
       if (unmet)
-        marks.push(markOf(check, 'skipped', [], { message: `it needs \`${unmet.id}\` to pass first` }));
-      else marks.push(await runCheck(assignment, check, check.private ? secret! : open, open));
+        marks.set(check, markOf(check, 'skipped', [], { message: `it needs \`${unmet.id}\` to pass first` }));
+      else marks.set(check, await runCheck(assignment, check, check.private ? secret! : open, open));
     }
-    return { checks: marks, warnings };
+    return { checks: checks.map((check) => marks.get(check)!), warnings };
   } catch (error) {
     if (error instanceof WrapperNeeded) return { ...refusedVerdict(checks, error.message), unmarked: true };
     if (!(error instanceof InputError)) throw error;

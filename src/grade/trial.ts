@@ -12,6 +12,7 @@ import type { Check } from './checks.ts';
 import { evidenceFor, explanation, programOutput, stepOf } from './evidence.ts';
 import type { Files } from './folders.ts';
 import { type Shortfall, sum } from './marks.ts';
+import { isAtRest, isOnlyLooking, type Prepared, type Recipe, type SpareLab } from './spare-lab.ts';
 import { wordMismatch } from './wording.ts';
 
 export interface TrialOutcome {
@@ -30,51 +31,80 @@ function withEvidence(shortfall: Shortfall, evidence: string): Shortfall {
   return { ...shortfall, evidence: [evidence, shortfall.evidence].filter(Boolean).join('\n') };
 }
 
+/** What a trial runs, and with what. */
+export interface Circumstances {
+  readonly plan: Plan;
+  readonly seed: number;
+  readonly fault: readonly StepPlan[];
+  /** What the student can read. */
+  readonly files: Files;
+  readonly spare: SpareLab;
+  /** What runs its real processes, if it has any. */
+  readonly native?: Feature;
+}
+
 export class Trial {
   private readonly lab: Lab;
+  private readonly recipe: Recipe;
+  /** Set once the set-up has run, if another check could go on from there. */
+  private prepared: Prepared | undefined;
   /** The steps so far, as `-c` would take them. */
-  private readonly lines: string[] = [];
+  private readonly lines: string[];
   private failed: { result: StepResult; step: StepPlan } | undefined;
 
   constructor(
-    plan: Plan,
     private readonly check: Check,
-    private readonly seed: number,
-    private readonly fault: readonly StepPlan[],
-    /** What the student can read. */
-    private readonly files: Files,
-    /** What runs its real processes, if it has any. */
-    private readonly native?: Feature,
+    private readonly circumstances: Circumstances,
   ) {
-    this.lab = new Lab(plan, {
-      seed,
-      writeFiles: false,
-      root: plan.files.root,
-      features: native && [native],
-    });
-    this.lab.world.sim.maxEvents = check.budget;
-    this.lab.onResult((result, step) => {
-      if (!result.ok) this.failed ??= { result, step };
-    });
+    const { plan, seed, spare, native } = circumstances;
+    this.recipe = { plan, seed, budget: check.budget, setup: check.setup };
+    this.prepared = spare.take(this.recipe);
+    this.lines = [...(this.prepared?.lines ?? [])];
+    this.lab =
+      this.prepared?.lab ??
+      new Lab(plan, { seed, writeFiles: false, root: plan.files.root, features: native && [native] });
+    const { sim } = this.lab.world;
+    sim.maxEvents = check.budget;
+    // Other checks' looks do not count against this one's budget.
+    if (this.prepared) sim.events = this.prepared.events;
   }
 
   async run(): Promise<TrialOutcome> {
+    const { lab } = this;
+    const listening = lab.world.scope.child();
+    lab.onResult((result, step) => {
+      if (!result.ok) this.failed ??= { result, step };
+    }, listening);
+    let untouched: Prepared | undefined;
     try {
-      return await this.play();
+      this.prepared ??= await this.prepare();
+      const outcome = await this.play();
+      if (isOnlyLooking(this.check)) untouched = this.prepared;
+      return outcome;
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       return { failure: this.programFailure() ?? this.shortfall(`the run was stopped: ${error.message}`) };
     } finally {
-      this.lab.close();
+      listening.close();
+      if (untouched) this.circumstances.spare.keep(this.recipe, untouched);
+      else lab.close();
     }
+  }
+
+  private async prepare(): Promise<Prepared | undefined> {
+    const { lab, check } = this;
+    await this.perform(check.setup);
+    if (this.failed || this.circumstances.native || !isAtRest(lab)) return undefined;
+    return { lab, lines: [...this.lines], events: lab.stats.events };
   }
 
   private async play(): Promise<TrialOutcome> {
     const { setup, steps, maxFrames, maxMessages } = this.check;
-    await this.perform([...setup, ...this.fault]);
+    const { fault } = this.circumstances;
+    await this.perform(fault);
     const before = this.traffic();
     const result = await this.perform(steps);
-    if ([...setup, ...this.fault, ...steps].some(({ line }) => line.endsWith('&')))
+    if ([...setup, ...fault, ...steps].some(({ line }) => line.endsWith('&')))
       await this.perform([WAIT_FOR_JOBS]);
     const failure = this.programFailure() ?? (await this.stepFailure());
     if (failure) return { failure };
@@ -133,21 +163,22 @@ export class Trial {
     const words = wordMismatch(expect, result, {
       command,
       task: `${title} ${hint}`,
-      files: [...this.files.values()],
+      files: [...this.circumstances.files.values()],
     });
     return error.replace(fault, () => words);
   }
 
   private shortfall(message: string, time = this.lab.stats.virtualSeconds, node?: string): Shortfall {
-    const fault = this.fault.map(({ line }) => line).join(', ');
+    const { seed, native } = this.circumstances;
+    const fault = this.circumstances.fault.map(({ line }) => line).join(', ');
     return {
       message,
       evidence: programOutput(this.lab),
       ...(fault !== '' && { fault }),
       // A run with real processes does not repeat.
-      moment: this.native
+      moment: native
         ? undefined
-        : { topology: this.check.topology, seed: this.seed, time, steps: [...this.lines], node },
+        : { topology: this.check.topology, seed, time, steps: [...this.lines], node },
     };
   }
 }

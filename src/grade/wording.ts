@@ -1,5 +1,5 @@
 // A failed `expect`, in a sentence that does not give away what the student was to work out.
-import { entriesOf, isMapping, type Mapping, valueAt } from '../feature/document.ts';
+import { entriesOf, isMapping, type Mapping, mappingOf, valueAt } from '../feature/document.ts';
 import { isComparison, isOperator, mismatch } from '../lab/expect/mismatch.ts';
 import { formatCell } from '../text/table.ts';
 
@@ -32,9 +32,18 @@ function mentions(text: string, value: string): boolean {
   return new RegExp(String.raw`(?<![\w.])${escaped}(?![\w/]|\.\d)`).test(text);
 }
 
+/** A sentence has no room for line breaks, so lines are parted by slashes. The evidence has them as printed. */
+function onOneLine(value: unknown): unknown {
+  if (typeof value === 'string') return value.split(/\r?\n/).filter(Boolean).join(' / ');
+  if (Array.isArray(value)) return value.map(onOneLine);
+  return isMapping(value)
+    ? mappingOf(entriesOf(value).map(([key, inner]) => [key, onOneLine(inner)]))
+    : value;
+}
+
 function shown(value: unknown): string {
   if (Array.isArray(value) && value.length === 0) return 'none';
-  const text = value === undefined || value === null || value === '' ? 'nothing' : formatCell(value);
+  const text = formatCell(onOneLine(value ?? '')) || 'nothing';
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}...` : text;
 }
 

@@ -18,10 +18,12 @@ import { pinnedDocument, toYaml } from '../topology/running.ts';
 import { MAIN_TOPOLOGY } from './checks.ts';
 import { type Files, writeFolder } from './folders.ts';
 import { ANSWERS_FILE } from './questions.ts';
+import { SpareLab } from './spare-lab.ts';
 
 /** A copy of the admitted files, in a folder that holds nothing else and that no path may leave. */
 export class Workspace {
   readonly folder: string;
+  readonly spare = new SpareLab();
   private readonly plans = new Map<string, Plan>();
   private readonly digests = new Map<string, string>();
 
@@ -84,6 +86,7 @@ export class Workspace {
   }
 
   close(): void {
+    this.spare.close();
     rmSync(this.folder, { recursive: true, force: true });
   }
 

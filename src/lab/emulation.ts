@@ -18,13 +18,13 @@ import { noSuch } from '../text/words.ts';
 import { PlanEditor } from '../topology/change/change.ts';
 import { pinnedPlan } from '../topology/change/pinned-plan.ts';
 import { type LoadOptions, replan } from '../topology/load.ts';
-import { compileNode } from '../topology/plan/compile.ts';
 import { ownMediumOf } from '../topology/plan/media.ts';
 import type { Address, Family } from '../wire/address.ts';
 import { HostsFile } from './hosts-file.ts';
 import { namedNodes, namedSegment } from './language/parse.ts';
 import { nameServiceOf } from './names.ts';
 import { LabNode, type Surroundings } from './node.ts';
+import { startingConfig } from './starting-config.ts';
 import { StepRunner } from './steps.ts';
 
 export interface EmulationOptions {
@@ -87,7 +87,10 @@ export class Emulation implements World {
     for (const node of plan.nodes.values()) {
       yield;
       const own = node.interfaces.flatMap((member) => ports.get(member) ?? []);
-      this.nodes.set(node.name, new LabNode(surroundings, node, own, compileNode(node, plan, this.features)));
+      this.nodes.set(
+        node.name,
+        new LabNode(surroundings, node, own, startingConfig(node, plan, this.features)),
+      );
     }
     watch?.(this);
     for (const observer of this.features.flatMap((feature) => feature.observers ?? []))
@@ -99,12 +102,12 @@ export class Emulation implements World {
     }
   }
 
-  /** Frees what the garbage collector would not, such as sandboxes. */
+  /** Frees what the garbage collector would not, such as sandboxes. No port goes dark, for others to react to. */
   *dismantle(): Work {
     this.scope.close();
     for (const node of this.nodes.values()) {
       yield;
-      node.machine.crash();
+      node.kernel?.scope.close();
     }
   }
 

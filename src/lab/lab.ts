@@ -63,11 +63,16 @@ function faultOf(action: () => void): string | undefined {
   }
 }
 
+/** Without any of the user's it is always one array, so that what is worked out from it is kept between labs. */
+function featuresOf({ features = [] }: LabOptions): readonly Feature[] {
+  return features.length > 0 ? [...FEATURES, ...features] : FEATURES;
+}
+
 /** How topologies are loaded for a lab: with its features, and with each step of the script checked. */
 export function loadOptions(
   options: LabOptions = {},
 ): Required<Pick<LoadOptions, 'checkStep'>> & LoadOptions {
-  const features = [...FEATURES, ...(options.features ?? [])];
+  const features = featuresOf(options);
   const language = languageOf(features);
   const overlays = features.flatMap((feature) => feature.overlays ?? []);
   const checkStep = (step: StepPlan, nodes: ReadonlySet<string>): string | undefined =>
@@ -119,7 +124,7 @@ export class Lab {
 
   constructor(plan: Plan, options: LabOptions = {}, build: (work: Work) => void = atOnce) {
     this.script = plan.script;
-    this.emulation = new Emulation(plan, { ...options, features: loadOptions(options).features });
+    this.emulation = new Emulation(plan, { ...options, features: featuresOf(options) });
     this.onFailure((failure) => this.failures.push(failure));
     build(this.emulation.build(options.watch));
   }
@@ -192,9 +197,9 @@ export class Lab {
     this.emulation.steps.halt();
   }
 
-  /** Hears of each result as its step ends, also in the background. */
-  onResult(listener: (result: StepResult, step: StepPlan) => void): void {
-    this.emulation.steps.finished.on(this.emulation.scope, listener);
+  /** Hears of each result as its step ends, also in the background, for as long as the scope is open. */
+  onResult(listener: (result: StepResult, step: StepPlan) => void, scope = this.emulation.scope): void {
+    this.emulation.steps.finished.on(scope, listener);
   }
 
   onFailure(listener: (failure: Failure) => void): void {

@@ -1,4 +1,4 @@
-import { type Edit, NodeConfig, type RowChange, type Table } from '../feature/config.ts';
+import type { Edit, NodeConfig, RowChange, Table } from '../feature/config.ts';
 import type { Daemon, Protocol } from '../feature/feature.ts';
 import type { NodePlan, Plan } from '../feature/plan.ts';
 import { CORE_TABLES } from '../feature/tables/core.ts';
@@ -41,11 +41,11 @@ export class LabNode implements LiveNode {
     private readonly surroundings: Surroundings,
     public plan: NodePlan,
     readonly ports: readonly Port[],
-    compiled: readonly Edit[],
+    compiled: NodeConfig,
   ) {
     this.name = plan.name;
     this.clock = plan.clock;
-    this.saved = NodeConfig.of(compiled);
+    this.saved = compiled.copy();
     this.config = this.saved.copy();
     this.machine = new Machine(surroundings.network.sim, plan.name, plan.clock, surroundings.namesFor(this));
   }

@@ -243,7 +243,7 @@ export class StepRunner {
       const context = { world, args, scope, origin: { step: line.command, time: world.sim.now } };
       const work = command.on === 'lab' ? command.run(context) : runOn(node!, command, context);
       return ended({
-        result: await (work instanceof Promise ? Promise.race([work, cutShort(scope, node)]) : work),
+        result: await (work instanceof Promise ? Promise.race([work, cutShort(work, scope, node)]) : work),
       });
     } catch (error) {
       return ended({
@@ -270,12 +270,14 @@ function runOn(node: LiveNode, command: NodeCommand, context: LabContext): unkno
   return command.run({ ...context, node, kernel: node.kernel!, resolve });
 }
 
-function cutShort(scope: Scope, node: LiveNode | undefined): Promise<never> {
+/** Rejects if the scope closes before the work has ended. */
+function cutShort(work: Promise<unknown>, scope: Scope, node: LiveNode | undefined): Promise<never> {
   const kernel = node?.kernel;
   return new Promise((_, reject) => {
-    scope.onClose(() => {
+    const withdraw = scope.onClose(() => {
       scope.sim.yieldToPromises();
       reject(new StepError(kernel?.scope.open === false ? `${kernel.name} crashed` : 'it was cut short'));
     });
+    work.then(withdraw, withdraw);
   });
 }

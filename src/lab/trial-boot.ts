@@ -20,7 +20,8 @@ export async function afterStartup(plan: Plan): Promise<Plan> {
   const lab = new Lab(plan, { writeFiles: false });
   try {
     await finishStartups(lab);
-    return { ...observedPlan(lab.world), warnings: warningsOf(lab.world) };
+    const observed = observedPlan(lab.world);
+    return { ...observed, warnings: warningsOf(lab.world, observed) };
   } finally {
     lab.close();
   }

@@ -1,7 +1,7 @@
 // What is likely wrong in a lab that commands have set up. Only running them can show that.
 import type { Origin } from '../feature/config.ts';
 import type { Path } from '../feature/document.ts';
-import { hasStartup, type Report } from '../feature/plan.ts';
+import { hasStartup, type Plan, type Report } from '../feature/plan.ts';
 import { LEFT_OUT, type Skip, SKIPPED } from '../feature/utility.ts';
 import type { Observer, World } from '../feature/world.ts';
 import type { Problem } from '../text/problem.ts';
@@ -70,8 +70,7 @@ export function skippedLines(world: World): Problem[] {
   ];
 }
 
-function mistakesIn(world: World): Problem[] {
-  const plan = observedPlan(world);
+function mistakesIn(world: World, plan = observedPlan(world)): Problem[] {
   const found = world.features
     .flatMap((feature) => feature.doubts?.(world) ?? [])
     .map(({ origin, message }) => warningAt(origin, message));
@@ -82,14 +81,14 @@ function mistakesIn(world: World): Problem[] {
   return found.sort(byPlace).slice(0, MAX_PROBLEMS);
 }
 
-/** The file's own warnings, and with a startup those of the lab as it now is. */
-export function warningsOf(world: World): Problem[] {
+/** The file's own warnings, and with a startup those of the lab as it now is. `observed` saves observing it again. */
+export function warningsOf(world: World, observed?: Plan): Problem[] {
   const { plan } = world;
   const obstacles = [...world.nodes.values()].flatMap((node) =>
     node.obstacles.map((cause) => warningAt(undefined, `on \`${node.name}\`, ${cause}`)),
   );
   if (!hasStartup(plan)) return [...plan.warnings, ...obstacles];
   const known = new Set(plan.warnings.map(({ message }) => message));
-  const fresh = mistakesIn(world).filter(({ message }) => !known.has(message));
+  const fresh = mistakesIn(world, observed).filter(({ message }) => !known.has(message));
   return [...plan.warnings, ...fresh, ...obstacles, ...skippedLines(world)];
 }

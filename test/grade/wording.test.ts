@@ -34,6 +34,8 @@ test.each<[string, unknown, unknown, string]>([
     [{ address: '10.1.0.1' }, { address: '10.1.0.7' }],
     'expected no item with this address, got address 10.1.0.7',
   ],
+  ['sh x', { output: 'up' }, { output: 'a: down\nb: down\n' }, 'output: expected up, got a: down / b: down'],
+  ['sh x', { contains: 'up\n' }, '\n', 'expected text with up, got nothing'],
   ['show x', { length: 2 }, PORTS, 'length: expected 2, got 1'],
   ['why b', { path: 'a r2 b' }, { path: 'a r1 b' }, 'path: expected another value, got a r1 b'],
 ])('%s with %j is put in words that keep the answer back', (command, expected, actual, words) => {

@@ -11,6 +11,8 @@ import type { Language } from './language.ts';
 import { byFit, isExact, type Match, matchCommand, startingWith } from './match.ts';
 import { foreground, isGlob, type Line, matchNames, splitLine, splitTarget } from './words.ts';
 
+const MOST_KEPT = 500;
+
 /** A line that names one command, with arguments that fit its usage. */
 export interface Invocation {
   readonly line: Line;
@@ -26,7 +28,7 @@ function argumentsOf(values: ReadonlyMap<string, string[]>): Arguments {
     optional,
     has: (name) => values.has(name),
     text: (name) => optional(name)!,
-    list: (name) => values.get(name) ?? [],
+    list: (name) => [...(values.get(name) ?? [])],
     read<Value>(name: string, field: Field<Value>): Value | undefined {
       return values.has(name) ? readWords(field, optional(name)!, `${name}: `) : undefined;
     },
@@ -123,8 +125,7 @@ function labStep({ command }: Line, own: () => Invocation, language: Language): 
   }
 }
 
-/** Throws a StepError that says what to write. */
-export function parseStep(text: string, language: Language): Invocation {
+function readStep(text: string, language: Language): Invocation {
   const line = splitTarget(text);
   const own = (): Invocation => parseCommand(splitLine(text), language.commands);
   if (line.target === undefined) return labStep(line, own, language);
@@ -140,6 +141,18 @@ export function parseStep(text: string, language: Language): Invocation {
     if (error instanceof StepError) return shell;
     throw error;
   }
+}
+
+/** The latest lines. A step that is tried again, or run on many seeds or submissions, is read once. */
+const understood = new WeakMap<Language, Map<string, Invocation>>();
+
+/** Throws a StepError that says what to write. */
+export function parseStep(text: string, language: Language): Invocation {
+  const known = understood.get(language) ?? new Map<string, Invocation>();
+  const invocation = known.get(text) ?? readStep(text, language);
+  if (known.size === MOST_KEPT) known.clear();
+  understood.set(language, known.set(text, invocation));
+  return invocation;
 }
 
 /** The nodes that a name, a glob or a list of them stands for. Throws a StepError if it stands for none. */
