@@ -34,8 +34,8 @@ const TRIALS: Record<string, (block: Block) => Promise<void>> = {
     const log = vi.spyOn(console, 'log').mockImplementation(() => {});
     onTestFinished(() => log.mockRestore());
     await load(block);
-    // A ping crosses the link twice, so about 81 come back.
-    expect(log).toHaveBeenCalledWith(expect.stringMatching(/^[78]\d of 100/));
+    // The page's transcript has the same count.
+    expect(log).toHaveBeenCalledWith('72 of 100 came back');
   },
 
   async 'herald.ts'(block) {

@@ -6,7 +6,8 @@ import { describe, expect, test } from 'vitest';
 import { createProgram } from '../../src/cli/program.ts';
 import { bundledLabs } from '../../src/grade/catalogue.ts';
 import { FEATURES } from '../../src/lab/features.ts';
-import { grammarOf, nameOf } from '../../src/lab/language/grammar.ts';
+import { entriesFor, entriesOf } from '../../src/lab/help/entries.ts';
+import { grammarOf } from '../../src/lab/language/grammar.ts';
 import { languageOf } from '../../src/lab/language/language.ts';
 import { parseStep } from '../../src/lab/language/parse.ts';
 import { packagePath } from '../../src/text/package.ts';
@@ -34,6 +35,11 @@ function leadsSomewhere(link: string, from: string): boolean {
   const [file, anchor] = link.split('#');
   const path = file ? posix.join(posix.dirname(from), file) : from;
   return existsSync(packagePath(path)) && (anchor === undefined || anchorsOf(path).includes(anchor));
+}
+
+function brokenLinksOf({ path, prose }: { path: string; prose: string }): string[] {
+  const links = [...prose.matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
+  return links.filter((link) => !leadsSomewhere(link, path));
 }
 
 /** The lines that a usage stands for: with and without what is optional, and with each choice. */
@@ -94,8 +100,7 @@ function faultsOf(lines: string[], judge: (line: string) => string | undefined):
 
 describe.each([...PAGES, readPage('README.md')])('$path', ({ path, prose, blocks }) => {
   test('its links and the files that it names exist', () => {
-    const links = [...prose.matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
-    expect(links.filter((link) => !leadsSomewhere(link, path))).toEqual([]);
+    expect(brokenLinksOf({ path, prose })).toEqual([]);
     const files = codeSpans(prose).filter((span) =>
       /^(src|test|labs|bench|scripts)\/[a-z\d/.-]*$/.test(span),
     );
@@ -126,21 +131,17 @@ test('docs/architecture.md names every layer, and only parts of the source that 
   expect(parts).toEqual(expect.arrayContaining(readdirSync(packagePath('src')).map((layer) => `${layer}/`)));
 });
 
-test('docs/learning/commands.md lists every subcommand', () => {
-  const { prose } = readPage('docs/learning/commands.md');
-  expect(
-    SUBCOMMANDS.map((command) => command.name()).filter((name) => !prose.includes(`\`hoplab ${name}`)),
-  ).toEqual([]);
+test('each `help` that the manual points to lists some commands', () => {
+  const asked = PAGES.flatMap(({ prose }) => codeSpans(prose)).flatMap(
+    (span) => /^help ([a-z][a-z -]*)$/.exec(span)?.[1] ?? [],
+  );
+  const entries = entriesOf(FEATURES);
+  expect(asked).toContain('ospf');
+  for (const words of asked) expect(entriesFor(words, entries), words).not.toEqual([]);
 });
 
-test('every step is in the manual', () => {
-  const lines = PAGES.flatMap(({ prose }) => codeSpans(prose))
-    .flatMap(linesOf)
-    .map((line) => `${line.replace(/^\S+: /, '')} `);
-  const names = COMMANDS.map(nameOf).flatMap(linesOf);
-  expect([...new Set(names)].filter((name) => !lines.some((line) => line.startsWith(`${name} `)))).toEqual(
-    [],
-  );
+test("the changelog's links lead somewhere", () => {
+  expect(brokenLinksOf(readPage('CHANGELOG.md'))).toEqual([]);
 });
 
 test('docs/limits.md leads to each list of what is left out', () => {

@@ -1,8 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { createProgram } from '../../src/cli/program.ts';
 import { folderWith, hoplab } from '../support/lab.ts';
 import { PAGES, readPage } from './pages.ts';
+
+const pages = [...PAGES, readPage('README.md')];
 
 /** A line that is only `...` stands for any lines. */
 function patternOf(shown: string): RegExp {
@@ -10,31 +13,75 @@ function patternOf(shown: string): RegExp {
   return new RegExp(`^${escaped.replace(/^ *\\\.\\\.\\\.\n/gm, '(?:.*\\n)*?')}$`);
 }
 
-const pages = [...PAGES, readPage('README.md')].filter(({ blocks }) =>
-  blocks.some(({ language }) => language === 'console'),
+/** A line must mean the same to every shell, so it has only plain words and double quotes. */
+function wordsOf(line: string): string[] {
+  expect(line).toMatch(/^(?:[\w ./-]|"[^"$`\\!]*")+$/);
+  return line.match(/"[^"]*"|\S+/g)!.map((word) => word.replaceAll('"', ''));
+}
+
+async function printedHere(args: string[], cwd: string): Promise<string> {
+  let printed = '';
+  const keep = (text: unknown) => Boolean((printed += String(text)));
+  const spies = [process.stdout, process.stderr].map((out) =>
+    vi.spyOn(out, 'write').mockImplementation(keep),
+  );
+  const home = process.cwd();
+  process.chdir(cwd);
+  try {
+    await createProgram().parseAsync(args, { from: 'user' });
+    return printed;
+  } finally {
+    process.chdir(home);
+    process.exitCode = undefined;
+    for (const spy of spies) spy.mockRestore();
+  }
+}
+
+/** Starting a process costs more than most runs do. But a capture is whole only at the exit, and seeds need workers. */
+async function printedBy(args: string[], cwd: string): Promise<string> {
+  const isPlain = !args.some((word) => ['--pcap', '--seeds', '--html'].includes(word));
+  if (isPlain && ['run', 'check', 'decode', 'generate'].includes(args[0])) return printedHere(args, cwd);
+  const { stdout, stderr } = hoplab(args, { cwd });
+  return stderr + stdout;
+}
+
+// The figures of that page come from benchmarks.
+test.each(pages.filter(({ path }) => !/^docs\/(README|performance)\.md$/.test(path)))(
+  '$path has a transcript, and prints what it says',
+  async ({ blocks }) => {
+    expect.hasAssertions();
+    let cwd = folderWith();
+    for (const { language, file, text } of blocks) {
+      if (file) {
+        mkdirSync(dirname(join(cwd, file)), { recursive: true });
+        writeFileSync(join(cwd, file), text);
+      }
+      // JSON has no comment in which to give its name.
+      if (language === 'json') writeFileSync(join(cwd, 'stale.jsonl'), text);
+      if (language !== 'console') continue;
+      expect(text).toMatch(/^\$ /);
+      for (const [, line, shown] of text.matchAll(/^\$ (?:npx )?(.*)\n((?:(?!\$ ).*\n)*)/gm)) {
+        const [program, ...args] = wordsOf(line);
+        if (program === 'cd') {
+          cwd = join(cwd, args[0]);
+          continue;
+        }
+        expect(program).toBe('hoplab');
+        const printed = await printedBy(args, cwd);
+        expect(printed, line).toMatch(patternOf(shown));
+        if (!shown.includes('FAILED')) expect(printed, line).not.toContain('FAILED');
+      }
+    }
+  },
 );
 
-test.each(pages)('$path prints what it says', ({ blocks }) => {
-  expect.hasAssertions();
-  let cwd = folderWith();
-  for (const { language, file, text } of blocks) {
-    if (file) {
-      mkdirSync(dirname(join(cwd, file)), { recursive: true });
-      writeFileSync(join(cwd, file), text);
-    }
-    // JSON has no comment in which to give its name.
-    if (language === 'json') writeFileSync(join(cwd, 'stale.jsonl'), text);
-    if (language !== 'console') continue;
-    for (const [, line, shown] of text.matchAll(/^\$ (?:npx )?(.*)\n((?:(?!\$ ).*\n)*)/gm)) {
-      const [program, ...args] = line.match(/"[^"]*"|\S+/g)!.map((word) => word.replaceAll('"', ''));
-      if (program === 'cd') {
-        cwd = join(cwd, args[0]);
-        continue;
-      }
-      const { stdout, stderr } = hoplab(args, { cwd });
-      expect(stderr + stdout, line).toMatch(patternOf(shown));
-    }
-  }
+test('no transcript is written in a way that these tests would pass over', () => {
+  const strays = pages.filter(
+    ({ prose, blocks }) =>
+      /```|~~~|^\s*\$ /m.test(prose) ||
+      blocks.some(({ language, text }) => language !== 'console' && /^\s*\$ /m.test(text)),
+  );
+  expect(strays.map(({ path }) => path)).toEqual([]);
 });
 
 /** A `prompt` block starts at the prompt of a bundled topology, and has only the lines that are typed. */
