@@ -79,7 +79,7 @@ function stepsOf(prose: string): string[] {
 function invocationFault(line: string): string | undefined {
   const [, name, first = '', ...rest] = line.split(' ');
   const subcommand = SUBCOMMANDS.find((command) => command.name() === name);
-  if (!subcommand) return 'no such subcommand';
+  if (!subcommand) return name === '--help' ? undefined : 'no such subcommand';
   const { options } = subcommand.commands.find((command) => command.name() === first) ?? subcommand;
   const flags = ['--help', ...options.flatMap(({ short, long }) => [short, long])];
   const unknown = [first, ...rest].find((word) => /^--?[a-z]/.test(word) && !flags.includes(word));

@@ -1,10 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { createProgram } from '../../src/cli/program.ts';
 import { folderWith, hoplab } from '../support/lab.ts';
 import { PAGES, readPage } from './pages.ts';
 
+const HOME = process.cwd();
 const pages = [...PAGES, readPage('README.md')];
 
 /** A line that is only `...` stands for any lines. */
@@ -21,31 +22,38 @@ function wordsOf(line: string): string[] {
 
 async function printedHere(args: string[], cwd: string): Promise<string> {
   let printed = '';
-  const keep = (text: unknown) => Boolean((printed += String(text)));
+  const keep = (text: unknown, done?: unknown) => {
+    printed += String(text);
+    if (typeof done === 'function') done();
+    return true;
+  };
   const spies = [process.stdout, process.stderr].map((out) =>
     vi.spyOn(out, 'write').mockImplementation(keep),
   );
-  const home = process.cwd();
-  process.chdir(cwd);
-  try {
-    await createProgram().parseAsync(args, { from: 'user' });
-    return printed;
-  } finally {
-    process.chdir(home);
+  const restore = () => {
+    process.chdir(HOME);
     process.exitCode = undefined;
     for (const spy of spies) spy.mockRestore();
-  }
+  };
+  // Other test files share this process, so it must be put right even after a timeout.
+  onTestFinished(restore);
+  process.chdir(cwd);
+  await createProgram().parseAsync(args, { from: 'user' });
+  restore();
+  return printed;
 }
 
-/** Starting a process costs more than most runs do. But a capture is whole only at the exit, and seeds need workers. */
+/** These start workers, finish a file at the exit, or leave it to `main.ts` to print their errors. */
+const NEED_A_PROCESS = new Set(['grade', '--seeds', '--pcap', 'validate']);
+
+/** Starting a process costs more than most commands do. */
 async function printedBy(args: string[], cwd: string): Promise<string> {
-  const isPlain = !args.some((word) => ['--pcap', '--seeds', '--html'].includes(word));
-  if (isPlain && ['run', 'check', 'decode', 'generate'].includes(args[0])) return printedHere(args, cwd);
+  if (!args.some((word) => NEED_A_PROCESS.has(word))) return printedHere(args, cwd);
   const { stdout, stderr } = hoplab(args, { cwd });
   return stderr + stdout;
 }
 
-// The figures of that page come from benchmarks.
+// The index has nothing to run, and the figures of performance.md come from benchmarks.
 test.each(pages.filter(({ path }) => !/^docs\/(README|performance)\.md$/.test(path)))(
   '$path has a transcript, and prints what it says',
   async ({ blocks }) => {
