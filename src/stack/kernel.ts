@@ -152,7 +152,7 @@ export class Kernel {
   /** The new addresses take the place of the first that goes, or else come last. */
   changeAddresses(iface: Device, removed: readonly Assigned[], added: readonly Assigned[]): void {
     const before = iface.addresses;
-    const after = replaced(before, removed, added);
+    const { after, gone } = replaced(before, removed, added);
     const stays = (own: Assigned, index: number): boolean =>
       isSame(own, before[index]) && own.unrouted === before[index].unrouted;
     if (after.length === before.length && after.every(stays)) return;
@@ -164,12 +164,12 @@ export class Kernel {
       address: primary.address,
       length: primary.length,
     });
-    for (const { address } of before) this.countAddress(address, -1);
-    for (const { address } of after) this.countAddress(address, 1);
+    for (const { address } of gone) this.countAddress(address, -1);
+    for (const { address } of added) this.countAddress(address, 1);
     this.ownsSubnets = this.loopback.addresses.some(({ length }) => length < 32);
-    for (const own of before) this.connect(subnetOf(own));
-    if (keepsPrimary) this.announceChange(iface);
-    else this.refresh(iface);
+    for (const own of gone) this.connect(subnetOf(own));
+    if (!keepsPrimary) this.startAfresh(iface);
+    this.announceChange(iface, added);
   }
 
   /** The IP that carries packets to an address. */
@@ -207,9 +207,8 @@ export class Kernel {
 
   /** Brings ARP, the routes and the daemons in line with an interface's carrier and addresses. */
   refresh(iface: Device): void {
-    iface.arp.reset();
-    this.ipv6.follow(iface);
-    this.announceChange(iface);
+    this.startAfresh(iface);
+    this.announceChange(iface, iface.addresses);
   }
 
   /** A random stream for one purpose. Keep it: asking again starts it again. */
@@ -229,8 +228,13 @@ export class Kernel {
     this.network.drop(this.name, frame, reason, data);
   }
 
-  private announceChange(iface: Device): void {
-    for (const own of iface.addresses) this.connect(subnetOf(own));
+  private startAfresh(iface: Device): void {
+    iface.arp.reset();
+    this.ipv6.follow(iface);
+  }
+
+  private announceChange(iface: Device, addresses: readonly Assigned[]): void {
+    for (const own of addresses) this.connect(subnetOf(own));
     this.interfaceChanged.emit(iface);
   }
 
@@ -253,7 +257,7 @@ export class Kernel {
       each.up &&
       (isIpv4(subnet)
         ? each.addresses.some((own) => subnetOf(own) === subnet && !own.unrouted)
-        : each.ipv6?.subnets.includes(subnet) === true);
+        : each.ipv6?.isOn(subnet) === true);
     const iface = this.interfaces.find(isOn) ?? (isOn(this.loopback) ? this.loopback : undefined);
     if (!iface) return this.routes.remove(subnet, CONNECTED.name);
     const nextHops = [{ via: UNSPECIFIED, iface }];
@@ -275,13 +279,14 @@ function replaced(
   list: readonly Assigned[],
   removed: readonly Assigned[],
   added: readonly Assigned[],
-): Assigned[] {
+): { after: Assigned[]; gone: Assigned[] } {
   const result = [...list];
+  const gone: Assigned[] = [];
   let place = list.length;
-  for (const gone of removed) {
-    const index = result.findIndex((own) => isSame(own, gone));
+  for (const each of removed) {
+    const index = result.findIndex((own) => isSame(own, each));
     if (index < 0) continue;
-    result.splice(index, 1);
+    gone.push(...result.splice(index, 1));
     place = Math.min(place, index);
   }
   const plain = added.map(({ address, length, unrouted, peer }) => ({
@@ -290,5 +295,5 @@ function replaced(
     ...(unrouted && { unrouted }),
     ...(peer !== undefined && { peer }),
   }));
-  return result.toSpliced(place, 0, ...plain);
+  return { after: result.toSpliced(place, 0, ...plain), gone };
 }

@@ -102,15 +102,19 @@ export abstract class NeighborCache<Kind extends Address> {
   }
 
   entries(): NeighborEntry<Kind>[] {
-    return [...this.neighbors.values()]
-      .filter((neighbor) => !this.hasExpired(neighbor))
-      .map((neighbor) => ({
-        address: neighbor.address,
-        mac: neighbor.mac,
-        state: this.stateOf(neighbor),
-        age: neighbor.confirmedAt === ALWAYS ? 0 : this.kernel.sim.now - neighbor.heardAt,
-        isRouter: neighbor.isRouter,
-      }));
+    return [...this.neighbors.keys()].flatMap((address) => this.entry(address) ?? []);
+  }
+
+  entry(address: Kind): NeighborEntry<Kind> | undefined {
+    const neighbor = this.neighbors.get(address);
+    if (!neighbor || this.hasExpired(neighbor)) return undefined;
+    return {
+      address,
+      mac: neighbor.mac,
+      state: this.stateOf(neighbor),
+      age: neighbor.confirmedAt === ALWAYS ? 0 : this.kernel.sim.now - neighbor.heardAt,
+      isRouter: neighbor.isRouter,
+    };
   }
 
   /** Asks who has the address: everyone, or the one whose MAC address is known. */

@@ -1,3 +1,4 @@
+import { groupBy } from '../../sim/group-by.ts';
 import type { Random } from '../../sim/random.ts';
 import type { Scope } from '../../sim/scope.ts';
 import { type Nanos, SECOND } from '../../sim/time.ts';
@@ -12,8 +13,9 @@ import {
   solicitedNodeOf,
 } from '../../wire/ipv6-address.ts';
 import { IPV6_MIN_MTU } from '../../wire/ipv6.ts';
-import { type Assigned, type Device, subnetOf } from '../devices/device.ts';
+import type { Assigned, Device } from '../devices/device.ts';
 import type { Kernel } from '../kernel.ts';
+import { CONNECTED } from '../routes.ts';
 import { DUPLICATE_ADDRESS } from './events.ts';
 import { MulticastListener } from './listener.ts';
 import { NeighborDiscovery } from './neighbors.ts';
@@ -22,6 +24,7 @@ import { RouterDiscovery } from './router-discovery.ts';
 
 /** The first probe waits up to this long, so that nodes that start together do not all ask at once (RFC 4862 §5.4.2). */
 const MAX_PROBE_DELAY: Nanos = SECOND;
+const NO_SUBNETS: ReadonlySet<Ipv6Prefix> = new Set();
 
 /** IPv6 on one device: its addresses through their lives (RFC 4862), and what it knows of its link. */
 export class Ipv6Interface {
@@ -42,6 +45,8 @@ export class Ipv6Interface {
   private sessionMac: Mac = 0;
   /** The addresses that the kernel counts as its own on this device's behalf. */
   private owned: readonly Ipv6[] = [];
+  /** The subnets that the kernel routes to it: none while it is down. */
+  private connected: ReadonlySet<Ipv6Prefix> = NO_SUBNETS;
 
   constructor(
     private readonly kernel: Kernel,
@@ -78,6 +83,10 @@ export class Ipv6Interface {
     return this.owned.includes(address);
   }
 
+  isOn(subnet: Ipv6Prefix): boolean {
+    return this.connected.has(subnet);
+  }
+
   /** Starts afresh when the link comes up, or its MAC address changes. */
   follow(): void {
     const { device } = this;
@@ -93,15 +102,14 @@ export class Ipv6Interface {
 
   /** Makes its given addresses these. */
   give(given: readonly Assigned<Ipv6>[]): void {
-    const stays = (own: OwnAddress): boolean =>
-      own.origin === 'given'
-        ? given.some(
-            (each) =>
-              each.address === own.address && each.length === own.length && each.unrouted === own.unrouted,
-          )
-        : !given.some(({ address }) => address === own.address);
+    const wanted = groupBy(given, ({ address }) => address);
+    const stays = ({ address, origin, length, unrouted }: OwnAddress): boolean =>
+      origin === 'given'
+        ? (wanted.get(address) ?? []).some((each) => each.length === length && each.unrouted === unrouted)
+        : !wanted.has(address);
     this.remove((own) => !stays(own));
-    for (const own of given) if (!this.find(own.address)) this.add(own, 'given');
+    for (const { address } of this.addresses) wanted.delete(address);
+    for (const [own] of wanted.values()) this.add(own, 'given');
     this.publish(true);
   }
 
@@ -131,7 +139,7 @@ export class Ipv6Interface {
 
   /** Brings the kernel's addresses and routes in line, and tells the daemons if there is news. */
   publish(isNews: boolean): void {
-    const { kernel, device, owned, subnets } = this;
+    const { kernel, device, owned, connected } = this;
     const least = Math.min(device.mtu, device.tuning.ipv6.mtu, this.discovery?.mtu ?? Infinity);
     this.mtu = Math.max(IPV6_MIN_MTU, least);
     this.owned = this.addresses.filter((own) => own.usable).map(({ address }) => address);
@@ -139,8 +147,11 @@ export class Ipv6Interface {
     for (const address of owned) kernel.countAddress(address, -1);
     for (const address of this.owned) kernel.countAddress(address, 1);
     const routed = this.addresses.filter((own) => !own.unrouted && !isLinkLocal(own.address));
-    this.subnets = [...routed.map((own) => subnetOf(own)), ...(this.discovery?.onLink.keys() ?? [])];
-    for (const subnet of new Set([...subnets, ...this.subnets])) kernel.connect(subnet);
+    this.subnets = [...routed.map(({ subnet }) => subnet), ...(this.discovery?.onLink.keys() ?? [])];
+    this.connected = device.up ? new Set(this.subnets) : NO_SUBNETS;
+    for (const subnet of connected) if (!this.isOn(subnet)) kernel.connect(subnet);
+    for (const subnet of this.connected)
+      if (!connected.has(subnet) || !kernel.routes.of(subnet, CONNECTED.name)) kernel.connect(subnet);
     if (isNews) kernel.interfaceChanged.emit(device);
   }
 

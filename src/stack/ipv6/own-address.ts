@@ -1,7 +1,7 @@
 import type { Scope, Timer } from '../../sim/scope.ts';
 import type { Nanos } from '../../sim/time.ts';
-import type { Ipv6 } from '../../wire/ipv6-address.ts';
-import type { Assigned } from '../devices/device.ts';
+import type { Ipv6, Ipv6Prefix } from '../../wire/ipv6-address.ts';
+import { type Assigned, subnetOf } from '../devices/device.ts';
 
 /**
  * RFC 4862 §2 and RFC 4429. An address is `tentative` or `optimistic` while the node asks whether another has it,
@@ -13,6 +13,7 @@ export type AddressState = 'tentative' | 'optimistic' | 'preferred' | 'deprecate
 export class OwnAddress implements Assigned<Ipv6> {
   readonly address: Ipv6;
   readonly length: number;
+  readonly subnet: Ipv6Prefix;
   readonly unrouted: boolean | undefined;
   readonly nodad: boolean | undefined;
   standing: Exclude<AddressState, 'deprecated'> = 'tentative';
@@ -31,6 +32,7 @@ export class OwnAddress implements Assigned<Ipv6> {
   ) {
     this.address = address;
     this.length = length;
+    this.subnet = subnetOf({ address, length });
     this.unrouted = unrouted;
     this.nodad = nodad;
   }

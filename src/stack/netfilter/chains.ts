@@ -34,12 +34,31 @@ export class Chain {
   readonly counter = new Counter();
   /** Where the policy was set, in words. */
   origin: string | undefined = undefined;
+  private readonly byText = new Map<Rule['text'], Set<LiveRule>>();
 
   constructor(
     readonly name: string,
     /** Only a built-in chain has one. */
     public policy: Policy | undefined,
   ) {}
+
+  add(live: LiveRule): void {
+    const { text } = live.rule;
+    this.rules.splice(this.placeOf(live.rule), 0, live);
+    this.byText.set(text, (this.byText.get(text) ?? new Set<LiveRule>()).add(live));
+  }
+
+  remove(live: LiveRule): void {
+    const twins = this.byText.get(live.rule.text);
+    if (!twins?.delete(live)) return;
+    if (twins.size === 0) this.byText.delete(live.rule.text);
+    this.rules.splice(this.rules.lastIndexOf(live, this.placeOf(live.rule)), 1);
+  }
+
+  /** The rules whose tests were typed like this, in no order. A topology's rules have no text. */
+  withText(text: Rule['text']): Iterable<LiveRule> {
+    return this.byText.get(text) ?? [];
+  }
 
   /** How many rules come before this one, or have its order. */
   placeOf({ order }: Rule): number {
@@ -117,15 +136,12 @@ export class ChainTable {
   }
 
   add(live: LiveRule): void {
-    const chain = this.chain(live.rule.chain);
-    chain.rules.splice(chain.placeOf(live.rule), 0, live);
+    this.chain(live.rule.chain).add(live);
     this.link(live.rule, 1);
   }
 
   remove(live: LiveRule): void {
-    const chain = this.chains.get(live.rule.chain);
-    const place = chain?.rules.lastIndexOf(live, chain.placeOf(live.rule)) ?? -1;
-    if (place >= 0) chain!.rules.splice(place, 1);
+    this.chains.get(live.rule.chain)?.remove(live);
     this.link(live.rule, -1);
   }
 

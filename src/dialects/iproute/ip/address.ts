@@ -96,10 +96,11 @@ function add(request: Request, mayReplace: boolean): void {
   assign(request.call, row, mayReplace);
 }
 
-function listed({ call, words }: Request, device: Device): ListedAddress<Address>[] {
+/** With an address, it leaves out most of the others. */
+function listed({ call, words }: Request, device: Device, wanted?: Address): ListedAddress<Address>[] {
   return [
-    ...(words.family === 6 ? [] : addressesOf(call, device)),
-    ...(words.family === 4 ? [] : ipv6AddressesOf(call, device)),
+    ...(words.family === 6 ? [] : addressesOf(call, device, wanted === undefined ? undefined : [wanted])),
+    ...(words.family === 4 ? [] : ipv6AddressesOf(call, device, wanted)),
   ];
 }
 
@@ -109,7 +110,7 @@ function remove(request: Request): void {
     own.address === (local ?? own).address &&
     own.length === (local?.length ?? own.length) &&
     own.label === (label ?? own.label);
-  const found = listed(request, device).find(fits);
+  const found = listed(request, device, local?.address).find(fits);
   if (!found)
     throw new KernelError(
       'EADDRNOTAVAIL',

@@ -70,9 +70,9 @@ function modify(request: Request, verb: 'add' | 'change' | 'replace' | 'delete')
   const { to, device, mac, state = 'permanent' } = read(request);
   if (to === undefined || !device)
     throw new Refused('Device and destination are required arguments.', USAGE_STATUS);
-  const known = select(request, { to, device }).at(0);
-  if (!known && (verb === 'change' || verb === 'delete')) throw new KernelError('ENOENT');
   const cache = cacheOf(device, familyOf(to));
+  const known = cache?.entry(networkOf(to));
+  if (!known && (verb === 'change' || verb === 'delete')) throw new KernelError('ENOENT');
   if (!cache) throw new KernelError('EINVAL');
   if (verb === 'delete') return cache.forget(networkOf(to));
   if (known && verb === 'add') throw new KernelError('EEXIST');

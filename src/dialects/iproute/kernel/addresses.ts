@@ -38,11 +38,23 @@ export interface ListedAddress<Kind extends Address = Ipv4> extends AddressRow<K
 
 const LOCALHOST_ROW: AddressRow = { dev: LOOPBACK, address: LOCALHOST, length: 8, scope: 'host' };
 
-/** A device's addresses in Linux's order, with the secondary ones last. */
-export function addressesOf({ node }: Call, device: Device): ListedAddress[] {
+function ownOf({ name, addresses }: Device): readonly Assigned[] {
+  return name === LOOPBACK ? [LOCALHOST_ROW, ...addresses] : addresses;
+}
+
+/** Those of a device's addresses that share a subnet with one of these. */
+function beside(device: Device, addresses: readonly Address[]): Assigned[] {
+  const wanted = new Set(addresses);
+  const all = ownOf(device);
+  const subnets = new Set(all.filter(({ address }) => wanted.has(address)).map(subnetOf));
+  return all.filter((own) => subnets.has(subnetOf(own)));
+}
+
+/** A device's addresses in Linux's order, with the secondary ones last. With `near`, only those of their subnets. */
+export function addressesOf({ node }: Call, device: Device, near?: readonly Address[]): ListedAddress[] {
   const dev = device.name;
   const subnets = new Set<number>();
-  const listed = (dev === LOOPBACK ? [LOCALHOST_ROW, ...device.addresses] : device.addresses).map((own) => {
+  const listed = (near ? beside(device, near) : ownOf(device)).map((own) => {
     const row =
       own === LOCALHOST_ROW ? LOCALHOST_ROW : node.config.row(ADDRESSES, addressKey({ ...own, dev }));
     const secondary = subnets.has(subnetOf(own));
@@ -64,16 +76,18 @@ export function addressesOf({ node }: Call, device: Device): ListedAddress[] {
 const SCOPE_NAMES: Readonly<Record<number, string>> = { [SCOPE.link]: 'link', [SCOPE.site]: 'site' };
 
 /** In Linux's order: the widest scope first, and then the newest. */
-export function ipv6AddressesOf({ node }: Call, device: Device): ListedAddress<Ipv6>[] {
+export function ipv6AddressesOf({ node }: Call, device: Device, only?: Address): ListedAddress<Ipv6>[] {
   const dev = device.name;
   const common = { dev, label: dev, secondary: false };
-  const listed = (device.ipv6?.addresses ?? []).map((live) => {
-    const { address, length, unrouted, nodad } = live;
-    const dynamic =
-      live.origin !== 'automatic' && !node.config.row(ADDRESSES, addressKey({ address, length, dev }));
-    const scope = SCOPE_NAMES[scopeOf(address)] ?? 'global';
-    return { ...common, address, length, unrouted, nodad, scope, dynamic, live };
-  });
+  const listed = (device.ipv6?.addresses ?? [])
+    .filter(({ address }) => address === (only ?? address))
+    .map((live) => {
+      const { address, length, unrouted, nodad } = live;
+      const dynamic =
+        live.origin !== 'automatic' && !node.config.row(ADDRESSES, addressKey({ address, length, dev }));
+      const scope = SCOPE_NAMES[scopeOf(address)] ?? 'global';
+      return { ...common, address, length, unrouted, nodad, scope, dynamic, live };
+    });
   listed.reverse().sort((a, b) => scopeOf(b.address) - scopeOf(a.address));
   const localhost = { ...common, address: IPV6_LOCALHOST, length: 128, scope: 'host', dynamic: false };
   return dev === LOOPBACK && device.ipv6 ? [...listed, localhost] : listed;
@@ -95,7 +109,7 @@ function assignIpv6(call: Call, row: AddressRow<Ipv6>, mayReplace: boolean): voi
   if (row.address === IPV6_ANY || isMulticast(row.address)) throw new KernelError('EADDRNOTAVAIL');
   if (device.tuning.ipv6.enabled === false)
     throw new KernelError('EACCES', 'ipv6: IPv6 is disabled on this device');
-  if (!ipv6AddressesOf(call, device).some(({ address }) => address === row.address))
+  if (!ipv6AddressesOf(call, device, row.address).some(({ address }) => address === row.address))
     return call.apply([addAddress({ ...row, transient: true }, call.origin)]);
   if (!mayReplace) throw new KernelError('EEXIST', 'ipv6: address already assigned');
 }
@@ -130,16 +144,20 @@ export function unassign(call: Call, device: Device, addresses: readonly ListedA
 /** A primary address takes its secondary ones with it, and the last address takes its device's routes. */
 function unassignIpv4(call: Call, device: Device, addresses: readonly AddressRow[]): void {
   const keys = new Set(addresses.map(addressKey));
-  const all = addressesOf(call, device);
+  const near = addressesOf(
+    call,
+    device,
+    addresses.map(({ address }) => address),
+  );
   const primaries = sysctlOn(call.node.config, IPV4_SYSCTLS.promoteSecondaries, device.name)
     ? []
-    : all.filter((own) => !own.secondary && keys.has(addressKey(own)));
+    : near.filter((own) => !own.secondary && keys.has(addressKey(own)));
   const subnets = new Set(primaries.map(subnetOf));
-  const gone = all.filter((own) => keys.has(addressKey(own)) || subnets.has(subnetOf(own)));
+  const gone = near.filter((own) => keys.has(addressKey(own)) || subnets.has(subnetOf(own)));
   if (gone.length === 0) return;
   call.apply([
     ...routesFrom(call, new Set(gone.map(({ address }) => address))),
-    ...(gone.length === all.length ? routesLostWith(call, device, 4) : []),
+    ...(gone.length === ownOf(device).length ? routesLostWith(call, device, 4) : []),
     ...gone.map((own) => deleteRow(ADDRESSES, addressKey(own), call.origin)),
   ]);
   // A lease is in no table. Its client keeps running, as on Linux.

@@ -9,8 +9,10 @@ export function cacheOf(device: Device, family: Family): NeighborCache<Address> 
   return family === 4 ? device.arp : device.ipv6?.neighbors;
 }
 
-export function allNeighbors(kernel: Kernel, family: Family = 4): Neighbor[] {
-  return kernel.interfaces.flatMap((device) =>
-    (cacheOf(device, family)?.entries() ?? []).map((entry) => ({ ...entry, device })),
-  );
+export function allNeighbors(kernel: Kernel, family: Family, only?: Address): Neighbor[] {
+  return kernel.interfaces.flatMap((device) => {
+    const cache = cacheOf(device, family);
+    const entries = only === undefined ? (cache?.entries() ?? []) : [cache?.entry(only)];
+    return entries.flatMap((entry) => (entry ? { ...entry, device } : []));
+  });
 }

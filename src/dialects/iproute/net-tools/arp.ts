@@ -34,8 +34,8 @@ export const arp: Utility = {
     if (words.includes('pub')) throw new NotEmulated('`arp ... pub`');
     const dev = options.get('i')?.[0];
     const address = words.length > 0 ? addressNamed(call, words[0], FAILED) : undefined;
-    const found = allNeighbors(kernel).filter(
-      (each) => each.address === (address ?? each.address) && each.device.name === (dev ?? each.device.name),
+    const found = allNeighbors(kernel, 4, address).filter(
+      ({ device }) => device.name === (dev ?? device.name),
     );
     if (!options.has('s') && !options.has('d')) {
       if (found.length === 0)
