@@ -75,6 +75,8 @@ export function dhcpEdits(call: Call, settings: readonly Setting[], servesDns: b
   const own = call.kernel.interfaces.flatMap(({ name, addresses }) =>
     addresses.map((each) => ({ ...each, name })),
   );
+  const excluded = new Set([...own.map(({ address }) => address), ...hosts.map(([, address]) => address)]);
+  const domain = named(settings, 'domain').map(partsOf).at(-1)?.[0];
   const pools = named(settings, 'dhcp-range').flatMap((setting, order) => {
     const parts = partsOf(setting);
     const at = parts.findIndex((part) => parseAddress(part) !== undefined);
@@ -107,11 +109,11 @@ export function dhcpEdits(call: Call, settings: readonly Setting[], servesDns: b
       subnet,
       first,
       last,
-      excluded: new Set([...own.map(({ address }) => address), ...hosts.map(([, address]) => address)]),
+      excluded,
       reservations: new Map(hosts.filter(([, address]) => contains(subnet, address))),
       router: addressesOf('3', true).at(0),
       nameServers: addressesOf('6', servesDns),
-      domain: (valuesOf('15')?.[0] ?? named(settings, 'domain').map(partsOf).at(-1)?.[0])?.slice(0, 255),
+      domain: (valuesOf('15')?.[0] ?? domain)?.slice(0, 255),
       leaseSeconds: leaseIn(parts.at(-1)!),
     };
     return setRow(DHCP_POOLS, `${order}`, pool, setting.origin);

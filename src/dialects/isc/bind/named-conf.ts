@@ -10,7 +10,7 @@ import type { ZoneConfig } from '../../../protocols/dns/view.ts';
 import type { Zone } from '../../../protocols/dns/zone.ts';
 import type { Address } from '../../../wire/address.ts';
 import { DnsSyntaxError } from '../../../wire/dns/escapes.ts';
-import { type DomainName, parseName, ROOT } from '../../../wire/dns/name.ts';
+import { ancestry, type DomainName, parseName, ROOT } from '../../../wire/dns/name.ts';
 import { originOf, tellLacking } from '../daemon.ts';
 import { blockOf, Fault, parseStatements, type Place, quotedValue, type Statement } from '../statements.ts';
 import { DEBIAN_HINTS } from './debian.ts';
@@ -69,11 +69,14 @@ function forwardingOf(options: Options): Forwarding {
 }
 
 /** A primary notifies the servers in its NS records, but for the one that its SOA names (RFC 1996 §2.1). */
-function secondariesOf(zone: Zone, known: readonly Zone[]): Address[] {
+function secondariesOf(zone: Zone, served: Zones['served']): Address[] {
   const servers = zone
     .recordsAt(zone.origin, 'NS')
     .filter(({ data }) => data !== zone.soa.data.split(' ')[0]);
-  return servers.length === 0 ? [] : addressesIn(known.flatMap((each) => each.addressesFor(servers)));
+  const above = new Set(servers.flatMap(({ data }) => ancestry(data)));
+  return addressesIn(
+    [...above].flatMap((origin) => served.get(origin)?.config.zone?.addressesFor(servers) ?? []),
+  );
 }
 
 export class NamedConf {
@@ -174,9 +177,8 @@ export class NamedConf {
         options.match('allow-recursion') ?? options.match('allow-query-cache') ?? allowQuery ?? NEIGHBOURS,
     };
     this.edits.push(setRow(DNS_VIEWS, name, view, originOf(place)));
-    const loaded = [...served.values()].flatMap(({ config }) => config.zone ?? []);
     for (const [origin, { config, place: at, notifies }] of served) {
-      const listed = config.zone && notifies ? secondariesOf(config.zone, loaded) : [];
+      const listed = config.zone && notifies ? secondariesOf(config.zone, served) : [];
       const followers = [...new Set([...listed, ...config.followers])];
       this.edits.push(
         setRow(DNS_ZONES, `${name} ${origin}`, { ...config, followers, view: name }, originOf(at)),
