@@ -54,7 +54,10 @@ export interface Call {
   readonly scope: Scope;
   /** Writes to its standard output. It adds no line end. */
   print(text: string): void;
+  /** If the utility then fails in a startup, the first such text becomes a warning. */
   printError(text: string): void;
+  /** To the standard error too, but it tells of no mistake. */
+  printNote(text: string): void;
   /** Changes the node's configuration. Its daemons hear of it before any other program or event runs. */
   apply(edits: readonly Edit[]): void;
   /** As `apply`, but the daemons hear of it only at `node.settle()`, or when the script ends. */

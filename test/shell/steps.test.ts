@@ -215,6 +215,19 @@ describe('startup', () => {
     expect(skips).toEqual(['6 lacking: `python3` is not emulated']);
   });
 
+  test('a check that says no, and a program that is killed, were not left out', async () => {
+    const { lab, skips } = booted(
+      'iptables -C INPUT -j DROP || iptables -A INPUT -j DROP\ntcpdump -i lo &\nsleep 1\npkill tcpdump',
+    );
+    await lab.run('wait 2s');
+    expect(skips).toEqual([]);
+  });
+
+  test('an array that grows an item at a time stays within the limit of work', async () => {
+    const { lab } = booted('for i in $(seq 6000); do a+=($i); done; echo ${#a[@]} > /f');
+    expect(await outputs(lab, 'wait converged', 'a: cat /f')).toEqual([undefined, '6000\n']);
+  });
+
   test('CRLF is the same as LF', async () => {
     const lab = labOf({ hosts: { a: { startup: 'if true; then\r\n echo a \\\r\n b > /f\r\nfi\r\n' } } });
     expect(await outputs(lab, 'a: cat /f')).toEqual(['a b\n']);

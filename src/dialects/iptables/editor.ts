@@ -2,7 +2,7 @@ import { deleteRow, type Edit, type Origin, setRow } from '../../feature/config.
 import type { Call } from '../../feature/utility.ts';
 import { chainKey, CHAINS, originOfRule, RULES, setChain } from '../../protocols/firewall/tables.ts';
 import type { Chain, ChainTable, LiveRule } from '../../stack/netfilter/chains.ts';
-import { isBuiltIn, orderBetween, type RuleBody } from '../../stack/netfilter/rule.ts';
+import { compareOrders, isBuiltIn, orderBetween, type RuleBody } from '../../stack/netfilter/rule.ts';
 import { Ruleset } from '../../stack/netfilter/ruleset.ts';
 import { grammarOf } from './arguments.ts';
 import { BadParameter, failure } from './extension.ts';
@@ -67,14 +67,16 @@ export class Editor {
     this.ruleset.byKey.get(key)!.counter.reset(packets, bytes);
   }
 
-  find(body: RuleBody, chain: string): LiveRule | undefined {
+  /** The first that has these tests and this target. */
+  find(body: RuleBody, name: string): LiveRule | undefined {
     const { kernel } = this.call;
-    checkRule(body, this.table, chain);
+    checkRule(body, this.table, name);
+    const chain = this.chain(name);
     const [tests, target] = [formatTests(body, kernel), formatTarget(body.target)];
-    return this.chain(chain).rules.find(
-      ({ rule }) =>
-        (rule.text ?? formatTests(rule, kernel)) === tests && formatTarget(rule.target) === target,
-    );
+    const compiled = [...chain.withText(undefined)].filter(({ rule }) => formatTests(rule, kernel) === tests);
+    return [...compiled, ...chain.withText(tests)]
+      .sort((a, b) => compareOrders(a.rule.order, b.rule.order))
+      .find(({ rule }) => formatTarget(rule.target) === target);
   }
 
   /** The last goes first, so that none has to move up. */

@@ -124,9 +124,8 @@ export function carryOut(command: Command, call: Call, origin: Origin): number |
     case 'D':
       return remove(command, editor);
     case 'C':
-      // This is an answer, and no mistake to warn of.
       if (command.rules.every((rule) => editor.find(rule, chain!))) return;
-      call.printError(`${failure(NO_SUCH_RULE).message}\n`);
+      call.printNote(`${failure(NO_SUCH_RULE).message}\n`);
       return 1;
     case 'L':
     case 'S':

@@ -7,6 +7,7 @@ import type { Context } from './context.ts';
 import { kernelPaths, readKernelFile, writeKernelFile } from './kernel-files.ts';
 import { Glob } from './language/glob.ts';
 import { checkLength, MAX_FILES, PastLimit } from './limits.ts';
+import { servicesOf } from './programs/call.ts';
 
 /** Those that `mkdir` has made. Any other folder is there because a file is in it. */
 const FOLDERS: Table<object> = { name: 'folders', outlastsCrash: true };
@@ -87,17 +88,20 @@ export class NodeFiles {
   remove(written: string): void {
     const path = this.resolve(written);
     const { run, origin } = this.context;
+    const below = this.isFolder(path) ? this.pathsBelow(path) : [];
+    const paths = [path, ...below.map((each) => posix.resolve(path, each))];
     const edits = ([FILES, FOLDERS] as Table[]).flatMap((table) =>
-      [...run.node.config.rows(table).keys()]
-        .filter((each) => each === path || each.startsWith(inside(path)))
-        .map((each) => deleteRow(table, each, origin)),
+      paths.filter((each) => run.node.config.row(table, each)).map((each) => deleteRow(table, each, origin)),
     );
     run.stage(edits);
     if (!this.isFolder(posix.dirname(path))) this.makeFolder(posix.dirname(path));
   }
 
   isFolder(written: string): boolean {
-    return written !== '' && this.pathsBelow(this.resolve(written)).length > 0;
+    const path = this.resolve(written);
+    return (
+      written !== '' && !this.context.run.node.config.row(FILES, path) && this.pathsBelow(path, 1).length > 0
+    );
   }
 
   exists(path: string): boolean {
@@ -133,18 +137,23 @@ export class NodeFiles {
   }
 
   private installed(path: string): string | undefined {
-    const services = this.context.run.world.features.flatMap((feature) => feature.services ?? []);
+    const services = servicesOf(this.context.run.world.features);
     return services.find(({ files }) => files?.[path] !== undefined)?.files![path] ?? INSTALLED.get(path);
   }
 
   /** From the folder on. A folder's own path ends in a slash. */
-  private pathsBelow(folder: string): string[] {
+  private pathsBelow(folder: string, most = Infinity): string[] {
     const { node, budget } = this.context.run;
     const folders = [...USUAL_FOLDERS, ...node.config.rows(FOLDERS).keys()].map(inside);
-    const paths = [...folders, ...node.config.rows(FILES).keys(), ...kernelPaths(folder, this.context)];
-    budget.spend(2 * paths.length);
     const start = inside(folder);
-    return paths.filter((path) => path.startsWith(start)).map((path) => path.slice(start.length));
+    const below: string[] = [];
+    for (const paths of [folders, node.config.rows(FILES).keys(), kernelPaths(folder, this.context)]) {
+      for (const path of paths) {
+        budget.spend(1);
+        if (path.startsWith(start) && below.push(path.slice(start.length)) === most) return below;
+      }
+    }
+    return below;
   }
 
   private checkRoomFor(path: string): void {

@@ -43,6 +43,7 @@ export async function giveWay({ scope }: Context): Promise<void> {
 /** A job outlives the script or the step that started it. */
 export function startJob(command: string, context: Context, work: (own: Context) => Promise<number>): Job {
   const { kernel, node, step } = context.run;
+  context.run.budget.spend(20 * context.state.variables.detach());
   const scope = kernel.scope.child();
   const id = addProcess(kernel, { command, scope, typed: step !== undefined, isJob: true });
   const ended = work({ ...context, scope, input: new Input() }).finally(() => {

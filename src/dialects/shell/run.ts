@@ -18,8 +18,7 @@ export function loginState({ name }: LiveNode): ShellState {
     USER: 'root',
     PATH: '/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin',
   };
-  for (const [variable, value] of Object.entries(environment))
-    state.variables.replace(variable, { items: new Map([['0', value]]), exported: true });
+  for (const [variable, value] of Object.entries(environment)) state.variables.setExported(variable, value);
   return state;
 }
 

@@ -82,21 +82,24 @@ export function compileStartup(node: NodePlan, plan: Plan): Edit[] {
 
 /** The items of a list make one script, so that a loop may span several. */
 function sourceOf({ config, name }: LiveNode, script: string): Source | undefined {
-  const items: { text: string; firstLine: number; origin: Origin }[] = [];
-  for (let firstLine = 1; ;) {
-    const key = `${script} ${items.length}`;
+  const texts: string[] = [];
+  /** For each line: where its item was written, and the line of the script at which that item begins. */
+  const itemOf: { origin: Origin; firstLine: number }[] = [];
+  for (;;) {
+    const key = `${script} ${texts.length}`;
     const text = config.row(STARTUP_LINES, key)?.text;
     if (text === undefined) break;
-    items.push({
-      text,
-      firstLine,
-      origin: config.originOf(STARTUP_LINES, key, 'text') ?? { file: `${name}.startup`, line: firstLine },
-    });
-    firstLine += text.split(/\r\n?|\n/).length;
+    const firstLine = itemOf.length + 1;
+    const origin = config.originOf(STARTUP_LINES, key, 'text') ?? {
+      file: `${name}.startup`,
+      line: firstLine,
+    };
+    texts.push(text);
+    for (const _ of text.split(/\r\n?|\n/)) itemOf.push({ origin, firstLine });
   }
-  if (items.length === 0) return undefined;
-  return new Source(items.map(({ text }) => text).join('\n'), (line) => {
-    const { origin, firstLine } = items.findLast((item) => item.firstLine <= line)!;
+  if (texts.length === 0) return undefined;
+  return new Source(texts.join('\n'), (line) => {
+    const { origin, firstLine } = itemOf[line - 1];
     return lineAfter(origin, line - firstLine + 1);
   });
 }

@@ -60,6 +60,7 @@ async function runLine({
   const lasting = states.get(kernel) ?? loginState(node);
   states.set(kernel, lasting);
   const state = background ? lasting.copy() : lasting;
+  if (background) state.variables.detach();
   const before = fingerprint(lasting);
   const entry = noteLine(node, background ? `${line} &` : line);
   const terminal = new Terminal();

@@ -71,6 +71,14 @@ class Calculation {
     return value;
   }
 
+  /** An index below 0 counts from the array's end. */
+  keyOf(name: string, index: string): string {
+    const { associative, end = 0 } = this.context.state.variables.all.get(name) ?? {};
+    if (associative) return index;
+    const number = Number(this.ofText(index));
+    return String(number < 0 ? number + end : number);
+  }
+
   private of(expression: ArithmeticExpression): bigint {
     switch (expression.type) {
       case 'ArithmeticWord': {
@@ -113,10 +121,7 @@ class Calculation {
     const text = expression.type === 'ArithmeticWord' ? expression.value : '';
     const [, name = '', index = '0'] = /^(\w+)(?:\[(.*)\])?$/s.exec(text) ?? [];
     if (!NAME.test(name)) throw invalid(text);
-    return [
-      name,
-      this.context.state.variables.all.get(name)?.associative ? index : String(this.ofText(index)),
-    ];
+    return [name, this.keyOf(name, index)];
   }
 
   private assign(target: ArithmeticExpression, value: bigint): bigint {
@@ -129,4 +134,9 @@ class Calculation {
 /** Its `$` words are already expanded. */
 export function calculate(text: string, context: Context): bigint {
   return new Calculation(context).ofText(text);
+}
+
+/** The key in `name[index]`, where the index is already expanded. */
+export function keyOf(name: string, index: string, context: Context): string {
+  return new Calculation(context).keyOf(name, index);
 }

@@ -77,8 +77,7 @@ async function binary({ left, operator, right }: TestBinaryExpression, context: 
       translate(await expandPattern(right, context, escapeRegex), 'extended'),
       context.run.budget,
     ).matches(text);
-    const items = new Map(match?.groups.map((group, index) => [String(index), group]));
-    context.state.variables.update('BASH_REMATCH', { items });
+    context.state.variables.setList('BASH_REMATCH', match?.groups ?? []);
     return match !== undefined;
   }
   if (operator.endsWith('='))

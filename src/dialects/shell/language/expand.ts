@@ -10,7 +10,7 @@ import { NotEmulated, Refused } from '../../../feature/utility.ts';
 import { type Context, inSubshell, Pipe, statusOf } from '../context.ts';
 import { NodeFiles } from '../files.ts';
 import { checkLength, checkWords } from '../limits.ts';
-import { calculate } from './arithmetic.ts';
+import { calculate, keyOf } from './arithmetic.ts';
 import { expandBraces } from './braces.ts';
 import { escapeGlob, Glob } from './glob.ts';
 import { changeCase, FatalExpansion, removeMatch, replaceMatches, valuesOf } from './parameters.ts';
@@ -55,17 +55,19 @@ async function substitute({ script, text }: CommandExpansionPart, context: Conte
   return pipe.text.slice(0, end);
 }
 
-export async function expandArithmetic(text: string, context: Context): Promise<bigint> {
+async function arithmeticText(text: string, context: Context): Promise<string> {
   const word = /[$`"]/.test(text) ? parseWord(`"${text.replaceAll('"', '')}"`) : undefined;
-  return calculate(word ? await expandText(word, context) : text, context);
+  return word ? expandText(word, context) : text;
+}
+
+export async function expandArithmetic(text: string, context: Context): Promise<bigint> {
+  return calculate(await arithmeticText(text, context), context);
 }
 
 /** The key in `name[key]`. */
 export async function expandKey(name: string, index: Word, context: Context): Promise<string> {
-  const variable = context.state.variables.all.get(name);
-  if (variable?.associative) return expandText(index, context);
-  const number = Number(await expandArithmetic(index.text, context));
-  return String(number < 0 ? number + (variable?.items.size ?? 0) : number);
+  if (context.state.variables.all.get(name)?.associative) return expandText(index, context);
+  return keyOf(name, await arithmeticText(index.text, context), context);
 }
 
 async function operate(part: ParameterExpansionPart, values: string[], context: Context): Promise<string[]> {
@@ -106,6 +108,8 @@ async function parameter(part: Parameter, quoted: boolean, context: Context): Pr
   const { parameter: name, index, prefix, operation } = part;
   const { variables, options } = context.state;
   const all = /^[@*]$/.exec(index?.text ?? name)?.[0];
+  if (prefix === '#' && all && index)
+    return piecesOfValues([String(variables.all.get(name)?.items.size ?? 0)], quoted);
   const key = all ?? (index && (await expandKey(name, index, context)));
   let values = valuesOf(name, key, context);
   if (prefix === '!') {

@@ -69,11 +69,11 @@ async function simpleCommand(node: Bash.Command, outer: Context): Promise<number
     return assignments.some(({ text }) => /\$\([^(]|`/.test(text)) ? state.status : 0;
   }
   if (state.options.has('xtrace')) outer.outputs[2](`+ ${words.join(' ')}\n`);
-  const hidden = assignments.map(({ name }) => [name, variables.all.get(name)] as const);
+  const hidden = assignments.map(({ name }) => [name, variables.keep(name)] as const);
   try {
     for (const assignment of assignments) {
       await assign(assignment, context);
-      variables.update(assignment.name, { exported: true });
+      variables.mark(assignment.name, { exported: true });
     }
     return await (state.functions.has(words[0]) ? callFunction : runProgram)(words, context);
   } catch (error) {

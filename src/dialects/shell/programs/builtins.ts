@@ -4,7 +4,7 @@ import type { NodeFile } from '../../../feature/tables/files.ts';
 import { type Exit, NotEmulated, Refused } from '../../../feature/utility.ts';
 import { type Context, Input, inSubshell, Jump, ShellState, statusOf, unlessKilled } from '../context.ts';
 import { NodeFiles } from '../files.ts';
-import { calculate } from '../language/arithmetic.ts';
+import { calculate, keyOf } from '../language/arithmetic.ts';
 import { assign } from '../language/assign.ts';
 import { test } from '../language/conditions.ts';
 import { BLANKS, expandWords, separatorOf } from '../language/expand.ts';
@@ -31,8 +31,8 @@ export async function declare(
   function prepare(name: string): void {
     if (!NAME.test(name)) throw new Refused(`bash: ${command}: \`${name}': not a valid identifier`);
     if (command !== 'export' && command !== 'readonly' && !flags.includes('g')) variables.makeLocal(name);
-    if (flags.includes('x')) variables.update(name, { exported: true });
-    if (flags.includes('A')) variables.update(name, { associative: true });
+    if (flags.includes('x')) variables.mark(name, { exported: true });
+    if (flags.includes('A')) variables.mark(name, { associative: true });
   }
   for (const argument of args) {
     if (argument.type === 'Assignment') {
@@ -119,8 +119,7 @@ function read(args: readonly string[], { input, state: { variables } }: Context)
   if (!flags.includes('r')) rest = rest.replace(/\\(.)/g, '$1');
   if (separators.includes(' ') && names.length > 0) rest = rest.trim();
   if (flags.includes('a') && names.length > 0) {
-    const items = rest === '' ? [] : rest.split(separatorOf(separators));
-    variables.update(names[0], { items: new Map(items.map((item, index) => [String(index), item])) });
+    variables.setList(names[0], rest === '' ? [] : rest.split(separatorOf(separators)));
   } else {
     for (const name of names.slice(0, -1)) {
       const gap = separatorOf(separators).exec(rest);
@@ -156,13 +155,13 @@ function shift([count = '1']: readonly string[], { state }: Context): number {
   return 0;
 }
 
-function unset(args: readonly string[], { state }: Context): void {
+function unset(args: readonly string[], context: Context): void {
+  const { state } = context;
   for (const word of args) {
     const [name, key] = word.split(/[[\]]/);
-    const items = new Map(state.variables.all.get(name)?.items);
     if (args[0] === '-f') state.functions.delete(name);
     else if (key === undefined) state.variables.replace(name, undefined);
-    else if (items.delete(key)) state.variables.update(name, { items });
+    else state.variables.unsetItem(name, keyOf(name, key, context));
   }
 }
 
@@ -185,7 +184,7 @@ function wrapper(valued = ''): Builtin {
     const rest = [...args];
     while (/^-|^\w+=/.test(rest[0] ?? '')) {
       const [name, value] = rest.shift()!.split(/=(.*)/s);
-      if (!name.startsWith('-')) variables.replace(name, { items: new Map([['0', value]]), exported: true });
+      if (!name.startsWith('-')) variables.setExported(name, value);
       else if (name.length === 2 && valued.includes(name[1])) rest.shift();
     }
     return rest.length > 0 ? statusOf(context.run.interpreter.words(rest, context)) : 0;

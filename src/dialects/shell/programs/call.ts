@@ -1,7 +1,7 @@
 // Gives a utility what its contract promises.
 import type { Feature } from '../../../feature/feature.ts';
 import type { NodeFile } from '../../../feature/tables/files.ts';
-import type { Call, Utility } from '../../../feature/utility.ts';
+import type { Call, Service, Utility } from '../../../feature/utility.ts';
 import { type Context, inSubshell, statusOf } from '../context.ts';
 import { Source } from '../language/source.ts';
 
@@ -14,6 +14,21 @@ export function utilitiesOf(features: readonly Feature[]): ReadonlyMap<string, U
     known.set(features, new Map(all.flatMap((utility) => utility.names.map((name) => [name, utility]))));
   }
   return known.get(features)!;
+}
+
+const services = new WeakMap<readonly Feature[], readonly Service[]>();
+
+export function servicesOf(features: readonly Feature[]): readonly Service[] {
+  if (!services.has(features))
+    services.set(
+      features,
+      features.flatMap((feature) => feature.services ?? []),
+    );
+  return services.get(features)!;
+}
+
+export function serviceNamed(name: string, features: readonly Feature[]): Service | undefined {
+  return servicesOf(features).find(({ names }) => names.includes(name));
 }
 
 interface Files {
@@ -57,6 +72,7 @@ export function callOf(
     context,
     print: printTo(1),
     printError: printTo(2),
+    printNote: printTo(2),
     apply(edits) {
       run.stage(edits);
       if (!staged) node.settle();

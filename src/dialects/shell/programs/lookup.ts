@@ -2,13 +2,13 @@
 import { posix } from 'node:path';
 import type { Feature } from '../../../feature/feature.ts';
 import { type Exit, NotEmulated, Refused, type Skip, type Utility } from '../../../feature/utility.ts';
-import { type Context, statusOf, unlessKilled } from '../context.ts';
+import { type Context, KILLED, statusOf, unlessKilled } from '../context.ts';
 import { refuse } from '../failure.ts';
 import { NodeFiles } from '../files.ts';
 import { addProcess } from '../jobs.ts';
 import { HARMLESS, HARMLESS_USE, LACKING } from './absent.ts';
 import { BUILTINS, runFile } from './builtins.ts';
-import { callOf, utilitiesOf } from './call.ts';
+import { callOf, serviceNamed, utilitiesOf } from './call.ts';
 
 const PROGRAM_FOLDER = /^(\/usr(\/local)?)?\/(s?bin|lib\/(frr|quagga))\/(?=[^/]+$)/;
 const INIT_SCRIPT = /^\/etc\/init\.d\/([^/]+)$/;
@@ -59,13 +59,14 @@ async function runUtility(utility: Utility, words: readonly string[], outer: Con
   const known = run.node.obstacles;
   const context = { ...outer, outputs: { ...outputs, 2: complain }, run: { ...run, report } };
   const status = await inProcess(words, context, (own) =>
-    utility.run(callOf(words, own, new NodeFiles(own), staged)),
+    utility.run(Object.assign(callOf(words, own, new NodeFiles(own), staged), { printNote: outputs[2] })),
   );
   const obstacle = run.node.obstacles.find((cause) => !known.includes(cause));
   if (obstacle && run.step) throw new Refused(obstacle);
   // A loop that waits for something expects its condition to fail at first.
   const isAwaited = outer.tested && outer.loops > 0;
-  if (status !== 0 && complaint !== '' && !reported && !isAwaited)
+  const hasFailed = status !== 0 && status !== KILLED.value;
+  if (hasFailed && complaint !== '' && !reported && !isAwaited)
     run.report({ origin, kind: 'refused', message: complaint.trimEnd() });
   return status;
 }
@@ -119,7 +120,7 @@ export async function runProgram([written, ...args]: readonly string[], context:
     .map((folder) => files.read(`${folder}/${name}`))
     .find(Boolean);
   if (own) return runFile(own, args, context);
-  const isDaemon = features.some(({ services = [] }) => services.some(({ names }) => names.includes(name)));
-  if (isDaemon || (path && name !== path)) throw new NotEmulated(`running \`${written}\` by itself`);
+  if (serviceNamed(name, features) || (path && name !== path))
+    throw new NotEmulated(`running \`${written}\` by itself`);
   throw new Refused(`bash: ${written}: ${path ? 'No such file or directory' : 'command not found'}`, 127);
 }

@@ -6,7 +6,7 @@ import { formatAddress, isLocalhost } from '../../../wire/address.ts';
 import { inSubshell, statusOf } from '../context.ts';
 import { type Process, processesOn } from '../jobs.ts';
 import { TIMED_OUT } from '../limits.ts';
-import { contextOf, utilitiesOf } from '../programs/call.ts';
+import { contextOf, serviceNamed, servicesOf, utilitiesOf } from '../programs/call.ts';
 import { isCommand } from '../programs/lookup.ts';
 import { forEach, optionsOf, spend, textOf, textUtility } from './common.ts';
 
@@ -65,9 +65,7 @@ function kill(call: Call): number {
 async function killByName(call: Call): Promise<number> {
   const name = call.args.findLast((word) => !word.startsWith('-'));
   if (name === undefined) throw new Refused(`${call.name}: no matching criteria specified`, 2);
-  const service = call.world.features
-    .flatMap(({ services = [] }) => services)
-    .find(({ names }) => names.includes(name));
+  const service = serviceNamed(name, call.world.features);
   const processes = programsOf(call).filter(isNamed(call, name));
   for (const { scope } of processes) scope.close();
   if (!service?.isActive(call.node)) return Number(processes.length === 0);
@@ -77,8 +75,7 @@ async function killByName(call: Call): Promise<number> {
 
 /** The programs that are waiting, and the services. A service's ID is its place among all of them. */
 function listed(call: Call): Pick<Process, 'id' | 'command'>[] {
-  const services = call.world.features.flatMap(({ services: own = [] }) => own);
-  const active = services.flatMap((service, index) =>
+  const active = servicesOf(call.world.features).flatMap((service, index) =>
     service.isActive(call.node) ? { id: index + 2, command: service.names[0] } : [],
   );
   return [...active, ...programsOf(call)];

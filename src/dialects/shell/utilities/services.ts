@@ -2,6 +2,7 @@
 import { type Call, NotEmulated, Refused, type Service, type Utility } from '../../../feature/utility.ts';
 import type { World } from '../../../feature/world.ts';
 import { HARMLESS_SERVICES } from '../programs/absent.ts';
+import { serviceNamed, servicesOf } from '../programs/call.ts';
 
 const ACTIONS = [
   'start',
@@ -16,10 +17,6 @@ const ACTIONS = [
 ];
 /** What `systemctl status` gives for a service that is not running. */
 const INACTIVE = 3;
-
-function servicesOf({ features }: World): Service[] {
-  return features.flatMap(({ services = [] }) => services);
-}
 
 async function act(service: Service, action: string, call: Call): Promise<number | void> {
   const active = service.isActive(call.node);
@@ -62,7 +59,7 @@ async function act(service: Service, action: string, call: Call): Promise<number
 
 async function control(unit: string, action: string, call: Call): Promise<number> {
   const name = unit.replace(/\.service$/, '');
-  const service = servicesOf(call.world).find(({ names }) => names.includes(name));
+  const service = serviceNamed(name, call.world.features);
   if (service) return (await act(service, action, { ...call, name, args: [] })) ?? 0;
   if (!HARMLESS_SERVICES.has(name)) throw new NotEmulated(`the service \`${name}\``);
   const message = `the service \`${name}\` is left out, as it does not touch the network`;
@@ -71,7 +68,7 @@ async function control(unit: string, action: string, call: Call): Promise<number
 }
 
 function list(call: Call): void {
-  for (const service of servicesOf(call.world))
+  for (const service of servicesOf(call.world.features))
     call.print(` [ ${service.isActive(call.node) ? '+' : '-'} ]  ${service.names[0]}\n`);
 }
 
@@ -90,7 +87,7 @@ async function systemctl(call: Call): Promise<number | void> {
 }
 
 function namesIn(world: World): string[] {
-  return servicesOf(world).flatMap(({ names }) => names);
+  return servicesOf(world.features).flatMap(({ names }) => names);
 }
 
 export const serviceControl: readonly Utility[] = [
