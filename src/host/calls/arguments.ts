@@ -36,9 +36,18 @@ export function addressOf(text: string): Address {
   return address;
 }
 
-/** A view, which the caller copies before the program runs again. */
+/** Short text is encoded here. To make a view of it costs more than the encoding, so each length's is kept. */
+const scratch = Buffer.alloc(3 * 1024);
+const scratchViews: (Uint8Array | undefined)[] = Array.from({ length: scratch.length + 1 });
+const MOST_BYTES_IN_A_CHARACTER = 3;
+
+/** A view, which the caller copies before it calls this again, or lets the program run. */
 export function bytesOf(data: Payload): Uint8Array {
-  return data instanceof Uint8Array ? data : Buffer.from(textOf('data that is not a Uint8Array', data));
+  if (data instanceof Uint8Array) return data;
+  const text = textOf('data that is not a Uint8Array', data);
+  if (text.length * MOST_BYTES_IN_A_CHARACTER > scratch.length) return Buffer.from(text);
+  const length = scratch.write(text);
+  return (scratchViews[length] ??= new Uint8Array(scratch.buffer, scratch.byteOffset, length));
 }
 
 export function interfaceOf(kernel: Kernel, name: string | undefined): Device | undefined {

@@ -12,6 +12,7 @@ import {
   isMulticast,
   UNSPECIFIED,
 } from '../../wire/address.ts';
+import { concatenate } from '../../wire/bytes.ts';
 import { MAX_UDP_PAYLOAD } from '../../wire/udp.ts';
 import { HostError } from '../guest/errors.ts';
 import type { Handle, InterfaceInfo, PacketCalls, PacketOptions, Payload } from '../guest/system.ts';
@@ -61,7 +62,7 @@ export function packetCalls(mailbox: Mailbox, kernel: Kernel, addressed: Set<Add
     transmit: (address: Address, bytes: Uint8Array, options: SendOptions) => void,
   ): void {
     // A copy, since a look-up in DNS may come between.
-    const bytes = data instanceof Uint8Array ? Uint8Array.from(data) : bytesOf(data);
+    const bytes = concatenate([bytesOf(data)]);
     if (bytes.length > MAX_UDP_PAYLOAD)
       throw new HostError('too-long', `a datagram holds at most ${MAX_UDP_PAYLOAD} bytes`);
     const ttl = given?.ttl === undefined ? undefined : integerIn('a TTL', given.ttl, 1, 255);

@@ -63,7 +63,7 @@ export function streamCalls(mailbox: Mailbox, kernel: Kernel, addressed: Set<Add
     connection.handlers = {
       open: () => tell(handle, 'open', endsOf(connection)),
       data(bytes) {
-        tell(handle, 'data', bytes);
+        mailbox.post(handle, 'data', bytes);
         // A frozen program reads nothing, so its window shuts.
         if (machine.paused) connection.pause();
       },

@@ -28,7 +28,10 @@ export class Inbox {
 
   /** The length of the first line with its line feed, or 0 if no line is whole yet. */
   lineLength(): number {
-    const found = this.bytes.indexOf(LF, this.start + this.searched);
+    if (this.length === 0) return 0;
+    // Not the spare room after the end, which is as long as the line so far.
+    const filled = this.end < this.bytes.length ? this.bytes.subarray(0, this.end) : this.bytes;
+    const found = filled.indexOf(LF, this.start + this.searched);
     if (found >= 0) return found + 1 - this.start;
     this.searched = this.length;
     return 0;
@@ -48,9 +51,12 @@ export class Inbox {
 
   /** A view of the next bytes, which are never written again. */
   take(count: number): Uint8Array {
-    this.start += count;
+    const { bytes, start } = this;
     this.searched = 0;
-    return this.bytes.subarray(this.start - count, this.start);
+    // An idle connection must not keep its last frame, and with it a whole slab.
+    if (count === this.length) this.adopt(EMPTY, 0);
+    else this.start += count;
+    return count === bytes.length ? bytes : bytes.subarray(start, start + count);
   }
 
   private adopt(bytes: Uint8Array, length: number): void {

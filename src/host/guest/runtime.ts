@@ -6,6 +6,8 @@ type Listener = (...values: never[]) => unknown;
 /** Hands each event of a program to what waits for it. */
 export class Runtime {
   private readonly listeners = new Map<Handle, Listener>();
+  /** Apart from the others, which change far less often. */
+  private readonly awaited = new Map<Handle, Listener>();
 
   constructor(readonly system: System) {}
 
@@ -16,10 +18,7 @@ export class Runtime {
 
   /** Listens for the one event of a timer, or the like. */
   once(handle: Handle, listener: Listener): void {
-    this.listeners.set(handle, (...values) => {
-      this.forget(handle);
-      return listener(...values);
-    });
+    this.awaited.set(handle, listener);
   }
 
   completion(handle: Handle): Promise<void> {
@@ -31,15 +30,21 @@ export class Runtime {
   }
 
   close(handle: Handle): void {
-    if (this.listeners.delete(handle)) this.system.close(handle);
+    if (this.awaited.delete(handle) || this.listeners.delete(handle)) this.system.close(handle);
   }
 
   deliver(handle: Handle, values: readonly unknown[]): void {
     try {
-      this.listeners.get(handle)?.(...(values as never[]));
+      (this.listeners.get(handle) ?? this.takeAwaited(handle))?.(...(values as never[]));
     } catch (error) {
       this.fail(error);
     }
+  }
+
+  private takeAwaited(handle: Handle): Listener | undefined {
+    const listener = this.awaited.get(handle);
+    this.awaited.delete(handle);
+    return listener;
   }
 
   fail(error: unknown): void {

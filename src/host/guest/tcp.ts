@@ -1,31 +1,29 @@
 import { HostError, ignoreHostError } from './errors.ts';
 import { Inbox } from './inbox.ts';
+import { linesOf, type Take, takeAll, takeBytes, takeHead, takeLine } from './reads.ts';
 import type { Runtime } from './runtime.ts';
 import type { ConnectionEvent, Endpoints, Handle, Payload } from './system.ts';
-import { toText } from './text.ts';
 import { Timer } from './time.ts';
 
 /** With this much unread, the connection stops taking more, and the sender has to wait. */
 const READ_AHEAD = 64 * 1024;
 const LONGEST_LINE = 16 * 2 ** 20;
 
-/** Without their ends, and without the blank one that comes last. */
-function linesOf(paragraph: string): string[] {
-  const lines: string[] = [];
-  for (let start = 0; ;) {
-    const feed = paragraph.indexOf('\n', start);
-    if (feed === paragraph.length - 1) return lines;
-    lines.push(paragraph.slice(start, paragraph[feed - 1] === '\r' ? feed - 1 : feed));
-    start = feed + 1;
-  }
+/** A read that is under way. */
+interface Read<Result = unknown> {
+  readonly take: Take<Result>;
+  readonly size: number;
+  readonly onPart: (() => void) | undefined;
+  resolve(result: Result | undefined): void;
+  reject(error: unknown): void;
 }
 
 /** A TCP connection. Reads throw a HostError once it has broken; writes are then dropped. */
 export class Connection implements Endpoints {
-  readonly localAddress!: string;
-  readonly localPort!: number;
-  readonly remoteAddress!: string;
-  readonly remotePort!: number;
+  readonly localAddress: string;
+  readonly localPort: number;
+  readonly remoteAddress: string;
+  readonly remotePort: number;
   /** Whether nothing more will arrive, because the peer has closed its side or the connection has broken. */
   ended = false;
   /** How many bytes have arrived, read or not. */
@@ -35,7 +33,7 @@ export class Connection implements Endpoints {
   private held = false;
   private discarding = false;
   private congested = false;
-  private reader: (() => void) | undefined = undefined;
+  private reader: Read | undefined = undefined;
   private writers: (() => void)[] = [];
 
   constructor(
@@ -43,7 +41,10 @@ export class Connection implements Endpoints {
     private readonly handle: Handle,
     ends: Endpoints,
   ) {
-    Object.assign(this, ends);
+    this.localAddress = ends.localAddress;
+    this.localPort = ends.localPort;
+    this.remoteAddress = ends.remoteAddress;
+    this.remotePort = ends.remotePort;
     runtime.on(handle, (...event: ConnectionEvent) => this.receive(event));
   }
 
@@ -52,45 +53,45 @@ export class Connection implements Endpoints {
     return !this.ended && this.inbox.length === 0;
   }
 
+  /** Whether `drained` would neither wait nor throw. */
+  get isWritable(): boolean {
+    return !this.congested && !this.error;
+  }
+
   /** Whatever has arrived, or undefined at the end. */
-  async read(): Promise<Uint8Array | undefined> {
-    while (this.inbox.length === 0) if (!(await this.more())) return undefined;
-    return this.inbox.take(this.inbox.length).slice();
+  read(): Promise<Uint8Array | undefined> {
+    return this.begin(takeAll, 0);
   }
 
   /** Exactly this many bytes. */
   async readBytes(count: number): Promise<Uint8Array> {
-    while (this.inbox.length < count) {
-      if (!(await this.more())) throw new HostError('closed', 'the peer closed the connection too early');
-    }
-    return this.inbox.take(count).slice();
+    const bytes = await this.begin(takeBytes, count);
+    if (!bytes) throw new HostError('closed', 'the peer closed the connection too early');
+    return bytes;
+  }
+
+  /** The same without waiting or copying: a view of the bytes, or undefined if they have not all arrived. */
+  takeArrived(count: number): Uint8Array | undefined {
+    return this.inbox.length >= count ? this.inbox.take(count) : undefined;
   }
 
   /**
    * A line of text without its LF or CRLF, or undefined at the end. What no line feed ends is left unread.
    * `onPart` is called whenever only a part of the line has come.
    */
-  async readLine(limit = LONGEST_LINE, onPart?: () => void): Promise<string | undefined> {
-    for (;;) {
-      const length = this.inbox.lineLength();
-      if ((length || this.inbox.length) > limit) throw new HostError('too-long', 'a line is too long');
-      if (length > 0) {
-        const line = toText(this.inbox.take(length));
-        return line.slice(0, line.endsWith('\r\n') ? -2 : -1);
-      }
-      if (this.inbox.length > 0) onPart?.();
-      if (!(await this.more())) return undefined;
-    }
+  readLine(limit = LONGEST_LINE, onPart?: () => void): Promise<string | undefined> {
+    return this.begin(takeLine, limit, onPart);
   }
 
   /** The lines before the next blank one, as in the head of an HTTP message, or undefined at the end. */
   async readParagraph(limit = LONGEST_LINE): Promise<string[] | undefined> {
-    for (;;) {
-      const length = this.inbox.paragraphLength();
-      if ((length || this.inbox.length) > limit) throw new HostError('too-long', 'the lines are too long');
-      if (length > 0) return linesOf(toText(this.inbox.take(length)));
-      if (!(await this.more())) return undefined;
-    }
+    const head = await this.readHead(limit);
+    return head === undefined ? undefined : linesOf(head);
+  }
+
+  /** The same as one text, with the ends of the lines and the blank line. */
+  readHead(limit = LONGEST_LINE): Promise<string | undefined> {
+    return this.begin(takeHead, limit);
   }
 
   /** Queues all of it. One who sends a lot awaits `drained` now and then. */
@@ -126,12 +127,22 @@ export class Connection implements Endpoints {
   }
 
   private receive(event: ConnectionEvent): void {
+    if (event[0] === 'data') this.receiveData(event[1]);
+    else this.receiveNews(event);
+    const { reader } = this;
+    this.reader = undefined;
+    if (reader) this.attempt(reader);
+  }
+
+  private receiveData(bytes: Uint8Array): void {
+    if (this.discarding) return;
+    this.inbox.add(bytes);
+    this.received += bytes.length;
+    if (!this.reader && this.inbox.length >= READ_AHEAD) this.hold(true);
+  }
+
+  private receiveNews(event: ConnectionEvent): void {
     const [kind] = event;
-    if (kind === 'data' && !this.discarding) {
-      this.inbox.add(event[1]);
-      this.received += event[1].length;
-      if (!this.reader && this.inbox.length >= READ_AHEAD) this.hold(true);
-    }
     if (kind === 'closed') {
       this.runtime.forget(this.handle);
       if (event[1] !== undefined) this.error = new HostError(event[1], event[2]);
@@ -141,20 +152,27 @@ export class Connection implements Endpoints {
       for (const writer of this.writers.splice(0)) writer();
     }
     this.ended ||= kind === 'end' || kind === 'closed';
-    const { reader } = this;
-    this.reader = undefined;
-    reader?.();
   }
 
-  /** Waits for news. False at the end. */
-  private more(): Promise<boolean> | false {
-    if (this.error) throw this.error;
-    if (this.ended) return false;
-    if (this.reader) throw new Error('two reads wait on one connection');
-    this.hold(false);
-    return new Promise((resolve) => {
-      this.reader = () => resolve(true);
-    });
+  /** A read costs one promise, however many segments it takes. */
+  private begin<Result>(take: Take<Result>, size: number, onPart?: () => void): Promise<Result | undefined> {
+    return new Promise((resolve, reject) => this.attempt({ take, size, onPart, resolve, reject } as Read));
+  }
+
+  /** Ends the read if it can, and else leaves it waiting for news. */
+  private attempt(read: Read): void {
+    try {
+      const result = read.take(this.inbox, read.size);
+      if (result !== undefined) return read.resolve(result);
+      if (this.inbox.length > 0) read.onPart?.();
+      if (this.error) throw this.error;
+      if (this.ended) return read.resolve(undefined);
+      if (this.reader) throw new Error('two reads wait on one connection');
+      this.hold(false);
+      this.reader = read;
+    } catch (error) {
+      read.reject(error);
+    }
   }
 
   private hold(held: boolean): void {

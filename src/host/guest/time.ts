@@ -31,6 +31,10 @@ export class Clock {
 /** A timer that can be stopped and set again. It runs by the node's drifting clock. */
 export class Timer {
   private handle: Handle | undefined = undefined;
+  private readonly ring = (): void => {
+    this.handle = undefined;
+    this.action();
+  };
 
   constructor(
     private readonly runtime: Runtime,
@@ -44,10 +48,7 @@ export class Timer {
   restart(delay: number): void {
     this.stop();
     this.handle = this.runtime.system.timer(delay);
-    this.runtime.once(this.handle, () => {
-      this.handle = undefined;
-      this.action();
-    });
+    this.runtime.once(this.handle, this.ring);
   }
 
   /** Like `restart`, but leaves a running timer as it is. */

@@ -40,8 +40,7 @@ export class Link {
 
   constructor(
     private readonly host: Host,
-    private readonly peer: string,
-    private readonly port: number,
+    private readonly dial: (timeout: number) => Promise<Connection | undefined>,
     private readonly receiveReply: (envelope: Envelope, line: string) => void,
   ) {
     this.stall = host.timer(() => {
@@ -108,7 +107,7 @@ export class Link {
     this.active = true;
     let failures = 0;
     while (this.waiting.length > 0 && !this.closed) {
-      const connection = await this.host.tcp.connect(this.peer, this.port, PATIENCE).catch(ignoreHostError);
+      const connection = await this.dial(PATIENCE);
       this.dropPerishable(this.host.clock.monotonic());
       failures = connection && (await this.use(connection)) ? 0 : failures + 1;
       if (failures > 0) await this.host.sleep(Math.min(FIRST_RETRY * power(2, failures - 1), LONGEST_RETRY));

@@ -3,6 +3,7 @@ import type { Host } from '../guest/host.ts';
 import type { Connection, Listener } from '../guest/tcp.ts';
 import { toText } from '../guest/text.ts';
 import type { Datagram, UdpSocket } from '../guest/udp.ts';
+import { Dialer } from './dialer.ts';
 import { type Envelope, MAX_MESSAGE_BYTES, seal, unseal } from './envelope.ts';
 import { Link } from './link.ts';
 
@@ -12,6 +13,7 @@ export type Transport = 'tcp' | 'udp';
 const ACKNOWLEDGEMENT_DELAY = 200;
 /** Far enough for a multicast message to cross any lab. */
 const MESSAGE_TTL = { ttl: 64 };
+const STREAM_IDS = 2 ** 32;
 
 export interface MessengerOptions<Message> {
   /** Where it listens, and where its peers do unless they are written `name:port`. */
@@ -43,6 +45,7 @@ export class Messenger<Message = unknown> {
   private readonly listener: Listener | undefined;
   private readonly peers = new Map<string, Peer>();
   private readonly replies: Stream;
+  private readonly dialer: Dialer;
   /** The last sequence number delivered of each stream over TCP. */
   private readonly delivered = new Map<string, number>();
   private readonly accepted = new Set<Connection>();
@@ -53,6 +56,7 @@ export class Messenger<Message = unknown> {
   ) {
     const { port, transport = 'tcp', listen = true } = options;
     this.replies = { id: host.random.uint32(), sent: 0 };
+    this.dialer = new Dialer(host);
     if (transport === 'udp') {
       this.socket = host.udp.open({ port: listen ? port : 0, receive: (each) => this.receiveDatagram(each) });
     } else if (listen) {
@@ -106,12 +110,16 @@ export class Messenger<Message = unknown> {
   private meet(to: string): Peer {
     const [, name = to, written] = /^(.+):(\d+)$/.exec(to) ?? [];
     const port = written === undefined ? this.options.port : Number(written);
+    const id = this.host.random.uint32();
+    const answer = (message: Message): void => this.send(to, message);
     const link = this.socket
       ? undefined
-      : new Link(this.host, name, port, (reply, line) =>
-          this.deliver(reply, line, (answer) => this.send(to, answer)),
+      : new Link(
+          this.host,
+          (timeout) => this.dialer.dial(name, port, timeout, id / STREAM_IDS),
+          (reply, line) => this.deliver(reply, line, answer),
         );
-    const peer = { id: this.host.random.uint32(), sent: 0, name, port, link };
+    const peer = { id, sent: 0, name, port, link };
     this.peers.set(to, peer);
     return peer;
   }

@@ -13,7 +13,7 @@ export class Channel {
 
   constructor(
     private readonly host: Host,
-    readonly server: string,
+    private readonly server: string,
     readonly connection: Connection,
   ) {
     this.alarm = host.timer(() => this.ring());

@@ -1,14 +1,17 @@
 // What requests and responses have in common (RFC 9112).
 import { HostError } from '../../guest/errors.ts';
+import { linesOf } from '../../guest/reads.ts';
 import type { Payload } from '../../guest/system.ts';
 import type { Connection } from '../../guest/tcp.ts';
 import { joinBytes, toText } from '../../guest/text.ts';
+import { remembering } from './remembering.ts';
 
 export const MAX_HEAD_BYTES = 64 * 1024;
 export const MAX_BODY_BYTES = 16 * 2 ** 20;
 export const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 /** In a header's value (RFC 9110 §5.5). */
 const FORBIDDEN = /[\r\n\0]/;
+const LONGEST_REMEMBERED_HEAD = 1000;
 const NO_BODY: Uint8Array = new Uint8Array(0);
 
 /** By name, in lower case. A repeated header's values are joined by commas. */
@@ -34,14 +37,22 @@ export class HttpError extends HostError {
 
 /** A request or a response that has arrived. */
 export class HttpMessage {
+  private copy: Uint8Array | undefined = undefined;
+
+  /** `content` may be a view of a frame. */
   constructor(
     readonly headers: HttpHeaders,
-    readonly bytes: Uint8Array,
+    private readonly content: Uint8Array,
   ) {}
+
+  /** The body, as bytes. */
+  get bytes(): Uint8Array {
+    return (this.copy ??= this.content.slice());
+  }
 
   /** The body, as text. */
   get body(): string {
-    return this.bytes.length === 0 ? '' : toText(this.bytes);
+    return this.content.length === 0 ? '' : toText(this.content);
   }
 }
 
@@ -55,11 +66,9 @@ async function requireLine(connection: Connection, limit: number): Promise<strin
   return line;
 }
 
-/** From the lines of a head. The first is not a header. */
-export function parseHeaders(head: readonly string[]): HttpHeaders {
+function headersIn(lines: string): HttpHeaders {
   const headers = emptyFields();
-  for (let index = 1; index < head.length; index++) {
-    const line = head[index];
+  for (const line of linesOf(lines)) {
     const colon = line.indexOf(':');
     const name = line.slice(0, Math.max(colon, 0)).toLowerCase();
     if (!TOKEN.test(name)) throw new HttpError(400, 'a header is not `name: value`');
@@ -69,6 +78,15 @@ export function parseHeaders(head: readonly string[]): HttpHeaders {
     headers[name] = earlier === undefined ? value : `${earlier}, ${value}`;
   }
   return headers;
+}
+
+const rememberedHeadersIn = remembering(headersIn);
+
+/** Those that follow the first line of a head. */
+export function parseHeaders(head: string): HttpHeaders {
+  const lines = head.slice(head.indexOf('\n') + 1);
+  if (head.length > LONGEST_REMEMBERED_HEAD) return headersIn(lines);
+  return Object.assign(emptyFields(), rememberedHeadersIn(lines));
 }
 
 function checkSize(size: number, limit: number): void {
@@ -89,8 +107,8 @@ async function readChunks(connection: Connection, limit: number): Promise<Uint8A
     const rest = await requireLine(connection, MAX_HEAD_BYTES);
     if (rest !== '') throw new HttpError(400, 'a chunk is longer than its size');
   }
-  const trailers = await connection.readParagraph(MAX_HEAD_BYTES);
-  if (!trailers) throw cutShort();
+  const trailers = await connection.readHead(MAX_HEAD_BYTES);
+  if (trailers === undefined) throw cutShort();
   return joinBytes(chunks);
 }
 
@@ -105,11 +123,16 @@ export async function readToEnd(connection: Connection, limit: number): Promise<
   return joinBytes(chunks);
 }
 
+/** §6.3. */
+export function isBodiless(status: number): boolean {
+  return status === 204 || status === 304;
+}
+
 export function isFramed(headers: HttpHeaders): boolean {
   return headers['content-length'] !== undefined || headers['transfer-encoding'] !== undefined;
 }
 
-/** The body that the headers announce (§6.3). */
+/** The body that the headers announce (§6.3). It is a promise only if some of it may be yet to come. */
 export function readBody(
   connection: Connection,
   headers: HttpHeaders,
@@ -123,13 +146,14 @@ export function readBody(
   }
   if (length === undefined || length === '0') return NO_BODY;
   if (!/^\d+$/.test(length)) throw new HttpError(400, 'Content-Length is not one number');
-  checkSize(Number(length), limit);
-  return connection.readBytes(Number(length));
+  const size = Number(length);
+  checkSize(size, limit);
+  return connection.takeArrived(size) ?? connection.readBytes(size);
 }
 
 /** §9.3. HTTP/1.0's own keep-alive is not taken up. */
-export function persists(minorVersion: string, headers: HttpHeaders): boolean {
-  return minorVersion !== '0' && !/\bclose\b/i.test(headers.connection ?? '');
+export function persists(minorVersion: string, { connection }: HttpHeaders): boolean {
+  return minorVersion !== '0' && (connection === undefined || !/\bclose\b/i.test(connection));
 }
 
 /** Header lines, with `defaults` for those not given. Framing is the library's business, so is never taken. */

@@ -8,6 +8,7 @@ import {
   HttpError,
   type HttpHeaders,
   HttpMessage,
+  isBodiless,
   MAX_BODY_BYTES,
   MAX_HEAD_BYTES,
   parseHeaders,
@@ -15,11 +16,14 @@ import {
   readBody,
   writeMessage,
 } from './message.ts';
+import { remembering } from './remembering.ts';
 import { decodePercents, parseQuery } from './url.ts';
 
 /** A connection that brings nothing for one to two such spans is closed. */
 const IDLE_TIMEOUT = 60_000;
-const REQUEST_LINE = /^([A-Za-z-]+) (?:http:\/\/[^/\s]+)?([/*][^ \t\r]*) HTTP\/1\.([01])$/;
+const REQUEST_LINE = /^([A-Za-z-]+) (?:http:\/\/[^/\s]+)?([/*][^ \t\r\n]*) HTTP\/1\.([01])\r?\n/;
+const TEXT = 'text/plain; charset=utf-8';
+const BYTES = 'application/octet-stream';
 const REASONS: Record<number, string | undefined> = {
   200: 'OK',
   201: 'Created',
@@ -62,9 +66,9 @@ export class HttpRequest extends HttpMessage {
     bytes: Uint8Array,
   ) {
     super(headers, bytes);
-    const mark = target.includes('?') ? target.indexOf('?') : target.length;
-    this.path = decodePercents(target.slice(0, mark));
-    this.query = parseQuery(target.slice(mark + 1));
+    const mark = target.indexOf('?');
+    this.path = decodePercents(mark < 0 ? target : target.slice(0, mark));
+    this.query = parseQuery(mark < 0 ? '' : target.slice(mark + 1));
   }
 }
 
@@ -90,45 +94,47 @@ function refusal(error: unknown, status: number): HttpAnswer {
   return { status: error instanceof HttpError ? error.status : status, body: `${error.message}\n` };
 }
 
-function respond(connection: Connection, answer: HttpAnswer | string, method: string, last: boolean): void {
-  const { status = 200, headers, body = '' } = typeof answer === 'string' ? { body: answer } : answer;
-  const bodiless = status === 204 || status === 304;
-  const type = typeof body === 'string' ? 'text/plain; charset=utf-8' : 'application/octet-stream';
+function headOf(status: number, headers: HttpHeaders | undefined, type: string, length: number, last: boolean): string {
   const lines = formatHeaders(headers, {
-    'content-type': body.length > 0 ? type : undefined,
-    'content-length': bodiless ? undefined : String(byteLength(body)),
+    'content-type': length > 0 ? type : undefined,
+    'content-length': isBodiless(status) ? undefined : String(length),
     connection: last ? 'close' : undefined,
   });
-  const head = `HTTP/1.1 ${status} ${reasonOf(status)}\r\n${lines}`;
-  writeMessage(connection, head, bodiless || method === 'HEAD' ? '' : body);
+  return `HTTP/1.1 ${status} ${reasonOf(status)}\r\n${lines}`;
 }
 
-/** Undefined when the client has closed. */
-async function readRequest(
-  connection: Connection,
-  maxBody: number,
-): Promise<{ request: HttpRequest; last: boolean } | undefined> {
-  let head = await connection.readParagraph(MAX_HEAD_BYTES);
-  // RFC 9112 §2.2.
-  if (head?.length === 0) head = await connection.readParagraph(MAX_HEAD_BYTES);
-  if (head === undefined) return undefined;
-  const [, method, target, minor] = REQUEST_LINE.exec(head[0] ?? '') ?? [];
-  if (method === undefined) throw new HttpError(400, 'the first line is not `METHOD /path HTTP/1.1`');
+/** For an answer that is only text. */
+const plainHead = remembering((length: number) => headOf(200, undefined, TEXT, length, false));
+
+function respond(connection: Connection, answer: HttpAnswer | string, method: string, last: boolean): void {
+  const { status = 200, headers, body = '' } = typeof answer === 'string' ? { body: answer } : answer;
+  const length = byteLength(body);
+  const head =
+    typeof answer === 'string' && !last
+      ? plainHead(length)
+      : headOf(status, headers, typeof body === 'string' ? TEXT : BYTES, length, last);
+  writeMessage(connection, head, isBodiless(status) || method === 'HEAD' ? '' : body);
+}
+
+interface RequestHead {
+  readonly method: string;
+  readonly target: string;
+  readonly headers: HttpHeaders;
+  /** Whether the connection ends after it. */
+  readonly last: boolean;
+  /** Whether the client waits for a 100 before it sends the body (RFC 9110 §10.1.1). */
+  readonly hesitates: boolean;
+}
+
+function parseHead(head: string): RequestHead {
+  const parts = REQUEST_LINE.exec(head);
+  if (!parts) throw new HttpError(400, 'the first line is not `METHOD /path HTTP/1.1`');
+  const minor = parts[3];
   const headers = parseHeaders(head);
   if (minor === '1' && headers.host === undefined) throw new HttpError(400, 'there is no Host header');
   if (headers.host?.includes(',')) throw new HttpError(400, 'there is more than one Host header');
-  const body = readBody(connection, headers, maxBody);
-  // RFC 9110 §10.1.1.
-  if (minor === '1' && headers.expect?.toLowerCase() === '100-continue')
-    connection.write('HTTP/1.1 100 Continue\r\n\r\n');
-  const request = new HttpRequest(
-    method,
-    target,
-    connection.remoteAddress,
-    headers,
-    body instanceof Promise ? await body : body,
-  );
-  return { request, last: !persists(minor, headers) };
+  const hesitates = minor === '1' && headers.expect?.toLowerCase() === '100-continue';
+  return { method: parts[1], target: parts[2], headers, last: !persists(minor, headers), hesitates };
 }
 
 async function converse(
@@ -147,15 +153,24 @@ async function converse(
     active = false;
   });
   try {
-    for (let next; (next = await readRequest(connection, maxBody));) {
-      const { request, last } = next;
+    for (;;) {
+      let head = await connection.readHead(MAX_HEAD_BYTES);
+      // RFC 9112 §2.2.
+      if (head === '\r\n' || head === '\n') head = await connection.readHead(MAX_HEAD_BYTES);
+      if (head === undefined) break;
+      const { method, target, headers, last, hesitates } = parseHead(head);
+      const body = readBody(connection, headers, maxBody);
+      if (hesitates) connection.write('HTTP/1.1 100 Continue\r\n\r\n');
+      const bytes = body instanceof Promise ? await body : body;
+      const request = new HttpRequest(method, target, connection.remoteAddress, headers, bytes);
       busy = true;
       try {
-        respond(connection, await handler(request), request.method, last);
+        const answer = handler(request);
+        respond(connection, typeof answer === 'string' ? answer : await answer, method, last);
       } catch (error) {
-        respond(connection, refusal(error, 503), request.method, last);
+        respond(connection, refusal(error, 503), method, last);
       }
-      await connection.drained();
+      if (!connection.isWritable) await connection.drained();
       busy = false;
       active = true;
       if (last) break;

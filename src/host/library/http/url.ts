@@ -27,8 +27,12 @@ export function parseUrl(url: string, ports: Readonly<Record<string, number>> = 
   if (host === undefined || port < 1 || port > 65_535) {
     throw new HostError('bad-url', `\`${url}\` is not a URL, such as http://web:8080/path`);
   }
-  const target = /[^!-~]/.test(rest) ? rest.replace(/[^!-~]+/g, escape) : rest;
-  return { host, port, target: target.startsWith('?') ? `/${target}` : target };
+  return { host, port, target: escapeTarget(rest.startsWith('?') ? `/${rest}` : rest) };
+}
+
+/** A path and a query, with escapes for what cannot stand in a request's first line. */
+export function escapeTarget(target: string): string {
+  return /[^!-~]/.test(target) ? target.replace(/[^!-~]+/g, escape) : target;
 }
 
 /** Without the brackets that a URL puts round an IPv6 address, in which `%25` leads the zone (RFC 6874). */
@@ -58,12 +62,14 @@ export function decodePercents(text: string): string {
 export function parseQuery(query: string): Record<string, string | undefined> {
   const values = emptyFields();
   const spaced = query.includes('+') ? query.replaceAll('+', ' ') : query;
+  const decode = query.includes('%') ? decodePercents : String;
   for (let start = 0; start < spaced.length;) {
     const next = spaced.indexOf('&', start);
     const pair = spaced.slice(start, next < 0 ? undefined : next);
     start += pair.length + 1;
-    const equals = pair.includes('=') ? pair.indexOf('=') : pair.length;
-    if (pair !== '') values[decodePercents(pair.slice(0, equals))] = decodePercents(pair.slice(equals + 1));
+    const equals = pair.indexOf('=');
+    if (equals >= 0) values[decode(pair.slice(0, equals))] = decode(pair.slice(equals + 1));
+    else if (pair !== '') values[decode(pair)] = '';
   }
   return values;
 }

@@ -11,22 +11,26 @@ export interface ClientSettings {
 /** Longer values go in the body, since a server takes only so long a URL. */
 const LONGEST_IN_URL = 2000;
 
+function accepted(server: string, response: HttpResponse): HttpResponse {
+  if (response.status === 200) return response;
+  const why = `${server} answered ${response.status}: ${response.body.trim()}`;
+  throw response.status < 500 || response.status === 503 ? rejected(why) : new HostError('http', why);
+}
+
 export function clusterClient(host: Host, { coordinator, timeout }: ClientSettings): KvClient {
   const http = new HttpClient(host, { timeout });
-
-  async function ask(server: string, target: string, body?: string): Promise<HttpResponse> {
-    const url = `http://${server}:${PORT}${target}`;
-    const response = await http.request(url, { body });
-    if (response.status === 200) return response;
-    const why = `${server} answered ${response.status}: ${response.body.trim()}`;
-    throw response.status < 500 || response.status === 503 ? rejected(why) : new HostError('http', why);
-  }
+  const ask = (server: string, target: string, body?: string): Promise<HttpResponse> =>
+    http.to(server, PORT).request(target, { body });
 
   return {
-    get: async (key, server = coordinator) => valueIn(await ask(server, `/get?${formatQuery({ key })}`)),
-    async put(key, value) {
-      if (value.length > LONGEST_IN_URL) await ask(coordinator, `/put?${formatQuery({ key })}`, value);
-      else await ask(coordinator, `/put?${formatQuery({ key, value })}`);
+    get: (key, server = coordinator) =>
+      ask(server, `/get?${formatQuery({ key })}`).then((response) => valueIn(accepted(server, response))),
+    put(key, value) {
+      const asked =
+        value.length > LONGEST_IN_URL
+          ? ask(coordinator, `/put?${formatQuery({ key })}`, value)
+          : ask(coordinator, `/put?${formatQuery({ key, value })}`);
+      return asked.then((response) => void accepted(coordinator, response));
     },
   };
 }

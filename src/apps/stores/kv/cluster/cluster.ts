@@ -47,7 +47,7 @@ export class Cluster {
   }
 
   /** From that store, or else from any that holds the key. */
-  async get(key: string, store?: string): Promise<string | null> {
+  get(key: string, store?: string): Promise<string | null> {
     const { migration, stores } = this;
     // No put of this key goes to that store, so there is nothing to wait for.
     if (store !== undefined && !migration.writtenTo(key).includes(store)) return this.getFrom(store, key);
@@ -75,9 +75,8 @@ export class Cluster {
     void this.queues.write(key, async () => {
       // Were a store told sooner, a crash could leave it with a put that the others never get.
       await safe;
-      const writeTo = (store: string): Promise<void> =>
-        stores.write(store, key, value, sequence, () => migration.writtenTo(key).includes(store));
-      await Promise.all(migration.writtenTo(key).map(writeTo));
+      const wanted = (store: string): boolean => migration.writtenTo(key).includes(store);
+      await stores.write(migration.writtenTo(key), key, value, sequence, wanted);
       this.journal.delete(String(sequence));
     });
   }

@@ -6,6 +6,7 @@ import { type Layout, MODES } from './layout.ts';
 import {
   answerWith,
   badRequest,
+  emptyAnswer,
   keyOf,
   MAX_VALUE_BYTES,
   PORT,
@@ -68,11 +69,8 @@ export function coordinator(host: Host, settings: CoordinatorSettings): object {
   }
 
   const routes = router({
-    async '/put'(request) {
-      await cluster.put(keyOf(request), valueOf(request));
-      return '';
-    },
-    '/get': async (request) => answerWith(await cluster.get(keyOf(request), storeAt(request))),
+    '/put': (request) => cluster.put(keyOf(request), valueOf(request)).then(emptyAnswer),
+    '/get': (request) => cluster.get(keyOf(request), storeAt(request)).then(answerWith),
     '/storage'(request) {
       const storage = choiceOf(request, 'storage', MODES) ?? badRequest('`storage` is missing');
       const placement = choiceOf(request, 'placement', PLACEMENT_NAMES);

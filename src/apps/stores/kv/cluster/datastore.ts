@@ -1,5 +1,5 @@
 import { DurableMap, type Host, type HttpRequest, serveHttp } from '../../../../host/index.ts';
-import { answerWith, keyOf, MAX_VALUE_BYTES, PORT, router, valueOf, wholeNumberOf } from './protocol.ts';
+import { answerWith, emptyAnswer, keyOf, MAX_VALUE_BYTES, PORT, router, valueOf, wholeNumberOf } from './protocol.ts';
 
 export interface DatastoreSettings {
   /** In milliseconds. */
@@ -21,6 +21,7 @@ export interface DatastoreView {
   readonly entries: { key: string; value: string; sequence: number }[];
 }
 
+const NEVER_WRITTEN: Entry = [-1, null];
 const PAGE = 2000;
 const ENTRIES_SHOWN = 50;
 
@@ -32,29 +33,30 @@ export function datastore(host: Host, { putDelay, getDelay }: DatastoreSettings)
   const lookUp = (key: string): string | null => data.get(key)?.[1] ?? null;
   let held = names.filter((key) => lookUp(key) !== null).length;
 
-  async function write(request: HttpRequest, value: string | null): Promise<string> {
-    const key = keyOf(request);
-    const given = wholeNumberOf(request, 'seq');
-    if (putDelay > 0) await host.sleep(putDelay);
-    const [sequence, old] = data.get(key) ?? [-1, null];
+  function store(key: string, given: number | undefined, value: string | null): Promise<string> {
+    const [sequence, old] = data.get(key) ?? NEVER_WRITTEN;
     if (given === undefined || given > sequence) {
       if (sequence < 0) names.push(key);
       held += Number(value !== null) - Number(old !== null);
       data.set(key, [given ?? Math.max(sequence, 0), value]);
     }
     // Also for a repeat: the first copy may not be safe yet.
-    await data.sync();
-    return '';
+    return data.sync().then(emptyAnswer);
+  }
+
+  function write(request: HttpRequest, value: string | null): Promise<string> {
+    const key = keyOf(request);
+    const given = wholeNumberOf(request, 'seq');
+    return putDelay > 0 ? host.sleep(putDelay).then(() => store(key, given, value)) : store(key, given, value);
   }
 
   const routes = router({
     '/test': () => `${host.name} is up\n`,
     '/put': (request) => write(request, valueOf(request)),
     '/delete': (request) => write(request, null),
-    async '/get'(request) {
+    '/get'(request) {
       const key = keyOf(request);
-      if (getDelay > 0) await host.sleep(getDelay);
-      return answerWith(lookUp(key));
+      return getDelay > 0 ? host.sleep(getDelay).then(() => answerWith(lookUp(key))) : answerWith(lookUp(key));
     },
     '/keys'(request) {
       const from = wholeNumberOf(request, 'from') ?? 0;

@@ -110,7 +110,7 @@ export class Migration {
       copied++;
       return async (sequence) => {
         const value = await stores.getInTheEnd(store, key);
-        await Promise.all(lacking.map((each) => stores.write(each, key, value, sequence)));
+        await stores.write(lacking, key, value, sequence);
       };
     });
     return copied;
@@ -122,14 +122,14 @@ export class Migration {
     await this.eachKey(datastores, (store, key) =>
       this.owners(key).includes(store)
         ? undefined
-        : (sequence) => this.stores.write(store, key, null, sequence),
+        : (sequence) => this.stores.write([store], key, null, sequence),
     );
   }
 
   /** Runs the tasks that `taskFor` gives, each as a write in its key's queue. */
   private async eachKey(
     stores: readonly string[],
-    taskFor: (store: string, key: string) => ((sequence: number) => Promise<void>) | undefined,
+    taskFor: (store: string, key: string) => ((sequence: number) => Promise<unknown>) | undefined,
   ): Promise<void> {
     const work = async (store: string, keys: string[]): Promise<void> => {
       for (let key; (key = keys.pop()) !== undefined;) {

@@ -15,13 +15,15 @@ export type Routes = Record<
 >;
 
 export function router(routes: Routes): Routes[string] {
+  const byPath = new Map(Object.entries(routes));
   return (request) => {
     const { path, method } = request;
-    if (!Object.hasOwn(routes, path))
+    const route = byPath.get(path);
+    if (!route)
       throw new HttpError(404, `no such path; there are ${Object.keys(routes).join(', ')}`);
     if (method !== 'GET' && method !== 'POST' && method !== 'PUT')
       return { status: 405, headers: { allow: 'GET, POST, PUT' }, body: 'use GET, POST or PUT\n' };
-    return routes[path](request);
+    return route(request);
   };
 }
 
@@ -37,17 +39,23 @@ export function keyOf({ query: { key } }: HttpRequest): string {
 
 /** From the query, or else the body. */
 export function valueOf(request: HttpRequest): string {
-  const { query, method, headers, body } = request;
+  if (request.query.value !== undefined) return request.query.value;
+  const { method, headers, body } = request;
   const hasBody = method !== 'GET' && (body !== '' || headers['content-length'] !== undefined);
-  return query.value ?? (hasBody ? body : badRequest('`value` is missing'));
+  return hasBody ? body : badRequest('`value` is missing');
 }
 
 export function wholeNumberOf({ query }: HttpRequest, name: string): number | undefined {
   const text = query[name];
   if (text === undefined) return undefined;
-  return /^\d+$/.test(text) && Number.isSafeInteger(Number(text))
-    ? Number(text)
+  const number = Number(text);
+  return /^\d+$/.test(text) && Number.isSafeInteger(number)
+    ? number
     : badRequest(`\`${name}\` must be a whole number`);
+}
+
+export function emptyAnswer(): string {
+  return '';
 }
 
 export function answerWith(value: string | null): HttpAnswer | string {

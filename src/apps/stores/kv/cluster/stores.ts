@@ -19,6 +19,8 @@ const LONGEST_PAUSE = 1000;
  */
 const BLIND_PATIENCE = 4;
 
+const always = (): boolean => true;
+
 export class Stores {
   /** Those whose latest request went unanswered. */
   readonly silent = new Set<string>();
@@ -44,24 +46,28 @@ export class Stores {
     const order = stores.map((_, index) => stores[(first + index) % stores.length]);
     if (this.silent.size > 0) order.sort((a, b) => Number(this.silent.has(a)) - Number(this.silent.has(b)));
     const target = `/get?${formatQuery({ key })}`;
-    for (const store of order) {
-      const response = await this.ask(store, target).catch(ignoreHostError);
-      if (response) return valueIn(response);
+    for (let index = 0; index < order.length; index++) {
+      try {
+        return valueIn(await this.ask(order[index], target));
+      } catch (error) {
+        ignoreHostError(error);
+      }
     }
     // Once more, since a kept connection may have died with an earlier life of its store.
     return valueIn(await this.ask(order[0], target));
   }
 
-  /** Tries until the store has it, or it is no longer `wanted`. A null value deletes. */
-  async write(
-    store: string,
+  /** Tries until each store has it, or it is no longer `wanted` there. A null value deletes. */
+  write(
+    stores: readonly string[],
     key: string,
     value: string | null,
     seq: number,
-    wanted = () => true,
-  ): Promise<void> {
+    wanted: (store: string) => boolean = always,
+  ): Promise<unknown> {
     const target = `${value === null ? '/delete' : '/put'}?${formatQuery({ key, seq })}`;
-    await this.insist(store, target, value ?? '', wanted);
+    const writeTo = (store: string): Promise<unknown> => this.insist(store, target, value ?? '', wanted);
+    return stores.length === 1 ? writeTo(stores[0]) : Promise.all(stores.map(writeTo));
   }
 
   /** Tries until the store answers. */
@@ -81,12 +87,15 @@ export class Stores {
     store: string,
     target: string,
     body?: string,
-    wanted = () => true,
+    wanted: (store: string) => boolean = always,
   ): Promise<HttpResponse | undefined> {
     let patience = 1;
-    for (let failures = 0; wanted(); failures++) {
-      const response = await this.ask(store, target, body, patience).catch(ignoreHostError);
-      if (response) return response;
+    for (let failures = 0; wanted(store); failures++) {
+      try {
+        return await this.ask(store, target, body, patience);
+      } catch (error) {
+        ignoreHostError(error);
+      }
       await this.host.sleep(Math.min(FIRST_PAUSE * power(2, failures), LONGEST_PAUSE));
       if (patience < BLIND_PATIENCE || (await this.test(store, patience).catch(ignoreHostError)))
         patience *= 2;
@@ -97,9 +106,9 @@ export class Stores {
   private async ask(store: string, target: string, body?: string, patience = 1): Promise<HttpResponse> {
     try {
       const timeout = patience * this.timeout;
-      const response = await this.http.request(`http://${store}:${PORT}${target}`, { body, timeout });
+      const response = await this.http.to(store, PORT).request(target, { body, timeout });
       if (response.status !== 200) throw new HostError('http', `${store} answered ${response.status}`);
-      if (this.silent.delete(store)) this.host.log(`${store} answers again`);
+      if (this.silent.size > 0 && this.silent.delete(store)) this.host.log(`${store} answers again`);
       return response;
     } catch (error) {
       if (!this.silent.has(store)) this.host.log(`${store} does not answer`);
