@@ -5,12 +5,20 @@ import type { Machine } from './machine.ts';
 
 type Deliver = (handle: Handle, values: readonly unknown[]) => void;
 
+/** What a handle stands for. */
+export interface Closable {
+  close(): void;
+}
+
+const NOTHING_TO_CLOSE: Closable = { close() {} };
+const NO_VALUES: readonly unknown[] = [];
+
 /**
  * A program's handles, and the events that wait for it. Each is delivered in a simulator event of its own,
  * so a program's promises settle in the same order natively and in the sandbox.
  */
 export class Mailbox {
-  private readonly closers = new Map<Handle, () => void>();
+  private readonly opened = new Map<Handle, Closable>();
   private readonly events = new Fifo<readonly [Handle, readonly unknown[]]>();
   private readonly wake: Timer;
   private lastHandle: Handle = 0;
@@ -30,28 +38,28 @@ export class Mailbox {
 
   /** How many timers and sockets are open. */
   get handles(): number {
-    return this.closers.size;
+    return this.opened.size;
   }
 
-  open(close: () => void): Handle {
-    this.closers.set(++this.lastHandle, close);
+  open(resource = NOTHING_TO_CLOSE): Handle {
+    this.opened.set(++this.lastHandle, resource);
     return this.lastHandle;
   }
 
   /** A handle for something that owns a scope. */
   openScope(): [Handle, Scope] {
     const scope = this.scope.child();
-    return [this.open(() => scope.close()), scope];
+    return [this.open(scope), scope];
   }
 
   forget(handle: Handle): void {
-    this.closers.delete(handle);
+    this.opened.delete(handle);
   }
 
   close(handle: Handle): void {
-    const close = this.closers.get(handle);
+    const resource = this.opened.get(handle);
     this.forget(handle);
-    close?.();
+    resource?.close();
   }
 
   post(handle: Handle, ...values: unknown[]): void {
@@ -61,9 +69,9 @@ export class Mailbox {
 
   /** The one event of a timer or the like. The caller is a simulator event that does nothing else. */
   complete(handle: Handle): void {
-    if (!this.closers.delete(handle)) return;
+    if (!this.opened.delete(handle)) return;
     if (this.machine.paused || this.events.length > 0) this.post(handle);
-    else this.deliver(handle, []);
+    else this.deliver(handle, NO_VALUES);
   }
 
   private deliverNext(): void {

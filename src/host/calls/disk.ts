@@ -31,7 +31,7 @@ export function diskCalls(mailbox: Mailbox): DiskCalls {
       if (scope.open) disk.remove(name);
     },
     sync() {
-      const handle = mailbox.open(() => {});
+      const handle = mailbox.open();
       if (scope.open) disk.sync(scope, () => mailbox.complete(handle));
       return handle;
     },

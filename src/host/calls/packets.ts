@@ -77,7 +77,7 @@ export function packetCalls(mailbox: Mailbox, kernel: Kernel, addressed: Set<Add
   return {
     ...routeCalls(mailbox.scope, kernel),
     resolve(name) {
-      const handle = mailbox.open(() => {});
+      const handle = mailbox.open();
       mailbox.forget(handle);
       const found = (address: Address): void => mailbox.post(handle, formatAddress(address));
       withAddress(mailbox, name, found, (code, message) => mailbox.post(handle, undefined, code, message));
@@ -101,7 +101,7 @@ export function packetCalls(mailbox: Mailbox, kernel: Kernel, addressed: Set<Add
             ),
         }),
       );
-      const handle = mailbox.open(() => socket.close());
+      const handle = mailbox.open(socket);
       sockets.set(handle, socket);
       socket.scope.onClose(() => sockets.delete(handle));
       return [handle, socket.port];

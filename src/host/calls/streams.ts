@@ -42,12 +42,14 @@ export function streamCalls(mailbox: Mailbox, kernel: Kernel, addressed: Set<Add
   });
 
   function newStream(): Stream {
-    const handle = mailbox.open(() => {
-      streams.delete(handle);
-      stream.race?.close();
-      stream.connection?.abort();
+    const handle = mailbox.open({
+      close() {
+        streams.delete(handle);
+        stream.race?.close();
+        stream.connection?.abort();
+      },
     });
-    const stream: Stream = { handle, held: false };
+    const stream: Stream = { handle, connection: undefined, held: false };
     streams.set(handle, stream);
     return stream;
   }
@@ -92,7 +94,7 @@ export function streamCalls(mailbox: Mailbox, kernel: Kernel, addressed: Set<Add
         mailbox.post(handle, stream.handle, endsOf(connection));
       };
       const listener = claiming(() => kernel.tcp.listen(scope, { port: portOf(port), accept }));
-      const handle = mailbox.open(() => listener.close());
+      const handle = mailbox.open(listener);
       return handle;
     },
     tcpConnect(peer, port) {

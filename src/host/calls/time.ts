@@ -1,21 +1,39 @@
+import { NOT_QUEUED, type Task } from '../../sim/queue.ts';
 import { END_OF_TIME, fromMilliseconds, MILLISECOND, type Nanos } from '../../sim/time.ts';
 import { CLOCK_STEPPED } from '../events.ts';
 import type { Handle, TimeCalls } from '../guest/system.ts';
-import type { Mailbox } from '../mailbox.ts';
+import type { Closable, Mailbox } from '../mailbox.ts';
 import { numberIn } from './arguments.ts';
 
 const LONGEST_MS = END_OF_TIME / MILLISECOND;
 const FASTEST_SLEW = 0.99;
 
+/** A program's timer. It is one small object, since a program may set one for each message. */
+class Alarm implements Task, Closable {
+  queueIndex = NOT_QUEUED;
+  readonly handle: Handle;
+
+  constructor(private readonly mailbox: Mailbox) {
+    this.handle = mailbox.open(this);
+  }
+
+  fire(): void {
+    if (this.mailbox.scope.open) this.mailbox.complete(this.handle);
+  }
+
+  close(): void {
+    this.mailbox.machine.sim.queue.cancel(this);
+  }
+}
+
 export function timeCalls(mailbox: Mailbox): TimeCalls {
-  const { machine, scope } = mailbox;
+  const { machine } = mailbox;
   const { clock, sim } = machine;
 
   function after(delay: Nanos): Handle {
-    const timer = scope.timer('program timer', () => mailbox.complete(handle));
-    const handle = mailbox.open(() => timer.stop());
-    if (sim.now + delay <= END_OF_TIME) timer.restart(delay);
-    return handle;
+    const alarm = new Alarm(mailbox);
+    if (sim.now + delay <= END_OF_TIME) sim.schedule(alarm, delay);
+    return alarm.handle;
   }
 
   const amountOf = (amount: number): Nanos =>

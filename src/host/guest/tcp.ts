@@ -83,6 +83,21 @@ export class Connection implements Endpoints {
     return this.begin(takeLine, limit, onPart);
   }
 
+  /** Like a loop on `readLine`, but with no promise for each line. It ends early if `receive` gives false. */
+  eachLine(receive: (line: string) => boolean, limit = LONGEST_LINE, onPart?: () => void): Promise<void> {
+    return new Promise((done, reject) => {
+      const readOn = (): void => this.attempt(read);
+      const resolve = (line: string | undefined): void => {
+        if (line === undefined || !receive(line)) return done();
+        // What the last line has resolved may run before the next, as in a loop.
+        if (this.inbox.length > 0) void Promise.resolve().then(readOn);
+        else readOn();
+      };
+      const read: Read = { take: takeLine, size: limit, onPart, resolve, reject };
+      readOn();
+    });
+  }
+
   /** The lines before the next blank one, as in the head of an HTTP message, or undefined at the end. */
   async readParagraph(limit = LONGEST_LINE): Promise<string[] | undefined> {
     const head = await this.readHead(limit);

@@ -9,8 +9,13 @@ export const MAX_MESSAGE_BYTES = 256 * 2 ** 20;
  */
 export type Envelope = [from: string, stream: number, sequence: number, message: unknown];
 
-export function seal(from: string, stream: number, sequence: number, packed: string): string {
-  return `[${JSON.stringify(from)},${stream},${sequence},${packed}]\n`;
+/** What all the envelopes of one stream start with. */
+export function openingOf(from: string, stream: number): string {
+  return `[${JSON.stringify(from)},${stream},`;
+}
+
+export function seal(opening: string, sequence: number, packed: string): string {
+  return `${opening}${sequence},${packed}]\n`;
 }
 
 /** Undefined for what is neither, since anyone can send anything to a port. */

@@ -25,6 +25,8 @@ interface Outgoing {
 export class Link {
   private readonly waiting = new Fifo<Outgoing>();
   private connection: Connection | undefined = undefined;
+  /** The lines that the connection has yet to be given. */
+  private unwritten = '';
   private active = false;
   private closed = false;
   private patience = PATIENCE;
@@ -54,12 +56,20 @@ export class Link {
     });
   }
 
-  send(sequence: number, line: string, within: number | undefined): void {
+  /** It leaves at the next `flush`, or when there is a connection. */
+  add(sequence: number, line: string, within: number | undefined): void {
     const expires = within === undefined ? undefined : this.host.clock.monotonic() + within;
     if (this.waiting.length === MAX_WAITING_MESSAGES) this.waiting.shift();
     this.waiting.push({ sequence, line, expires });
-    if (this.connection) this.write(line);
+    if (this.connection) this.unwritten += line;
     else if (!this.active) void this.keepConnected();
+  }
+
+  flush(): void {
+    if (this.unwritten === '') return;
+    this.connection?.write(this.unwritten);
+    this.unwritten = '';
+    if (!this.stall.running) this.awaitAcknowledgement();
   }
 
   /**
@@ -78,6 +88,7 @@ export class Link {
   }
 
   close(): void {
+    this.flush();
     this.closed = true;
     this.connection?.close();
   }
@@ -91,11 +102,6 @@ export class Link {
   private learnLull(): void {
     const silence = this.host.clock.monotonic() - this.heardAt;
     this.lull = Math.min(Math.max(this.lull, 2 * silence), LONGEST_LULL);
-  }
-
-  private write(line: string): void {
-    this.connection!.write(line);
-    if (!this.stall.running) this.awaitAcknowledgement();
   }
 
   private awaitAcknowledgement(): void {
@@ -119,19 +125,22 @@ export class Link {
   private async use(connection: Connection): Promise<boolean> {
     let useful = false;
     this.connection = connection;
-    if (this.waiting.length > 0) this.write([...this.waiting].map(({ line }) => line).join(''));
-    const hearPart = (): void => this.hear('in');
-    while (!this.closed) {
-      const line = await connection.readLine(MAX_MESSAGE_BYTES, hearPart).catch(ignoreHostError);
-      const parts = line === undefined ? undefined : unseal(line);
-      if (!parts) break;
+    for (const { line } of this.waiting) this.unwritten += line;
+    this.flush();
+    const receive = (line: string): boolean => {
+      const parts = unseal(line);
+      if (!parts) return false;
       this.hear();
       if (parts.length === 1) this.acknowledge(parts[0]);
-      else this.receiveReply(parts, line!);
+      else this.receiveReply(parts, line);
       useful = true;
-    }
+      return !this.closed;
+    };
+    if (!this.closed)
+      await connection.eachLine(receive, MAX_MESSAGE_BYTES, () => this.hear('in')).catch(ignoreHostError);
     connection.close();
     this.connection = undefined;
+    this.unwritten = '';
     this.partway = undefined;
     this.brokenAt = this.host.clock.monotonic();
     this.stall.stop();

@@ -3,9 +3,9 @@ import type { Host } from '../guest/host.ts';
 import type { Connection, Listener } from '../guest/tcp.ts';
 import { toText } from '../guest/text.ts';
 import type { Datagram, UdpSocket } from '../guest/udp.ts';
-import { Dialer } from './dialer.ts';
-import { type Envelope, MAX_MESSAGE_BYTES, seal, unseal } from './envelope.ts';
+import { type Envelope, MAX_MESSAGE_BYTES, openingOf, seal, unseal } from './envelope.ts';
 import { Link } from './link.ts';
+import { CROWD, Pacer } from './pacing.ts';
 
 export type Transport = 'tcp' | 'udp';
 
@@ -29,14 +29,24 @@ export interface MessengerOptions<Message> {
 }
 
 interface Stream {
-  readonly id: number;
+  readonly id: string;
+  /** How each of its envelopes starts. */
+  readonly opening: string;
   sent: number;
 }
 
-interface Peer extends Stream {
+interface Peer {
+  readonly stream: Stream;
   readonly name: string;
   readonly port: number;
   readonly link: Link | undefined;
+}
+
+interface Source {
+  readonly from: string;
+  readonly stream: number;
+  /** The sequence number of its last message that was delivered. */
+  delivered: number;
 }
 
 /** Sends messages of plain data to peers, and receives theirs. */
@@ -45,9 +55,9 @@ export class Messenger<Message = unknown> {
   private readonly listener: Listener | undefined;
   private readonly peers = new Map<string, Peer>();
   private readonly replies: Stream;
-  private readonly dialer: Dialer;
-  /** The last sequence number delivered of each stream over TCP. */
-  private readonly delivered = new Map<string, number>();
+  private readonly pacer: Pacer;
+  /** The streams that have come over TCP. One lasts through several connections. */
+  private readonly sources = new Map<string, Source>();
   private readonly accepted = new Set<Connection>();
 
   constructor(
@@ -55,8 +65,8 @@ export class Messenger<Message = unknown> {
     private readonly options: MessengerOptions<Message>,
   ) {
     const { port, transport = 'tcp', listen = true } = options;
-    this.replies = { id: host.random.uint32(), sent: 0 };
-    this.dialer = new Dialer(host);
+    this.replies = this.newStream(host.random.uint32());
+    this.pacer = new Pacer(host);
     if (transport === 'udp') {
       this.socket = host.udp.open({ port: listen ? port : 0, receive: (each) => this.receiveDatagram(each) });
     } else if (listen) {
@@ -69,15 +79,19 @@ export class Messenger<Message = unknown> {
    * cannot leave in that many milliseconds, and is never sent twice.
    */
   send(to: string, message: Message, within?: number): void {
-    const peer = this.peers.get(to) ?? this.meet(to);
-    const line = this.prepare(peer, peer.name, message);
-    if (peer.link) peer.link.send(peer.sent, line, within);
-    else this.socket!.send(peer.name, peer.port, line, MESSAGE_TTL);
+    this.queue(to, this.typeOf(message), pack(message), within)?.flush();
   }
 
-  /** Sends one copy to each peer. */
+  /** Sends one copy to each peer. Over TCP, the copies for many peers leave over a few tenths of a millisecond. */
   sendAll(peers: Iterable<string>, message: Message): void {
-    for (const peer of peers) this.send(peer, message);
+    const all = [...peers];
+    const type = this.typeOf(message);
+    const packed = pack(message);
+    for (const peer of all) {
+      const link = this.queue(peer, type, packed, undefined);
+      if (link && all.length > CROWD) this.pacer.flushSoon(link);
+      else link?.flush();
+    }
   }
 
   /** Over TCP: how much longer to wait for an answer to what was sent at `since`. See `Link.grace`. */
@@ -116,18 +130,35 @@ export class Messenger<Message = unknown> {
       ? undefined
       : new Link(
           this.host,
-          (timeout) => this.dialer.dial(name, port, timeout, id / STREAM_IDS),
+          (timeout) => this.pacer.dial(name, port, timeout, id / STREAM_IDS),
           (reply, line) => this.deliver(reply, line, answer),
         );
-    const peer = { id, sent: 0, name, port, link };
+    const peer = { stream: this.newStream(id), name, port, link };
     this.peers.set(to, peer);
     return peer;
   }
 
-  private prepare(stream: Stream, to: string, message: Message): string {
-    const line = seal(this.host.name, stream.id, ++stream.sent, pack(message));
-    this.host.noteMessage('sent', to, this.typeOf(message), `${stream.id}.${stream.sent}`, line);
+  /** Sends a datagram, or gives the link that must be flushed. */
+  private queue(to: string, type: string, packed: string, within: number | undefined): Link | undefined {
+    const peer = this.peers.get(to) ?? this.meet(to);
+    const line = this.prepare(peer.stream, peer.name, type, packed);
+    if (peer.link) peer.link.add(peer.stream.sent, line, within);
+    else this.socket!.send(peer.name, peer.port, line, MESSAGE_TTL);
+    return peer.link;
+  }
+
+  private prepare(stream: Stream, to: string, type: string, packed: string): string {
+    const line = seal(stream.opening, ++stream.sent, packed);
+    this.host.noteMessage('sent', to, type, `${stream.id}.${stream.sent}`, line);
     return line;
+  }
+
+  private prepareReply(to: string, message: Message): string {
+    return this.prepare(this.replies, to, this.typeOf(message), pack(message));
+  }
+
+  private newStream(id: number): Stream {
+    return { id: String(id), opening: openingOf(this.host.name, id), sent: 0 };
   }
 
   private typeOf(message: Message): string {
@@ -152,29 +183,38 @@ export class Messenger<Message = unknown> {
     const envelope = unseal(line);
     if (envelope?.length !== 4) return;
     this.deliver(envelope, line, (answer) =>
-      this.socket!.send(address, port, this.prepare(this.replies, envelope[0], answer)),
+      this.socket!.send(address, port, this.prepareReply(envelope[0], answer)),
     );
   }
 
+  private sourceOf(from: string, stream: number): Source {
+    const key = `${stream} ${from}`;
+    if (!this.sources.has(key)) this.sources.set(key, { from, stream, delivered: 0 });
+    return this.sources.get(key)!;
+  }
+
   private async serve(connection: Connection): Promise<void> {
+    let source: Source | undefined;
     let latest = 0;
     const acknowledgement = this.host.timer(() => connection.write(`[${latest}]\n`));
     // Also in the middle of a long message, to show that it is getting through.
     const acknowledgeSoon = (): void => acknowledgement.start(ACKNOWLEDGEMENT_DELAY);
+    const receive = (line: string): boolean => {
+      const envelope = unseal(line);
+      if (envelope?.length !== 4) return false;
+      const [from, stream, sequence] = envelope;
+      if (source?.stream !== stream || source.from !== from) source = this.sourceOf(from, stream);
+      latest = sequence;
+      acknowledgeSoon();
+      if (sequence <= source.delivered) return true;
+      source.delivered = sequence;
+      this.deliver(envelope, line, (answer) => connection.write(this.prepareReply(from, answer)));
+      return true;
+    };
     this.accepted.add(connection);
     try {
-      for (;;) {
-        const line = await connection.readLine(MAX_MESSAGE_BYTES, acknowledgeSoon);
-        const envelope = line === undefined ? undefined : unseal(line);
-        if (envelope?.length !== 4) return connection.close();
-        const [from, stream, sequence] = envelope;
-        const key = `${stream} ${from}`;
-        latest = sequence;
-        acknowledgeSoon();
-        if (sequence <= (this.delivered.get(key) ?? 0)) continue;
-        this.delivered.set(key, sequence);
-        this.deliver(envelope, line!, (answer) => connection.write(this.prepare(this.replies, from, answer)));
-      }
+      await connection.eachLine(receive, MAX_MESSAGE_BYTES, acknowledgeSoon);
+      connection.close();
     } finally {
       acknowledgement.stop();
       this.accepted.delete(connection);

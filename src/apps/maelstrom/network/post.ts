@@ -7,7 +7,7 @@ import {
   toText,
   type UdpSocket,
 } from '../../../host/index.ts';
-import { seal } from '../../../host/library/envelope.ts';
+import { openingOf, seal } from '../../../host/library/envelope.ts';
 import { LONGEST_OUTPUT_LINE } from '../../../host/stdio.ts';
 import { log } from '../../../sim/math.ts';
 import { isClient, type Message } from '../protocol.ts';
@@ -66,7 +66,7 @@ export class Post {
     const place = placeOf(message.dest, directory);
     if (!place) return;
     const id = `${stream}.${++this.sent}`;
-    const envelope = seal(host.name, stream, this.sent, line);
+    const envelope = seal(openingOf(host.name, stream), this.sent, line);
     host.noteMessage('sent', place.host, typeOf(message), id, envelope);
     tell({ sent: true, id, message, line });
     if (directory.lag === 0 || isClient(message.src) || isClient(message.dest)) this.carry(envelope, place);

@@ -60,7 +60,9 @@ export class HttpOrigin {
   /** As in the Host header. */
   private readonly authority: string;
   private readonly idle: Channel[] = [];
-  private readonly plainHeaders = remembering((length: number | undefined) => this.headerLines(undefined, length));
+  private readonly plainHeaders = remembering((length: number | undefined) =>
+    this.headerLines(undefined, length),
+  );
 
   constructor(
     private readonly host: Host,
@@ -91,13 +93,16 @@ export class HttpOrigin {
       writeMessage(connection, request, body ?? '');
       for (;;) {
         const head = await connection.readHead(MAX_HEAD_BYTES);
-        if (head === undefined) throw new HostError('closed', 'the server closed the connection without an answer');
+        if (head === undefined)
+          throw new HostError('closed', 'the server closed the connection without an answer');
         const status = statusIn(head);
         const headers = parseHeaders(head);
         if (status < 200) continue;
         const bodiless = method === 'HEAD' || isBodiless(status);
         const framed = bodiless || isFramed(headers);
-        const bytes = framed ? readBody(connection, bodiless ? {} : headers, maxBody) : readToEnd(connection, maxBody);
+        const bytes = framed
+          ? readBody(connection, bodiless ? {} : headers, maxBody)
+          : readToEnd(connection, maxBody);
         const response = new HttpResponse(status, headers, bytes instanceof Promise ? await bytes : bytes);
         if (framed && persists(head[MINOR_VERSION_AT], headers)) this.keep(channel);
         else channel.close();
@@ -117,7 +122,12 @@ export class HttpOrigin {
     for (const channel of this.idle.splice(0)) channel.close();
   }
 
-  private headOf(method: string, target: string, headers: HttpHeaders | undefined, body: Payload | undefined): string {
+  private headOf(
+    method: string,
+    target: string,
+    headers: HttpHeaders | undefined,
+    body: Payload | undefined,
+  ): string {
     if (method !== 'GET' && method !== 'POST' && !TOKEN.test(method))
       throw new HostError('bad-method', `\`${method}\` is not an HTTP method`);
     const length = body === undefined ? undefined : byteLength(body);

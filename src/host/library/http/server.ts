@@ -94,7 +94,13 @@ function refusal(error: unknown, status: number): HttpAnswer {
   return { status: error instanceof HttpError ? error.status : status, body: `${error.message}\n` };
 }
 
-function headOf(status: number, headers: HttpHeaders | undefined, type: string, length: number, last: boolean): string {
+function headOf(
+  status: number,
+  headers: HttpHeaders | undefined,
+  type: string,
+  length: number,
+  last: boolean,
+): string {
   const lines = formatHeaders(headers, {
     'content-type': length > 0 ? type : undefined,
     'content-length': isBodiless(status) ? undefined : String(length),

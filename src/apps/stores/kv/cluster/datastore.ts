@@ -1,5 +1,14 @@
 import { DurableMap, type Host, type HttpRequest, serveHttp } from '../../../../host/index.ts';
-import { answerWith, emptyAnswer, keyOf, MAX_VALUE_BYTES, PORT, router, valueOf, wholeNumberOf } from './protocol.ts';
+import {
+  answerWith,
+  emptyAnswer,
+  keyOf,
+  MAX_VALUE_BYTES,
+  PORT,
+  router,
+  valueOf,
+  wholeNumberOf,
+} from './protocol.ts';
 
 export interface DatastoreSettings {
   /** In milliseconds. */
@@ -47,7 +56,9 @@ export function datastore(host: Host, { putDelay, getDelay }: DatastoreSettings)
   function write(request: HttpRequest, value: string | null): Promise<string> {
     const key = keyOf(request);
     const given = wholeNumberOf(request, 'seq');
-    return putDelay > 0 ? host.sleep(putDelay).then(() => store(key, given, value)) : store(key, given, value);
+    return putDelay > 0
+      ? host.sleep(putDelay).then(() => store(key, given, value))
+      : store(key, given, value);
   }
 
   const routes = router({
@@ -56,7 +67,9 @@ export function datastore(host: Host, { putDelay, getDelay }: DatastoreSettings)
     '/delete': (request) => write(request, null),
     '/get'(request) {
       const key = keyOf(request);
-      return getDelay > 0 ? host.sleep(getDelay).then(() => answerWith(lookUp(key))) : answerWith(lookUp(key));
+      return getDelay > 0
+        ? host.sleep(getDelay).then(() => answerWith(lookUp(key)))
+        : answerWith(lookUp(key));
     },
     '/keys'(request) {
       const from = wholeNumberOf(request, 'from') ?? 0;
