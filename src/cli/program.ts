@@ -39,6 +39,12 @@ const SUBCOMMANDS: readonly ((program: Command) => void)[] = [
   addMaelstrom,
 ];
 
+const FIRST_STEPS = `
+To begin:
+  hoplab run hello -c "alice: ping bob"   run one step on a bundled topology
+  hoplab run hello -c help                list the topics of the steps
+  hoplab run hello -c "help ospf"         list the steps of one topic`;
+
 /**
  * The arguments, with hyphens in place of the dashes of options that were pasted from a handout. On a terminal, none
  * at all means `dash`.
@@ -55,6 +61,7 @@ export function createProgram(): Command {
   const program = new Command('hoplab')
     .description('A packet-level network emulation lab, on virtual time.')
     .version(VERSION)
+    .addHelpText('after', FIRST_STEPS)
     .showHelpAfterError('(add --help for the usage)')
     .exitOverride();
   for (const add of SUBCOMMANDS) add(program);

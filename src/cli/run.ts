@@ -145,7 +145,11 @@ export function addRun(program: Command): void {
     .command('run')
     .description("run a topology's script")
     .argument('<file>', FILE_HELP)
-    .option('-c, --command <step>', 'a step to run instead of the script; may be repeated', collect)
+    .option(
+      '-c, --command <step>',
+      'a step, in quotes, to run instead of the script; may be repeated',
+      collect,
+    )
     .option('--json', 'print a line of JSON for each step and node')
     .option('--seed <n>', "take the place of the file's seed", readSeed)
     .option('--stats', 'end with the counts of events and frames, and the time taken')

@@ -136,7 +136,7 @@ async function dhclient(call: Call): Promise<number> {
 }
 
 export const dhclientUtility: Utility = {
-  names: ['dhclient', 'dhclient3', 'dhclient3'],
+  names: ['dhclient', 'dhclient3'],
   summary: 'get a lease by DHCP; with -r, give it back',
   example: 'pc1: dhclient eth0',
   run: dhclient,
