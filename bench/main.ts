@@ -15,6 +15,8 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   set: () => import('./set.ts'),
   kathara: () => import('./kathara.ts'),
   ns3: () => import('./ns3.ts'),
+  'ns3-grid': () => import('./ns3-grid.ts'),
+  grid: () => import('./grid.ts'),
   queues: () => import('./queues.ts'),
   coordination: () => import('./coordination.ts'),
   nat: () => import('./nat.ts'),

@@ -43,6 +43,11 @@ export function scratchFile(name: string, content?: string): string {
   return file;
 }
 
+/** The run whose figure lies in the middle. */
+export function median<Run>(runs: readonly Run[], figureOf: (run: Run) => number): Run {
+  return runs.toSorted((a, b) => figureOf(a) - figureOf(b))[runs.length >> 1];
+}
+
 /** Times a whole process, and throws if it fails. */
 export function timeProcess(
   command: string,

@@ -1,22 +1,33 @@
-// The chains of ns3-peer, whose source says what it does: a host, eight routers and a host, 1 ms a link.
+// The chains of ns3-peer, whose source says what it does: a host, some routers and a host, 1 ms a link.
 import { existsSync } from 'node:fs';
 import { packagePath } from '../src/text/package.ts';
 import type { IperfResult } from '../src/tools/iperf/client.ts';
-import { scratchFile, timeProcess, timeRun } from './measure.ts';
+import { median, scratchFile, timeProcess, timeRun } from './measure.ts';
 
 export const PEER = packagePath('../shared/bench/ns3-peer');
-const ROUTERS = 8;
 const UDP_PAYLOAD = 512;
 
 interface Workload {
   readonly name: 'udp' | 'tcp' | 'udp6';
+  readonly routers: number;
+  /** How often the two programs take turns. */
+  readonly rounds: number;
   readonly link: object;
   readonly options: string;
   readonly bytes: number;
 }
 
+interface Figures {
+  readonly frames: number;
+  readonly wallSeconds: number;
+  readonly cpuSeconds: number;
+  readonly peakMiB: number;
+}
+
 const UDP: Workload = {
   name: 'udp',
+  routers: 11,
+  rounds: 3,
   link: { bandwidth: '1Gbps', queue: 100 },
   options: `-u -b 100Mbps -l ${UDP_PAYLOAD}`,
   bytes: 200_000 * UDP_PAYLOAD,
@@ -24,13 +35,21 @@ const UDP: Workload = {
 
 const WORKLOADS: readonly Workload[] = [
   UDP,
-  { name: 'tcp', link: { bandwidth: '100Mbps', queue: 1000 }, options: '-w 256KiB', bytes: 100_000_000 },
-  { ...UDP, name: 'udp6' },
+  {
+    name: 'tcp',
+    routers: 7,
+    rounds: 5,
+    link: { bandwidth: '100Mbps', queue: 1000 },
+    options: '-w 256KiB',
+    bytes: 100_000_000,
+  },
+  // The length of this one is written into ns3-ipv6.cc.
+  { ...UDP, name: 'udp6', routers: 8, rounds: 1 },
 ];
 
 /** Each router has a default route to the right, and one route back to the first link. */
-export function chain(link: object, ipv6 = false): object {
-  const routers = Array.from({ length: ROUTERS }, (_, index) => `r${index + 1}`);
+export function chain(length: number, link: object = {}, ipv6 = false): object {
+  const routers = Array.from({ length }, (_, index) => `r${index + 1}`);
   const nodes = ['client', ...routers, 'server'];
   const address = (index: number, end: number): string =>
     ipv6 ? `2001:db8:${index + 1}::${end}` : `10.0.0.${4 * index + end}`;
@@ -51,8 +70,10 @@ export function chain(link: object, ipv6 = false): object {
   };
 }
 
-function runHoplab({ name, link, options, bytes }: Workload, times: number): Record<string, number> {
-  const run = timeRun(chain(link, name === 'udp6'), [`client: iperf ${options} -n ${times * bytes} server`]);
+function runHoplab({ name, routers, link, options, bytes }: Workload, times: number): Figures {
+  const run = timeRun(chain(routers, link, name === 'udp6'), [
+    `client: iperf ${options} -n ${times * bytes} server`,
+  ]);
   const { receivedBytes } = run.lines[0].result as IperfResult;
   if (receivedBytes !== times * bytes) throw new Error(`${name}: only ${receivedBytes} bytes arrived`);
   const { frames, wallSeconds, cpuSeconds, peakMiB } = run;
@@ -78,29 +99,43 @@ export function compilePeer(name: string): string {
   return program;
 }
 
-function runPeer({ name }: Workload): Record<string, number> {
-  // The first run may have to compile it.
-  timeProcess(PEER, ['udp', '--packets=1']);
+function runPeer({ name, routers }: Workload): Figures {
   // ns3-peer has no IPv6, so that chain is a program of its own.
   const { stdout, wallSeconds } =
-    name === 'udp6' ? timeProcess(compilePeer('ns3-ipv6'), []) : timeProcess(PEER, [name]);
+    name === 'udp6'
+      ? timeProcess(compilePeer('ns3-ipv6'), [])
+      : timeProcess(PEER, [name, `--routers=${routers}`]);
   const { frames, setupSeconds, runSeconds, peakRssMiB } = JSON.parse(stdout) as Record<string, number>;
   return { frames, wallSeconds, cpuSeconds: setupSeconds + runSeconds, peakMiB: Math.round(peakRssMiB) };
 }
 
+/** Whether ns-3 can be run. It says so if not, and else compiles ns3-peer if that is due. */
+export function preparePeer(): boolean {
+  if (existsSync(PEER)) timeProcess(PEER, ['udp', '--packets=1']);
+  else console.error(`\n*** NOT RUN: the ns-3 side needs ${PEER} ***`);
+  return existsSync(PEER);
+}
+
 export function bench(): object[] {
-  if (!existsSync(PEER)) console.error(`\n*** NOT RUN: the ns-3 side needs ${PEER} ***`);
+  const hasPeer = preparePeer();
   return WORKLOADS.flatMap((workload) => {
-    const peer = existsSync(PEER) ? runPeer(workload) : undefined;
-    const own = runHoplab(workload, 1);
+    const { name, routers, rounds } = workload;
+    const peerRuns: Figures[] = [];
+    const ownRuns: Figures[] = [];
+    for (let round = 0; round < rounds; round++) {
+      if (hasPeer) peerRuns.push(runPeer(workload));
+      ownRuns.push(runHoplab(workload, 1));
+    }
+    const own = median(ownRuns, (run) => run.wallSeconds);
+    const peer = hasPeer ? median(peerRuns, (run) => run.wallSeconds) : undefined;
     const speedUp = peer && {
       wallSpeedUp: peer.wallSeconds / own.wallSeconds,
       cpuSpeedUp: peer.cpuSeconds / own.cpuSeconds,
     };
     return [
-      ...(peer ? [{ workload: workload.name, program: 'ns-3', ...peer }] : []),
-      { workload: workload.name, program: 'hoplab', ...own, ...speedUp },
-      { workload: `${workload.name} x10`, program: 'hoplab', ...runHoplab(workload, 10) },
+      ...(peer ? [{ workload: name, routers, program: 'ns-3', ...peer }] : []),
+      { workload: name, routers, program: 'hoplab', ...own, ...speedUp },
+      { workload: `${name} x10`, routers, program: 'hoplab', ...runHoplab(workload, 10) },
     ];
   });
 }

@@ -1,16 +1,6 @@
-// A grid of OSPF routers converges from cold, beside ns-3 computing the same routes; then it forwards.
-import { existsSync } from 'node:fs';
+// A grid of OSPF routers converges from cold.
 import { generate } from '../src/topology/generate/generate.ts';
-import type { IperfResult } from '../src/tools/iperf/client.ts';
-import { type Mapping, withValue } from '../src/feature/document.ts';
-import { Lab } from '../src/lab/lab.ts';
-import { timeProcess, timeRun } from './measure.ts';
-import { chain, PEER } from './ns3.ts';
-
-const SIDE = 32;
-const FLOWS = 200;
-const PAYLOAD = 512;
-const CORNER = `r${SIDE}`;
+import { timeRun } from './measure.ts';
 
 function converge(side: number): Record<string, string | number> {
   const run = timeRun(generate('grid', `${side}x${side}`), ['wait converged', 'r1: show route']);
@@ -21,89 +11,6 @@ function converge(side: number): Record<string, string | number> {
   return { workload: `routes, ${side}x${side}`, program: 'hoplab', frames, cpuSeconds, peakMiB };
 }
 
-/** Only the time that it takes to compute its routes. */
-function peerRoutes(): object[] {
-  if (!existsSync(PEER)) {
-    console.error(`\n*** NOT RUN: the ns-3 side needs ${PEER} ***`);
-    return [];
-  }
-  const { stdout } = timeProcess(PEER, ['grid', `--size=${SIDE}`, '--flows=1', '--packets=1']);
-  const { routeSeconds, peakRssMiB } = JSON.parse(stdout) as Record<string, number>;
-  return [
-    {
-      workload: `routes, ${SIDE}x${SIDE}`,
-      program: 'ns-3',
-      cpuSeconds: routeSeconds,
-      peakMiB: Math.round(peakRssMiB),
-    },
-  ];
-}
-
-/** The routers between which ns3-peer sends its flows. */
-function flowEnds(): [string, string][] {
-  let state = 1;
-  const draw = (): string => {
-    state = (Math.imul(1664525, state) + 1013904223) >>> 0;
-    return `r${1 + ((state >>> 8) % (SIDE * SIDE))}`;
-  };
-  return Array.from({ length: FLOWS }, () => {
-    const from = draw();
-    let to = draw();
-    while (to === from) to = draw();
-    return [from, to];
-  });
-}
-
-/** Times the traffic alone, after a first round that fills the ARP caches and warms the compiler. */
-async function forward(workload: string, lab: Lab, flows: readonly string[]): Promise<object> {
-  const steps = flows.map((flow) => `${flow} &`);
-  await lab.runScript(['wait converged', ...steps]);
-  const framesBefore = lab.stats.frames;
-  const before = process.cpuUsage();
-  const results = await lab.runScript(steps);
-  const { user, system } = process.cpuUsage(before);
-  const frames = lab.stats.frames - framesBefore;
-  const delivered = results
-    .map(({ result }) => result as IperfResult)
-    .filter((result) => result?.receivedBytes > 0 && result.receivedBytes === result.sentBytes);
-  if (delivered.length !== flows.length)
-    throw new Error(`${workload}: only ${delivered.length} flows arrived whole`);
-  const cpuSeconds = (user + system) / 1e6;
-  return {
-    workload,
-    program: 'hoplab',
-    frames,
-    cpuSeconds,
-    nanosPerFrame: Math.round((1e9 * cpuSeconds) / frames),
-  };
-}
-
-function udp(from: string, to: string, rate: string, packets: number): string {
-  return `${from}: iperf -u -b ${rate} -l ${PAYLOAD} -n ${packets * PAYLOAD} ${to}`;
-}
-
-/** One flow shows what large tables cost. Many keep more routers busy than the processor's caches hold. */
-async function forwarding(): Promise<object[]> {
-  const ends = flowEnds();
-  const document = [CORNER, ...ends.map(([, to]) => to)].reduce<Mapping>(
-    (sofar, sink) => withValue(sofar, ['routers', sink, 'services'], { iperf: {} }),
-    generate('grid', `${SIDE}x${SIDE}`),
-  );
-  const [line, grid] = [chain({}), document].map((each) => Lab.parse(JSON.stringify(each)));
-  const rows = [
-    await forward('chain, one flow', line, [udp('client', 'server', '100Mbps', 200_000)]),
-    await forward('grid, one flow along a side', grid, [udp('r1', CORNER, '100Mbps', 60_000)]),
-    await forward(
-      `grid, ${FLOWS} flows`,
-      grid,
-      ends.map(([from, to]) => udp(from, to, '4096kbps', 100)),
-    ),
-  ];
-  line.close();
-  grid.close();
-  return rows;
-}
-
-export async function bench(): Promise<object[]> {
-  return [converge(SIDE / 2), converge(SIDE), ...peerRoutes(), ...(await forwarding())];
+export function bench(): object[] {
+  return [converge(16), converge(32)];
 }
