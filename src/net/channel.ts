@@ -8,7 +8,7 @@ import { type Bursts, BurstState } from './bursts.ts';
 import type { Receiver } from './convoy.ts';
 import { damaged } from './damage.ts';
 import { BAD_FCS, BURST_LOSS, LINK_DOWN, QUEUE_FULL, RANDOM_LOSS } from './drops.ts';
-import type { Frame } from './frame.ts';
+import { type Frame, NOT_IN_FLIGHT } from './frame.ts';
 import type { DropReason, Network } from './network.ts';
 import { type Installed, type Outlet, reschedule, type Scheduler } from './qdisc/scheduler.ts';
 import type { QdiscSettings } from './qdisc/settings.ts';
@@ -59,8 +59,8 @@ class Stray implements Task {
 
 /**
  * One direction of one wire: a drop-tail queue, a transmitter, and the frames in flight.
- * Frames that have the medium's delay arrive in order, so only the next of them is in the event queue. Those behind
- * it wait in a FIFO, which a quiet wire never uses. A flooded frame may travel in a convoy instead.
+ * Frames that have the medium's delay arrive in order, so they form a list, and only its first is in the event
+ * queue. A flooded frame may travel in a convoy instead.
  * With a queue discipline, frames wait in that, and come here only when the transmitter is free.
  */
 export class Channel implements Task, Outlet {
@@ -68,9 +68,8 @@ export class Channel implements Task, Outlet {
   scheduler: Scheduler | undefined = undefined;
   /** How many frames found the drop-tail queue full. */
   overflows = 0;
-  private next: Frame | undefined = undefined;
-  private readonly behind = new Fifo<Frame>();
-  private readonly arrivals = new TimeFifo();
+  private first: Frame | undefined = undefined;
+  private last: Frame | undefined = undefined;
   /** Some may have arrived already. */
   private strays: Fifo<Stray> | undefined = undefined;
   /** When each frame that had to wait gets its turn. */
@@ -148,12 +147,8 @@ export class Channel implements Task, Outlet {
   }
 
   fire(): void {
-    const frame = this.next!;
-    this.next = this.behind.shift();
-    if (this.next) {
-      this.network.sim.queue.schedule(this, this.arrivals.first);
-      this.arrivals.dropFirst();
-    }
+    const frame = this.shift();
+    if (this.first !== undefined) this.network.sim.queue.scheduleArrival(this, this.first.arrival);
     this.receiver.receive(frame);
   }
 
@@ -182,11 +177,10 @@ export class Channel implements Task, Outlet {
     queue.cancel(this);
     this.busyUntil = 0;
     this.turns.clear();
-    this.arrivals.clear();
     this.strays = undefined;
     for (const stray of lost) queue.cancel(stray);
     for (const { frame } of lost) this.drop(frame, LINK_DOWN, this.segment);
-    for (; this.next; this.next = this.behind.shift()) this.drop(this.next, LINK_DOWN, this.segment);
+    while (this.first) this.drop(this.shift(), LINK_DOWN, this.segment);
   }
 
   private enqueue(frame: Frame): boolean {
@@ -237,13 +231,26 @@ export class Channel implements Task, Outlet {
   private propagate(frame: Frame): void {
     const arrival = this.busyUntil + this.medium.delay;
     if (isGroupFrame(frame.bytes) && this.network.convoys.join(frame, arrival, this.receiver)) return;
-    if (this.next) {
-      this.behind.push(frame);
-      this.arrivals.push(arrival);
+    // A flooded frame may be in another channel's list already.
+    const own = frame.arrival === NOT_IN_FLIGHT ? frame : frame.withBytes(frame.bytes);
+    own.arrival = arrival;
+    if (this.last !== undefined) {
+      this.last.follower = own;
     } else {
-      this.next = frame;
-      this.network.sim.queue.schedule(this, arrival);
+      this.first = own;
+      this.network.sim.queue.scheduleArrival(this, arrival);
     }
+    this.last = own;
+  }
+
+  /** Takes the first frame off the list, which must have one. */
+  private shift(): Frame {
+    const frame = this.first!;
+    this.first = frame.follower;
+    if (frame.follower === undefined) this.last = undefined;
+    frame.follower = undefined;
+    frame.arrival = NOT_IN_FLIGHT;
+    return frame;
   }
 
   private stray(frame: Frame, departure: Nanos, delay: Nanos): void {
@@ -268,18 +275,12 @@ export class Channel implements Task, Outlet {
   /** Makes strays of the frames that are in order, so that they outlast the medium that they were sent by. */
   private scatter(): void {
     this.leaveConvoys();
-    if (!this.next) return;
-    const { queue } = this.network.sim;
+    this.network.sim.queue.cancel(this);
     const { delay } = this.medium;
-    const arrival = queue.timeOf(this);
-    queue.cancel(this);
-    this.stray(this.next, arrival - delay, delay);
-    this.next = undefined;
-    for (const frame of this.behind) {
-      this.stray(frame, this.arrivals.first - delay, delay);
-      this.arrivals.dropFirst();
+    while (this.first) {
+      const departure = this.first.arrival - delay;
+      this.stray(this.shift(), departure, delay);
     }
-    this.behind.clear();
   }
 
   /** Makes all that the transmitter has yet to do take `factor` times as long. */

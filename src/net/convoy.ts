@@ -42,7 +42,7 @@ class Convoy implements Task {
 /** The frames that switches have flooded. All of a frame's arrivals at one moment share one place in the event queue. */
 export class Convoys {
   private readonly underWay = new Set<Convoy>();
-  private frame: Frame | undefined = undefined;
+  private bytes: Uint8Array | undefined = undefined;
   private arrival: Nanos = 0;
   private copies = 0;
   private latest: Convoy | undefined = undefined;
@@ -51,8 +51,8 @@ export class Convoys {
 
   /** Takes a frame that has just been sent on many other wires too, to arrive at the same time. Gives whether it did. */
   join(frame: Frame, arrival: Nanos, receiver: Receiver): boolean {
-    if (frame !== this.frame || arrival !== this.arrival) {
-      this.frame = frame;
+    if (frame.bytes !== this.bytes || arrival !== this.arrival) {
+      this.bytes = frame.bytes;
       this.arrival = arrival;
       this.latest = undefined;
       this.copies = 0;

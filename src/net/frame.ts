@@ -1,4 +1,7 @@
+import type { Nanos } from '../sim/time.ts';
 import { allocate } from '../wire/bytes.ts';
+
+export const NOT_IN_FLIGHT: Nanos = -1;
 
 /**
  * An Ethernet frame, and the labels by which its packet can be followed. Nodes act on `bytes` alone.
@@ -9,6 +12,9 @@ import { allocate } from '../wire/bytes.ts';
 export class Frame {
   /** Set once a bit has been flipped. */
   corrupted = false;
+  /** While it is in a channel's list: when it arrives, and the next frame there. Only a channel uses these. */
+  arrival = NOT_IN_FLIGHT;
+  follower: Frame | undefined = undefined;
 
   constructor(
     readonly bytes: Uint8Array,

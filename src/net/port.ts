@@ -94,16 +94,14 @@ export class Port implements Receiver {
   }
 
   receive(frame: Frame): void {
-    const { network } = this;
     const { bytes } = frame;
-    if (!isGroupFrame(bytes) && destinationMac(bytes) !== this.mac && !this.alsoTakes(destinationMac(bytes)))
+    const destination = destinationMac(bytes);
+    if (destination !== this.mac && !isGroupFrame(bytes) && !this.alsoTakes(destination))
       return this.overheard?.emit(frame);
-    if (this.blocked?.has(frame.origin)) return network.drop(this.node, frame, PARTITIONED, frame.origin);
-    if (bytes.length - ETHERNET_HEADER > this.mtu && payloadSize(bytes) > this.mtu) {
-      const size = payloadSize(bytes);
-      return network.drop(this.node, frame, OVER_MTU, { size, mtu: this.mtu, segment: this.segment.name });
-    }
-    if (!this.interceptor?.takesArriving(frame, this)) this.accept(frame);
+    const isLong = bytes.length - ETHERNET_HEADER > this.mtu;
+    const isInDoubt = isLong || this.blocked !== undefined || this.interceptor !== undefined;
+    if (isInDoubt) this.screen(frame);
+    else this.accept(frame);
   }
 
   /** Hands the node a frame that has passed every test. */
@@ -127,5 +125,14 @@ export class Port implements Receiver {
     this.carrier = carrier;
     if (!carrier) this.outgoing.cut();
     this.driver?.carrierChanged();
+  }
+
+  /** Accepts a frame unless a partition, the MTU or a fault stops it. */
+  private screen(frame: Frame): void {
+    const { network, node, mtu } = this;
+    if (this.blocked?.has(frame.origin)) return network.drop(node, frame, PARTITIONED, frame.origin);
+    const size = payloadSize(frame.bytes);
+    if (size > mtu) return network.drop(node, frame, OVER_MTU, { size, mtu, segment: this.segment.name });
+    if (!this.interceptor?.takesArriving(frame, this)) this.accept(frame);
   }
 }

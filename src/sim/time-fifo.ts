@@ -2,7 +2,7 @@ import type { Nanos } from './time.ts';
 
 const NO_ROOM = new Float64Array(0);
 
-/** A first-in, first-out queue of times. A `Fifo` would box each one, and a frame adds one at every hop. */
+/** A first-in, first-out queue of times. A `Fifo` would box each one. */
 export class TimeFifo {
   private ring = NO_ROOM;
   private head = 0;

@@ -70,6 +70,12 @@ export abstract class IpReceiver<Kind extends Address> {
     return true;
   }
 
+  /** Whether they let it out. There is no `from` for the node's own packets. */
+  mayLeave(frame: Frame, to: Device, from: Device | undefined): boolean {
+    for (const filter of this.filters) if (filter.postrouting?.(frame, to, from) === false) return false;
+    return true;
+  }
+
   /** Hands a packet for this node to its protocol. */
   abstract deliver(frame: Frame, iface: Device): void;
 

@@ -30,7 +30,7 @@ export abstract class IpSender<Kind extends Address> implements NetworkLayer {
     readonly headerLength: number,
     private readonly leastMtu: number,
   ) {
-    this.flowSalt = hashText(kernel.name);
+    this.flowSalt = hashText(kernel.name) | 0;
   }
 
   /** The interface that a packet would leave by; with equal-cost routes, the first. */
@@ -79,19 +79,10 @@ export abstract class IpSender<Kind extends Address> implements NetworkLayer {
 
   /** The next hop for the packet's flow. A blackhole has none, and drops it. */
   chooseHop(frame: Frame, route: Route): NextHop | undefined {
-    const { nextHops, protocol } = route;
-    const { network, name } = this.kernel;
-    if (nextHops.length === 0) {
-      const prefix = this.matchedPrefix(frame);
-      if (route.refusal) this.kernel.drop(frame, REFUSED_BY_ROUTE, { prefix, refusal: route.refusal });
-      else this.kernel.drop(frame, BLACKHOLE, prefix);
-      return undefined;
-    }
+    const { nextHops } = route;
+    if (nextHops.length === 0) return this.refuse(frame, route);
     const hop = nextHops[nextHops.length === 1 ? 0 : shareOf(this.flowHash(frame.bytes), route)];
-    if (network.routed.heard) {
-      const prefix = this.matchedPrefix(frame);
-      network.routed.emit(frame, { node: name, prefix, protocol, via: hop.via, dev: hop.iface.name });
-    }
+    if (this.kernel.network.routed.heard) this.tellChoice(frame, route, hop);
     return hop;
   }
 
@@ -109,9 +100,7 @@ export abstract class IpSender<Kind extends Address> implements NetworkLayer {
   }
 
   protected passesPostrouting(frame: Frame, to: Device): boolean {
-    for (const filter of this.input.filters)
-      if (filter.postrouting?.(frame, to, undefined) === false) return false;
-    return true;
+    return this.input.filters.length === 0 || this.input.mayLeave(frame, to, undefined);
   }
 
   protected loopBack(frame: Frame, iface: Device): void {
@@ -121,6 +110,18 @@ export abstract class IpSender<Kind extends Address> implements NetworkLayer {
       this.input.admit(frame, iface);
       network.cause = 0;
     });
+  }
+
+  private refuse(frame: Frame, { refusal }: Route): undefined {
+    const prefix = this.matchedPrefix(frame);
+    if (refusal) this.kernel.drop(frame, REFUSED_BY_ROUTE, { prefix, refusal });
+    else this.kernel.drop(frame, BLACKHOLE, prefix);
+  }
+
+  private tellChoice(frame: Frame, { protocol }: Route, { via, iface }: NextHop): void {
+    const { network, name } = this.kernel;
+    const prefix = this.matchedPrefix(frame);
+    network.routed.emit(frame, { node: name, prefix, protocol, via, dev: iface.name });
   }
 
   private matchedPrefix(frame: Frame): Prefix {

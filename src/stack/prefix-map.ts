@@ -1,6 +1,7 @@
 import {
   type Address,
   compareAddresses,
+  DEFAULT_PREFIX,
   type Ipv4,
   type Ipv4Prefix,
   isIpv4,
@@ -28,7 +29,9 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
   private prefixes = new Float64Array(FIRST_CAPACITY).fill(EMPTY);
   private values: (Value | undefined)[] = Array<undefined>(FIRST_CAPACITY).fill(undefined);
   private readonly countByLength: number[] = Array<number>(33).fill(0);
-  private lengths: number[] = [];
+  /** The lengths in use, but for 0: /1 is the lowest bit, and /32 the highest. */
+  private lengthBits = 0;
+  private defaultValue: Value | undefined = undefined;
   /** The latest `lookup`, until the map changes: packets come in trains. */
   private latestAddress: Ipv4 = NO_ADDRESS;
   private latestValue: Value | undefined = undefined;
@@ -46,6 +49,7 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
     if (!isIpv4(prefix)) return (this.ipv6 ??= new Ipv6PrefixMap()).set(prefix, value);
     const slot = this.slotOf(prefix);
     this.values[slot] = value;
+    if (prefix === DEFAULT_PREFIX) this.defaultValue = value;
     this.latestAddress = NO_ADDRESS;
     if (this.prefixes[slot] === prefix) return;
     this.prefixes[slot] = prefix;
@@ -59,6 +63,7 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
     const mask = prefixes.length - 1;
     let hole = this.slotOf(prefix);
     if (prefixes[hole] === EMPTY) return;
+    if (prefix === DEFAULT_PREFIX) this.defaultValue = undefined;
     this.latestAddress = NO_ADDRESS;
     // Entries that probed past the hole move back into it, so that no probe stops short of them.
     for (let slot = (hole + 1) & mask; prefixes[slot] !== EMPTY; slot = (slot + 1) & mask) {
@@ -95,9 +100,13 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
   matches(address: Address): Prefix[];
   matches(address: Address): Prefix[] {
     if (!isIpv4(address)) return this.ipv6?.matches(address) ?? [];
-    return this.lengths
-      .map((length) => prefixOf(address, length))
-      .filter((prefix) => this.get(prefix) !== undefined);
+    const found: Prefix[] = [];
+    for (let length = 32; length >= 0; length--) {
+      if (this.countByLength[length] === 0) continue;
+      const prefix = prefixOf(address, length);
+      if (this.get(prefix) !== undefined) found.push(prefix);
+    }
+    return found;
   }
 
   forEach(visit: (value: Value, prefix: Key) => void): void {
@@ -116,12 +125,13 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
   }
 
   private longestMatch(address: Ipv4): Value | undefined {
-    const { lengths } = this;
-    for (let index = 0; index < lengths.length; index++) {
-      const slot = this.slotAt(address & maskOf(lengths[index]), lengths[index]);
+    for (let untried = this.lengthBits; untried !== 0;) {
+      const length = 32 - Math.clz32(untried);
+      const slot = this.slotAt(address & maskOf(length), length);
       if (this.prefixes[slot] !== EMPTY) return this.values[slot];
+      untried ^= 1 << (length - 1);
     }
-    return undefined;
+    return this.defaultValue;
   }
 
   /** Fibonacci hashing. The capacity is mixed in, or copying one map to another would fill it in clumps. */
@@ -148,8 +158,8 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
   private count(length: number, change: 1 | -1): void {
     this.used += change;
     const count = (this.countByLength[length] += change);
-    if (count === 0) this.lengths = this.lengths.filter((other) => other !== length);
-    else if (count === 1 && change === 1) this.lengths = [...this.lengths, length].sort((a, b) => b - a);
+    const isFirstOrLast = count === (change === 1 ? 1 : 0);
+    if (isFirstOrLast && length > 0) this.lengthBits ^= 1 << (length - 1);
   }
 
   private grow(): void {

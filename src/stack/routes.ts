@@ -10,6 +10,7 @@ import {
 } from '../wire/address.ts';
 import type { Device } from './devices/device.ts';
 import { PrefixMap } from './prefix-map.ts';
+import { RecentHops } from './recent-hops.ts';
 
 /** Something that makes routes. Features declare their own. */
 export interface RouteSource {
@@ -21,6 +22,9 @@ export interface RouteSource {
 
 export const CONNECTED: RouteSource = { name: 'connected', distance: 0 };
 export const STATIC: RouteSource = { name: 'static', distance: 1 };
+
+/** With fewer routes than this, a look-up costs less than a flow's hash. */
+const MANY_ROUTES = 64;
 
 export interface NextHop {
   /** An address on the interface's link, or UNSPECIFIED when the destination itself is. */
@@ -87,6 +91,12 @@ export class RoutingTable {
   readonly active = new PrefixMap<Route>();
   /** The routes that lost to another, nearest first. Few prefixes have any. */
   private readonly standby = new PrefixMap<Route[]>();
+  private recent: RecentHops | undefined = undefined;
+
+  /** For a table that is large. Any change of a route empties it. */
+  get recentHops(): RecentHops | undefined {
+    return this.recent ?? (this.active.size < MANY_ROUTES ? undefined : (this.recent = new RecentHops()));
+  }
 
   /** Adds a route, or replaces that of the same protocol. */
   set(prefix: Prefix, route: Route): void {
@@ -149,6 +159,7 @@ export class RoutingTable {
   private use(prefix: Prefix, route: Route | undefined, before: Route | undefined): void {
     if (route === before || (route && before?.protocol === route.protocol && sameRoute(route, before)))
       return;
+    this.recent = undefined;
     if (route) this.active.set(prefix, route);
     else this.active.delete(prefix);
     if (this.changed.heard) this.changed.emit(prefix, route, before);

@@ -72,8 +72,11 @@ export function ipv4Fault(bytes: Uint8Array, at = ETHERNET_HEADER): Ipv4Fault | 
   const total = ipTotalLength(bytes, at);
   if (header < IPV4_HEADER || total < header) return 'bad-length';
   if (bytes.length < at + total) return 'truncated';
-  const sum = header === IPV4_HEADER ? checksumOfTwenty(bytes, at) : checksum(bytes, at, at + header);
-  return sum === 0 ? undefined : 'bad-checksum';
+  return headerChecksum(bytes, at, header) === 0 ? undefined : 'bad-checksum';
+}
+
+function headerChecksum(bytes: Uint8Array, at: number, length: number): number {
+  return length === IPV4_HEADER ? checksumOfTwenty(bytes, at) : checksum(bytes, at, at + length);
 }
 
 export function ipHeaderLength(bytes: Uint8Array, at = ETHERNET_HEADER): number {
@@ -157,5 +160,5 @@ function seal(frame: Uint8Array): void {
   const at = ETHERNET_HEADER;
   write16(frame, at + IPV4_FIELD.totalLength, frame.length - at);
   write16(frame, at + IPV4_FIELD.checksum, 0);
-  write16(frame, at + IPV4_FIELD.checksum, checksum(frame, at, at + ipHeaderLength(frame)));
+  write16(frame, at + IPV4_FIELD.checksum, headerChecksum(frame, at, ipHeaderLength(frame)));
 }

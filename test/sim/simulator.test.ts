@@ -8,20 +8,37 @@ import { DAY, SECOND } from '../../src/sim/time.ts';
 import { seeded } from '../support/seeds.ts';
 
 test('the queue gives tasks by time, then by when they were last scheduled', () => {
-  const operation = fc.tuple(fc.nat(200), fc.option(fc.nat(20)));
-  const property = fc.property(fc.array(operation, { maxLength: 600, size: 'max' }), (operations) => {
+  const kind = fc.constantFrom('schedule', 'arrival', 'arrival', 'arrival', 'cancel', 'take');
+  const operation = fc.tuple(kind, fc.nat(200), fc.nat(20));
+  const operations = fc.array(operation, { maxLength: 600, size: 'max' });
+  // With a drift, later operations have later times, as arrivals mostly do.
+  const property = fc.property(operations, fc.nat(3), (all, drift) => {
     const queue = new EventQueue();
     const tasks = Array.from({ length: 201 }, (_, id) => ({ id, queueIndex: NOT_QUEUED, fire() {} }));
     const model = new Map<number, number>();
-    for (const [id, time] of operations) {
+    const [seen, expected]: number[][] = [[], []];
+    const take = () => {
+      const [id, time] = [...model].reduce((best, each) => (each[1] < best[1] ? each : best));
       model.delete(id);
-      if (time === null) queue.cancel(tasks[id]);
-      else queue.schedule(tasks[id], time);
-      if (time !== null) model.set(id, time);
+      expected.push(time, id);
+      seen.push(queue.nextTime, (queue.take() as any).id);
+    };
+    for (const [index, [action, id, offset]] of all.entries()) {
+      expected.push(model.get(id) ?? Infinity);
+      seen.push(queue.timeOf(tasks[id]));
+      if (action === 'take') {
+        if (model.size > 0) take();
+        continue;
+      }
+      const time = drift * index + offset;
+      model.delete(id);
+      if (action === 'schedule') queue.schedule(tasks[id], time);
+      else queue.cancel(tasks[id]);
+      if (action === 'arrival') queue.scheduleArrival(tasks[id], time);
+      if (action !== 'cancel') model.set(id, time);
     }
-    const taken = [];
-    while (queue.nextTime < Infinity) taken.push([queue.nextTime, (queue.take() as any).id]);
-    expect(taken).toEqual([...model].sort((a, b) => a[1] - b[1]).map(([id, time]) => [time, id]));
+    while (model.size > 0) take();
+    expect([...seen, queue.nextTime]).toEqual([...expected, Infinity]);
   });
   fc.assert(property, seeded(100));
 });

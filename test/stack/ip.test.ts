@@ -111,3 +111,29 @@ links: [{ subnet: 10.0.0.0/30, members: [a, b] }, { subnet: 10.0.0.4/30, members
   expect([...paths.values()].every((names) => names.length === 3 && new Set(names).size === 1)).toBe(true);
   expect(Math.abs([...paths.values()].filter(([name]) => name === 'a-b').length - 100)).toBeLessThan(25);
 });
+
+test('a router with many routes forwards each flow as one with few does, also after a change', async () => {
+  const pathsWith = async (extraRoutes: number) => {
+    const extra = Array.from({ length: extraRoutes }, (_, index) => `8.8.${index}.0/24: 10.0.0.2, `).join('');
+    const lab = labOf(`
+hosts: { h: {} }
+routers: { a: { routes: { ${extra}9.9.9.0/24: [10.0.0.2, 10.0.0.6] } }, b: { loopback: 9.9.9.9 } }
+links: [{ subnet: 10.0.0.0/30, members: [a, b] }, { subnet: 10.0.0.4/30, members: [a, b] }, [h, a]]`);
+    const { world } = lab;
+    const paths: string[] = [];
+    world
+      .node('b')
+      .kernel!.udp.bind(world.scope, { port: 9, receive: ({ iface }) => paths.push(iface.name) });
+    const sockets = Array.from({ length: 80 }, () => world.node('h').kernel!.udp.bind(world.scope, {}));
+    for (const step of ['wait 1s', 'wait 1s', 'a: set routes 9.9.9.9/32 10.0.0.6', 'link a-b-2 down']) {
+      await runOk(lab, [step]);
+      for (const socket of sockets) socket.send(parseAddress('9.9.9.9')!, 9, new Uint8Array(0));
+      await lab.run('wait 1s');
+    }
+    return paths;
+  };
+  const paths = await pathsWith(100);
+  expect(paths).toEqual(await pathsWith(0));
+  const used = [0, 80, 160, 240].map((start) => [...new Set(paths.slice(start, start + 80))].sort());
+  expect(used).toEqual([['a-b', 'a-b-2'], ['a-b', 'a-b-2'], ['a-b-2'], ['a-b']]);
+});

@@ -114,9 +114,16 @@ test('the checksum is that of the example in RFC 1071 §3', () => {
   expect(checksum(Uint8Array.of(0x00, 0x01, 0xf2, 0x03, 0xf4, 0xf5, 0xf6, 0xf7))).toBe(~0xddf2 & 0xffff);
 });
 
-test.each([1500, 65_549, 200_000])('the checksum of a range within %i bytes is the plain sum', (size) => {
-  const bytes = Uint8Array.from({ length: size }, (_, index) => (index * index) % 251);
-  const start = size - 1001;
-  const sum = bytes.slice(start).reduce((total, byte, index) => total + byte * (index % 2 ? 1 : 256), 0);
-  expect(checksum(bytes, start)).toBe(0xffff - (sum % 0xffff));
+test('the checksum of the largest packet, with all its bits set, loses no carry', () => {
+  expect(checksum(new Uint8Array(65_534).fill(0xff))).toBe(0);
 });
+
+test.each([1500, 1501, 1502, 1503, 65_549, 200_000])(
+  'the checksum of a range within %i bytes is the plain sum',
+  (size) => {
+    const bytes = Uint8Array.from({ length: size }, (_, index) => (index * index) % 251);
+    const start = size - 1001;
+    const sum = bytes.slice(start).reduce((total, byte, index) => total + byte * (index % 2 ? 1 : 256), 0);
+    expect(checksum(bytes, start)).toBe(0xffff - (sum % 0xffff));
+  },
+);

@@ -70,7 +70,7 @@ export class Device implements Driver, Assigned {
   length = 32;
   /** All of IPv4, with the primary one first. Change them with `Kernel.changeAddresses`. */
   addresses = NO_ADDRESSES;
-  /** Every neighbour's broadcast asks `has`, and this spares it the list. */
+  /** Spares most packets a look at the list. */
   hasSecondary = false;
   /** What takes the frames that it receives, in IP's place. */
   master: Master | undefined = undefined;
@@ -190,7 +190,7 @@ export class Device implements Driver, Assigned {
   }
 
   isSubnetBroadcast(address: Ipv4): boolean {
-    return this.addresses.length < 2 ? isBroadcastOf(this, address) : this.isAnyBroadcast(address);
+    return this.hasSecondary ? this.isAnyBroadcast(address) : isBroadcastOf(this, address);
   }
 
   isMemberOf(group: Address): boolean {

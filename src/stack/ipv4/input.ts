@@ -29,6 +29,8 @@ import { fragmentIn, join, REASSEMBLY_TIMEOUT } from './fragments.ts';
 import type { Device } from '../devices/device.ts';
 import { IpReceiver, REFUSALS } from '../ip-receiver.ts';
 import { Reassembler } from '../reassembler.ts';
+import type { RecentHops } from '../recent-hops.ts';
+import type { NextHop } from '../routes.ts';
 
 export type { IpPacket, PacketFilter } from '../ip-receiver.ts';
 
@@ -50,10 +52,10 @@ export class IpInput extends IpReceiver<Ipv4> {
       this.admit(frame, iface);
     } else if (this.filters.length > 0) {
       this.receiveFiltered(frame, iface);
-    } else if (this.isOwn(frame, iface)) {
+    } else if (this.isOwn(frame, iface, destination)) {
       this.deliver(frame, iface);
     } else {
-      this.forward(frame, iface);
+      this.forward(frame, iface, destination);
     }
   }
 
@@ -92,8 +94,7 @@ export class IpInput extends IpReceiver<Ipv4> {
     return false;
   }
 
-  private isOwn({ bytes }: Frame, iface: Device): boolean {
-    const destination = ipDestination(bytes);
+  private isOwn({ bytes }: Frame, iface: Device, destination: Ipv4): boolean {
     if (this.kernel.owns(destination)) return !isLocalhost(destination);
     // A DHCP server may answer to the address that it is only now offering (RFC 2131 §4.1).
     return iface.leasing && iface.address === UNSPECIFIED && ipProtocol(bytes) === PROTOCOL_UDP;
@@ -103,8 +104,9 @@ export class IpInput extends IpReceiver<Ipv4> {
   private receiveFiltered(fragment: Frame, iface: Device): void {
     const frame = this.whole(isGroupFrame(fragment.bytes) ? fragment.copy() : fragment);
     if (!frame || !this.filters.every((filter) => filter.prerouting?.(frame, iface) ?? true)) return;
-    if (!this.isOwn(frame, iface)) this.forward(frame, iface);
-    else this.admit(frame, iface);
+    const destination = ipDestination(frame.bytes);
+    if (this.isOwn(frame, iface, destination)) this.admit(frame, iface);
+    else this.forward(frame, iface, destination);
   }
 
   protected whole(frame: Frame): Frame | undefined {
@@ -115,23 +117,18 @@ export class IpInput extends IpReceiver<Ipv4> {
     return pieces && join(pieces);
   }
 
-  private forward(frame: Frame, from: Device): void {
+  private forward(frame: Frame, from: Device, destination: Ipv4): void {
     const { kernel } = this;
     const { bytes } = frame;
-    const destination = ipDestination(bytes);
     if (!(from.tuning.forwarding ?? kernel.forwarding)) return kernel.drop(frame, NOT_A_ROUTER, destination);
     // RFC 1812 §5.3.4 and §5.3.7.
     if (isGroupFrame(bytes) || isMartian(destination))
       return kernel.drop(frame, NOT_FORWARDABLE, destination);
     const source = ipSource(bytes);
     if (isMartian(source)) return kernel.drop(frame, NOT_FORWARDABLE, source);
-    const route = kernel.routes.active.lookupIpv4(destination);
-    if (!route) {
-      kernel.drop(frame, NO_ROUTE, destination);
-      return kernel.icmp.sendError(frame, 'network unreachable');
-    }
-    const hop = kernel.output.chooseHop(frame, route);
-    if (!hop) return route.refusal && kernel.icmp.sendError(frame, REFUSALS[route.refusal]);
+    const recent = kernel.routes.recentHops;
+    const hop = recent ? this.recall(frame, destination, recent) : this.route(frame, destination);
+    if (!hop) return;
     const { iface } = hop;
     if (ipTtl(bytes) <= 1) {
       kernel.drop(frame, TTL_EXPIRED, undefined);
@@ -140,13 +137,40 @@ export class IpInput extends IpReceiver<Ipv4> {
     // RFC 2644.
     if (iface.isSubnetBroadcast(destination)) return kernel.drop(frame, NOT_FORWARDABLE, destination);
     if (this.filters.length > 0 && !this.mayForward(frame, from, iface)) return;
-    if (ipTotalLength(bytes) > iface.mtu && ipDontFragment(bytes)) {
-      kernel.drop(frame, TOO_BIG, { size: ipTotalLength(bytes), mtu: iface.mtu, dev: iface.name });
-      return kernel.icmp.sendError(frame, 'fragmentation needed', iface.mtu);
+    const size = ipTotalLength(bytes);
+    const { mtu } = iface;
+    if (size > mtu && ipDontFragment(bytes)) {
+      kernel.drop(frame, TOO_BIG, { size, mtu, dev: iface.name });
+      return kernel.icmp.sendError(frame, 'fragmentation needed', mtu);
     }
     decrementTtl(bytes);
-    for (const filter of this.filters) if (filter.postrouting?.(frame, iface, from) === false) return;
-    kernel.output.emit(frame, iface, hop.via === UNSPECIFIED ? destination : hop.via, iface.mtu);
+    if (this.filters.length > 0 && !this.mayLeave(frame, iface, from)) return;
+    kernel.output.emit(frame, iface, hop.via === UNSPECIFIED ? destination : hop.via, mtu);
+  }
+
+  /** The packet's next hop. One that has none is dropped, and its sender is told. */
+  private route(frame: Frame, destination: Ipv4): NextHop | undefined {
+    const { kernel } = this;
+    const route = kernel.routes.active.lookupIpv4(destination);
+    if (!route) {
+      kernel.drop(frame, NO_ROUTE, destination);
+      kernel.icmp.sendError(frame, 'network unreachable');
+      return undefined;
+    }
+    const hop = kernel.output.chooseHop(frame, route);
+    if (!hop && route.refusal) kernel.icmp.sendError(frame, REFUSALS[route.refusal]);
+    return hop;
+  }
+
+  /** As `route`, but it takes the hop of the flow's last packet, unless someone wants to hear of each choice. */
+  private recall(frame: Frame, destination: Ipv4, recent: RecentHops): NextHop | undefined {
+    const { network, output } = this.kernel;
+    const flowHash = output.flowHash(frame.bytes);
+    const known = recent.get(destination, flowHash);
+    if (known && !network.routed.heard) return known;
+    const hop = this.route(frame, destination);
+    if (hop && !known) recent.set(destination, flowHash, hop);
+    return hop;
   }
 }
 

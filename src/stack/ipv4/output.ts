@@ -107,7 +107,7 @@ export class IpOutput extends IpSender<Ipv4> {
   /** Puts a finished packet on a link, in fragments if it must. `to` is a neighbour, a group or a broadcast. */
   emit(frame: Frame, iface: Device, to: Address, mtu: number, mac?: Mac): void {
     if (ipTotalLength(frame.bytes) > mtu) {
-      for (const piece of fragment(frame, mtu)) this.emit(piece, iface, to, mtu, mac);
+      this.emitFragments(frame, iface, to, mtu, mac);
     } else if (mac !== undefined) {
       iface.transmit(frame, mac);
     } else if (!isIpv4(to)) {
@@ -121,6 +121,10 @@ export class IpOutput extends IpSender<Ipv4> {
     } else {
       iface.arp.send(frame, to);
     }
+  }
+
+  private emitFragments(frame: Frame, iface: Device, to: Address, mtu: number, mac?: Mac): void {
+    for (const piece of fragment(frame, mtu)) this.emit(piece, iface, to, mtu, mac);
   }
 
   private firstHop(frame: Frame, destination: Ipv4, options: SendOptions): NextHop | undefined {
@@ -159,7 +163,7 @@ export class IpOutput extends IpSender<Ipv4> {
     return ipDestination(bytes);
   }
 
-  protected flowHash(bytes: Uint8Array): number {
+  flowHash(bytes: Uint8Array): number {
     const protocol = this.kernel.tuning.hashesPorts ? ipProtocol(bytes) : 0;
     // Only the first fragment has ports, and all must go one way.
     const hasPorts = (protocol === PROTOCOL_TCP || protocol === PROTOCOL_UDP) && !ipIsFragment(bytes);

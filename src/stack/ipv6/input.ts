@@ -159,7 +159,7 @@ export class Ipv6Input extends IpReceiver<Ipv6> {
       sendRedirect(link, frame, to);
     }
     bytes[ETHERNET_HEADER + IPV6_FIELD.hopLimit]--;
-    for (const filter of this.filters) if (filter.postrouting?.(frame, iface, from) === false) return;
+    if (this.filters.length > 0 && !this.mayLeave(frame, iface, from)) return;
     if (wasInPieces) output.emit(frame, link, to, Math.min(link.mtu, from.mtu));
     else link.neighbors.send(frame, to);
   }
