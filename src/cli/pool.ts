@@ -7,6 +7,9 @@ import { messageOf } from '../text/words.ts';
 /** How many tasks wait for each thread, so that a slow one does not leave the others idle. */
 const AHEAD_PER_THREAD = 16;
 
+/** Twice the default, so that a small lab is mostly gone before the collector would have to move it. */
+const YOUNG_MEBIBYTES = 96;
+
 /** For tasks that cannot be trusted to end: one that is stopped, or that throws, costs only its own outcome. */
 export interface Guard<Task, Outcome> {
   /** Of real time, for each task. */
@@ -53,7 +56,10 @@ export async function* onAllCores<Task, Outcome>(
     minThreads: 1,
     maxThreads: threads,
     idleTimeout: 60_000,
-    ...(guard && { resourceLimits: { maxOldGenerationSizeMb: guard.mebibytes } }),
+    resourceLimits: {
+      maxYoungGenerationSizeMb: YOUNG_MEBIBYTES,
+      ...(guard && { maxOldGenerationSizeMb: guard.mebibytes }),
+    },
   });
   const run = guard ? guarded(pool, guard) : (task: Task) => pool.run(task);
   const running: Promise<Outcome>[] = [];

@@ -13,15 +13,22 @@ export interface Assignment {
 /** An object lists keys that look like numbers first, so the file's order is kept beside it. */
 const keyOrders = new WeakMap<Mapping, string[]>();
 
+const PLAIN_KEY = { enumerable: true, writable: true, configurable: true };
+
 export function isMapping(value: unknown): value is Mapping {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** A mapping that remembers the order of its entries. Of two with one key, the later value counts. */
 export function mappingOf(entries: Iterable<readonly [string, unknown]>): Mapping {
-  const ordered = new Map(entries);
-  const mapping = Object.fromEntries(ordered);
-  const keys = [...ordered.keys()];
+  const mapping: Record<string, unknown> = {};
+  const keys: string[] = [];
+  for (const [key, value] of entries) {
+    if (!Object.hasOwn(mapping, key)) keys.push(key);
+    // To assign this key would replace the prototype.
+    if (key === '__proto__') Object.defineProperty(mapping, key, { ...PLAIN_KEY, value });
+    else mapping[key] = value;
+  }
   // A million entries in a WeakMap slow every collection, and most mappings need none.
   if (keys.some((key) => /^\d+$/.test(key))) keyOrders.set(mapping, keys);
   return mapping;

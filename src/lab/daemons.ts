@@ -17,18 +17,27 @@ interface Running {
 /** Every table that a protocol has been seen to read. A change of any other cannot concern it. */
 const tablesRead = new WeakMap<Protocol, Set<Table>>();
 
+/** Tables that a protocol has read, found empty, and so not run. It runs on no node that has them all empty. */
+const tablesNeeded = new WeakMap<Protocol, readonly Table[]>();
+
 function read(protocol: TableProtocol, config: Config): unknown {
-  const tables = tablesRead.get(protocol) ?? new Set();
-  tablesRead.set(protocol, tables);
+  const isEmpty = (table: Table): boolean => config.rows(table).size === 0;
+  if (tablesNeeded.get(protocol)?.every(isEmpty)) return undefined;
+  const ever = tablesRead.get(protocol) ?? new Set();
+  tablesRead.set(protocol, ever);
+  const now: Table[] = [];
   const noted = <Row>(table: Table<Row>): Table<Row> => {
-    tables.add(table);
+    ever.add(table);
+    now.push(table);
     return table;
   };
-  return protocol.read({
+  const settings = protocol.read({
     rows: (table) => config.rows(noted(table)),
     row: (table, key) => config.row(noted(table), key),
     originOf: (table, key, field) => config.originOf(table, key, field),
   });
+  if (settings === undefined && now.every(isEmpty)) tablesNeeded.set(protocol, now);
+  return settings;
 }
 
 /** What has changed since the daemons last heard. */

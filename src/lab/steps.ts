@@ -267,7 +267,7 @@ function runOn(node: LiveNode, command: NodeCommand, context: LabContext): unkno
   const reason = obstacle(node, command);
   if (reason !== undefined) throw new StepError(reason);
   const resolve: NodeContext['resolve'] = (target, family) => node.machine.names.resolve(target, family);
-  return command.run({ ...context, node, kernel: node.kernel!, resolve });
+  return command.run({ node, kernel: node.kernel!, resolve, ...context });
 }
 
 /** Rejects if the scope closes before the work has ended. */

@@ -153,16 +153,19 @@ export async function sendEchoes(
 
 async function runPing(context: NodeContext): Promise<PingResult> {
   const { args } = context;
+  // To make a field takes longer than a ping does, and most options are left out.
+  const read = <Value>(name: string, field: () => Field<Value>): Value | undefined =>
+    args.has(name) ? args.read(name, field()) : undefined;
   const plan = {
-    deadline: args.read('-w', seconds()),
-    count: args.read('-c', integer(1, MAX_COUNT)),
-    interval: args.read('-i', seconds()),
-    timeout: args.read('-W', seconds()),
-    size: args.read('-s', echoSize()),
+    deadline: read('-w', seconds),
+    count: read('-c', () => integer(1, MAX_COUNT)),
+    interval: read('-i', seconds),
+    timeout: read('-W', seconds),
+    size: read('-s', echoSize),
     options: {
-      ttl: args.read('-t', integer(1, 255)),
-      typeOfService: args.read('-Q', typeOfService()),
-      dontFragment: args.read('-M', oneOf(['do', 'dont', 'want'])) === 'do',
+      ttl: read('-t', () => integer(1, 255)),
+      typeOfService: read('-Q', typeOfService),
+      dontFragment: read('-M', () => oneOf(['do', 'dont', 'want'])) === 'do',
     },
   };
   const destination = await context.resolve(args.text('TARGET'), familyWanted(context));

@@ -1,5 +1,6 @@
 // From what is named on the command line to one hand-in for each student.
 import { basename, dirname, join, posix, resolve } from 'node:path';
+import { groupBy } from '../../sim/group-by.ts';
 import { type FileTree, joinedTree, subtree, type TreeFile } from '../../text/file-tree.ts';
 import { decodeLeniently } from '../../text/files.ts';
 import { InputError } from '../../text/problem.ts';
@@ -36,16 +37,6 @@ interface Delivered {
 
 const MOST_NAMED = 5;
 
-function grouped<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (groups.has(key)) groups.get(key)!.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 function isArchive(name: string): boolean {
   return ARCHIVE.test(name) || UNREADABLE_ARCHIVE.test(name);
 }
@@ -57,14 +48,14 @@ function senderAt(submission: string): Sender {
 /** The latest first. Where a site has no uploads, but numbers its files, each file of a name is one. */
 function uploadsOf(files: readonly Delivered[]): FileTree[] {
   const latestFirst = files.toSorted((a, b) => (b.named.order ?? 0) - (a.named.order ?? 0));
-  const uploads = [...grouped(latestFirst, ({ named }) => named.upload ?? '')];
+  const uploads = [...groupBy(latestFirst, ({ named }) => named.upload ?? '')];
   if (uploads.length > 1 && files.some(({ named }) => Number.isNaN(named.order)))
     throw new InputError(
       `it is not clear which upload is the latest: ${uploads.map(([date]) => date).join('; ')}`,
     );
   return uploads.flatMap(([, upload]) => {
     const layers: Map<string, TreeFile>[] = [new Map()];
-    const sameNames = grouped(upload, ({ path = '', named }) =>
+    const sameNames = groupBy(upload, ({ path = '', named }) =>
       named.site === 'Canvas' ? plainName(path) : path,
     );
     for (const versions of sameNames.values()) {
@@ -123,12 +114,12 @@ class Download {
   }
 
   finish(): void {
-    for (const files of grouped(
+    for (const files of groupBy(
       this.delivered,
       ({ named }) => `${named.site} ${named.site === 'Blackboard' ? named.owner : named.id}`,
     ).values())
       this.handins.push(siteHandin(files));
-    const owned = grouped(this.loose, (file) => this.ownerOf(file));
+    const owned = groupBy(this.loose, (file) => this.ownerOf(file));
     for (const [owner, files] of owned) {
       if (owner === '') this.leftOut.push(...files.map(({ tree, path }) => tree.nameOf(path)));
       else this.addFiles(owner, files);
@@ -189,7 +180,7 @@ class Download {
   /** False if the tree is one student's. A class may be inside further folders and archives. */
   private addClass(tree: FileTree, depth = 0): boolean {
     if (this.hasWorkAtTop(tree) || depth > MOST_NAMED) return false;
-    const entries = grouped(tree.paths, (path) => /^[^/]*\/?/.exec(path)![0]);
+    const entries = groupBy(tree.paths, (path) => /^[^/]*\/?/.exec(path)![0]);
     const files = [...entries.keys()].filter((entry) => !entry.endsWith('/'));
     const folders = [...entries].filter(([entry]) => entry.endsWith('/'));
     const holders = [

@@ -1,6 +1,7 @@
 import { type Arguments, labCommand, type LabContext, StepError } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { duration, type Field } from '../../feature/fields.ts';
+import type { Scope, Timer } from '../../sim/scope.ts';
 import { END_OF_TIME, formatDuration, HOUR, MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
 import { joinWords } from '../language/words.ts';
 import type { LabNode } from '../node.ts';
@@ -34,6 +35,17 @@ function formatConvergence({ seconds, lastChange }: Convergence): string {
   return `${waited}; routes last changed after ${formatDuration(lastChange * SECOND)}`;
 }
 
+/** Looks until it finds something. A timer does so, since a promise for each look would cost more than the look. */
+function poll<Found>(scope: Scope, look: () => Found | undefined): Promise<Found> {
+  return scope.wait((resolve) => {
+    const timer: Timer = scope.after('sleep', POLL_INTERVAL, () => {
+      const found = look();
+      if (found === undefined) timer.restart(POLL_INTERVAL);
+      else resolve(found);
+    });
+  });
+}
+
 async function waitConverged({ world, scope }: LabContext): Promise<Convergence> {
   const { sim, steps } = emulationOf(world);
   const nodes = [...emulationOf(world).nodes.values()];
@@ -50,7 +62,9 @@ async function waitConverged({ world, scope }: LabContext): Promise<Convergence>
       (work, feature) => work ?? feature.awaited!(node, world, quietSince),
       undefined,
     );
-  for (let busy: LabNode | undefined; ;) {
+  let busy: LabNode | undefined;
+
+  function look(): 'converged' | 'given up' | undefined {
     // A node that has restarted has a new table, and only a step can restart one.
     if (watchedAt <= steps.disturbedAt || steps.hasJobs) {
       for (const { kernel } of nodes) {
@@ -62,14 +76,14 @@ async function waitConverged({ world, scope }: LabContext): Promise<Convergence>
     // The node that was busy last time mostly still is, which spares asking all the others.
     if (!busy || !pending(busy)) busy = nodes.find(pending);
     if (busy) quietSince = sim.now;
-    else if (!nodes.some(awaited)) break;
-    if (sim.now - start >= GIVE_UP_AFTER) {
-      throw new StepError(
-        `not converged after a virtual hour: ${stillChanging(nodes, busy ? pending : awaited)}`,
-      );
-    }
-    await scope.sleep(POLL_INTERVAL);
+    else if (!nodes.some(awaited)) return 'converged';
+    return sim.now - start >= GIVE_UP_AFTER ? 'given up' : undefined;
   }
+
+  if ((look() ?? (await poll(scope, look))) === 'given up')
+    throw new StepError(
+      `not converged after a virtual hour: ${stillChanging(nodes, busy ? pending : awaited)}`,
+    );
   return {
     seconds: (sim.now - start) / SECOND,
     lastChange: changedAt === undefined ? null : (changedAt - start) / SECOND,

@@ -37,7 +37,10 @@ export class Area {
   }
 
   get fullNeighbors(): number {
-    return this.database.interfaces.flatMap(({ neighbors }) => neighbors).filter(({ full }) => full).length;
+    return this.database.interfaces.reduce(
+      (sum, { neighbors }) => sum + neighbors.filter(({ full }) => full).length,
+      0,
+    );
   }
 
   /** How many virtual links across it are adjacent. */

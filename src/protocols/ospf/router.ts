@@ -11,7 +11,7 @@ import { PROTOCOL_OSPF } from '../../wire/ipv4.ts';
 import { Area } from './area.ts';
 import { areaIdOf, BACKBONE } from './config/area-name.ts';
 import { areasOf, importsRoutes, isOspf6d, type OspfConfig } from './config/config.ts';
-import { type InterfaceConfig, interfacesOn } from './config/interfaces.ts';
+import { type InterfaceConfig, interfacesOn, isSameInterface } from './config/interfaces.ts';
 import { SPF_THROTTLE } from './constants.ts';
 import { Database } from './flooding/database.ts';
 import { Slots } from './flooding/entry.ts';
@@ -95,7 +95,7 @@ export class Router {
   /** An area border router: attached to several areas (§3.3). Cisco's and IBM's need the backbone too (RFC 3509). */
   get isBorder(): boolean {
     const { abrType = isOspf6d(this.config) ? 'ibm' : 'cisco' } = this.config;
-    if (this.activeAreas.length < 2) return false;
+    if (this.areas.size < 2 || this.activeAreas.length < 2) return false;
     const backbone = this.areas.get(BACKBONE);
     return abrType === 'standard' || (backbone !== undefined && (abrType === 'ibm' || backbone.active));
   }
@@ -175,13 +175,9 @@ export class Router {
     }
     const known = this.interfaces.filter((iface) => iface.link === link);
     const wanted = this.kernel.interface(link.name) === link ? interfacesOn(this.config, link) : [];
-    if (
-      !isDeepStrictEqual(
-        known.map(({ config }) => config),
-        wanted,
-      )
-    )
-      return this.arrange();
+    const isSame =
+      known.length === wanted.length && known.every(({ config }, at) => isSameInterface(config, wanted[at]));
+    if (!isSame) return this.arrange();
     for (const iface of known) iface.refresh();
   }
 
@@ -226,6 +222,7 @@ export class Router {
     });
     this.kernel.emit(this.events.calculated, networks.size);
     if (this.isBorder || translations.size + before.translations.size > 0) this.origination.request();
-    if (!isDeepStrictEqual(virtualPaths, before.virtualPaths)) this.arrange();
+    if (this.config.virtualLinks.length > 0 && !isDeepStrictEqual(virtualPaths, before.virtualPaths))
+      this.arrange();
   }
 }

@@ -133,7 +133,7 @@ export class LsaCodec {
 
   writeHeader(bytes: Uint8Array, at: number, lsa: Omit<LsaHeader, 'key'>, age: number): void {
     write16(bytes, at + FIELD.age, age);
-    write16(bytes, at + FIELD.type, ((lsa.options << 8) & 0xffff & ~this.format.typeMask) | lsa.type);
+    write16(bytes, at + FIELD.type, this.typeWord(lsa));
     write32(bytes, at + FIELD.id, lsa.id);
     write32(bytes, at + FIELD.router, lsa.router);
     write32(bytes, at + FIELD.sequence, lsa.sequence);
@@ -152,6 +152,20 @@ export class LsaCodec {
     const lsa = this.decode(bytes);
     if (!lsa.ok) throw new RangeError(`an LSA cannot be ${length} bytes long`);
     return lsa.value;
+  }
+
+  /** Whether the draft would be encoded as this LSA, but for its sequence number. */
+  says({ bytes }: Lsa, draft: LsaDraft): boolean {
+    if (read16(bytes, FIELD.type) !== this.typeWord(draft)) return false;
+    const content = this.format.encodeBody(draft);
+    return (
+      content.length === bytes.length - LSA_HEADER &&
+      content.every((byte, at) => byte === bytes[LSA_HEADER + at])
+    );
+  }
+
+  private typeWord({ type, options }: Pick<LsaHeader, 'type' | 'options'>): number {
+    return ((options << 8) & 0xffff & ~this.format.typeMask) | type;
   }
 
   /** The interned LSA that starts with the `length` bytes at `at`, but for the age. */

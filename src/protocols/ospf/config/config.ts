@@ -69,9 +69,10 @@ export function readOspf(config: Config, family: Family): OspfConfig | undefined
   if (!process) return undefined;
   const areas = [...config.rows(tables.areas).values()];
   const notes = [...config.rows(INTERFACE_NOTES)];
+  // An object that starts with a spread and then grows gets a hidden class of its own in V8, and is slow to read.
   return {
-    ...process,
     family,
+    ...process,
     routerId: process.routerId ?? nodeRouterId(config),
     policy: policyFor(config, process, areas),
     networks: [...config.rows(tables.networks).values()].sort(
@@ -94,8 +95,8 @@ function areaConfig(config: OspfConfig, name: AreaName): AreaConfig {
   const id = areaIdOf(name);
   const row = areaRow(config, name);
   return {
-    ...row,
     id,
+    ...row,
     area: name,
     type: row?.type ?? 'normal',
     defaultCost: row?.defaultCost ?? DEFAULT_COST,

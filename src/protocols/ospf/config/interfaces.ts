@@ -1,5 +1,6 @@
 // Which of a node's addresses OSPF runs on, and how. In OSPFv2 each subnet of a device is an interface of its
 // own. In OSPFv3 a device is one interface, which speaks from its link-local address (RFC 5340 §2.1).
+import { isDeepStrictEqual } from 'node:util';
 import { LOOPBACK } from '../../../feature/tables/devices.ts';
 import { type Nanos, SECOND } from '../../../sim/time.ts';
 import { type Assigned, subnetOf } from '../../../stack/devices/device.ts';
@@ -80,8 +81,14 @@ export function routableAddresses(config: InterfaceConfig): readonly Own[] {
   return config.globals ?? [config];
 }
 
+/** As `isDeepStrictEqual`, but quick, since nearly all the values are plain. */
+export function isSameInterface(a: InterfaceConfig, b: InterfaceConfig): boolean {
+  const keys = Object.keys(a) as (keyof InterfaceConfig)[];
+  return keys.every((key) => a[key] === b[key] || isDeepStrictEqual(a[key], b[key]));
+}
+
 export function subnetsOf(config: InterfaceConfig): Prefix[] {
-  return [...new Set(routableAddresses(config).map(subnetOf))];
+  return config.globals ? [...new Set(config.globals.map(subnetOf))] : [subnetOf(config)];
 }
 
 function authenticationOf(type: AuthenticationType, { password = '', keys = [] }: LinkRow): Authentication {
@@ -153,11 +160,13 @@ export function interfacesOn(config: OspfConfig, device: Attachment): InterfaceC
   const addresses = primaryAddresses(device);
   if (addresses.length === 0 && row.area !== undefined && device.name !== LOOPBACK)
     return [interfaceConfig(config, device, row, row.area, NO_ADDRESS)];
-  return addresses.flatMap((own) => {
+  const configs: InterfaceConfig[] = [];
+  for (const own of addresses) {
     const area =
       row.area ?? config.networks.find(({ prefix }) => contains(prefix, own.peer ?? own.address))?.area;
-    return area === undefined ? [] : interfaceConfig(config, device, row, area, own);
-  });
+    if (area !== undefined) configs.push(interfaceConfig(config, device, row, area, own));
+  }
+  return configs;
 }
 
 /** As they are until a path across their areas is found: with no addresses (RFC 2328 §15). */

@@ -1,20 +1,31 @@
 // The link-state database (RFC 2328 §12.2), and how LSAs age in it (§14).
 import type { Timer } from '../../../sim/scope.ts';
 import type { Nanos } from '../../../sim/time.ts';
-import { type Lsa, sameContent } from '../../../wire/ospf/lsa.ts';
+import { type Lsa, type LsaName, sameContent } from '../../../wire/ospf/lsa.ts';
 import { MAX_AGE, RXMT_INTERVAL } from '../constants.ts';
 import type { Entry } from './entry.ts';
 import { flush } from './flooding.ts';
 import type { OspfInterface } from '../neighbors/interface.ts';
 import type { Router } from '../router.ts';
 
+interface OwnLsa {
+  readonly entry: Entry;
+  /** When the router last originated an instance of it. */
+  readonly originatedAt: Nanos;
+}
+
+/** Among one router's LSAs a number will do, which is quicker to make and to find than a key. */
+export function ownKeyOf({ type, id }: Pick<LsaName, 'type' | 'id'>): number {
+  return type * 2 ** 32 + id;
+}
+
 /** The LSAs of one flooding scope: a link's, an area's, or the AS-external-LSAs. */
 export class Database {
   readonly entries = new Map<string, Entry>();
   /** Those that it floods over. */
   interfaces: readonly OspfInterface[];
-  /** The keys of the LSAs in this router's name, with the time at which it last originated each. */
-  readonly own = new Map<string, Nanos>();
+  /** The LSAs in this router's name, by `ownKeyOf`. */
+  readonly own = new Map<number, OwnLsa>();
   private readonly flushed = new Set<Entry>();
   private nextExpiry: Nanos = Infinity;
   private readonly expiry: Timer;
@@ -38,7 +49,7 @@ export class Database {
 
   /** The LSAs in this router's name, flushed or not. */
   ownLsas(): Lsa[] {
-    return Array.from(this.own.keys(), (key) => this.entries.get(key)!.lsa);
+    return Array.from(this.own.values(), ({ entry }) => entry.lsa);
   }
 
   /** §13.2. A mere refresh causes no calculation. */
@@ -54,7 +65,10 @@ export class Database {
     this.router.slots.assign(entry);
     this.entries.set(lsa.key, entry);
     this.router.lastInstalledAt = entry.installedAt;
-    if (lsa.router === this.router.id && !this.own.has(lsa.key)) this.own.set(lsa.key, -Infinity);
+    if (lsa.router === this.router.id) {
+      const key = ownKeyOf(lsa);
+      this.own.set(key, { entry, originatedAt: this.own.get(key)?.originatedAt ?? -Infinity });
+    }
     if (entry.flushed) {
       this.flushed.add(entry);
       this.removal.start(RXMT_INTERVAL);
@@ -92,7 +106,7 @@ export class Database {
       this.flushed.delete(entry);
       this.router.slots.release(entry);
       this.entries.delete(entry.lsa.key);
-      this.own.delete(entry.lsa.key);
+      if (entry.lsa.router === this.router.id) this.own.delete(ownKeyOf(entry.lsa));
     }
     if (this.flushed.size > 0) this.removal.start(RXMT_INTERVAL);
   }

@@ -5,6 +5,8 @@ import type { Entry } from './entry.ts';
 import type { Neighbor } from '../neighbors/neighbor.ts';
 
 const NOT_LISTED = 0;
+/** Enough for a small network, since each new array costs a call to the allocator. */
+const FEWEST_SLOTS = 64;
 const EMPTY = new Float64Array(0);
 
 export class Retransmissions {
@@ -25,7 +27,7 @@ export class Retransmissions {
   add(entry: Entry): void {
     if (!this.has(entry)) this.size++;
     if (entry.slot >= this.dueTimes.length) {
-      const larger = new Float64Array(2 * (entry.slot + 1));
+      const larger = new Float64Array(Math.max(FEWEST_SLOTS, 2 * (entry.slot + 1)));
       larger.set(this.dueTimes);
       this.dueTimes = larger;
     }
@@ -53,10 +55,10 @@ export class Retransmissions {
     const { now, slots } = iface.router;
     const late: Entry[] = [];
     let next = now + iface.config.retransmit;
-    for (const [slot, due] of this.dueTimes.entries()) {
+    this.dueTimes.forEach((due, slot) => {
       if (due > now) next = Math.min(next, due);
       else if (due !== NOT_LISTED) late.push(slots.at(slot));
-    }
+    });
     const sent = iface.outbox.sendUpdates(address, late, FLOOD_BURST);
     for (const entry of late.slice(0, sent)) this.add(entry);
     this.timer.restart(sent < late.length ? FLOOD_PACING : Math.max(FLOOD_PACING, next - now));

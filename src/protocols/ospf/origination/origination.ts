@@ -1,7 +1,7 @@
 // Keeps a router's own LSAs in line with what it has to say (RFC 2328 §12.4, §13.4).
 import type { Timer } from '../../../sim/scope.ts';
 import type { Nanos } from '../../../sim/time.ts';
-import { keyOf, type LsaDraft, sameContent } from '../../../wire/ospf/lsa.ts';
+import type { LsaDraft } from '../../../wire/ospf/lsa.ts';
 import {
   INITIAL_SEQUENCE,
   LS_REFRESH_TIME,
@@ -10,7 +10,7 @@ import {
   ORIGINATION_THROTTLE,
   RXMT_INTERVAL,
 } from '../constants.ts';
-import type { Database } from '../flooding/database.ts';
+import { type Database, ownKeyOf } from '../flooding/database.ts';
 import { Entry } from '../flooding/entry.ts';
 import { externalLsas, nssaLsas, redistributed } from './external-lsas.ts';
 import { summaryLsas } from './summary-lsas.ts';
@@ -86,25 +86,23 @@ export class Origination {
 
   private reconcile(database: Database, drafts: readonly LsaDraft[]): void {
     const { router } = this;
-    const unwanted = new Set(database.own.keys());
-    for (const draft of drafts) {
-      const key = keyOf({ type: draft.type, id: draft.id, router: router.id });
-      unwanted.delete(key);
-      this.maintain(database, key, draft);
-    }
-    for (const key of unwanted) {
-      const entry = database.entries.get(key)!;
-      if (!entry.flushed) flush(router, database, entry);
+    for (const draft of drafts) this.maintain(database, draft);
+    if (database.own.size === 0) return;
+    const wanted = new Set(drafts.map(ownKeyOf));
+    for (const [key, { entry }] of database.own) {
+      if (!wanted.has(key) && !entry.flushed) flush(router, database, entry);
     }
   }
 
-  private maintain(database: Database, key: string, draft: LsaDraft): void {
+  private maintain(database: Database, draft: LsaDraft): void {
     const { router } = this;
     const { now, id } = router;
-    const current = database.entries.get(key);
+    const key = ownKeyOf(draft);
+    const own = database.own.get(key);
+    const current = own?.entry;
     if (current && this.isUpToDate(current, draft))
       return this.wake(this.refresh, current.timeOfAge(LS_REFRESH_TIME));
-    const allowedAt = (database.own.get(key) ?? -Infinity) + MIN_LS_INTERVAL;
+    const allowedAt = (own?.originatedAt ?? -Infinity) + MIN_LS_INTERVAL;
     if (now < allowedAt) return this.wake(this.hold, allowedAt);
     if (current?.lsa.sequence === MAX_SEQUENCE) {
       // §12.1.6: the last number must be gone from every database before counting starts again.
@@ -117,7 +115,7 @@ export class Origination {
       now,
       'self',
     );
-    database.own.set(key, now);
+    database.own.set(key, { entry, originatedAt: now });
 
     router.kernel.emit(router.events.originated, entry.lsa);
     publish(database, entry, current);
@@ -126,10 +124,7 @@ export class Origination {
 
   private isUpToDate(entry: Entry, draft: LsaDraft): boolean {
     if (entry.source !== 'self' || entry.ageAt(this.router.now) >= LS_REFRESH_TIME) return false;
-    return sameContent(
-      entry.lsa,
-      this.router.version.codec.lsas.encode(draft, this.router.id, entry.lsa.sequence),
-    );
+    return this.router.version.codec.lsas.says(entry.lsa, draft);
   }
 
   /** Makes the timer fire by `time` at the latest. */

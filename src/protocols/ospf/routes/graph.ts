@@ -91,15 +91,24 @@ export class AreaGraph {
 
 /** The latest graphs, by a digest of their LSAs: routers whose databases agree share one. */
 const graphs = new Map<number, AreaGraph>();
-const MAX_GRAPHS = 16;
+const MOST_GRAPHS = 128;
+const MOST_VERTICES = 16_384;
+
+function remember(digest: number, graph: AreaGraph): AreaGraph {
+  graphs.delete(digest);
+  // At least a few, however large they are.
+  const room = Math.max(4, Math.min(MOST_GRAPHS, MOST_VERTICES / graph.vertices.length));
+  for (const oldest of graphs.keys()) {
+    if (graphs.size < room) break;
+    graphs.delete(oldest);
+  }
+  graphs.set(digest, graph);
+  return graph;
+}
 
 export function graphOf(database: readonly Lsa[], reader: GraphReader): AreaGraph {
   const lsas = database.filter((lsa) => reader.describesLinks(lsa));
   const digest = lsas.reduce((sum, lsa) => (sum + Math.imul(lsa.id ^ lsa.sequence, lsa.checksum)) | 0, 0);
   const known = graphs.get(digest);
-  const graph = known?.isMadeOf(lsas) ? known : new AreaGraph(lsas, reader);
-  graphs.delete(digest);
-  graphs.set(digest, graph);
-  if (graphs.size > MAX_GRAPHS) graphs.delete(graphs.keys().next().value!);
-  return graph;
+  return known?.isMadeOf(lsas) ? known : remember(digest, new AreaGraph(lsas, reader));
 }

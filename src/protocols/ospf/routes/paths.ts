@@ -1,4 +1,12 @@
-import { distinctNextHops, type NextHop, type Route, type RouteSource } from '../../../stack/routes.ts';
+import type { Device } from '../../../stack/devices/device.ts';
+import {
+  distinctNextHops,
+  type NextHop,
+  type Route,
+  type RouteSource,
+  sameNextHops,
+} from '../../../stack/routes.ts';
+import type { Address } from '../../../wire/address.ts';
 import { BACKBONE } from '../config/area-name.ts';
 import { isOspf6d, type OspfConfig } from '../config/config.ts';
 
@@ -18,7 +26,8 @@ export const NO_HOPS: Hops = [];
 
 /** Makes the paths of one calculation. Thousands of prefixes have a few hundred between them. */
 export class Paths {
-  private readonly sets = new Map<string, Hops>();
+  /** By the address of the first next hop, or by its device if it has none. */
+  private readonly sets = new Map<Address | Device, Hops[]>();
   private readonly unions = new Map<Hops, Map<Hops, Hops>>();
   private readonly paths = new Map<Hops, Map<number, Path>>();
 
@@ -32,10 +41,12 @@ export class Paths {
   /** One array for each set of next hops, so that sets compare with `===`. */
   hops(hops: Hops): Hops {
     if (hops.length === 0) return NO_HOPS;
-    const distinct = distinctNextHops(hops);
-    const key = distinct.map(({ via, iface }) => `${via}%${iface.index}`).join();
-    if (!this.sets.has(key)) this.sets.set(key, distinct);
-    return this.sets.get(key)!;
+    const distinct = hops.length === 1 ? hops : distinctNextHops(hops);
+    const key = distinct[0].via || distinct[0].iface;
+    const alike = this.sets.get(key) ?? [];
+    const known = alike.find((other) => sameNextHops(other, distinct));
+    if (!known) this.sets.set(key, [...alike, distinct]);
+    return known ?? distinct;
   }
 
   union(a: Hops, b: Hops): Hops {
@@ -61,6 +72,12 @@ export class Paths {
     };
     this.paths.set(nextHops, (byMetric ?? new Map<number, Path>()).set(metric, path));
     return path;
+  }
+
+  /** What falls into a range, but into none of its components. */
+  discard(area: number): Path {
+    const { protocol, distance, metric, kind, nextHops } = this.path('intra', area, 0, NO_HOPS);
+    return { protocol, distance, metric, kind, area, nextHops, discard: true };
   }
 
   /** The better of a known path and an intra- or inter-area offer, or both if they cost the same. */

@@ -1,10 +1,12 @@
 // The routes inside the autonomous system (RFC 2328 §16.1, §16.2).
+import { type Device, subnetOf } from '../../../stack/devices/device.ts';
 import { PrefixMap } from '../../../stack/prefix-map.ts';
 import { type Ipv4, covers, lengthOf, type Prefix, UNSPECIFIED } from '../../../wire/address.ts';
 import { type ExternalBody, LS_INFINITY, ROUTER_FLAG } from '../../../wire/ospf/lsa-body.ts';
+import type { Area } from '../area.ts';
 import { BACKBONE } from '../config/area-name.ts';
-import { type InterfaceConfig, subnetsOf } from '../config/interfaces.ts';
-import { hostStubs } from '../origination/links.ts';
+import { type InterfaceConfig, routableAddresses } from '../config/interfaces.ts';
+import { hostPrefixOf } from '../origination/links.ts';
 import type { RangeRow } from '../config/tables.ts';
 import { addExternalRoutes } from './external-routes.ts';
 import { type Hops, NO_HOPS, type Path, Paths } from './paths.ts';
@@ -35,23 +37,25 @@ export class Routing {
 
 /** The narrowest range of its area that hides an intra-area route. */
 export function rangeOf(router: Router, prefix: Prefix, path: Path): RangeRow | undefined {
-  const ranges =
-    router.areas.get(path.area)?.config.ranges.filter((range) => covers(range.prefix, prefix)) ?? [];
-  return ranges.length > 0
-    ? ranges.reduce((a, b) => (lengthOf(b.prefix) > lengthOf(a.prefix) ? b : a))
-    : undefined;
+  return router.areas.get(path.area)?.config.ranges.reduce<RangeRow | undefined>((best, range) => {
+    const isNarrower = !best || lengthOf(range.prefix) > lengthOf(best.prefix);
+    return isNarrower && covers(range.prefix, prefix) ? range : best;
+  }, undefined);
 }
 
-/** The next hop of one of the root's own stub networks: the interface itself. */
-function attachedHops(router: Router, tree: Tree, prefix: Prefix, paths: Paths): Hops {
-  const { database, loopbacks } = tree.area;
-  const isOn = (config: InterfaceConfig): boolean =>
-    subnetsOf(config).includes(prefix) || hostStubs(config).some((host) => host.prefix === prefix);
-  const links = database.interfaces
-    .filter(({ state, config }) => state !== 'Down' && !config.virtual && isOn(config))
-    .map(({ link }) => link);
-  if (loopbacks.some(isOn)) links.push(router.kernel.loopback);
-  return paths.hops(links.map((iface) => ({ via: UNSPECIFIED, iface })));
+/** The next hops of the root's own stub networks: the interfaces themselves. */
+function attachedHops({ kernel }: Router, { database, loopbacks }: Area): Map<Prefix, Hops> {
+  const hops = new Map<Prefix, Hops>();
+  function add(config: InterfaceConfig, iface: Device): void {
+    for (const own of routableAddresses(config)) {
+      for (const prefix of [subnetOf(own), hostPrefixOf(own.address)])
+        hops.set(prefix, [...(hops.get(prefix) ?? []), { via: UNSPECIFIED, iface }]);
+    }
+  }
+  for (const { state, config, link } of database.interfaces)
+    if (state !== 'Down' && !config.virtual) add(config, link);
+  for (const config of loopbacks) add(config, kernel.loopback);
+  return hops;
 }
 
 function addIntraAreaRoutes(router: Router, tree: Tree, paths: Paths, { networks }: Routing): void {
@@ -70,13 +74,11 @@ function addIntraAreaRoutes(router: Router, tree: Tree, paths: Paths, { networks
     if (!seen.has(prefix)) offer(prefix, costs[index], tree.hops[index]);
     seen.add(prefix);
   }
+  const attached = attachedHops(router, area);
   for (const index of order) {
     for (const { prefix, cost } of graph.vertices[index].stubs) {
-      offer(
-        prefix,
-        costs[index] + cost,
-        index === order[0] ? attachedHops(router, tree, prefix, paths) : tree.hops[index],
-      );
+      const hops = index === order[0] ? paths.hops(attached.get(prefix) ?? NO_HOPS) : tree.hops[index];
+      offer(prefix, costs[index] + cost, hops);
     }
   }
 }
@@ -92,8 +94,7 @@ function addRanges(router: Router, paths: Paths, { networks, ranges }: Routing):
     else ranges.push({ prefix, area: path.area, cost });
   });
   for (const { prefix, area } of ranges) {
-    if (!networks.get(prefix))
-      networks.set(prefix, { ...paths.path('intra', area, 0, NO_HOPS), discard: true });
+    if (!networks.get(prefix)) networks.set(prefix, paths.discard(area));
   }
 }
 
@@ -195,7 +196,7 @@ export function calculateRouting(router: Router): Routing {
       routing.transitAreas.add(area.id);
   }
   routing.virtualPaths.push(...findVirtualPaths(router, trees));
-  if (router.isBorder) addRanges(router, paths, routing);
+  if (router.config.ranges.length > 0 && router.isBorder) addRanges(router, paths, routing);
   for (const tree of trees) {
     const asbrs = addInterAreaRoutes(router, tree, trees, paths, routing);
     if (tree.area.type !== 'normal') continue;

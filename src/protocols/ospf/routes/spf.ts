@@ -1,9 +1,11 @@
 // The shortest-path tree of one area, with its next hops (RFC 2328 §16.1, §16.1.1).
 import type { Device } from '../../../stack/devices/device.ts';
+import type { NextHop } from '../../../stack/routes.ts';
 import { type Ipv4, UNSPECIFIED } from '../../../wire/address.ts';
 import type { Lsa } from '../../../wire/ospf/lsa.ts';
 import type { Area } from '../area.ts';
 import { BACKBONE } from '../config/area-name.ts';
+import type { OspfInterface } from '../neighbors/interface.ts';
 import type { Router } from '../router.ts';
 import { type AreaGraph, graphOf, leadsTo, type Vertex } from './graph.ts';
 import { type Hops, NO_HOPS, type Paths } from './paths.ts';
@@ -67,16 +69,21 @@ export class Tree {
 
   private firstHops(root: Vertex, child: Vertex, cost: number): Hops {
     const links = root.links.filter((link) => leadsTo(link, child) && link.metric === cost);
-    const hops = this.area.database.interfaces.flatMap((iface): Hops => {
-      if (iface.state === 'Down' || !links.some(({ data }) => data === iface.id)) return [];
-      if (child.isNetwork) return [{ via: UNSPECIFIED, iface: iface.link }];
-      const full = iface.neighbors.filter((neighbor) => neighbor.id === child.id && neighbor.full);
-      const { virtual } = iface.config;
-      if (virtual && full.length > 0)
-        return this.others.find(({ area }) => area.id === virtual.transit)?.router(virtual.peer)?.hops ?? [];
-      return full.map(({ address }) => ({ via: address, iface: iface.link }));
-    });
+    const hops: NextHop[] = [];
+    for (const iface of this.area.database.interfaces) {
+      if (iface.state !== 'Down' && links.some(({ data }) => data === iface.id))
+        hops.push(...this.hopsOver(iface, child));
+    }
     return this.paths.hops(hops);
+  }
+
+  private hopsOver(iface: OspfInterface, child: Vertex): Hops {
+    if (child.isNetwork) return [{ via: UNSPECIFIED, iface: iface.link }];
+    const full = iface.neighbors.filter((neighbor) => neighbor.id === child.id && neighbor.full);
+    const { virtual } = iface.config;
+    if (virtual && full.length > 0)
+      return this.others.find(({ area }) => area.id === virtual.transit)?.router(virtual.peer)?.hops ?? [];
+    return full.map(({ address }) => ({ via: address, iface: iface.link }));
   }
 
   /** Across a LAN that the root is on, the next hop is the child's own address there. */

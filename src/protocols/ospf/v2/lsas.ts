@@ -25,30 +25,32 @@ function stubLink({ prefix, cost }: Stub): RouterLink {
   };
 }
 
-function allLinksOf(iface: OspfInterface): RouterLink[] {
-  const [links, stubs] = [linksOf(iface), stubsOf(iface).map(stubLink)];
-  return iface.multiAccess ? [...stubs, ...links] : [...links, ...stubs];
-}
-
 function routerLsa(router: Router, area: Area): LsaDraft {
-  const links = [
-    ...area.database.interfaces.flatMap(allLinksOf),
-    ...loopbackStubs(router, area).map(stubLink),
-  ];
+  const links: RouterLink[] = [];
+  for (const iface of area.database.interfaces) {
+    const [onward, stubs] = [linksOf(iface), stubsOf(iface).map(stubLink)];
+    if (iface.multiAccess) links.push(...stubs, ...onward);
+    else links.push(...onward, ...stubs);
+  }
+  for (const stub of loopbackStubs(router, area)) links.push(stubLink(stub));
   const body = { kind: 'router', flags: flagsIn(router, area), links } as const;
   return { type: LS_TYPE.router, id: router.id, options: area.options, body };
 }
 
-function networkLsas(iface: OspfInterface): LsaDraft[] {
-  const routers = attachedRouters(iface);
-  if (routers.length === 0) return [];
-  const body = { kind: 'network', prefix: prefixOf(iface.id, iface.length), routers } as const;
-  return [{ type: LS_TYPE.network, id: iface.id, options: iface.area.options, body }];
+function ofLinks(router: Router, area: Area): LsaDraft[] {
+  const drafts = [routerLsa(router, area)];
+  for (const iface of area.database.interfaces) {
+    const routers = attachedRouters(iface);
+    if (routers.length === 0) continue;
+    const body = { kind: 'network', prefix: prefixOf(iface.id, iface.length), routers } as const;
+    drafts.push({ type: LS_TYPE.network, id: iface.id, options: area.options, body });
+  }
+  return drafts;
 }
 
 export const lsas: LsaBuilders = {
   types: LS_TYPE,
-  ofLinks: (router, area) => [routerLsa(router, area), ...area.database.interfaces.flatMap(networkLsas)],
+  ofLinks,
   named: (drafts) =>
     withLinkStateIds(drafts as ReadonlyMap<Ipv4Prefix, Unnamed>).map(([id, { type, options, body }]) => ({
       type,
