@@ -19,7 +19,8 @@ function nodesRunning(app: App, { nodes, plan }: World): LiveNode[] {
 
 export function requireNodes(app: App, world: World): LiveNode[] {
   const nodes = nodesRunning(app, world);
-  if (nodes.length === 0) throw new StepError(`no node runs ${app.name}; deploy it under \`systems\``);
+  if (nodes.length === 0)
+    throw new StepError(`no node runs ${app.name}. Add it under \`systems\` in the topology.`);
   return nodes;
 }
 

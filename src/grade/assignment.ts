@@ -95,7 +95,7 @@ function readAssignment(source: LabSource, variant: Variant, key: string): Omit<
   const labText = render(render(source.text, values), variant);
   const { value: lab, findings } = readYaml(LAB, labText, join(folder, LAB_FILE));
   for (const name of [...values.keys()].filter((each) => variant.has(each)))
-    findings.error(['vary'], `${name} is in \`variants\` too; give one of the two another name`);
+    findings.error(['vary'], `${name} is a name in both \`vary\` and \`variants\`. Rename one of them.`);
   const starter = renderAll(source.starter, variant);
   const privateFiles = renderAll(privateChecks?.files ?? new Map(), variant);
   const shapes = new Map<string, Shape>();
@@ -104,7 +104,10 @@ function readAssignment(source: LabSource, variant: Variant, key: string): Omit<
     : undefined;
   const main = kathara && !starter.has(MAIN_TOPOLOGY) ? LAB_CONF : MAIN_TOPOLOGY;
   if (main === LAB_CONF && lab.keys.length > 0)
-    findings.error(['keys'], 'a Kathará lab has no keys; say in `files` what may change');
+    findings.error(
+      ['keys'],
+      '`keys` is only for a lab with a network.yaml. In a Kathará lab, list the files that students may change under `files`.',
+    );
   const starterShape = (name: string): Shape | undefined => {
     if (name === LAB_CONF) return kathara;
     if (starter.has(name) && !shapes.has(name))

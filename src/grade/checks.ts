@@ -67,7 +67,8 @@ function seeds(): Field<number[]> {
 
 /** A bare 1 reads as "give or take 1" or as 1%, but would be 100%, which lets an answer of 0 pass. */
 function tolerance(): Field<number> {
-  const error = 'a tolerance is a share of the right answer, so 1 is all of it; write `1%` or `100%`';
+  const error =
+    'a tolerance is a share of the right answer, so 1 would mean all of it. Write `1%` or `100%`.';
   return z
     .unknown()
     .refine((written) => parseNumber(String(written)) !== 1, { error, abort: true })

@@ -73,7 +73,9 @@ async function runCheck(
   try {
     const plan = workspace.plan(check.topology);
     if (check.answer && givenAnswer(workspace.files, check.id).length === 0)
-      return failed({ message: `not answered; write it after \`${check.id}:\` in ${ANSWERS_FILE}` });
+      return failed({
+        message: `this question is not answered. Write your answer after \`${check.id}:\` in ${ANSWERS_FILE}.`,
+      });
     for (const seed of check.steps.length > 0 ? (check.seeds ?? [plan.seed]) : []) {
       seeds.push(seed);
       const key = `${workspace.digest(check.topology)}/${seed}${assignment.salt ?? ''}`;

@@ -117,7 +117,7 @@ function under(folder: string, files: Iterable<readonly [string, string]>): [str
 export function writeKit(kit: KitName, source: LabSource, folder: string): void {
   const { name, text, starter, privateChecks } = source;
   const copy = join(folder, 'hoplab');
-  if (existsSync(copy)) throw refusal(copy, 'this exists; choose another folder');
+  if (existsSync(copy)) throw refusal(copy, 'this folder exists already. Choose another place for the kit.');
   const lab = under(`hoplab/labs/${name}`, [[LAB_FILE, text], ...under('starter', starter)]);
   const secret = privateChecks
     ? under('private', [['checks.yaml', privateChecks.text], ...privateChecks.files])

@@ -107,7 +107,7 @@ export class Marker {
     if (missing.length > 0) {
       const points = `${totalOf(verdict.checks).score} points`;
       return unmarked(
-        `missing: ${someOf(missing, MOST_NAMED)}; with the starter's in its place, the rest would earn ${points}`,
+        `missing: ${someOf(missing, MOST_NAMED)}. With the starter's copy in its place, the rest of the work would earn ${points}.`,
       );
     }
     if (wanted.questions.length > 0 && !files.has(ANSWERS_FILE))
@@ -118,7 +118,7 @@ export class Marker {
     if (sender.site && !isClaimed) {
       const ids = submission.ids.join(', ');
       return unmarked(
-        `${verdict.refused}\nit is refused as the variant of each of this student's IDs (${ids})`,
+        `${verdict.refused}\nIt was tried as the variant of each of this student's IDs (${ids}), and fits none of them.`,
       );
     }
     if (!overrule || isClaimed) return stamped(verdict);

@@ -37,7 +37,7 @@ function wordsOf(wrapper: string, folder: string): string[] {
 export function tryWrapper(wrapper: string): void {
   // As from a variable that is not set. It must not mean no isolation.
   if (wrapper.trim() === '')
-    throw refusal('--wrapper', 'it is empty; give a command that isolates a program');
+    throw refusal('--wrapper', 'the command is empty. Give one that isolates a program.');
   const folder = mkdtempSync(join(tmpdir(), 'hoplab-'));
   const [shell, ...words] = wordsOf(wrapper, folder);
   const options = { input: PROBE, encoding: 'utf8', timeout: PROBE_MILLISECONDS } as const;

@@ -75,7 +75,7 @@ export function ruleFlaw({ where, take }: AnswerRule, line: string): string | un
   }
   return filter === undefined || shape.anything
     ? undefined
-    : '`where` has no list to filter before the last key of `take`';
+    : '`where` picks items of a list, but `take` passes through no list before its last key';
 }
 
 /** `take` is a path of keys. At the first list on the way, `where` keeps the items that match. */

@@ -133,7 +133,7 @@ export async function* selfTest(
     const { score, maxScore } = totalOf(untouched.checks);
     const words = formatPoints(untouched);
     const ok = score < maxScore / 3 && untouched.refused === undefined;
-    const message = ok ? words : `${words}; it must run, and earn under a third`;
+    const message = ok ? words : `${words}. The starter must run, and must earn under a third of the points.`;
     yield { subject: `starter${which}`, ok, message, verdict: untouched };
   }
   const assignment = assignmentOf(source);

@@ -8,7 +8,7 @@ import { messageOf, shellQuoted } from '../text/words.ts';
 import { complete } from './language/complete.ts';
 import { entersVtysh } from './language/habits.ts';
 import { languageOf } from './language/language.ts';
-import { namedNodes, parseStep } from './language/parse.ts';
+import { Misplaced, namedNodes, parseStep } from './language/parse.ts';
 import { splitTarget, typedStep } from './language/words.ts';
 
 /** What a typed line asks for. With nothing set, it has only moved the prompt. */
@@ -135,12 +135,12 @@ export class LabPrompt {
     return invocation;
   }
 
-  private faultOf(step: string): string | undefined {
+  private faultOf(step: string): StepError | undefined {
     try {
       this.parse(step);
       return undefined;
     } catch (error) {
-      if (error instanceof StepError) return messageOf(error);
+      if (error instanceof StepError) return error;
       throw error;
     }
   }
@@ -150,10 +150,10 @@ export class LabPrompt {
     const node = this.node ?? (/^help\b/.test(line) ? undefined : this.selected());
     const steps = node === undefined || HAS_TARGET.test(line) ? [line] : [`${node}: ${line}`, line];
     const tries = steps.map((step) => ({ step, fault: this.faultOf(step) }));
-    return (
-      tries.find(({ fault }) => fault === undefined) ??
-      tries.find(({ fault }) => !/is a lab command|runs on a node/.test(fault!)) ??
-      tries[0]
-    );
+    const { step, fault } =
+      tries.find((each) => each.fault === undefined) ??
+      tries.find((each) => !(each.fault instanceof Misplaced)) ??
+      tries[0];
+    return { step, fault: fault && messageOf(fault) };
   }
 }

@@ -3,11 +3,11 @@ import { isUtf8 } from 'node:buffer';
 import { lstatSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { type UnzipFileInfo, unzipSync } from 'fflate';
+import { inflateSync, type UnzipFileInfo, unzipSync } from 'fflate';
 import { isInside, listFiles, MEBIBYTE, readBytes } from './files.ts';
 import { InputError, refusal } from './problem.ts';
 import { messageOf } from './words.ts';
-import { statedChecksums } from './zip-checksums.ts';
+import { placementsIn } from './zip-directory.ts';
 
 export interface TreeLimits {
   readonly files: number;
@@ -32,6 +32,8 @@ export interface FileTree {
 const LITTER = /^(__MACOSX|\.git|\.svn|\.DS_Store|Thumbs\.db|desktop\.ini|\._.*)$/;
 
 const ENTRIES_PER_FILE = 10;
+const STORED = 0;
+const DEFLATED = 8;
 
 function tooLarge(name: string, { bytes }: TreeLimits): InputError {
   return refusal(name, `its files are larger than the limit of ${bytes / MEBIBYTE} MiB`);
@@ -96,6 +98,12 @@ export function listArchive<Entry extends { name: string }>(
   return listed;
 }
 
+function unpack(packed: Uint8Array, { compression, originalSize }: UnzipFileInfo): Uint8Array {
+  if (compression === STORED) return new Uint8Array(packed);
+  if (compression === DEFLATED) return inflateSync(packed, { out: new Uint8Array(originalSize) });
+  throw new Error(`unknown compression type ${compression}`);
+}
+
 /** Nothing is unpacked until it is read, and nothing is ever written to a disk. A damaged file is refused then. */
 export function zipTree(name: string, zip: Uint8Array, limits: TreeLimits): FileTree {
   const reading = <Result>(read: () => Result): Result => {
@@ -107,17 +115,16 @@ export function zipTree(name: string, zip: Uint8Array, limits: TreeLimits): File
         : refusal(name, `this zip cannot be read: ${messageOf(error)}`);
     }
   };
-  const unzip = (filter: (entry: UnzipFileInfo) => boolean): Record<string, Uint8Array> =>
-    reading(() => unzipSync(zip, { filter }));
   const entries: (UnzipFileInfo & { index: number })[] = [];
-  unzip((entry) => {
+  const list = (entry: UnzipFileInfo): boolean => {
     // A zip may claim any number of entries, and what is left out counts for no other limit.
-    if (entries.push({ ...entry, index: entries.length }) > limits.files * ENTRIES_PER_FILE)
+    if (entries.push({ index: entries.length, ...entry }) > limits.files * ENTRIES_PER_FILE)
       throw refusal(name, `the zip holds more than the limit of ${limits.files} files`);
     return false;
-  });
+  };
+  reading(() => unzipSync(zip, { filter: list }));
   const listed = listArchive(name, entries, limits);
-  const checksums = reading(() => statedChecksums(zip, entries.length));
+  const placements = reading(() => placementsIn(zip, entries.length));
   const sizeOf = (path: string): number => Math.max(listed.get(path)!.size, listed.get(path)!.originalSize);
   return {
     paths: [...listed.keys()].sort(),
@@ -126,13 +133,11 @@ export function zipTree(name: string, zip: Uint8Array, limits: TreeLimits): File
     read(wanted) {
       if (wanted.reduce((total, path) => total + sizeOf(path), 0) > limits.bytes)
         throw tooLarge(name, limits);
-      const asked = new Set(wanted.map((path) => listed.get(path)));
-      let next = 0;
-      const unpacked = unzip(() => asked.has(entries[next++]));
       const checked = (path: string): Uint8Array => {
         const entry = listed.get(path)!;
-        const bytes = unpacked[entry.name];
-        if (crc32(bytes) === checksums[entry.index]) return bytes;
+        const { start, checksum } = placements[entry.index];
+        const bytes = reading(() => unpack(zip.subarray(start, start + entry.size), entry));
+        if (crc32(bytes) === checksum) return bytes;
         throw refusal(name, `\`${path}\` fails its checksum, so the zip is damaged or has a password`);
       };
       return new Map(wanted.map((path) => [path, checked(path)]));

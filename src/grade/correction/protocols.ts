@@ -226,7 +226,7 @@ function interfaceTest(device: string, port: string, key: string, wanted: string
         throw new NotRun(`hoplab does not know \`${key}\` of an OSPF interface`);
       const [pattern, spell = String] = INTERFACE_FACTS[key];
       const found = pattern.exec(await probe.read(device, `vtysh -c 'show ip ospf interface ${port}'`))?.[1];
-      demand(found, `it has none; is OSPF running on ${port}?`);
+      demand(found, `the interface shows no ${key}. Check that OSPF runs on ${port}.`);
       const asked = key === 'area' && /^\d+$/.test(wanted) ? formatAddress(Number(wanted)) : wanted;
       demand(spell(found) === asked, `it is ${spell(found)}`);
     },

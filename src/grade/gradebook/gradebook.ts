@@ -207,7 +207,7 @@ export class Gradebook {
     const points = Number(((mark.score! / mark.maxScore) * outOf).toFixed(2));
     const old = (row[index] ?? '').trim();
     if (!overwrite && !NO_MARK_YET.test(old) && numberIn(old) !== points)
-      return `its row has \`${old}\`; --force makes that ${points}`;
+      return `its row has \`${old}\` already. Add --force to replace that with ${points}.`;
     while (row.length <= index) row.push('');
     row[index] = /,\d\d?$/.test(written) ? String(points).replace('.', ',') : String(points);
     const comment = this.headings.findIndex((heading) => COMMENT_HEADING.test(heading));

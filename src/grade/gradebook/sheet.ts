@@ -20,7 +20,7 @@ export interface Sheet {
 export function readSheet(file: string): Sheet {
   const bytes = readBytes(file, MAX_BYTES);
   if (WORKBOOKS.includes(bytes.toString('hex', 0, 4)))
-    throw refusal(file, "this is a spreadsheet program's own format; export the sheet as CSV");
+    throw refusal(file, "hoplab cannot read a spreadsheet program's own format. Export the sheet as CSV.");
   const encoding = getBOMEncoding(bytes);
   const text = decodeText(bytes, file);
   const heading = /^.*/.exec(text)![0].replace(/"[^"]*"/g, '');

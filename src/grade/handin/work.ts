@@ -104,7 +104,7 @@ function noWork(uploads: readonly FileTree[], { own }: Wanted): InputError {
   const paths = uploads.flatMap((upload) => upload.paths);
   const archive = paths.find((path) => UNREADABLE_ARCHIVE.test(path));
   if (archive !== undefined)
-    return new InputError(`${archive} cannot be opened; only zip and tar archives can`);
+    return new InputError(`${archive} cannot be opened. Hand in a zip or a tar archive.`);
   const has =
     paths.length === 0
       ? 'it has no files'

@@ -68,7 +68,8 @@ function pathOf(world: World, node: string, keys: readonly string[]): Path {
         interfaces.map((each) => each.name),
       ),
     );
-  if (inside.length === 0) throw new StepError('name one of its keys, as in `interface office ip 10.0.1.9`');
+  if (inside.length === 0)
+    throw new StepError('say which setting of the interface you mean, as in `interface office ip 10.0.1.9`');
   return descend(world.plan.document, member.path, inside);
 }
 
@@ -79,7 +80,7 @@ function descend(document: Mapping, start: Path, keys: readonly string[]): Path 
     const here = valueAt(document, path);
     if (Array.isArray(here) && !(/^\d+$/.test(key) && Number(key) <= here.length)) {
       throw new StepError(
-        `\`${path.at(-1)}\` is a list; give an index from 0 to ${here.length}, or set it whole`,
+        `\`${path.at(-1)}\` is a list. Follow it with an index from 0 to ${here.length}, or set the whole list.`,
       );
     }
     path.push(Array.isArray(here) ? Number(key) : key);

@@ -96,7 +96,9 @@ let anyDuration: Field<Nanos> | undefined;
 function lengthOfWait(args: Arguments): Nanos {
   const parsed = (anyDuration ??= duration()).safeParse(args.list('DURATION').join(' '));
   if (parsed.success) return parsed.data;
-  throw new StepError(`${parsed.error.issues[0].message}; or \`converged\` or \`jobs\``);
+  throw new StepError(
+    `${parsed.error.issues[0].message}. You can also write \`wait converged\` or \`wait jobs\`.`,
+  );
 }
 
 export const waiting: Feature = {

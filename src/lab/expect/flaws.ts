@@ -85,7 +85,10 @@ function foregoneFlaw(text: string, place: Place): string | undefined {
   const what = place.isCount ? 'count' : 'number';
   if (outcome === false) return at(place, `${quote(text)} holds for no ${what}`);
   if (outcome && place.isCertain && Object.keys(others).length === 0)
-    return at(place, `${quote(text)} holds for any ${what}; say what is expected`);
+    return at(
+      place,
+      `${quote(text)} holds for any ${what}, so the step could never fail. Write the value that you expect.`,
+    );
   return undefined;
 }
 
@@ -179,7 +182,8 @@ function operatorFlaw(operator: string, operand: unknown, place: Place): string 
 
 function mappingFlaw(expected: Mapping, place: Place): string | undefined {
   const entries = entriesOf(expected);
-  if (entries.length === 0) return at(place, '`{}` holds for any result; say what is expected');
+  if (entries.length === 0)
+    return at(place, '`{}` holds for any result, so the step could never fail. Write what you expect.');
   const isField = (key: string): boolean =>
     !isOperator(key) ||
     [place.shape.keys, ...place.found].some((map) => isMapping(map) && Object.hasOwn(map, key));
@@ -220,7 +224,7 @@ export function expectFlaw(
 ): string | undefined {
   const flaw =
     expected === null && !shape.anything && !(shape.nothing && describe(shape) !== 'nothing')
-      ? 'it is empty; say what is expected'
+      ? 'it is empty. Write the result that you expect.'
       : patternFlaw(expected, speaksOfFailure(expected) ? union(shape, FAILURE) : shape, found);
   return flaw && `expect: ${flaw}`;
 }

@@ -30,5 +30,5 @@ export function entersVtysh(line: string): boolean {
 export function vtyshAdvice(line: string, node = 'NODE'): string | undefined {
   if (!entersVtysh(line) && !CONFIGURE.test(line)) return undefined;
   const step = `${node}: vtysh -c 'configure terminal' -c '${entersVtysh(line) ? '...' : line}'`;
-  return `\`${line}\` belongs in FRR's own shell: at a prompt, type \`${node}: vtysh\`; in a script, write \`${step}\``;
+  return `\`${line}\` belongs in FRR's own shell. At a prompt, type \`${node}: vtysh\` first. In a script, write \`${step}\`.`;
 }

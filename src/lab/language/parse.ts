@@ -13,6 +13,9 @@ import { foreground, isGlob, type Line, matchNames, splitLine, splitTarget } fro
 
 const MOST_KEPT = 500;
 
+/** A lab's command was given to a node, or a node's to the lab. */
+export class Misplaced extends StepError {}
+
 /** A line that names one command, with arguments that fit its usage. */
 export interface Invocation {
   readonly line: Line;
@@ -87,8 +90,8 @@ function choose(line: Line, commands: readonly Command[]): Match {
   ) {
     const advice = onLab
       ? `runs on a node; write \`NODE: ${line.command}\``
-      : 'is a lab command; leave out the node';
-    throw new StepError(`\`${nameOf(elsewhere.command)}\` ${advice}`);
+      : 'is a lab command, so leave out the node';
+    throw new Misplaced(`\`${nameOf(elsewhere.command)}\` ${advice}`);
   }
   if (best.length === 0) throw new StepError(unknownCommand(line, commands));
   if (best.length === 1 && best[0].fault === undefined) return best[0];
@@ -105,7 +108,8 @@ export function parseCommand(line: Line, commands: readonly Command[]): Invocati
     return { line, command, args: argumentsOf(values) };
   } catch (error) {
     const remark = lookalikeIn(line.command);
-    throw error instanceof StepError && remark ? new StepError(`${remark}. ${error.message}`) : error;
+    if (error instanceof StepError && remark) error.message = `${remark}. ${error.message}`;
+    throw error;
   }
 }
 
@@ -121,7 +125,7 @@ function labStep({ command }: Line, own: () => Invocation, language: Language): 
     const { to } = dispatch(command, language);
     const isForShell = to === 'shell' || (first === 'sh' && to !== 'hoplab');
     if (!isForShell || isLabWord) throw error;
-    throw new StepError(`\`${first}\` runs on a node; write \`NODE: ${command}\``);
+    throw new Misplaced(`\`${first}\` runs on a node; write \`NODE: ${command}\``);
   }
 }
 

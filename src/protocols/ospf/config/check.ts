@@ -52,7 +52,7 @@ export function checkOspfNode(node: NodePlan, plan: Plan, report: Report): void 
   )
     report.error(
       at(),
-      `\`${node.name}\` has no fixed address to take its router ID from; give it a \`loopback\``,
+      `\`${node.name}\` has no fixed address to take its router ID from. Give it a \`loopback\` or a \`routerId\`.`,
     );
   for (const [id, { type = 'normal', defaultCost, virtualLinks = [] }] of settings.areas ?? []) {
     if (id === BACKBONE && type !== 'normal')

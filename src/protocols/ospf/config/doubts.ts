@@ -55,7 +55,10 @@ function* routerDoubts(survey: Survey, site: Site): Iterable<Doubt> {
     yield { site, message };
   }
   if (areas.length > 0 && areas.every(({ type }) => type === 'stub') && importsRoutes(config))
-    yield { site, message: `${name} is in a stub area, which carries no external routes; an \`nssa\` does` };
+    yield {
+      site,
+      message: `${name} is in a stub area, which carries no external routes. Make it an \`nssa\` to send them out.`,
+    };
   for (const link of site.interfaces) {
     const obstacle = link.virtual && virtualLinkObstacle(survey, site, link);
     if (!link.virtual || !obstacle) continue;
@@ -81,7 +84,7 @@ function* duplicateIds(survey: Survey, sites: readonly Site[]): Iterable<Doubt> 
         const key = site.config.followsRfc ? 'routerId' : 'router-id';
         yield {
           site,
-          message: `duplicate router ID: ${what}; for an anycast loopback, give each a \`${key}\``,
+          message: `duplicate router ID: ${what}. Give each router its own \`${key}\`.`,
         };
       }
       owners.set(routerId, node);

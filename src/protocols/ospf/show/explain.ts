@@ -71,29 +71,33 @@ function stateBetween(scene: Scene, a: End, b: End): string {
   return throughDr ? 'Full' : state;
 }
 
+interface Fault {
+  readonly text: string;
+  /** It is in the two ends' configurations. */
+  readonly isWritten?: true;
+  /** An end that the other's Hellos do not reach. */
+  readonly deaf?: End;
+}
+
 /** Why OSPF does not cross a segment from one router to another; undefined if it does. */
-function breakBetween(
-  scene: Scene,
-  survey: Survey,
-  segment: SegmentPlan,
-  a: End,
-  b: End,
-): string | undefined {
+function breakBetween(scene: Scene, survey: Survey, segment: SegmentPlan, a: End, b: End): Fault | undefined {
   const { world } = scene;
   const states = [stateBetween(scene, a, b), stateBetween(scene, b, a)];
   if (states.every((state) => state === 'Full') && mismatchBetween(a, b)?.field !== 'network type')
     return undefined;
   const crashed = [a, b].find(({ name }) => !world.node(name).kernel);
-  if (crashed) return `${crashed.name} has crashed`;
-  if (world.segments.get(segment.name)?.up === false) return `${segment.name} is down`;
+  if (crashed) return { text: `${crashed.name} has crashed` };
+  if (world.segments.get(segment.name)?.up === false) return { text: `${segment.name} is down` };
   const dark = [a, b].find(({ name, member }) => !world.node(name).kernel!.interface(member.name)?.enabled);
-  if (dark) return `${dark.member.name} is down on ${dark.name}`;
+  if (dark) return { text: `${dark.member.name} is down on ${dark.name}` };
   const obstacle = obstacleBetween(a, b);
-  if (obstacle) return obstacle;
-  if (lacksCandidate(survey.endsOf(segment))) return 'every router has priority 0, so none can be the DR';
-  if (states.every((state) => state === 'Down')) return `neither hears ${UNHEARD}`;
-  if (states.includes('Down')) return `${states[0] === 'Down' ? a.name : b.name} does not hear ${UNHEARD}`;
-  return `it is still forming (${states[0]}); try \`wait converged\``;
+  if (obstacle) return { text: obstacle, isWritten: true };
+  if (lacksCandidate(survey.endsOf(segment)))
+    return { text: 'every router has priority 0, so none can be the DR' };
+  if (states.every((state) => state === 'Down')) return { text: `neither hears ${UNHEARD}`, deaf: b };
+  const deaf = [a, b][states.indexOf('Down')];
+  if (deaf) return { text: `${deaf.name} does not hear ${UNHEARD}`, deaf };
+  return { text: `it is still forming (${states[0]}); try \`wait converged\`` };
 }
 
 interface Break {
@@ -123,12 +127,11 @@ function originsAt({ world, family }: Scene, ends: readonly End[]): Origin[] {
   return typed.length > 0 ? typed : origins;
 }
 
-function noAdjacency(scene: Scene, segment: SegmentPlan, [near, far]: [End, End], fault: string): Cause {
-  const text = `no ${NAMES[scene.family]} adjacency between ${near.name} and ${far.name} on ${segment.name}: ${fault}`;
+function noAdjacency(scene: Scene, segment: SegmentPlan, [near, far]: [End, End], fault: Fault): Cause {
+  const text = `no ${NAMES[scene.family]} adjacency between ${near.name} and ${far.name} on ${segment.name}: ${fault.text}`;
   // The deaf end is tried first: its own packet would open its firewall for the other's.
-  const [talker, deaf] = fault.startsWith(`${near.name} `) ? [far, near] : [near, far];
-  if (fault.endsWith(UNHEARD)) return symptom(text, ...waysBetween(scene, talker, deaf));
-  const isWritten = fault === obstacleBetween(near, far);
+  const { deaf, isWritten } = fault;
+  if (deaf) return symptom(text, ...waysBetween(scene, deaf === near ? far : near, deaf));
   return { ...symptom(text), origins: isWritten ? originsAt(scene, [near, far]) : [] };
 }
 
