@@ -32,9 +32,11 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
   /** The lengths in use, but for 0: /1 is the lowest bit, and /32 the highest. */
   private lengthBits = 0;
   private defaultValue: Value | undefined = undefined;
-  /** The latest `lookup`, until the map changes: packets come in trains. */
+  /** The latest two look-ups, until the map changes: packets come in trains, and their answers come back. */
   private latestAddress: Ipv4 = NO_ADDRESS;
   private latestValue: Value | undefined = undefined;
+  private earlierAddress: Ipv4 = NO_ADDRESS;
+  private earlierValue: Value | undefined = undefined;
 
   get size(): number {
     return this.used + (this.ipv6?.entries.size ?? 0);
@@ -50,7 +52,7 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
     const slot = this.slotOf(prefix);
     this.values[slot] = value;
     if (prefix === DEFAULT_PREFIX) this.defaultValue = value;
-    this.latestAddress = NO_ADDRESS;
+    this.latestAddress = this.earlierAddress = NO_ADDRESS;
     if (this.prefixes[slot] === prefix) return;
     this.prefixes[slot] = prefix;
     this.count(lengthOf(prefix), 1);
@@ -64,7 +66,7 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
     let hole = this.slotOf(prefix);
     if (prefixes[hole] === EMPTY) return;
     if (prefix === DEFAULT_PREFIX) this.defaultValue = undefined;
-    this.latestAddress = NO_ADDRESS;
+    this.latestAddress = this.earlierAddress = NO_ADDRESS;
     // Entries that probed past the hole move back into it, so that no probe stops short of them.
     for (let slot = (hole + 1) & mask; prefixes[slot] !== EMPTY; slot = (slot + 1) & mask) {
       const home = this.homeOf(networkOf(prefixes[slot]), lengthOf(prefixes[slot]));
@@ -88,11 +90,8 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
   }
 
   lookupIpv4(address: Ipv4): Value | undefined {
-    if (address !== this.latestAddress) {
-      this.latestAddress = address;
-      this.latestValue = this.longestMatch(address);
-    }
-    return this.latestValue;
+    if (address === this.latestAddress) return this.latestValue;
+    return address === this.earlierAddress ? this.earlierValue : this.lookupAfresh(address);
   }
 
   /** Every prefix that holds the address, longest first. */
@@ -122,6 +121,13 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
     const entries: [Key, Value][] = [];
     this.forEach((value, prefix) => entries.push([prefix, value]));
     return entries.sort(([a], [b]) => compareAddresses(a, b));
+  }
+
+  private lookupAfresh(address: Ipv4): Value | undefined {
+    this.earlierAddress = this.latestAddress;
+    this.earlierValue = this.latestValue;
+    this.latestAddress = address;
+    return (this.latestValue = this.longestMatch(address));
   }
 
   private longestMatch(address: Ipv4): Value | undefined {

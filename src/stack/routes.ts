@@ -91,11 +91,12 @@ export class RoutingTable {
   readonly active = new PrefixMap<Route>();
   /** The routes that lost to another, nearest first. Few prefixes have any. */
   private readonly standby = new PrefixMap<Route[]>();
+  private isLarge = false;
   private recent: RecentHops | undefined = undefined;
 
   /** For a table that is large. Any change of a route empties it. */
   get recentHops(): RecentHops | undefined {
-    return this.recent ?? (this.active.size < MANY_ROUTES ? undefined : (this.recent = new RecentHops()));
+    return this.isLarge ? (this.recent ??= new RecentHops()) : undefined;
   }
 
   /** Adds a route, or replaces that of the same protocol. */
@@ -159,9 +160,10 @@ export class RoutingTable {
   private use(prefix: Prefix, route: Route | undefined, before: Route | undefined): void {
     if (route === before || (route && before?.protocol === route.protocol && sameRoute(route, before)))
       return;
-    this.recent = undefined;
     if (route) this.active.set(prefix, route);
     else this.active.delete(prefix);
+    this.isLarge = this.active.size >= MANY_ROUTES;
+    this.recent = undefined;
     if (this.changed.heard) this.changed.emit(prefix, route, before);
   }
 }

@@ -44,6 +44,17 @@ test('the same question gets a new answer after each change', () => {
   expect(table.lookup(address)).toBe('wide');
 });
 
+test('so do two questions that take turns', () => {
+  const table = new PrefixMap<string>();
+  const answers = () => [0x0a000001, 0x0b000001].map((address) => table.lookup(address));
+  table.set(prefixOf(0, 0), 'default');
+  expect(answers()).toEqual(['default', 'default']);
+  table.set(prefixOf(0x0a000000, 8), 'ten');
+  expect([...answers(), ...answers()]).toEqual(['ten', 'default', 'ten', 'default']);
+  table.delete(prefixOf(0, 0));
+  expect(answers()).toEqual(['ten', undefined]);
+});
+
 test('the nearest protocol is used, and the next takes over when it leaves', () => {
   const table = new RoutingTable();
   const prefix = prefixOf(0x0a000000, 8);
