@@ -87,7 +87,7 @@ export class Simulator {
     if (done?.() || this.events >= untilEvent) return 'stop';
     if (this.events > this.maxEvents)
       throw new LimitError(
-        `it used up its budget of ${this.maxEvents} events; something floods or never ends`,
+        `it used up its budget of ${this.maxEvents} events. Look for a flood of packets, or for a program that never ends.`,
       );
     const next = this.queue.nextTime;
     if (next > until || next === Infinity) {
@@ -111,7 +111,7 @@ export class Simulator {
         this.advanceTo(time);
       } else if (++this.eventsAtThisInstant > MAX_EVENTS_AT_ONE_INSTANT) {
         throw new LimitError(
-          `more than ${MAX_EVENTS_AT_ONE_INSTANT} events at ${formatDuration(time)}: something loops without letting time pass`,
+          `more than ${MAX_EVENTS_AT_ONE_INSTANT} events happened at ${formatDuration(time)}. Something loops without letting time pass.`,
         );
       }
       this.events++;

@@ -65,7 +65,7 @@ export class Icmp {
     };
   }
 
-  /** Tells a packet's sender what became of it. */
+  /** Tells a packet's sender what became of it, in the packet's own family. */
   sendError(about: Frame, kind: IcmpErrorKind, mtu = 0): void {
     if (holdsIpv6(about.bytes)) this.kernel.ipv6.icmp.sendError(about, kind, mtu);
     else this.ipv4.sendError(about, kind, mtu);

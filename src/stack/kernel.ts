@@ -8,9 +8,7 @@ import type { Simulator } from '../sim/simulator.ts';
 import type { Nanos } from '../sim/time.ts';
 import type { EventType } from '../sim/trace.ts';
 import { type Address, type Ipv4, isIpv4, isLocalhost, type Prefix, UNSPECIFIED } from '../wire/address.ts';
-import type { IcmpErrorKind } from '../wire/icmp.ts';
 import { MAX_IPV4_PACKET } from '../wire/ipv4.ts';
-import { holdsIpv6 } from '../wire/ipv6.ts';
 import { Icmp } from './icmp.ts';
 import { type Assigned, Device, subnetOf } from './devices/device.ts';
 import { IpInput } from './ipv4/input.ts';
@@ -175,11 +173,6 @@ export class Kernel {
   /** The IP that carries packets to an address. */
   layerFor(address: Address): NetworkLayer {
     return isIpv4(address) ? this.output : this.ipv6.output;
-  }
-
-  /** Tells a packet's sender what became of it, in the packet's own family. */
-  sendError(about: Frame, kind: IcmpErrorKind, rest?: number): void {
-    (holdsIpv6(about.bytes) ? this.ipv6.icmp : this.icmp).sendError(about, kind, rest);
   }
 
   /** Receives the packets of a protocol, over both families, until the scope closes. */

@@ -93,7 +93,9 @@ export function wayTo(
   const onDevice = isIpv4(destination) ? device?.address : device?.ipv6?.globals.at(0)?.address;
   const source = onDevice ?? node.machine.names.known(name, familyOf(destination));
   if (!source || !kernel.owns(source))
-    throw new StepError(`\`${name}\` is no interface or address of ${node.name}`);
+    throw new StepError(
+      `\`${name}\` is not an interface or an address of ${node.name}. The step \`${node.name}: show interfaces\` lists them.`,
+    );
   return { source, iface };
 }
 
@@ -232,7 +234,9 @@ async function pingAll({ world, args, scope }: LabContext): Promise<PingAllResul
     ? [...new Set(args.list('NODE').map((name) => world.node(name)))]
     : byDefault;
   if (nodes.length > MAX_PINGALL_NODES)
-    throw new StepError(`pingall takes at most ${MAX_PINGALL_NODES} nodes; name some`);
+    throw new StepError(
+      `pingall takes at most ${MAX_PINGALL_NODES} nodes. Name the ones to try, as in \`pingall alice bob\`.`,
+    );
   const reached = await Promise.all(nodes.map((node) => reachedFrom(node, nodes, { world, args, scope })));
   const names = nodes.map(({ name }) => name);
   const rows = names.map((from, row) => ({

@@ -92,9 +92,13 @@ function relay(kernel: Kernel, exits: Exits<IpTunnel>, { kind, mtu, quoted }: Ic
   const lost = new Frame(bytes, kernel.network.cause, 0, kernel.name);
   if (kind === 'fragmentation needed') {
     if (ofIpv6 || ipDontFragment(bytes))
-      kernel.sendError(lost, kind, Math.max(ofIpv6 ? IPV6_MIN_MTU : MIN_MTU, mtu - overheadOf(settings)));
+      kernel.icmp.sendError(
+        lost,
+        kind,
+        Math.max(ofIpv6 ? IPV6_MIN_MTU : MIN_MTU, mtu - overheadOf(settings)),
+      );
   } else if (kind !== 'ttl exceeded' || settings.ttl !== 'inherit') {
-    kernel.sendError(lost, kind === 'network unreachable' ? kind : 'host unreachable');
+    kernel.icmp.sendError(lost, kind === 'network unreachable' ? kind : 'host unreachable');
   }
 }
 

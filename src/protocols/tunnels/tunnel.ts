@@ -140,7 +140,7 @@ export abstract class Tunnel extends VirtualLink {
     ) {
       kernel.drop(frame, TOO_BIG, { size, mtu: room, dev });
       const told = holdsIpv6(frame.bytes) ? Math.max(room, IPV6_MIN_MTU) : room;
-      return findsPathMtu ? kernel.sendError(frame, 'fragmentation needed', told) : undefined;
+      return findsPathMtu ? kernel.icmp.sendError(frame, 'fragmentation needed', told) : undefined;
     }
 
     if (network.tunnelled.heard) network.tunnelled.emit(frame, { node: kernel.name, dev, entering: true });
@@ -161,7 +161,7 @@ export abstract class Tunnel extends VirtualLink {
     this.wrapping = true;
     const failure = output.sendPacket(outer, source, remote, this.protocol, options);
     this.wrapping = false;
-    if (failure === 'no route' && findsPathMtu) kernel.sendError(frame, 'host unreachable');
+    if (failure === 'no route' && findsPathMtu) kernel.icmp.sendError(frame, 'host unreachable');
   }
 
   /** It drops a frame that it does not admit. */

@@ -74,7 +74,7 @@ export class Filter {
     });
     if (target?.kind !== 'REJECT') return false;
     if (target.answer === 'reset') this.reset(packet);
-    else this.kernel.sendError(frame, target.answer);
+    else this.kernel.icmp.sendError(frame, target.answer);
     return false;
   }
 

@@ -28,7 +28,7 @@ function usualScenario({ nodes }: Plan): string[] {
   const sources = all.filter((node) => node.kind === 'host' && !sinks.includes(node));
   if (sinks.length === 0 || sources.length === 0)
     throw new StepError(
-      'name the traffic with `--run STEP`, or give one host `services: { iperf: {} }` and another not',
+      'there is no traffic to compare. Name a step that makes some with `--run STEP`. Or give one host `services: { iperf: {} }`, and the hosts without it will send to it.',
     );
   return [
     ...sources.map(({ name }, index) => `${name}: iperf -t ${SECONDS} ${sinks[index % sinks.length].name}`),
@@ -67,7 +67,10 @@ function slowestSegment({ plan, segments }: World): SegmentPlan {
   const wires = [...plan.segments.values()].filter((segment) => !isTunnel(segment));
   const least = wires.reduce((rate, wire) => Math.min(rate, rateOf(wire)), Infinity);
   const slowest = wires.filter((wire) => rateOf(wire) === least);
-  if (slowest.length !== 1) throw new StepError('no one segment is the slowest; name one with `--on`');
+  if (slowest.length !== 1)
+    throw new StepError(
+      'no link or LAN is slower than all the others. Use `--on NAME` to say which one gets the queue.',
+    );
   return slowest[0];
 }
 
@@ -78,7 +81,7 @@ function stepsToSet({ name, members }: SegmentPlan, qdisc: string, world: World)
   );
   if (shaped)
     throw new StepError(
-      `${shaped.node.name}'s startup puts a queue on ${name} with \`tc\`, which would hide those compared`,
+      `${shaped.node.name}'s startup puts a queue on ${name} with \`tc\`. That queue would replace the ones to be compared, so take the \`tc\` lines out first.`,
     );
   const ofMembers = members.filter(({ settings }) => 'qdisc' in settings);
   return [

@@ -31,7 +31,10 @@ function plotFlows(context: LabContext): FlowChart[] {
 /** Of the flow with this name or this sender, or else of the largest. */
 function plotSequence(context: LabContext): FlowChart {
   const streams = recordedFlows(context.world).filter(({ protocol }) => protocol === 'tcp');
-  if (streams.length === 0) throw new StepError('TCP has sent nothing to speak of since `record flows`');
+  if (streams.length === 0)
+    throw new StepError(
+      'no TCP connection has sent enough data to plot since `record flows`. Run a transfer first, such as `iperf`.',
+    );
   const wanted = context.args.optional('FLOW');
   const [flow] = streams
     .filter(({ name, from }) => wanted === undefined || wanted === name || wanted === from)

@@ -56,8 +56,11 @@ export function startRecording(world: World): void {
 
 export function recordedFlows(world: World): readonly MeteredFlow[] {
   const { meter } = world.observed(recording);
-  if (!meter) throw new StepError('nothing is recorded before `record flows`');
+  if (!meter)
+    throw new StepError('no flows are being recorded. Put the step `record flows` before the traffic.');
   if (meter.seen > MOST_FLOWS)
-    throw new StepError(`there were more than ${MOST_FLOWS} flows since \`record flows\``);
+    throw new StepError(
+      `there were more than ${MOST_FLOWS} flows since \`record flows\`. Put that step just before the traffic that you want to measure.`,
+    );
   return meter.flows.toSorted((a, b) => a.firstAt - b.firstAt);
 }

@@ -43,7 +43,7 @@ async function runIperf({ args, kernel, scope, resolve }: NodeContext): Promise<
     (finish) => new Client(kernel, scope, { address, port: IPERF_PORT }, plan, { finish }),
   );
   if (typeof outcome !== 'string') return resultOf(outcome);
-  const hint = outcome === 'connection refused' ? '; it needs `services: { iperf: {} }`' : '';
+  const hint = outcome === 'connection refused' ? '. Give that node `services: { iperf: {} }`.' : '';
   throw new StepError(`${formatEndpoint(address, IPERF_PORT)}: ${outcome}${hint}`);
 }
 
