@@ -85,7 +85,9 @@ export class Process {
   call<Result = unknown>(method: string, ...args: unknown[]): Promise<Result> {
     return new Promise((resolve, reject) => {
       if (this.state === 'stopped') return reject(this.notRunning());
-      const request = [++this.lastCall, method, pack(args)];
+      // The program must share nothing with its caller, but text cannot be changed.
+      const copy = args.every((arg) => typeof arg === 'string') ? args : unpack(pack(args));
+      const request = [++this.lastCall, method, copy];
       this.calls.set(this.lastCall, { resolve, reject } as Call);
       if (this.state === 'running') this.mailbox.post(OUTSIDE, ...request);
       else this.early.push(request);

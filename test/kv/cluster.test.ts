@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { kvCluster } from '../../src/apps/stores/kv/cluster/feature.ts';
 import { valueOf } from '../../src/apps/stores/kv/cluster/protocol.ts';
-import { HttpRequest } from '../../src/host/library/http/server.ts';
+import { HttpRequest } from '../../src/host/library/http/request.ts';
 import type { Lab } from '../../src/lab/lab.ts';
 import { formatAddress } from '../../src/wire/address.ts';
 import { labOf, runOk } from '../support/lab.ts';

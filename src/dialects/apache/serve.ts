@@ -5,7 +5,7 @@ import { setRow } from '../../feature/config.ts';
 import { FILES } from '../../feature/tables/files.ts';
 import type { LiveNode } from '../../feature/world.ts';
 import { byteLength, type Host, type HttpAnswer, type HttpRequest, serveHttp } from '../../host/index.ts';
-import { reasonOf } from '../../host/library/http/server.ts';
+import { reasonOf } from '../../host/library/http/answer.ts';
 import { native, Process } from '../../host/process.ts';
 import type { Scope } from '../../sim/scope.ts';
 import { formatDate } from '../../text/calendar.ts';

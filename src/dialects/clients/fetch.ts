@@ -8,7 +8,7 @@ import {
 } from '../../apps/services/http/curl.ts';
 import { type Call, NotEmulated, Refused } from '../../feature/utility.ts';
 import { type HttpHeaders, type HttpUrl, parseUrl } from '../../host/index.ts';
-import { reasonOf } from '../../host/library/http/server.ts';
+import { reasonOf } from '../../host/library/http/answer.ts';
 import { bareHost } from '../../host/library/http/url.ts';
 import { ResolveError } from '../../host/machine.ts';
 import { usableFamilies } from '../../protocols/dns/families.ts';

@@ -6,6 +6,16 @@ import { toText } from './text.ts';
 /** Undefined if more must arrive first. `size` is the number of bytes that it needs, or the most that it may take. */
 export type Take<Result> = (inbox: Inbox, size: number) => Result | undefined;
 
+/** What to read, and whom to tell. The result is undefined at the end. */
+export interface Read<Result = unknown> {
+  readonly take: Take<Result>;
+  readonly size: number;
+  /** Called whenever only a part has come. */
+  readonly onPart: (() => void) | undefined;
+  resolve(result: Result | undefined): void;
+  reject(error: unknown): void;
+}
+
 export const takeAll: Take<Uint8Array> = (inbox) =>
   inbox.length > 0 ? inbox.take(inbox.length).slice() : undefined;
 

@@ -28,9 +28,9 @@ export function startGuest(system: System, program: Program, settings: string): 
     system.started();
   }
 
-  runtime.on(OUTSIDE, async (id: number, name: string, args: string) => {
+  runtime.on(OUTSIDE, async (id: number, name: string, args: unknown[]) => {
     try {
-      system.answer(id, pack(await invoke(methods, name, unpack(args) as unknown[])));
+      system.answer(id, pack(await invoke(methods, name, args)));
     } catch (error) {
       if (error instanceof HostError) system.answer(id, error.message, error.code);
       else runtime.fail(error);

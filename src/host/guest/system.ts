@@ -4,7 +4,7 @@
 /** Names something that a program has opened or begun. Its events arrive under the same number. */
 export type Handle = number;
 
-/** Calls from outside arrive under this handle, as `[id, method, packedArguments]`. */
+/** Calls from outside arrive under this handle, as `[id, method, arguments]`. */
 export const OUTSIDE: Handle = 0;
 
 /** Text is sent and stored as UTF-8. */

@@ -1,6 +1,6 @@
 import { HostError, ignoreHostError } from './errors.ts';
 import { Inbox } from './inbox.ts';
-import { linesOf, type Take, takeAll, takeBytes, takeHead, takeLine } from './reads.ts';
+import { linesOf, type Read, type Take, takeAll, takeBytes, takeHead, takeLine } from './reads.ts';
 import type { Runtime } from './runtime.ts';
 import type { ConnectionEvent, Endpoints, Handle, Payload } from './system.ts';
 import { Timer } from './time.ts';
@@ -8,15 +8,6 @@ import { Timer } from './time.ts';
 /** With this much unread, the connection stops taking more, and the sender has to wait. */
 const READ_AHEAD = 64 * 1024;
 const LONGEST_LINE = 16 * 2 ** 20;
-
-/** A read that is under way. */
-interface Read<Result = unknown> {
-  readonly take: Take<Result>;
-  readonly size: number;
-  readonly onPart: (() => void) | undefined;
-  resolve(result: Result | undefined): void;
-  reject(error: unknown): void;
-}
 
 /** A TCP connection. Reads throw a HostError once it has broken; writes are then dropped. */
 export class Connection implements Endpoints {
@@ -86,27 +77,24 @@ export class Connection implements Endpoints {
   /** Like a loop on `readLine`, but with no promise for each line. It ends early if `receive` gives false. */
   eachLine(receive: (line: string) => boolean, limit = LONGEST_LINE, onPart?: () => void): Promise<void> {
     return new Promise((done, reject) => {
-      const readOn = (): void => this.attempt(read);
-      const resolve = (line: string | undefined): void => {
-        if (line === undefined || !receive(line)) return done();
-        // What the last line has resolved may run before the next, as in a loop.
-        if (this.inbox.length > 0) void Promise.resolve().then(readOn);
-        else readOn();
-      };
-      const read: Read = { take: takeLine, size: limit, onPart, resolve, reject };
-      readOn();
+      const resolve = (line: string | undefined): void =>
+        line !== undefined && receive(line) ? this.readThen(read) : done();
+      const read: Read<string> = { take: takeLine, size: limit, onPart, resolve, reject };
+      this.readThen(read);
     });
   }
 
   /** The lines before the next blank one, as in the head of an HTTP message, or undefined at the end. */
   async readParagraph(limit = LONGEST_LINE): Promise<string[] | undefined> {
-    const head = await this.readHead(limit);
+    const head = await this.begin(takeHead, limit);
     return head === undefined ? undefined : linesOf(head);
   }
 
-  /** The same as one text, with the ends of the lines and the blank line. */
-  readHead(limit = LONGEST_LINE): Promise<string | undefined> {
-    return this.begin(takeHead, limit);
+  /** A read with no promise, for the library's busiest loops. They use one `read` again and again. */
+  readThen(read: Read): void {
+    // As in a loop of awaits, what the last result has resolved may run first, and the stack does not grow.
+    if (this.inbox.length > 0) void Promise.resolve().then(() => this.attempt(read));
+    else this.attempt(read);
   }
 
   /** Queues all of it. One who sends a lot awaits `drained` now and then. */
@@ -171,23 +159,30 @@ export class Connection implements Endpoints {
 
   /** A read costs one promise, however many segments it takes. */
   private begin<Result>(take: Take<Result>, size: number, onPart?: () => void): Promise<Result | undefined> {
-    return new Promise((resolve, reject) => this.attempt({ take, size, onPart, resolve, reject } as Read));
+    return new Promise((resolve, reject) => this.attempt({ take, size, onPart, resolve, reject }));
   }
 
   /** Ends the read if it can, and else leaves it waiting for news. */
   private attempt(read: Read): void {
+    let result: unknown;
     try {
-      const result = read.take(this.inbox, read.size);
-      if (result !== undefined) return read.resolve(result);
-      if (this.inbox.length > 0) read.onPart?.();
-      if (this.error) throw this.error;
-      if (this.ended) return read.resolve(undefined);
-      if (this.reader) throw new Error('two reads wait on one connection');
-      this.hold(false);
-      this.reader = read;
+      result = read.take(this.inbox, read.size);
+      if (result === undefined && this.awaitMore(read)) return;
     } catch (error) {
-      read.reject(error);
+      return read.reject(error);
     }
+    read.resolve(result);
+  }
+
+  /** False at the end. */
+  private awaitMore(read: Read): boolean {
+    if (this.inbox.length > 0) read.onPart?.();
+    if (this.error) throw this.error;
+    if (this.ended) return false;
+    if (this.reader) throw new Error('two reads wait on one connection');
+    this.hold(false);
+    this.reader = read;
+    return true;
   }
 
   private hold(held: boolean): void {

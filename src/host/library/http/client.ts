@@ -1,5 +1,6 @@
 import type { Host } from '../../guest/host.ts';
-import { HttpOrigin, type HttpResponse, type RequestOptions } from './origin.ts';
+import type { HttpResponse } from './channel.ts';
+import { HttpOrigin, type RequestOptions } from './origin.ts';
 import { parseUrl } from './url.ts';
 
 /**

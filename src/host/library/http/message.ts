@@ -1,12 +1,12 @@
 // What requests and responses have in common (RFC 9112).
 import { HostError } from '../../guest/errors.ts';
-import { linesOf } from '../../guest/reads.ts';
+import { linesOf, type Read, takeHead } from '../../guest/reads.ts';
 import type { Payload } from '../../guest/system.ts';
 import type { Connection } from '../../guest/tcp.ts';
 import { joinBytes, toText } from '../../guest/text.ts';
 import { remembering } from './remembering.ts';
 
-export const MAX_HEAD_BYTES = 64 * 1024;
+const MAX_HEAD_BYTES = 64 * 1024;
 export const MAX_BODY_BYTES = 16 * 2 ** 20;
 export const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
 /** In a header's value (RFC 9110 §5.5). */
@@ -66,6 +66,14 @@ async function requireLine(connection: Connection, limit: number): Promise<strin
   return line;
 }
 
+/** A read of the next head, as one text. */
+export function headRead(
+  resolve: (head: string | undefined) => void,
+  reject: (error: unknown) => void,
+): Read<string> {
+  return { take: takeHead, size: MAX_HEAD_BYTES, onPart: undefined, resolve, reject };
+}
+
 function headersIn(lines: string): HttpHeaders {
   const headers = emptyFields();
   for (const line of linesOf(lines)) {
@@ -107,8 +115,8 @@ async function readChunks(connection: Connection, limit: number): Promise<Uint8A
     const rest = await requireLine(connection, MAX_HEAD_BYTES);
     if (rest !== '') throw new HttpError(400, 'a chunk is longer than its size');
   }
-  const trailers = await connection.readHead(MAX_HEAD_BYTES);
-  if (trailers === undefined) throw cutShort();
+  const trailers = await connection.readParagraph(MAX_HEAD_BYTES);
+  if (!trailers) throw cutShort();
   return joinBytes(chunks);
 }
 

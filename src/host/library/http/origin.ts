@@ -2,42 +2,14 @@ import { HostError } from '../../guest/errors.ts';
 import type { Host } from '../../guest/host.ts';
 import type { Payload } from '../../guest/system.ts';
 import { byteLength } from '../../guest/text.ts';
-import { Channel } from './channel.ts';
-import {
-  formatHeaders,
-  HttpError,
-  type HttpHeaders,
-  HttpMessage,
-  isBodiless,
-  isFramed,
-  MAX_BODY_BYTES,
-  MAX_HEAD_BYTES,
-  parseHeaders,
-  persists,
-  readBody,
-  readToEnd,
-  TOKEN,
-  writeMessage,
-} from './message.ts';
+import { Channel, type Exchange, type HttpResponse, type Pool } from './channel.ts';
+import { formatHeaders, type HttpHeaders, MAX_BODY_BYTES, TOKEN } from './message.ts';
 import { remembering } from './remembering.ts';
 import { bareHost, escapeTarget } from './url.ts';
 
 const MAX_IDLE_CHANNELS = 256;
 /** A server may close a connection that was idle for longer, just as a request is on its way. */
 const MAX_IDLE_TIME = 30_000;
-const STATUS_LINE = /^HTTP\/1\.[01] \d{3}(?: |\r?\n)/;
-const MINOR_VERSION_AT = 'HTTP/1.'.length;
-const STATUS_AT = 'HTTP/1.1 '.length;
-
-export class HttpResponse extends HttpMessage {
-  constructor(
-    readonly status: number,
-    headers: HttpHeaders,
-    bytes: Uint8Array,
-  ) {
-    super(headers, bytes);
-  }
-}
 
 export interface RequestOptions {
   /** GET by default, or POST with a body. */
@@ -50,15 +22,9 @@ export interface RequestOptions {
   readonly maxBody?: number;
 }
 
-function statusIn(head: string): number {
-  if (!STATUS_LINE.test(head)) throw new HostError('http', 'the answer is not HTTP');
-  return Number(head.slice(STATUS_AT, STATUS_AT + 3));
-}
-
 /** One server, as a client sees it, with the connections that are kept for its next requests. */
-export class HttpOrigin {
-  /** As in the Host header. */
-  private readonly authority: string;
+export class HttpOrigin implements Pool {
+  readonly authority: string;
   private readonly idle: Channel[] = [];
   private readonly plainHeaders = remembering((length: number | undefined) =>
     this.headerLines(undefined, length),
@@ -76,45 +42,28 @@ export class HttpOrigin {
   }
 
   /** `target` is the path and the query, such as `/get?key=a`. */
-  async request(target: string, given: RequestOptions = this.defaults): Promise<HttpResponse> {
-    const { defaults, host } = this;
-    const { body = defaults.body, headers: extra = defaults.headers } = given;
-    const { method = defaults.method ?? (body === undefined ? 'GET' : 'POST') } = given;
-    const { timeout = defaults.timeout ?? 30_000, maxBody = defaults.maxBody ?? MAX_BODY_BYTES } = given;
-    const request = this.headOf(method, target, extra, body);
-    const start = host.clock.monotonic();
-    const channel =
-      this.reuse(start) ??
-      new Channel(host, this.authority, await host.tcp.connect(bareHost(this.name), this.port, timeout));
-    const { connection } = channel;
-    this.client.remoteAddress = connection.remoteAddress;
-    channel.begin(start, timeout);
-    try {
-      writeMessage(connection, request, body ?? '');
-      for (;;) {
-        const head = await connection.readHead(MAX_HEAD_BYTES);
-        if (head === undefined)
-          throw new HostError('closed', 'the server closed the connection without an answer');
-        const status = statusIn(head);
-        const headers = parseHeaders(head);
-        if (status < 200) continue;
-        const bodiless = method === 'HEAD' || isBodiless(status);
-        const framed = bodiless || isFramed(headers);
-        const bytes = framed
-          ? readBody(connection, bodiless ? {} : headers, maxBody)
-          : readToEnd(connection, maxBody);
-        const response = new HttpResponse(status, headers, bytes instanceof Promise ? await bytes : bytes);
-        if (framed && persists(head[MINOR_VERSION_AT], headers)) this.keep(channel);
-        else channel.close();
-        return response;
-      }
-    } catch (error) {
-      channel.abort();
-      // The server's other connections have most likely gone the same way.
-      for (const other of this.idle.splice(0)) other.abort();
-      // A status in it would be passed on by a server, as if its own client were at fault.
-      throw error instanceof HttpError ? new HostError('http', `a bad answer: ${error.message}`) : error;
-    }
+  request(target: string, given: RequestOptions = this.defaults): Promise<HttpResponse> {
+    return new Promise((resolve, reject) => {
+      const { defaults } = this;
+      const { body = defaults.body, headers = defaults.headers } = given;
+      const { method = defaults.method ?? (body === undefined ? 'GET' : 'POST') } = given;
+      const { timeout = defaults.timeout ?? 30_000, maxBody = defaults.maxBody ?? MAX_BODY_BYTES } = given;
+      const head = this.headOf(method, target, headers, body);
+      const start = this.host.clock.monotonic();
+      const exchange = { method, head, body: body ?? '', maxBody, start, timeout, resolve, reject };
+      const channel = this.reuse(start);
+      if (channel) this.send(channel, exchange);
+      else this.connectAndSend(exchange).catch(reject);
+    });
+  }
+
+  keep(channel: Channel): void {
+    if (this.idle.length === MAX_IDLE_CHANNELS) this.idle.shift()!.close();
+    this.idle.push(channel);
+  }
+
+  abortIdle(): void {
+    for (const channel of this.idle.splice(0)) channel.abort();
   }
 
   /** Closes the connections that are idle. */
@@ -147,9 +96,13 @@ export class HttpOrigin {
     return undefined;
   }
 
-  private keep(channel: Channel): void {
-    if (this.idle.length === MAX_IDLE_CHANNELS) this.idle.shift()!.close();
-    channel.rest();
-    this.idle.push(channel);
+  private async connectAndSend(exchange: Exchange): Promise<void> {
+    const connection = await this.host.tcp.connect(bareHost(this.name), this.port, exchange.timeout);
+    this.send(new Channel(this.host, this, connection), exchange);
+  }
+
+  private send(channel: Channel, exchange: Exchange): void {
+    this.client.remoteAddress = channel.connection.remoteAddress;
+    channel.carry(exchange);
   }
 }

@@ -36,7 +36,7 @@ export class Stores {
 
   /** Gives the store's own name, if it tells that. */
   async test(store: string, patience?: number): Promise<string> {
-    const { body } = await this.ask(store, '/test', undefined, patience);
+    const { body } = await this.ask(store, '/test', patience);
     return /^(\S+) is up$/m.exec(body)?.[1] ?? store;
   }
 
@@ -48,8 +48,9 @@ export class Stores {
     const target = `/get?${formatQuery({ key })}`;
     for (let index = 0; index < order.length; index++) {
       try {
-        return valueIn(await this.ask(order[index], target));
+        return valueIn(this.accept(order[index], await this.send(order[index], target)));
       } catch (error) {
+        this.noteSilence(order[index]);
         ignoreHostError(error);
       }
     }
@@ -92,8 +93,9 @@ export class Stores {
     let patience = 1;
     for (let failures = 0; wanted(store); failures++) {
       try {
-        return await this.ask(store, target, body, patience);
+        return this.accept(store, await this.send(store, target, body, patience));
       } catch (error) {
+        this.noteSilence(store);
         ignoreHostError(error);
       }
       await this.host.sleep(Math.min(FIRST_PAUSE * power(2, failures), LONGEST_PAUSE));
@@ -103,17 +105,27 @@ export class Stores {
     return undefined;
   }
 
-  private async ask(store: string, target: string, body?: string, patience = 1): Promise<HttpResponse> {
+  private async ask(store: string, target: string, patience?: number): Promise<HttpResponse> {
     try {
-      const timeout = patience * this.timeout;
-      const response = await this.http.to(store, PORT).request(target, { body, timeout });
-      if (response.status !== 200) throw new HostError('http', `${store} answered ${response.status}`);
-      if (this.silent.size > 0 && this.silent.delete(store)) this.host.log(`${store} answers again`);
-      return response;
+      return this.accept(store, await this.send(store, target, undefined, patience));
     } catch (error) {
-      if (!this.silent.has(store)) this.host.log(`${store} does not answer`);
-      this.silent.add(store);
+      this.noteSilence(store);
       throw error;
     }
+  }
+
+  private send(store: string, target: string, body?: string, patience = 1): Promise<HttpResponse> {
+    return this.http.to(store, PORT).request(target, { body, timeout: patience * this.timeout });
+  }
+
+  private accept(store: string, response: HttpResponse): HttpResponse {
+    if (response.status !== 200) throw new HostError('http', `${store} answered ${response.status}`);
+    if (this.silent.size > 0 && this.silent.delete(store)) this.host.log(`${store} answers again`);
+    return response;
+  }
+
+  private noteSilence(store: string): void {
+    if (!this.silent.has(store)) this.host.log(`${store} does not answer`);
+    this.silent.add(store);
   }
 }
