@@ -2,29 +2,31 @@
 import { timeRun } from './measure.ts';
 
 /** About how many messages each run sends, so that start-up does not count for much. */
-const MESSAGES = 60_000;
+export const MESSAGES = 60_000;
 const MEMBERS_ON_A_LAN = 25;
 
 interface Case {
   readonly family: string;
   readonly algorithms: readonly string[];
   system(algorithm: string): object;
-  steps(size: number, algorithm: string): string[];
+  steps(size: number, algorithm: string, messages: number): string[];
 }
 
 const repeated = (count: number, step: (index: number) => string[]): string[] =>
   Array.from({ length: Math.ceil(count) }, (_, index) => step(index)).flat();
 
-const CASES: readonly Case[] = [
-  {
-    family: 'mutex',
-    algorithms: ['central', 'token-ring', 'ricart-agrawala', 'lamport'],
-    system: (algorithm) => ({ algorithm }),
-    steps(size, algorithm) {
-      const cost = { central: 3, 'token-ring': 1, lamport: 3 * (size - 1) }[algorithm] ?? 2 * (size - 1);
-      return [`workload mutex --ops ${Math.ceil(MESSAGES / cost)} --think 0`, 'check mutex'];
-    },
+export const MUTEX: Case = {
+  family: 'mutex',
+  algorithms: ['central', 'token-ring', 'ricart-agrawala', 'lamport'],
+  system: (algorithm) => ({ algorithm }),
+  steps(size, algorithm, messages) {
+    const cost = { central: 3, 'token-ring': 1, lamport: 3 * (size - 1) }[algorithm] ?? 2 * (size - 1);
+    return [`workload mutex --ops ${Math.ceil(messages / cost)} --think 0`, 'check mutex'];
   },
+};
+
+const CASES: readonly Case[] = [
+  MUTEX,
   {
     family: 'election',
     algorithms: ['bully', 'ring', 'chang-roberts'],
@@ -75,22 +77,42 @@ function topology(size: number, family: string, system: object): object {
   };
 }
 
-function measure(test: Case, algorithm: string, members: number): object {
-  const { family } = test;
-  const steps = [...test.steps(members, algorithm), 'show messages'];
-  const { lines, frames, cpuSeconds, peakMiB } = timeRun(
-    topology(members, family, test.system(algorithm)),
+export interface Cost {
+  readonly messages: number;
+  readonly frames: number;
+  readonly cpuSeconds: number;
+}
+
+export function measure(test: Case, algorithm: string, members: number, wanted = MESSAGES): Cost {
+  const steps = [...test.steps(members, algorithm, wanted), 'show messages'];
+  const { lines, frames, cpuSeconds } = timeRun(
+    topology(members, test.family, test.system(algorithm)),
     steps,
   );
   if (lines.some(({ result }) => (result as { quiet?: boolean } | null)?.quiet === false))
     throw new Error(`${algorithm} never settled with ${members} members`);
   const { messages } = lines.at(-1)!.result as { messages: number };
-  const microsecondsPerMessage = Math.round((cpuSeconds * 1e6) / messages);
-  return { family, algorithm, members, messages, frames, cpuSeconds, microsecondsPerMessage, peakMiB };
+  return { messages, frames, cpuSeconds };
+}
+
+/** The cost of a message at both sizes, side by side. */
+export function compared(few: Cost, many: Cost): object {
+  const microseconds = ({ cpuSeconds, messages }: Cost): number => (cpuSeconds * 1e6) / messages;
+  return {
+    'microseconds at 5': Math.round(microseconds(few)),
+    'at 100': Math.round(microseconds(many)),
+    ratio: microseconds(many) / microseconds(few),
+    'frames at 5': few.frames / few.messages,
+    'frames at 100': many.frames / many.messages,
+  };
 }
 
 export function bench(): object[] {
   return CASES.flatMap((test) =>
-    test.algorithms.flatMap((algorithm) => [5, 100].map((members) => measure(test, algorithm, members))),
+    test.algorithms.map((algorithm) => ({
+      family: test.family,
+      algorithm,
+      ...compared(measure(test, algorithm, 5), measure(test, algorithm, 100)),
+    })),
   );
 }

@@ -19,6 +19,7 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   grid: () => import('./grid.ts'),
   queues: () => import('./queues.ts'),
   coordination: () => import('./coordination.ts'),
+  locks: () => import('./locks.ts'),
   nat: () => import('./nat.ts'),
   iptables: () => import('./iptables.ts'),
   dhcp: () => import('./dhcp.ts'),

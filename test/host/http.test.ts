@@ -185,6 +185,38 @@ describe('the server', () => {
   });
 });
 
+test('messages that are alike share neither their headers nor their bytes', async () => {
+  const on = pair((host) =>
+    serveHttp(host, { port: 81 }, ({ headers, target }) => {
+      headers.seen = `${headers.seen ?? ''}x`;
+      return `${target} ${headers.seen}`;
+    }),
+  );
+  const answers = await on(async (host) => {
+    const web = new HttpClient(host).to('web', 81);
+    const first = await web.request('/a b');
+    first.headers['content-type'] = 'changed';
+    const { body, headers, bytes } = await web.request('/a b');
+    return [body, headers['content-type'], bytes.buffer.byteLength];
+  });
+  expect(answers).toEqual(['/a%20b x', 'text/plain; charset=utf-8', 8]);
+});
+
+test('a server answers thousands of requests that have arrived while it was busy', async () => {
+  const on = pair((host) =>
+    serveHttp(host, {}, ({ path }) => (path === '/' ? '' : host.sleep(500).then(() => ''))),
+  );
+  const text = await on(async (host) => {
+    const connection = await host.tcp.connect('web', 80);
+    connection.write(`GET /slow HTTP/1.1\nHost:\n\n${'GET / HTTP/1.1\nHost:\n\n'.repeat(2500)}`);
+    connection.end();
+    let all = '';
+    for (let chunk; (chunk = await connection.read());) all += latin1(chunk);
+    return all;
+  });
+  expect(text.match(/200 OK/g)).toHaveLength(2501);
+});
+
 describe('the client', () => {
   /** A server that answers every request with `script.pieces`, and counts its connections. */
   function scripted() {

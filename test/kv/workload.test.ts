@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { formatShare } from '../../src/apps/workload/report.ts';
 import { summarizeLatency } from '../../src/apps/workload/report.ts';
 import { zipf } from '../../src/apps/workload/skew.ts';
 import { Lab } from '../../src/lab/index.ts';
@@ -64,4 +65,8 @@ test("keys follow Zipf's law", () => {
   const [draw, random, counts] = [zipf(3, 1), new Random('zipf'), [0, 0, 0]];
   for (let turn = 0; turn < 22_000; turn++) counts[draw(random)]++;
   expect(counts.map((count) => Math.round(count / 1000))).toEqual([12, 6, 4]);
+});
+
+test('a share is rounded down, so that only all is 100%', () => {
+  expect([57 / 100, 2 / 3, 0.999_999, 1].map(formatShare)).toEqual(['57%', '66.66%', '99.99%', '100%']);
 });

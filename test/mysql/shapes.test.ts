@@ -49,7 +49,7 @@ describe('statements', () => {
       Object.entries({
         'insert tt c=1': 'did you mean `t`',
         'insert t constructor=1': 'no column `constructor`',
-        'insert t c=Ann Lee': 'quote text that has spaces',
+        'insert t c=Ann Lee': 'quotes round text that has spaces',
         'insert t c=rand()': 'no function',
         'update t set c=c*2': 'the only arithmetic',
         'update t set c=1+c': 'the only arithmetic',

@@ -1,6 +1,7 @@
-/** The seeds 1..quick under `npm test`, and 1..full under `npm run test:sweep`. */
+/** The seeds 1..quick under `npm test`, and 1..full under `npm run test:sweep`. `SEEDS=50` shortens a sweep. */
 export function seeds(quick: number, full: number): number[] {
-  return Array.from({ length: process.env.HOPLAB_SWEEP ? full : quick }, (_, index) => index + 1);
+  const swept = Math.max(quick, Math.min(full, Number(process.env.SEEDS ?? full)));
+  return Array.from({ length: process.env.HOPLAB_SWEEP ? swept : quick }, (_, index) => index + 1);
 }
 
 /** Options for fast-check that make a property repeatable. */

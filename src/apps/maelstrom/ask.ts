@@ -15,7 +15,7 @@ const asked: Observer<{ count: number }> = () => ({ count: 0 });
 /** A value that is JSON is data, and any other is text. */
 function fieldOf(word: string): [string, unknown] {
   const [, key, value] = /^([^=]+)=(.*)$/s.exec(word) ?? [];
-  if (!key) throw new StepError(`\`${word}\` is not a field; write KEY=VALUE, as in delta=3`);
+  if (!key) throw new StepError(`\`${word}\` is not a field. Write KEY=VALUE, as in delta=3`);
   try {
     return [key, JSON.parse(value)];
   } catch {

@@ -50,7 +50,9 @@ async function testFor({ world, args }: LabContext): Promise<Test> {
   const workload = WORKLOADS.find((each) => each.name === name)!;
   const timeout = args.read('--timeout', duration(MILLISECOND, DAY)) ?? workload.timeout ?? DEFAULTS.timeout;
   if (state.test && state.test.workload !== workload)
-    throw new StepError(`these nodes have run ${state.test.workload.name}; a lab takes one kind of workload`);
+    throw new StepError(
+      `these nodes have run ${state.test.workload.name}. A lab can run only one kind of workload, so start another lab for this one`,
+    );
   await nodes.start();
   if (state.test) return state.test;
   const run = workload.start(options, world.sim.random('maelstrom/workload'));
@@ -63,7 +65,8 @@ async function testFor({ world, args }: LabContext): Promise<Test> {
 /** A client does one thing at a time, so only one step may use the clients. */
 function claimClients({ world, scope }: LabContext): void {
   const state = world.observed(currentTest);
-  if (state.busy) throw new StepError('a workload or a check of Maelstrom is still running; wait for it');
+  if (state.busy)
+    throw new StepError('a workload or a check of Maelstrom is still running. Wait for it with `wait jobs`');
   state.busy = true;
   scope.onClose(() => (state.busy = false));
 }
@@ -81,7 +84,7 @@ async function runCheck(context: LabContext): Promise<Results> {
   const { world, args, scope } = context;
   const availability = args.read('--availability', FIELDS.availability()) ?? 0;
   const { test } = world.observed(currentTest);
-  if (!test) throw new StepError('there is nothing to check; run `workload maelstrom` first');
+  if (!test) throw new StepError('there is nothing to check. Run `workload maelstrom` first');
   claimClients(context);
   await test.finish(scope, args.read('--recovery', duration(0, DAY)) ?? DEFAULTS.recovery);
   return resultsOf(world, test, { availability, lenient: args.has('--lenient') });

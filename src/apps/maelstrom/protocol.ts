@@ -54,14 +54,15 @@ export function shortened(text: string): string {
 const FORM = '{"src": ID, "dest": ID, "body": {...}}';
 
 function faultIn(message: unknown, isKnown: (id: string) => boolean): string | undefined {
-  if (!isMapping(message)) return `it is not a JSON object; expected ${FORM}`;
+  if (!isMapping(message)) return `it is not a JSON object. A message looks like ${FORM}`;
   for (const key of ['src', 'dest']) {
     const id = message[key];
-    if (typeof id !== 'string') return `its "${key}" is ${JSON.stringify(id) ?? 'missing'}; expected ${FORM}`;
+    if (typeof id !== 'string')
+      return `its "${key}" is ${JSON.stringify(id) ?? 'missing'}. A message looks like ${FORM}`;
     if (!isKnown(id))
-      return `its "${key}" is unknown; expected the ID of a node or a client, or ${SERVICE_NAMES.join(', ')}`;
+      return `its "${key}" is unknown. It must be the ID of a node or a client, or one of ${SERVICE_NAMES.join(', ')}`;
   }
-  return 'body' in message ? undefined : `its "body" is missing; expected ${FORM}`;
+  return 'body' in message ? undefined : `its "body" is missing. A message looks like ${FORM}`;
 }
 
 /** A line of a node's output as a message, or else a sentence that says what is wrong with it. */
@@ -70,8 +71,8 @@ export function readMessage(line: string, isKnown: (id: string) => boolean): Mes
   try {
     message = JSON.parse(line);
   } catch {
-    const advice = `expected one ${FORM} on each line, with all logging on standard error`;
-    return `it printed \`${shortened(line)}\`, which is not JSON; ${advice}`;
+    const advice = `Print one ${FORM} on each line, and send all logging to standard error`;
+    return `it printed \`${shortened(line)}\`, which is not JSON. ${advice}`;
   }
   const fault = faultIn(message, isKnown);
   return fault === undefined ? (message as Message) : `it printed \`${shortened(line)}\`, but ${fault}`;

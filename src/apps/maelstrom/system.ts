@@ -11,7 +11,7 @@ import {
   section,
   text,
 } from '../../feature/fields.ts';
-import type { Plan } from '../../feature/plan.ts';
+import { oncePerPlan, type Plan } from '../../feature/plan.ts';
 import { scriptIn } from '../../feature/program-files.ts';
 import { setting } from '../../feature/setting.ts';
 import type { Host } from '../../host/index.ts';
@@ -45,12 +45,12 @@ export const MAELSTROM = setting(
     }),
 );
 
-export function directoryOf(plan: Plan): Directory | undefined {
+export const directoryOf = oncePerPlan((plan): Directory | undefined => {
   const system = MAELSTROM.of(plan);
   if (!system) return undefined;
   const { members: hosts, clients = clientHosts(plan, hosts), services = clients[0], port, lag } = system;
   return { ids: idsOf(hosts), members: hosts, clients, services, port, lag };
-}
+});
 
 /** Whether the program must run as a real process. */
 export function isNative(plan: Plan): boolean {

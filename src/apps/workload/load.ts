@@ -56,7 +56,7 @@ export async function runLoad({ world, args, scope }: LabContext, load: Load): P
   const { sim } = world;
   const named = args.optional('--on');
   const nodes = named === undefined ? load.nodes.map((name) => world.node(name)) : world.nodesNamed(named);
-  if (!nodes.some((node) => node.kernel)) throw new StepError('no node for the clients is running');
+  if (!nodes.some((node) => node.kernel)) throw new StepError('every node that the clients run on is down');
   const clients = args.read('--clients', integer(1, 10_000)) ?? nodes.length;
   const think = args.read('--think', duration(0, DAY)) ?? load.think ?? DEFAULT_THINK;
   const wanted = args.read('--ops', integer(1, MAX_OPERATIONS));

@@ -60,6 +60,11 @@ export class Tally {
   }
 }
 
+/** Rounded down, so that 100% means all. The small addition keeps 0.57 from becoming 56.99%. */
+export function formatShare(share: number): string {
+  return `${Math.floor(share * 10_000 + 1e-9) / 100}%`;
+}
+
 export function latencyRow(latency: Latency | undefined): unknown[] {
   return ['latency', Object.entries(latency ?? {}).map(([name, time]) => `${name} ${formatCell(time)}ms`)];
 }
@@ -71,8 +76,7 @@ export function loadRows(report: LoadReport): unknown[][] {
   return [
     ['operations', `${operations} by ${counted(clients, 'client')} in ${formatCell(seconds)}s`],
     ['outcomes', `${ok} ok, ${failed} failed, ${unknown} unknown`],
-    // Rounded down, so that 100% means all.
-    ['availability', `${Math.floor(availability * 10_000) / 100}%`],
+    ['availability', formatShare(availability)],
     ['throughput', `${throughput.toFixed(1)} a second`],
     latencyRow(latency),
   ];

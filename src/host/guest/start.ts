@@ -45,7 +45,7 @@ export function startGuest(system: System, program: Program, settings: string): 
       const result = invoke(methods, name, unpack(args) as unknown[]);
       if (!(result instanceof Promise)) return pack(result);
       result.catch(() => undefined);
-      throw new Error(`\`${name}\` only looks, so it may not be async`);
+      throw new Error(`\`${name}\` is called while time stands still, so it may not be async`);
     },
   };
 }

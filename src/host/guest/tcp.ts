@@ -179,7 +179,8 @@ export class Connection implements Endpoints {
     if (this.inbox.length > 0) read.onPart?.();
     if (this.error) throw this.error;
     if (this.ended) return false;
-    if (this.reader) throw new Error('two reads wait on one connection');
+    if (this.reader)
+      throw new Error('two reads wait on one connection. Await the first before you begin another');
     this.hold(false);
     this.reader = read;
     return true;

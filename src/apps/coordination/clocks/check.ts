@@ -43,7 +43,7 @@ export function watchedNodes({ world, args }: LabContext): LiveNode[] {
   const nodes =
     CLOCKS.of(world.plan)?.members.map((name) => world.node(name)) ??
     [...world.nodes.values()].filter(({ plan }) => NTP.of(plan)?.reference === false);
-  if (nodes.length === 0) throw new StepError('no clock is synchronized; name some nodes with --on');
+  if (nodes.length === 0) throw new StepError('no clock is synchronized. Name the nodes to check with --on');
   return nodes;
 }
 

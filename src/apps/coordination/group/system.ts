@@ -86,7 +86,7 @@ function treeFault(all: readonly string[], tree: ReadonlyMap<string, readonly st
   const reached = [root];
   for (const name of reached) reached.push(...(tree.get(name) ?? []));
   const apart = all.find((name) => !reached.includes(name));
-  return apart && `${apart} is not under ${root}; every member must be in the one tree`;
+  return apart && `${apart} is not under ${root}. Every member must be in the same tree`;
 }
 
 export function checkGroup(plan: Plan, report: Report): void {

@@ -14,7 +14,7 @@ const DEFAULT_SHOWN = 50;
 const MOST_SHOWN = 5000;
 /** With more lanes than this, a diagram leaves the vectors out. */
 const LONGEST_VECTOR = 8;
-const FULL = `The record stopped at ${MAX_EVENTS} events; \`clear events\` starts it again.`;
+const FULL = `The record stopped at ${MAX_EVENTS} events. Run \`clear events\` to start it again.`;
 
 type Format = keyof typeof DRAWINGS;
 const FORMATS = Object.keys(DRAWINGS) as Format[];
@@ -52,7 +52,7 @@ function rowsOf(world: World, events: readonly Happening[]): EventRow[] {
 
 function warningOf(diagram: string, format: Format): { warning?: string } {
   const excess = format === 'mermaid' && mermaidExcess(diagram);
-  return excess ? { warning: `${excess}; choose fewer events, or SVG` } : {};
+  return excess ? { warning: `${excess}. Choose fewer events, or save it as SVG` } : {};
 }
 
 function draw(context: LabContext, format: Format): string {

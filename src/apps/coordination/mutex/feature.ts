@@ -54,7 +54,8 @@ const commands = [
     summary: 'leave the critical section',
     unavailable: mutexApp.missingOn,
     run({ world, node }) {
-      if (!world.observed(ledgerOf).inside.has(node.name)) throw new StepError(`${node.name} is not inside`);
+      if (!world.observed(ledgerOf).inside.has(node.name))
+        throw new StepError(`${node.name} is not inside the critical section, so it has nothing to unlock`);
       lockOn(world, node).unlock();
     },
   }),

@@ -163,7 +163,7 @@ export class Cluster {
     const runner = features.find((feature) => feature.runNative !== undefined);
     if (runner) return runner.runNative!(plan.files.resolve(program), node, this.world);
     throw new StepError(
-      `${program} would run as a real process, with all your rights; if you trust it, add --allow-native`,
+      `${program} would run as a real process, with all your rights. If you trust it, add --allow-native`,
     );
   }
 }

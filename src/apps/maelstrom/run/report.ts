@@ -1,8 +1,8 @@
 import { isMapping } from '../../../feature/document.ts';
 import { formatCell, formatColumns, indent } from '../../../text/table.ts';
 import { counted } from '../../../text/words.ts';
-import { latencyRow } from '../../workload/report.ts';
-import { type Counts, type MessageCounts, percent, type Results } from './results.ts';
+import { formatShare, latencyRow } from '../../workload/report.ts';
+import type { Counts, MessageCounts, Results } from './results.ts';
 
 export function formatCounts({ count, ok, failed, unknown }: Counts): string {
   return `${count}: ${ok} ok, ${failed} failed, ${unknown} unknown`;
@@ -46,7 +46,7 @@ export function figureRows(results: Results): (readonly unknown[])[] {
     ['operations', formatCounts(operations)],
     ...Object.entries(functions).map(([f, counts]) => [`  ${f}`, formatCounts(counts)]),
     ...(Object.keys(errors).length > 0 ? [figureRow(['errors', errors])] : []),
-    ['availability', percent(availability)],
+    ['availability', formatShare(availability)],
     latencyRow(operations.latency),
     ['messages', formatTraffic(messages.all)],
     ['  with clients', formatTraffic(messages.clients)],

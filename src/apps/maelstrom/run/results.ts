@@ -3,10 +3,10 @@ import { succeeded } from '../../../check/history.ts';
 import type { World } from '../../../feature/world.ts';
 import { groupBy } from '../../../sim/group-by.ts';
 import { counted } from '../../../text/words.ts';
-import { type Latency, summarizeLatency } from '../../workload/report.ts';
+import { formatShare, type Latency, summarizeLatency } from '../../workload/report.ts';
 import { errorName } from '../protocol.ts';
 import { isNative } from '../system.ts';
-import { describeCall } from '../workloads/describe.ts';
+import { describeFailure } from '../workloads/describe.ts';
 import { echo } from '../workloads/echo.ts';
 import type { Finding, Operation, Workload } from '../workloads/workload.ts';
 import { cluster } from './cluster.ts';
@@ -124,14 +124,10 @@ function unservedKinds(history: readonly Operation[], { answers = [] }: Workload
     .filter((operations) => isIdle || !operations.some(isServed))
     .map((operations) => {
       const [first] = operations;
-      const example = `${describeCall(first)}: ${first.error?.text ?? 'it is still under way'}`;
-      return malformedReplies(operations) ?? invalid(`no \`${first.f}\` succeeded\n${example}`);
+      return (
+        malformedReplies(operations) ?? invalid(`no \`${first.f}\` succeeded\n${describeFailure(first)}`)
+      );
     });
-}
-
-export function percent(share: number): string {
-  // Rounded down, so that 100% means all.
-  return `${Math.floor(share * 10_000 + 1e-9) / 100}%`;
 }
 
 function unavailability(
@@ -141,8 +137,8 @@ function unavailability(
 ): Finding | undefined {
   if (availability >= wanted) return undefined;
   const first = history.find((operation) => !succeeded(operation))!;
-  const reason = `${percent(availability)} of the operations were ok, and ${percent(wanted)} had to be`;
-  return invalid(`${reason}\n${describeCall(first)}: ${first.error?.text ?? 'it is still under way'}`);
+  const reason = `${formatShare(availability)} of the operations were ok, and ${formatShare(wanted)} had to be`;
+  return invalid(`${reason}\n${describeFailure(first)}`);
 }
 
 function messageCounts(world: World, operations: number): Results['messages'] {

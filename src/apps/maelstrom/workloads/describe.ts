@@ -15,3 +15,7 @@ export function describeCall({ start, client, node, f, value }: Operation): stri
 export function describeResult(operation: Operation): string {
   return `${describeCall(operation)}, and got ${shortened(toJson(operation.result))}`;
 }
+
+export function describeFailure(operation: Operation): string {
+  return `${describeCall(operation)}: ${operation.error?.text ?? 'it is still under way'}`;
+}

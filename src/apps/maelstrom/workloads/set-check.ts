@@ -55,7 +55,7 @@ function followReads(reads: readonly Operation[], elements: ReadonlyMap<unknown,
 function describeLoss({ add, missedBy }: Element): string {
   const nodes = someOf([...new Set(missedBy.map(({ node }) => node))], MOST_EXAMPLES);
   const how = succeeded(add) ? 'which it acknowledged' : 'and a read saw it';
-  return `${describeCall(add)}, ${how}; at the end it is missing on ${nodes}`;
+  return `${describeCall(add)}, ${how}. At the end it is missing on ${nodes}`;
 }
 
 /** Every operation other than `read` adds its value, which is a number of its own. */

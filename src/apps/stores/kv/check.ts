@@ -18,7 +18,7 @@ async function judgeHistory(context: LabContext): Promise<Judgement> {
   const budget = args.read('--budget', integer(1, Number.MAX_SAFE_INTEGER));
   const sessions = sessionsOf(world, chosenStore(context));
   if (!sessions.history.some(succeeded)) {
-    const reason = 'the store has answered no request; run `workload`, `put` or `get` first';
+    const reason = 'the store has answered no request. Run `workload`, `put` or `get` first';
     return { consistency, operations: sessions.history.length, verdict: 'unknown', reason };
   }
   if (consistency !== 'durable' && consistency !== 'eventual')
@@ -42,7 +42,7 @@ async function judge(context: LabContext): Promise<Judgement> {
   const client = unrecordedClient(context.world, chosenStore(context));
   if (client === undefined) return judgement;
   const { consistency, operations } = judgement;
-  const reason = `${judgement.reason}, unless ${client} wrote to the store; its requests are not in the history`;
+  const reason = `${judgement.reason}, unless ${client} wrote to the store. Its requests are not in the history`;
   return { consistency, operations, verdict: 'unknown', reason };
 }
 

@@ -49,7 +49,7 @@ export class FinalReader {
     const updates = sessions.history.filter((each) => isUpdate(each) && each.outcome !== 'failed');
     this.keys = [...new Set(updates.map(({ key }) => key))];
     this.before = sessions.recorder.history.length;
-    if (this.runningNodes().length === 0) throw new StepError('no node for the clients is running');
+    if (this.runningNodes().length === 0) throw new StepError('every node that the clients run on is down');
   }
 
   /** Reads each key from each of its replicas, and again while they differ. */
@@ -125,7 +125,7 @@ export class FinalReader {
           session ??= this.openSession();
           const place = recorder.history.length;
           const { error } = (await session?.perform(request)) ?? {
-            error: 'no node for the clients is running',
+            error: 'every node that the clients run on is down',
           };
           if (error === undefined) {
             answered.push(recorder.history[place]);

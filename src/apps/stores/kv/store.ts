@@ -58,7 +58,10 @@ export function chosenStore({ world, args }: LabContext): KvStore {
   const serving = stores.map((store) => store.deploy(world.plan)!.standsOn);
   const candidates = names.filter((each) => !serving.includes(each));
   const name = args.optional('--store') ?? (candidates.length === 1 ? candidates[0] : undefined);
-  if (name === undefined) throw new StepError(`say which store: --store ${names.join(' or --store ')}`);
+  if (name === undefined)
+    throw new StepError(
+      `the topology has several stores. Say which store you mean, with --store ${names.join(' or --store ')}`,
+    );
   if (!names.includes(name)) throw new StepError(noSuch('store', name, names));
   return stores[names.indexOf(name)];
 }

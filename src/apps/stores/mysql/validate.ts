@@ -12,7 +12,7 @@ type Findings = Pick<Report, 'error' | 'warn'>;
 
 function checkServers(layout: Layout, { error, warn }: Findings): void {
   const { servers, sets, written } = layout;
-  if (servers.size === 0) error([], 'there are no servers; list them under `servers` or `galera`');
+  if (servers.size === 0) error([], 'there are no servers. List them under `servers` or `galera`');
   for (const [name, { source: sources, primary }] of servers) {
     const path = ['servers', name];
     const unknown = sources.find((source) => !servers.has(source));
@@ -23,7 +23,7 @@ function checkServers(layout: Layout, { error, warn }: Findings): void {
     else if (layout.primariesAbove(name).length === 0)
       error(
         path,
-        `no primary's writes reach ${name}; give it a \`source\`, or give one server \`primary: true\``,
+        `no primary's writes reach ${name}. Give it a \`source\`, or give one server \`primary: true\``,
       );
   }
   for (const { primaries, members } of sets) {
@@ -50,11 +50,11 @@ function checkTables({ written, schemas, sets }: Layout, { error }: Findings): v
     const path = ['tables', name];
     const { columns } = schemas.find((schema) => schema.name === name)!;
     if (name === KV_TABLE.name)
-      error(path, `\`${name}\` is the table of \`put\` and \`get\`; choose another name`);
+      error(path, `\`${name}\` is the table of \`put\` and \`get\`. Choose another name`);
     for (const column of [...unique, shardBy ?? []].flat())
       if (!columns.includes(column)) error(path, noSuch('column', column, columns));
     for (const shard of new Set([...(shards ?? []), ...(ranges?.keys() ?? []), ...(mapping?.values() ?? [])]))
-      if (!known.includes(shard)) error(path, `${shard} names no shard; the shards are ${known.join(', ')}`);
+      if (!known.includes(shard)) error(path, `${shard} names no shard. The shards are ${known.join(', ')}`);
     if ([shards, ranges, mapping].filter(Boolean).length > 1)
       error(path, 'give only one of `shards`, `ranges` and `mapping`');
     else if (shardBy === undefined && (ranges || mapping || (shards?.length ?? 0) > 1))

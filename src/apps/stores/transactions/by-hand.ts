@@ -32,7 +32,7 @@ function keyOf(context: NodeContext, word: string): string {
   const [, server, name] = /^(?:([^/]+)\/)?([\p{L}\p{N}_.-]{1,64})$/u.exec(word.normalize()) ?? [];
   if (name === undefined)
     throw new StepError(
-      `\`${word}\` is no key: write NAME or SERVER/NAME, with up to 64 letters, digits, _, . or -`,
+      `\`${word}\` is not a key. Write NAME or SERVER/NAME. A name has up to 64 letters, digits, _, . or -`,
     );
   return `${serverNamed(context, server)}/${name}`;
 }

@@ -22,7 +22,10 @@ export function parseUrl(url: string, ports: Readonly<Record<string, number>> = 
   const [, written = 'http', host, digits, rest = '/'] = URL_PARTS.exec(url) ?? [];
   const scheme = written.toLowerCase();
   if (!Object.hasOwn(ports, scheme))
-    throw new HostError('bad-url', `only ${Object.keys(ports).join(' or ')} is spoken, not ${written}`);
+    throw new HostError(
+      'bad-url',
+      `the URL must start with ${Object.keys(ports).join(':// or ')}://, not ${written}://`,
+    );
   const port = digits === undefined ? ports[scheme] : Number(digits);
   if (host === undefined || port < 1 || port > 65_535) {
     throw new HostError('bad-url', `\`${url}\` is not a URL, such as http://web:8080/path`);

@@ -185,7 +185,7 @@ export class Session {
     this.fail(
       this.unanswered,
       'connection-loss',
-      `lost ${this.server}; the request may or may not have taken effect`,
+      `the connection to ${this.server} was lost. The request may or may not have taken effect`,
     );
     this.server = next ?? servers[(servers.indexOf(this.server) + 1) % servers.length];
     this.timer.restart(this.host.random.fraction() * RECONNECT_DELAY);

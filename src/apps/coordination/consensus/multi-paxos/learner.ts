@@ -58,7 +58,8 @@ export class Learner {
 
   pieceFor(peer: string, snapshot: number, index: number): string {
     const transfer = this.transfers.get(peer);
-    if (transfer?.slot !== snapshot) throw new HostError('gone', 'that snapshot is gone');
+    if (transfer?.slot !== snapshot)
+      throw new HostError('gone', 'that snapshot has been replaced by a later one');
     if (index === transfer.pieces.length - 1) this.transfers.delete(peer);
     return transfer.pieces[index];
   }

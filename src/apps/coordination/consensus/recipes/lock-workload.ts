@@ -63,7 +63,8 @@ async function runLocks(worker: App, context: LabContext): Promise<LoadReport & 
 
   async function operate({ node }: LoadClient): Promise<Outcome> {
     if (!worker.on(node)) throw new StepError(`${node.name} ${worker.missingOn(node)}`);
-    if (busy.has(node)) throw new StepError('a worker can be only one client of the lock');
+    if (busy.has(node))
+      throw new StepError('each worker can run only one client of the lock. Ask for fewer with --clients');
     busy.add(node);
     return takeTurn(node).finally(() => busy.delete(node));
   }

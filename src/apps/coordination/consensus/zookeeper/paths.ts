@@ -4,7 +4,10 @@ const BAD_NAME = /\/\.{0,2}(\/|$)|\p{Cc}/u;
 
 export function checkPath(path: string): void {
   if (path === '/' || (typeof path === 'string' && path.startsWith('/') && !BAD_NAME.test(path))) return;
-  throw new HostError('bad-path', `\`${path}\` is not a path: write /a/b, with no empty name, . or ..`);
+  throw new HostError(
+    'bad-path',
+    `\`${path}\` is not a path. Write it as /a/b. No name in it may be empty, \`.\` or \`..\``,
+  );
 }
 
 export function parentOf(path: string): string {

@@ -23,7 +23,7 @@ function judge({ world, args }: LabContext): PropertyVerdict {
   const history = historyOf(world);
   const names = chosenProperties(args.list('PROPERTY'), history);
   if (history.messages.size === 0)
-    return unknownVerdict('nothing has been sent; run `workload group` or `group send` first');
+    return unknownVerdict('nothing has been sent. Run `workload group` or `group send` first');
   const found = Object.fromEntries(names.map((name) => [name, PROPERTIES[name](history)]));
   const delivered = history.lives.some(({ deliveries }) => deliveries.length > 0);
   return judgeProperties(found, !delivered && 'nothing has been delivered');

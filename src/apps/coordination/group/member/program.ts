@@ -36,7 +36,7 @@ export function groupMember(host: Host, settings: MemberSettings): Member {
 
   function multicast(message: Message): void {
     if (!attending)
-      throw new HostError('not-joined', `${host.name} is not in the group; \`group join\` first`);
+      throw new HostError('not-joined', `${host.name} is not in the group. Run \`group join\` on it first`);
     group.multicast(message, message.kind === 'barrier');
   }
 

@@ -106,7 +106,7 @@ const pathCommands = [
         if (position) await files.seek(descriptor, position);
         const bytes = await files.read(descriptor, size ?? MOST_BYTES + 1);
         if (bytes.length <= MOST_BYTES) return textOf(bytes);
-        throw new StepError('the file is longer than 32MiB; choose a part with --at and --size');
+        throw new StepError('the file is longer than 32MiB. Choose a part with --at and --size');
       });
     },
   ),
@@ -119,7 +119,8 @@ const pathCommands = [
     },
     async (files, { args }) => {
       const [path, position, data] = [pathIn(args), positionIn(args, '--at'), dataIn(args)];
-      if (position !== undefined && args.has('--append')) throw new StepError('choose --at or --append');
+      if (position !== undefined && args.has('--append'))
+        throw new StepError('--at and --append cannot be used together. Choose one of them');
       // Only `a` makes a missing file and spares one that is there.
       if (position !== undefined) await files.close(await files.open(path, 'a'));
       const mode = position !== undefined ? 'r+' : args.has('--append') ? 'a' : 'w';

@@ -68,7 +68,8 @@ export async function ask(
 
 /** A word, two words or a phrase from some page, so that common words are asked for more often. */
 export function randomQuery(pages: readonly Page[], random: Random): string {
-  if (pages.length === 0) throw new StepError('the index has no pages; `show crawl` on the spider says why');
+  if (pages.length === 0)
+    throw new StepError('the index has no pages. Run `show crawl` on the spider to see why');
   const { title, text } = random.pick(pages);
   const words = wordsOf(`${title} ${text}`);
   if (words.length === 0) return '';

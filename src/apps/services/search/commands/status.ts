@@ -31,7 +31,7 @@ export function publishedPages(world: World): Page[] {
   const { spider } = requireSystem(SEARCH, world.plan);
   const status = spiderStatus(world);
   if (!status) throw new StepError(`the spider is not running on ${spider}`);
-  if (!status.edition) throw new StepError('nothing is published yet; `wait indexed` first');
+  if (!status.edition) throw new StepError('no index has been published yet. Run `wait indexed` first');
   return spiderApp.on(world.node(spider))!.inspect<Page[]>('pages')!;
 }
 

@@ -108,7 +108,8 @@ export async function spider(host: Host, settings: SpiderSettings): Promise<Spid
   }
 
   async function rank(links: number[][]): Promise<Ranking> {
-    if (links.flat().length > MAX_LINKS) throw new Error(`more than ${MAX_LINKS} links; lower \`maxUrls\``);
+    if (links.flat().length > MAX_LINKS)
+      throw new Error(`the crawl found more than ${MAX_LINKS} links. Lower \`maxUrls\``);
     for (let deadline = FIRST_RANK_DEADLINE; ; deadline = Math.min(2 * deadline, LONGEST_RANK_DEADLINE)) {
       const call = ranker.to(settings.ranker, { deadline, bulk: true }).rank(links);
       const reply = await call.then((answer) => ({ answer }), ignoreHostError);

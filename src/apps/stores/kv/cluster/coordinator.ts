@@ -64,7 +64,7 @@ export function coordinator(host: Host, settings: CoordinatorSettings): object {
 
   function withoutStore(layout: Layout, store: string): Layout {
     if (!layout.datastores.includes(store)) badRequest(`${store} is not in the cluster`);
-    if (layout.datastores.length === 1) badRequest(`${store} is the last store`);
+    if (layout.datastores.length === 1) badRequest(`${store} is the last store, so it cannot be removed`);
     return { ...layout, datastores: layout.datastores.filter((each) => each !== store) };
   }
 

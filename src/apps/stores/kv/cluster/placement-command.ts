@@ -25,7 +25,7 @@ function changedStores({ args }: NodeContext, stores: readonly string[]): string
   const member = added.find((store) => stores.includes(store));
   if (member !== undefined) throw new StepError(`${member} is in the cluster already`);
   const after = [...new Set([...stores, ...added])].filter((store) => !removed.includes(store));
-  if (after.length === 0) throw new StepError('that would leave no store');
+  if (after.length === 0) throw new StepError('--remove would leave no store in the cluster');
   return after;
 }
 

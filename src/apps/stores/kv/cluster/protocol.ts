@@ -19,7 +19,8 @@ export function router(routes: Routes): Routes[string] {
   return (request) => {
     const { path, method } = request;
     const route = byPath.get(path);
-    if (!route) throw new HttpError(404, `no such path; there are ${Object.keys(routes).join(', ')}`);
+    if (!route)
+      throw new HttpError(404, `there is no such path. The paths are ${Object.keys(routes).join(', ')}`);
     if (method !== 'GET' && method !== 'POST' && method !== 'PUT')
       return { status: 405, headers: { allow: 'GET, POST, PUT' }, body: 'use GET, POST or PUT\n' };
     return route(request);

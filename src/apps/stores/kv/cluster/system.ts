@@ -127,12 +127,12 @@ export function checkCluster(plan: Plan, report: Report): void {
     if (DATASTORE.of(node))
       report.error(
         COORDINATOR.pathIn(node),
-        'a coordinator and a datastore both need port 8080; give each a node',
+        'a coordinator and a datastore both need port 8080. Put them on different nodes',
       );
     for (const [index, name] of datastores.entries()) {
       const path = COORDINATOR.pathIn(node, 'datastores', index);
       if (!DATASTORE.of(plan.nodes.get(name)!))
-        report.warn(path, `${name} runs no datastore; give it \`services: { datastore: {} }\``);
+        report.warn(path, `${name} runs no datastore. Give it \`services: { datastore: {} }\``);
       if (claimed.has(name))
         report.warn(path, `${name} serves ${claimed.get(name)} too, so their puts will be lost`);
       claimed.set(name, node.name);

@@ -89,7 +89,10 @@ export class ConfigServer {
     });
     for (let waited = 0; this.table.growing; waited += TICK) {
       if (waited > LONGEST_WAIT)
-        throw new HostError('timeout', 'the new pair is still copying; is a machine down?');
+        throw new HostError(
+          'timeout',
+          'the new pair is still copying its data. Check whether a machine is down',
+        );
       await this.host.sleep(TICK);
     }
     return this.view();

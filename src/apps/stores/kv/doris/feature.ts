@@ -85,7 +85,7 @@ export const doris: StoreFeature = {
       unavailable: configApp.missingOn,
       run({ node, args, world }) {
         const pair = ['FIRST', 'SECOND'].map((name) => world.node(args.text(name)).name);
-        if (pair[0] === pair[1]) throw new StepError('a pair is two machines');
+        if (pair[0] === pair[1]) throw new StepError('a pair needs two different machines');
         return configApp.call<ConfigView>(node, 'expand', pair);
       },
     }),

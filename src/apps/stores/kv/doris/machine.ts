@@ -75,7 +75,11 @@ export function dorisMachine(host: Host, { config, timeout }: MachineSettings): 
       return { digests: shelves.digests(), complete, life: host.life };
     },
     writesIn(life, virtualNodes) {
-      if (life !== host.life) throw new HostError('restarted', `${host.name} may have been wiped since`);
+      if (life !== host.life)
+        throw new HostError(
+          'restarted',
+          `${host.name} has restarted since it was last asked, and may have lost its data`,
+        );
       return virtualNodes.flatMap((virtualNode) => machine!.shelves.writesIn(virtualNode));
     },
     async peek(table, key) {

@@ -99,7 +99,7 @@ export function checkDoris(plan: Plan, report: Report): void {
   const names = [written.config, ...machinesOf(written)];
   const repeated = names.find((name, index) => names.indexOf(name) < index);
   if (repeated !== undefined)
-    report.error(DORIS.pathIn(plan), `${repeated} is listed twice; each role needs a node of its own`);
+    report.error(DORIS.pathIn(plan), `${repeated} is listed twice. Each role needs a node of its own`);
   for (const name of written.namespaces.keys()) {
     if (name === '' || name.includes(':'))
       report.error(

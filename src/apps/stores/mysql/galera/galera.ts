@@ -105,7 +105,7 @@ export class Galera {
     if (gtid) verdict?.resolve(gtid);
     else
       verdict?.reject(
-        new HostError('conflict', 'an earlier transaction has changed the same rows; try again'),
+        new HostError('conflict', 'an earlier transaction has changed the same rows. Try again'),
       );
   }
 

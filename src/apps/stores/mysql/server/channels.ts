@@ -17,7 +17,7 @@ export class Channels {
     if (source === host.name) throw new HostError('refused', 'a server cannot follow itself');
     const known = this.all.find(({ state }) => state.source === source);
     if (!settings.gtid && position === undefined && !known) {
-      const message = `without GTIDs, ${host.name} cannot tell where to go on in the binlog of ${source}; give a position`;
+      const message = `without GTIDs, ${host.name} cannot tell where to go on in the binlog of ${source}. Give a position with --position`;
       throw new HostError('no-position', message);
     }
     const channel = known ?? (add ? undefined : this.all[0]);

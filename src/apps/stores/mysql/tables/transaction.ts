@@ -135,6 +135,6 @@ export class Transaction {
 
 function checkColumn({ schema }: Table, column: string): void {
   if (schema.columns.includes(column)) return;
-  const message = `${schema.name} has no column \`${column}\`; it has ${schema.columns.join(', ')}`;
+  const message = `${schema.name} has no column \`${column}\`. Its columns are ${schema.columns.join(', ')}`;
   throw new HostError('bad-statement', message);
 }
