@@ -104,7 +104,7 @@ test('an atomic group survives the crash of all, and of a sender that had reache
 
 test('members join and leave, and deliver only what is sent while they are in', async () => {
   const lab = await started({ delivery: 'virtual-synchrony', order: 'sequencer', standby: ['e'] });
-  await expect(lab.result('e: group send early')).rejects.toThrow('`group join` first');
+  await expect(lab.result('e: group send early')).rejects.toThrow('`group join` on it first');
   await lab.run(
     'a: group send one',
     'e: group join',

@@ -11,7 +11,7 @@ test('curl fetches a page across routers, and says why when it cannot', async ()
     { line: 'alice: show log', expect: { not: [{ event: 'reset' }] } },
     { line: 'alice: curl bob/nothing', expect: { status: 404 } },
     { line: 'alice: curl bob:81', expect: { status: 0, error: { contains: 'refused' } } },
-    { line: 'alice: curl ftp://bob', expect: { error: 'only http' } },
+    { line: 'alice: curl ftp://bob', expect: { error: 'must start with http' } },
     { line: 'bob: show http', expect: [{ client: '10.0.1.10', path: '/about' }] },
     'wait 1s',
     { line: 'bob: show sockets', expect: { length: 1 } },

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatShare } from '../../src/apps/workload/report.ts';
-import { summarizeLatency } from '../../src/apps/workload/report.ts';
+import { formatShare, summarizeLatency } from '../../src/apps/workload/report.ts';
 import { zipf } from '../../src/apps/workload/skew.ts';
 import { Lab } from '../../src/lab/index.ts';
 import { Random } from '../../src/sim/random.ts';
