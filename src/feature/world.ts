@@ -38,6 +38,7 @@ export interface ProgramResult {
   readonly status: number;
   /** Why it could not run. */
   readonly error?: string;
+  readonly unknownOption?: string;
 }
 
 /** All of a running lab. Commands, `why`, checks and the dashboard see it; daemons and programs never do. */

@@ -17,7 +17,7 @@ import { resultShape } from './expect/declared.ts';
 import { ANYTHING } from './expect/shape.ts';
 import { nameOf, onlyLooks } from './language/grammar.ts';
 import { type Language, languageOf } from './language/language.ts';
-import { type Invocation, namedNodes, parseCommand, parseStep } from './language/parse.ts';
+import { type Invocation, namedNodes, parseCommand, parseStep, UsageError } from './language/parse.ts';
 import { judge, type Outcome } from './results.ts';
 
 /** `within` tries about this often, but at most every 10 ms and at least every second. */
@@ -186,7 +186,8 @@ export class StepRunner {
       const judged = judge({ time: world.sim.now, node: node.name, command, result }, line.command);
       return { text: judged.text(), status: command.exitStatus?.(result) ?? Number(!judged.ok) };
     } catch (error) {
-      return { text: '', status: 2, error: messageOf(error) };
+      const unknownOption = error instanceof UsageError ? error.unknownOption : undefined;
+      return { text: '', status: 2, error: messageOf(error), unknownOption };
     }
   }
 

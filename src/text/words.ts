@@ -27,6 +27,11 @@ export function noSuch(kind: string, word: string, candidates: Iterable<string>)
   return `no ${kind} \`${word}\`${guess === undefined ? '' : `; did you mean \`${guess}\`?`}`;
 }
 
+/** The parts that are there, with a space between each two. */
+export function spaced(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' ');
+}
+
 /** "1 route", "2 routes". */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${count} ${count === 1 ? singular : plural}`;

@@ -8,6 +8,8 @@ import { holdsIpv6, ipv6TrafficClass } from './ipv6.ts';
 import { isTagged, VLAN_TAG } from './vlan.ts';
 
 export const DSCP_COUNT = 64;
+/** The type of service that routing protocols send with: class selector 6 (RFC 2474 §4.2.2). */
+export const INTERNETWORK_CONTROL = 0xc0;
 export const ECN_BITS = 0b11;
 /** Says that the transport will heed a mark. */
 export const ECT_0 = 0b10;

@@ -7,6 +7,7 @@ export { ETHERNET_HEADER } from './layout.ts';
 /** A MAC address, as a 48-bit integer. */
 export type Mac = number;
 
+export const ETHERNET_MTU = 1500;
 export const BROADCAST_MAC: Mac = 0xffff_ffff_ffff;
 export const ETHERTYPE_IPV4 = 0x0800;
 export const ETHERTYPE_ARP = 0x0806;

@@ -8,24 +8,16 @@ import { SocketError } from '../../stack/ports.ts';
 import type { TcpConnection } from '../../stack/tcp/connection.ts';
 import type { UdpSocket } from '../../stack/udp.ts';
 import { type Address, formatAddress } from '../../wire/address.ts';
+import { PORT_NAMES } from '../iptables/names.ts';
 import { type Options, optionsOf } from '../shell/utilities/common.ts';
 import { familyOption } from './probes.ts';
 
 const DATAGRAM = 16_384;
 /** How long a UDP port may take to say that it is closed. */
 const PROBE_TIME: Nanos = SECOND;
-const SERVICES = new Map([
-  [21, 'ftp'],
-  [22, 'ssh'],
-  [23, 'telnet'],
-  [25, 'smtp'],
-  [53, 'domain'],
-  [80, 'http'],
-  [443, 'https'],
-]);
 
 function portIn(written: string): number {
-  const port = [...SERVICES].find(([, name]) => name === written)?.[0] ?? Number(written);
+  const port = PORT_NAMES.find(written) ?? Number(written);
   if (Number.isInteger(port) && port >= 1 && port <= 0xffff) return port;
   throw new Refused(`nc: port number invalid: ${written}`);
 }
@@ -136,7 +128,7 @@ function connect(
   const where = host === formatAddress(address) ? host : `${host} (${formatAddress(address)})`;
   const succeeded = (): void =>
     session.tell(
-      `Connection to ${where} ${port} port [${options.has('u') ? 'udp' : 'tcp'}/${SERVICES.get(port) ?? '*'}] succeeded!`,
+      `Connection to ${where} ${port} port [${options.has('u') ? 'udp' : 'tcp'}/${PORT_NAMES.nameOf(port) ?? '*'}] succeeded!`,
     );
   const localPort = options.has('p') ? portIn(options.value('p')!) : undefined;
   if (input.length > 0) call.node.machine.addressedBy('nc').add(address);

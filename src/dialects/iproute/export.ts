@@ -14,6 +14,7 @@ import { carriesFrames, isTunnelRow, type TunnelSettings } from '../../protocols
 import { VIRTUAL_ROUTERS } from '../../protocols/vrrp/tables.ts';
 import { type Nanos, SECOND } from '../../sim/time.ts';
 import { subnetOf } from '../../stack/devices/device.ts';
+import { spaced } from '../../text/words.ts';
 import { contains, formatAddress, formatCidr } from '../../wire/address.ts';
 import { formatMac } from '../../wire/ethernet.ts';
 import { DEFAULT_VLAN } from '../../wire/vlan.ts';
@@ -22,16 +23,12 @@ import { CENTISECOND } from './bridge/bridges.ts';
 
 const LONGEST_MAX_AGE: Nanos = 40 * SECOND;
 
-function words(...all: (string | false | undefined)[]): string {
-  return all.filter(Boolean).join(' ');
-}
-
 function bridgeOptions(bridge: BridgeSettings): string {
   const timer = (option: string, key: 'hello' | 'maxAge' | 'forwardDelay' | 'ageing'): string | false => {
     const time = key === 'maxAge' ? Math.min(bridge.maxAge, LONGEST_MAX_AGE) : bridge[key];
     return time !== BRIDGE_DEFAULTS[key] && `${option} ${Math.round(time / CENTISECOND)}`;
   };
-  return words(
+  return spaced(
     `stp_state ${Number(bridge.stp)}`,
     bridge.priority !== BRIDGE_DEFAULTS.priority && `priority ${bridge.priority}`,
     timer('hello_time', 'hello'),
@@ -44,7 +41,7 @@ function bridgeOptions(bridge: BridgeSettings): string {
 }
 
 function tunnelOptions({ kind, local, remote, ttl, key, checksummed, port }: TunnelSettings): string {
-  return words(
+  return spaced(
     key !== undefined && `${kind === 'vxlan' ? 'id' : 'key'} ${key}`,
     `local ${formatAddress(local)}`,
     kind === 'vxlan' ? `dstport ${port}` : `remote ${formatAddress(remote)}`,
@@ -62,7 +59,7 @@ function vlanCommands({ pvid, untagged, tagged }: Membership, target: string): s
     ...all
       .filter((id) => !isAsNew(id))
       .map((id) =>
-        words(
+        spaced(
           `bridge vlan add vid ${id}`,
           target,
           id === pvid && 'pvid',
@@ -116,7 +113,7 @@ export class LinuxDevices {
     const { link, mac, mtu } = row;
     const name = this.nameOf(row.name);
     const add = (type: string, hasMac = true): string =>
-      words(`ip link add name ${name}`, hasMac && `address ${formatMac(mac)}`, `mtu ${mtu}`, type);
+      spaced(`ip link add name ${name}`, hasMac && `address ${formatMac(mac)}`, `mtu ${mtu}`, type);
     const up = row.up ? [`ip link set dev ${name} up`] : [];
     if (isBridge(link))
       return [add(`type bridge ${bridgeOptions(link)}`), ...this.joinPorts(row, link), ...up];
@@ -140,7 +137,7 @@ export class LinuxDevices {
       .flatMap(({ name }) => {
         const { cost, priority, guard } = this.config.row(BRIDGE_PORTS, name)!;
         const dev = `dev ${this.nameOf(name)}`;
-        const options = words(
+        const options = spaced(
           `cost ${cost}`,
           priority !== undefined && `priority ${priority}`,
           guard && 'guard on',

@@ -2,16 +2,25 @@
 import { type Call, NotEmulated, type Utility } from '../../feature/utility.ts';
 import { type SocketRow, socketRows } from '../../tools/sockets.ts';
 import { formatEndpoint } from '../../wire/address.ts';
+import { type Options, optionsOf } from '../shell/utilities/common.ts';
 import { formatInterfaceTable, listInterfaces } from './net-tools/interface-text.ts';
 import { formatRouteTable } from './net-tools/route.ts';
-import { type Parsed, readOptions } from './options.ts';
 import { readFilter, type SocketFilter } from './socket-filter.ts';
 import { memoryInfo, tcpInfo } from './tcp-info.ts';
 
-const OPTIONS = { t: 'tcp', u: 'udp', l: 'listening', a: 'all', n: 'numeric', p: 'processes', 4: 'ipv4' };
+const LETTERS = 'tulanp4';
+const LONG_OPTIONS = {
+  tcp: 't',
+  udp: 'u',
+  listening: 'l',
+  all: 'a',
+  numeric: 'n',
+  processes: 'p',
+  ipv4: '4',
+};
 const ANY_PEER = '0.0.0.0:*';
 
-function chosen({ kernel }: Call, { options }: Parsed, filter?: SocketFilter): SocketRow[] {
+function chosen({ kernel }: Call, options: Options, filter?: SocketFilter): SocketRow[] {
   const isAnyProtocol = !options.has('t') && !options.has('u');
   const isAnyState = options.has('a') || Boolean(filter?.states.length);
   return socketRows(kernel)
@@ -21,7 +30,7 @@ function chosen({ kernel }: Call, { options }: Parsed, filter?: SocketFilter): S
 }
 
 /** The line that `ss -i` or `-m` puts under each of these. */
-function infoLines({ kernel }: Call, { options }: Parsed, rows: readonly SocketRow[]): string[] {
+function infoLines({ kernel }: Call, options: Options, rows: readonly SocketRow[]): string[] {
   const blocks = new Map(
     kernel.tcp
       .connections()
@@ -54,14 +63,13 @@ export const netstat: Utility = {
   summary: 'list sockets; with -r routes, and with -i devices',
   example: 'pc1: netstat -rn',
   run(call) {
-    const parsed = readOptions(call, { ...OPTIONS, r: 'route', i: 'interfaces' });
-    const { options } = parsed;
+    const options = optionsOf(call, `${LETTERS}ri`, { ...LONG_OPTIONS, route: 'r', interfaces: 'i' });
     if (options.has('r')) return call.print(formatRouteTable(call, options.has('n'), true));
     if (options.has('i')) {
       const shown = listInterfaces(call).filter(({ device }) => device.enabled || options.has('a'));
       return call.print(`Kernel Interface table\n${formatInterfaceTable(shown)}`);
     }
-    if (parsed.words.length > 0) throw new NotEmulated(`\`netstat ${parsed.words[0]}\``);
+    if (options.operands.length > 0) throw new NotEmulated(`\`netstat ${options.operands[0]}\``);
     const which = options.has('a')
       ? 'servers and established'
       : options.has('l')
@@ -72,7 +80,7 @@ export const netstat: Utility = {
       const [protocol, unread, unsent, local, remote, state] = cells.map(String);
       return `${protocol.padEnd(5)} ${unread.padStart(6)} ${unsent.padStart(6)} ${local.padEnd(23)} ${remote.padEnd(23)} ${state.padEnd(11)}${program(` ${last}`)}\n`;
     };
-    const rows = chosen(call, parsed)
+    const rows = chosen(call, options)
       .sort((a, b) => Number(a.protocol === 'udp') - Number(b.protocol === 'udp'))
       .map((row) =>
         line(
@@ -100,21 +108,20 @@ export const ss: Utility = {
   summary: 'list sockets',
   example: 'pc1: ss -tln',
   run(call) {
-    const parsed = readOptions(call, {
-      ...OPTIONS,
-      H: 'no-header',
-      i: 'info',
-      o: 'options',
-      e: 'extended',
-      m: 'memory',
-      O: 'oneline',
+    const options = optionsOf(call, `${LETTERS}HioemO`, {
+      ...LONG_OPTIONS,
+      'no-header': 'H',
+      info: 'i',
+      options: 'o',
+      extended: 'e',
+      memory: 'm',
+      oneline: 'O',
     });
-    const { options } = parsed;
-    const filter = readFilter(parsed.words);
-    const sockets = chosen(call, parsed, filter).sort(
+    const filter = readFilter(options.operands);
+    const sockets = chosen(call, options, filter).sort(
       (a, b) => Number(a.protocol === 'tcp') - Number(b.protocol === 'tcp'),
     );
-    const below = options.has('i') || options.has('m') ? infoLines(call, parsed, sockets) : [];
+    const below = options.has('i') || options.has('m') ? infoLines(call, options, sockets) : [];
     if (!options.has('H')) below.unshift('');
     const rows = sockets.map(
       ({ protocol, state = 'UNCONN', unread = 0, unacknowledged = 0, local, remote = ANY_PEER }) => {

@@ -4,11 +4,11 @@ import type { Flow } from '../../stack/flow-table.ts';
 import type { TrackedConnection, TrackedState } from '../../stack/netfilter/connection.ts';
 import { ECHO_TYPES, isIcmp, NO_PORT } from '../../stack/netfilter/headers.ts';
 import { connectionsOf, forgetConnections } from '../../stack/netfilter/tracked.ts';
+import { spaced } from '../../text/words.ts';
 import { type Address, familyOf, formatAddress } from '../../wire/address.ts';
 import { PROTOCOL_TCP, PROTOCOL_UDP, protocolName } from '../../wire/ipv4.ts';
 import { type Options, optionsOf } from '../shell/utilities/common.ts';
 import { printLines } from './iptables.ts';
-import { spaced } from './spec.ts';
 
 const PROGRAM = 'conntrack v1.4.7 (conntrack-tools)';
 

@@ -4,6 +4,7 @@ import type { Chain, ChainTable, LiveRule } from '../../stack/netfilter/chains.t
 import type { End } from '../../stack/netfilter/headers.ts';
 import { hexByte } from '../../stack/netfilter/log-line.ts';
 import { findTest, type Target, targetName, type Test } from '../../stack/netfilter/rule.ts';
+import { spaced } from '../../text/words.ts';
 import {
   bitsOf,
   defaultPrefixOf,
@@ -23,7 +24,6 @@ import {
   formatTranslation,
   headerNow,
   rejectionName,
-  spaced,
   type TestOf,
 } from './spec.ts';
 

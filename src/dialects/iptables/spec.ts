@@ -4,6 +4,7 @@ import type { LiveRule } from '../../stack/netfilter/chains.ts';
 import { tcpFlagNames } from '../../stack/netfilter/log-line.ts';
 import type { RuleBody, Target, Test, Translation } from '../../stack/netfilter/rule.ts';
 import type { PortRange } from '../../stack/ports.ts';
+import { spaced } from '../../text/words.ts';
 import { formatAddress, formatPrefix, lengthOf, prefixOf, UNSPECIFIED } from '../../wire/address.ts';
 import { formatMac } from '../../wire/ethernet.ts';
 import {
@@ -16,10 +17,6 @@ import {
 } from './names.ts';
 
 export type TestOf<Kind> = Extract<Test, { kind: Kind }>;
-
-export function spaced(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' ');
-}
 
 function quoted(text: string): string {
   return /^[\w-]+$/.test(text) ? text : `"${text.replace(/["'\\]/g, '\\$&')}"`;

@@ -22,7 +22,7 @@ import {
   type Ipv4,
   type Ipv4Prefix,
 } from '../../wire/address.ts';
-import { formatMac } from '../../wire/ethernet.ts';
+import { ETHERNET_MTU, formatMac } from '../../wire/ethernet.ts';
 import { cablesOf, FEATURE_KEYS, FrrExport, omissions, plainName, portsOf } from '../frr/export.ts';
 import type { LinuxDevices } from '../iproute/export.ts';
 import { tcCommands } from '../iproute/tc/export.ts';
@@ -30,7 +30,6 @@ import { NODE_TCP, tcpSwitches } from '../iproute/sysctl/tcp-setting.ts';
 import { NODE_FILES, SHARED_STARTUP, STARTUP } from '../shell/startup.ts';
 import { LAB_CONF } from './folder.ts';
 
-const ETHERNET_MTU = 1500;
 /** Kathará's limit is 30, and a number may be added. */
 const LONGEST_NAME = 24;
 const CARRIED_KEYS = new Set([

@@ -5,6 +5,7 @@ import { ETHERNET_HEADER, etherType } from '../../wire/ethernet.ts';
 import { packetProtocol } from '../../wire/ip.ts';
 import { isTagged, MAX_VLAN, VLAN_TAG, vlanOf, withoutTag } from '../../wire/vlan.ts';
 import { parseLinkAddress, parseSlashed, parseUnsigned } from '../iproute/values.ts';
+import { PORT_NAMES } from '../iptables/names.ts';
 import {
   type Direction,
   ETHERTYPES,
@@ -31,10 +32,7 @@ const CONSTANTS = new Map(Object.entries({
   icmp6type: 0, icmp6code: 1, 'icmp6-echo': 128, 'icmp6-echoreply': 129, 'icmp6-routersolicit': 133, 'icmp6-routeradvert': 134,
   'icmp6-neighborsolicit': 135, 'icmp6-neighboradvert': 136, 'icmp6-redirect': 137,
 }));
-// prettier-ignore
-const PORTS = new Map(Object.entries({
-  ftp: 21, ssh: 22, telnet: 23, smtp: 25, domain: 53, bootps: 67, bootpc: 68, http: 80, www: 80, ntp: 123, bgp: 179, https: 443, route: 520,
-}));
+const PORTS = new Map(PORT_NAMES.all);
 
 type Value = (frame: Uint8Array) => number;
 type Operators<Result> = ReadonlyMap<string, (a: number, b: number) => Result>;

@@ -7,15 +7,17 @@ import type { VirtualLink } from '../../stack/devices/virtual-link.ts';
 import { dissectWith } from '../../wire/dissect/dissect.ts';
 import { ETHERTYPE_IPV4, etherType, isGroupFrame, writeEthernet } from '../../wire/ethernet.ts';
 import { allDevices, rowOf } from '../iproute/kernel/devices.ts';
-import { readOptions } from '../iproute/options.ts';
 import { parseUnsigned } from '../iproute/values.ts';
+import { optionsOf } from '../shell/utilities/common.ts';
 import { compileFilter } from './filter.ts';
 import { Printer } from './lines.ts';
 
-// prettier-ignore
-const OPTIONS = {
-  'i:': 'interface', 'c:': 'limit', 'w:': 'write', 's:': 'snapshot-length', n: 'numeric', e: 'link', t: 'untimed', v: 'verbose',
-  q: 'quiet', l: 'line-buffered', U: 'packet-buffered', p: 'no-promiscuous-mode', S: 'absolute-tcp-sequence-numbers',
+const LONG_OPTIONS = {
+  interface: 'i',
+  'snapshot-length': 's',
+  'packet-buffered': 'U',
+  'no-promiscuous-mode': 'p',
+  'absolute-tcp-sequence-numbers': 'S',
 };
 
 type Listener = (frame: Uint8Array, device: Device, direction: 'In' | 'Out' | 'P') => void;
@@ -72,19 +74,19 @@ function devicesNamed({ kernel }: Call, name: string | undefined): Device[] {
 }
 
 async function run(call: Call): Promise<void> {
-  const { options, words } = readOptions(call, OPTIONS);
+  const options = optionsOf(call, 'i:c:w:s:netvqlUpS', LONG_OPTIONS);
   if (options.has('w')) {
     const message = '`tcpdump -w` writes no file; `hoplab run --pcap FILE` saves the frames';
     return call.skip({ origin: call.origin, kind: 'harmless', message });
   }
-  const times = options.get('t')?.length ?? 0;
+  const times = options.values('t').length;
   if (times > 2) throw new NotEmulated('`tcpdump -ttt`');
-  const count = options.get('c')?.at(-1);
+  const count = options.value('c');
   const limit = count === undefined ? Infinity : parseUnsigned(count);
   if (!limit) throw new Refused(`tcpdump: invalid packet count ${count}`);
-  const name = options.get('i')?.at(-1);
+  const name = options.value('i');
   const devices = devicesNamed(call, name);
-  const matches = compileFilter(words.join(' '), (host) => call.node.machine.names.known(host));
+  const matches = compileFilter(options.operands.join(' '), (host) => call.node.machine.names.known(host));
   const style = {
     link: options.has('e'),
     verbose: options.has('v'),

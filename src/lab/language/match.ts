@@ -16,6 +16,8 @@ export interface Match {
   readonly values: ReadonlyMap<string, string[]>;
   /** What is wrong with the arguments, if anything. */
   readonly fault: string | undefined;
+  /** The first option that the command does not have. */
+  readonly unknownOption: string | undefined;
 }
 
 /** The option that a word names, and the value that is joined to it, as in `-c3`, `--seed=3` or `@ns`. */
@@ -37,6 +39,7 @@ class Matcher {
   readonly spelled: string[] = [];
   readonly values = new Map<string, string[]>();
   fault: string | undefined;
+  unknownOption: string | undefined;
 
   constructor(readonly command: Command) {}
 
@@ -57,6 +60,7 @@ class Matcher {
       const value = joined ?? (option?.takesValue ? words[++index]?.text : '');
       // Any one letter is a slip for any other, so only a longer option gets a guess.
       const guesses = text.length > 2 ? options.map(({ name }) => name) : [];
+      if (!option) this.unknownOption ??= text;
       if (!option) this.fault ??= noSuch('option', text, guesses);
       else if (value === undefined) this.fault ??= `${option.name} needs a value`;
       else this.add(option.name, value);

@@ -75,6 +75,16 @@ function unknownCommand(line: Line, commands: readonly Command[]): string {
   return `no command \`${line.command}\`; ${advice}`;
 }
 
+/** The command is known, but its arguments do not fit. */
+export class UsageError extends StepError {
+  readonly unknownOption: string | undefined;
+
+  constructor({ fault, command, unknownOption }: Match) {
+    super(`${fault}; usage: ${command.usage}`);
+    this.unknownOption = unknownOption;
+  }
+}
+
 function choose(line: Line, commands: readonly Command[]): Match {
   if (line.words.length === 0) throw new StepError('the command is missing');
   const onLab = line.target === undefined;
@@ -95,7 +105,7 @@ function choose(line: Line, commands: readonly Command[]): Match {
   }
   if (best.length === 0) throw new StepError(unknownCommand(line, commands));
   if (best.length === 1 && best[0].fault === undefined) return best[0];
-  if (best.length === 1) throw new StepError(`${best[0].fault}; usage: ${best[0].command.usage}`);
+  if (best.length === 1) throw new UsageError(best[0]);
   throw new StepError(
     `\`${line.command}\` could be: ${best.map(({ command }) => command.usage).join(', or ')}`,
   );

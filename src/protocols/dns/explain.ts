@@ -15,15 +15,14 @@ import type { LiveNode, World } from '../../feature/world.ts';
 import type { Scope } from '../../sim/scope.ts';
 import { formatDuration, SECOND } from '../../sim/time.ts';
 import { nearest } from '../../text/words.ts';
-import { type Address, familyOf, formatAddress, parseIp } from '../../wire/address.ts';
+import { type Address, familyOf, formatAddress } from '../../wire/address.ts';
 import { DnsSyntaxError } from '../../wire/dns/escapes.ts';
 import { DNS_PORT, type Question as Query } from '../../wire/dns/message.ts';
 import { ancestry, type DomainName, isWithin, parseName, ROOT } from '../../wire/dns/name.ts';
-import type { DnsRecord } from '../../wire/dns/record.ts';
 import { leaseSource } from '../dhcp/explain.ts';
 import { hostsIn, RESOLV_CONF, resolvConfIn } from './etc-files.ts';
 import { ask, type DigReply, NO_REPLY } from './inquiry.ts';
-import type { Resolver } from './resolver.ts';
+import { addressesIn, type Resolver } from './resolver.ts';
 import { candidates, stubSettings, whyNoNameServer } from './stub.ts';
 import { DEFAULT, DNS_SERVERS, DNS_STUB, DNS_VIEWS, DNS_ZONES, NAME_SERVER } from './tables.ts';
 
@@ -50,10 +49,6 @@ interface Outcome {
 
 function failed(...causes: Cause[]): Outcome {
   return { addresses: [], causes };
-}
-
-function addressesOf(records: readonly DnsRecord[]): Address[] {
-  return records.flatMap(({ type, data }) => (type === 'A' || type === 'AAAA' ? parseIp(data)! : []));
 }
 
 function originOfZone({ config }: LiveNode, name: DomainName): Origin | undefined {
@@ -143,7 +138,7 @@ class Inquest {
     const server = asker.kernel.owns(address) ? asker : this.world.ownerOf(address);
     if (reply.rcode === NO_REPLY) return failed(this.silence(asker, referral, server));
     // Behind a NAT's forward, there is only the reply to go by.
-    if (!server?.daemon(NAME_SERVER)) return { addresses: addressesOf(reply.answer), causes: [] };
+    if (!server?.daemon(NAME_SERVER)) return { addresses: addressesIn(reply.answer), causes: [] };
     if (reply.flags.includes('aa')) return this.fromZone(asker, server, query, reply, alias);
     if (zone === undefined && reply.flags.includes('ra'))
       return this.throughResolver(server, query, reply, alias);
@@ -223,7 +218,7 @@ class Inquest {
     reply: DigReply,
     alias?: Cause,
   ): Promise<Outcome> {
-    const addresses = addressesOf(reply.answer);
+    const addresses = addressesIn(reply.answer);
     if (addresses.length > 0) {
       const { name, type } = reply.answer.at(-1)!;
       const author = authorOf(server, name, this.world);
@@ -266,7 +261,7 @@ class Inquest {
     for (const { name: zone, data: host } of reply.authority.filter(({ type }) => type === 'NS')) {
       const origin = originOfZone(parent, host) ?? originOfZone(parent, zone);
       const delegation = `${parent.name} delegates ${zone} to ${host}`;
-      const glue = addressesOf(reply.additional.filter(({ name }) => name === host));
+      const glue = addressesIn(reply.additional.filter(({ name }) => name === host));
       let found: Outcome = { addresses: glue, causes: [] };
       if (glue.length === 0) {
         found = isWithin(host, zone)
@@ -320,7 +315,7 @@ class Inquest {
     alias?: Cause,
   ): Promise<Outcome> {
     const fresh = await this.resolveAt(node, query, alias);
-    const given = addressesOf(reply.answer);
+    const given = addressesIn(reply.answer);
     if (fresh.addresses.length === 0) return given.length > 0 ? { addresses: given, causes: [] } : fresh;
     if (given.some((address) => fresh.addresses.includes(address))) return fresh;
     const kept = reply.answer.at(-1) ?? reply.authority.at(0);

@@ -155,7 +155,7 @@ class Hierarchy {
   }
 }
 
-/** Each zone must have a server with a fixed address; `checkDns` sees to that first. */
+/** Each zone must have a server with a fixed address; `checkSystem` sees to that first. */
 export const hierarchyOf = oncePerPlan((plan): Pick<Hierarchy, 'zones' | 'errors'> | undefined => {
   const settings = DNS_SYSTEM.of(plan);
   return settings && new Hierarchy(plan, settings);

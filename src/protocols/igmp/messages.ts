@@ -2,6 +2,7 @@ import type { Device } from '../../stack/devices/device.ts';
 import type { Kernel } from '../../stack/kernel.ts';
 import { NO_SOURCE, type SourceFilter, wantsNothing } from '../../stack/source-filter.ts';
 import { type Address, type Ipv4, isMulticast } from '../../wire/address.ts';
+import { INTERNETWORK_CONTROL } from '../../wire/diffserv.ts';
 import {
   encodeIgmp,
   type GroupRecord,
@@ -10,8 +11,6 @@ import {
   RECORD_TYPE,
 } from '../../wire/igmp.ts';
 import { PROTOCOL_IGMP, ROUTER_ALERT } from '../../wire/ipv4.ts';
-
-export const INTERNETWORK_CONTROL = 0xc0;
 
 export function sendIgmp(kernel: Kernel, iface: Device, destination: Ipv4, message: IgmpMessage): void {
   if (!iface.up) return;

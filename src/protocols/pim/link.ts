@@ -5,6 +5,7 @@ import { MILLISECOND, type Nanos } from '../../sim/time.ts';
 import type { Device } from '../../stack/devices/device.ts';
 import type { Kernel } from '../../stack/kernel.ts';
 import { type Ipv4, formatAddress } from '../../wire/address.ts';
+import { INTERNETWORK_CONTROL } from '../../wire/diffserv.ts';
 import { PROTOCOL_PIM } from '../../wire/ipv4.ts';
 import { encodePim } from '../../wire/pim/encode.ts';
 import {
@@ -16,7 +17,6 @@ import {
   type PimMessage,
 } from '../../wire/pim/messages.ts';
 import type { GroupState } from '../igmp/group-state.ts';
-import { INTERNETWORK_CONTROL } from '../igmp/messages.ts';
 import { IgmpRouter } from '../igmp/router.ts';
 import { DR_CHANGED, NEIGHBOR_CHANGED } from './events.ts';
 import type { LinkConfig, PimConfig } from './tables.ts';

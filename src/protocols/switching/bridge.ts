@@ -15,7 +15,7 @@ import {
   encodeBpdu,
   STP_LLC,
 } from '../../wire/bpdu.ts';
-import { destinationMac, ETHERNET_HEADER, type Mac } from '../../wire/ethernet.ts';
+import { destinationMac, ETHERNET_HEADER, ETHERNET_MTU, type Mac } from '../../wire/ethernet.ts';
 import { Database } from './database.ts';
 import { GUARDED, PORT_STATE } from './events.ts';
 import { BridgePort, type PortState } from './port.ts';
@@ -30,7 +30,6 @@ type Port = BridgePort<Bridge>;
 /** How many addresses from BRIDGE_GROUP on are for neighbours alone (IEEE 802.1D table 7-10). */
 const RESERVED_GROUPS = 16;
 const LOCAL_MAC = 0x0200_0000_0000;
-const ETHERNET_MTU = 1500;
 
 /** A switch inside a kernel. It is the link of its own device, and the master of its ports' devices. */
 export class Bridge extends VirtualLink implements Master, Fabric<Port>, TreeHost {

@@ -14,12 +14,12 @@ import {
 import { local, setting } from '../../feature/setting.ts';
 import { DEVICES } from '../../feature/tables/devices.ts';
 import { DAY, SECOND } from '../../sim/time.ts';
+import { ETHERNET_MTU } from '../../wire/ethernet.ts';
 import { DEFAULT_VLAN } from '../../wire/vlan.ts';
 import { depthsOf } from './depth.ts';
 import { BRIDGE_DEFAULTS, type BridgeSettings, type PortSettings, type VlanSettings } from './settings.ts';
 import { BRIDGE_PORTS } from './tables.ts';
 
-const ETHERNET_MTU = 1500;
 /** The most that IEEE 802.1D allows, with the forward delay that goes with it, and the most that a BPDU can say. */
 const LONG_TIMERS = { maxAge: 40 * SECOND, forwardDelay: 21 * SECOND };
 const LONGEST_AGE = 255 * SECOND;

@@ -27,11 +27,11 @@ import {
   lengthOf,
   UNSPECIFIED,
 } from '../../wire/address.ts';
+import { ETHERNET_MTU } from '../../wire/ethernet.ts';
 import { MIN_MTU } from '../../wire/ipv4.ts';
 import { MAX_VNI, VXLAN_PORT } from '../../wire/vxlan.ts';
 import { ANY_MAC, isBare, MODES, overheadOf, type TunnelSettings } from './links.ts';
 
-const ETHERNET_MTU = 1500;
 const OF_CABLES = [
   'delay',
   'jitter',

@@ -6,6 +6,7 @@ import { type Nanos, SECOND } from '../../sim/time.ts';
 import type { Device } from '../../stack/devices/device.ts';
 import type { Kernel } from '../../stack/kernel.ts';
 import { formatAddress, type Ipv4, UNSPECIFIED } from '../../wire/address.ts';
+import { INTERNETWORK_CONTROL } from '../../wire/diffserv.ts';
 import { PROTOCOL_VRRP } from '../../wire/ipv4.ts';
 import {
   type Advertisement,
@@ -23,7 +24,6 @@ import type { RouterRow } from './tables.ts';
 
 export type State = 'initialize' | 'backup' | 'master';
 
-const NETWORK_CONTROL = 0xc0;
 /** After this many advertisements all have heard a master, although the first may have been under way before. */
 const ENOUGH_TO_SETTLE = 2;
 
@@ -213,7 +213,7 @@ export class VirtualRouter {
     const sourceMac = row.mac === 'own' ? undefined : virtualMac(row.id);
     for (const to of row.peers ?? [VRRP_GROUP]) {
       const iface = to === VRRP_GROUP ? this.running!.device : undefined;
-      const options = { iface, source, sourceMac, ttl: VRRP_TTL, typeOfService: NETWORK_CONTROL };
+      const options = { iface, source, sourceMac, ttl: VRRP_TTL, typeOfService: INTERNETWORK_CONTROL };
       this.kernel.output.send(to, PROTOCOL_VRRP, encodeVrrp(message, source, to), options);
     }
     this.counts.sent++;

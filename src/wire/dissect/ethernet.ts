@@ -1,5 +1,6 @@
 import { read16 } from '../bytes.ts';
 import { destinationMac, ETHERNET_HEADER, etherType, formatMac, sourceMac } from '../ethernet.ts';
+import { VLAN_TAG } from '../vlan.ts';
 import {
   type Carrier,
   type Dissection,
@@ -24,8 +25,6 @@ export function dissectEthernet(frame: Uint8Array, carrier: Carrier): Dissection
     inner: innerByEtherType(type, frame.subarray(ETHERNET_HEADER), carrier),
   };
 }
-
-const VLAN_TAG = 4;
 
 /** What follows the EtherType of an IEEE 802.1Q tag. */
 export function dissectVlan(bytes: Uint8Array, carrier: Carrier): Dissection {

@@ -41,7 +41,6 @@ export const EXTENDED_ERROR = {
   notReady: 14,
   prohibited: 18,
   notAuthoritative: 20,
-  noReachableAuthority: 22,
 } as const;
 
 export interface Question {

@@ -10,13 +10,12 @@ import {
 } from '../../../protocols/switching/settings.ts';
 import { SECOND } from '../../../sim/time.ts';
 import type { Device } from '../../../stack/devices/device.ts';
+import { ETHERNET_MTU } from '../../../wire/ethernet.ts';
 import { changeDevice, deleteDevice, MAX_NAME_LENGTH } from '../kernel/devices.ts';
 import { ioctl } from '../kernel/errors.ts';
 import { formatBridges, formatMacs, formatTree } from './brctl-text.ts';
 import { CENTISECOND, checkTimers } from './bridges.ts';
 import { changePort } from './ports.ts';
-
-const ETHERNET_MTU = 1500;
 
 /** How many arguments it needs, and what it does. */
 type Verb = readonly [number, (call: Call, ...args: string[]) => void];

@@ -2,8 +2,8 @@
 import { deleteRow, type Origin, setRow, type Table } from '../../../feature/config.ts';
 import { type Call, Refused, type Service, type Utility } from '../../../feature/utility.ts';
 import { shellQuoted } from '../../../text/words.ts';
+import { optionsOf } from '../../shell/utilities/common.ts';
 import { classfulLength } from '../kernel/addresses.ts';
-import { readOptions } from '../options.ts';
 import { parseDotted } from '../values.ts';
 import { commandsToMake, isDeviceOption, makesDevice } from './devices.ts';
 import { readInterfaces, type Stanza } from './interfaces.ts';
@@ -191,7 +191,8 @@ export const ifupdown: Utility = {
   summary: 'bring interfaces up or down as /etc/network/interfaces says',
   example: 'pc1: ifup eth0',
   run(call) {
-    const { options, words } = readOptions(call, { a: 'all', v: 'verbose', f: 'force' });
+    const options = optionsOf(call, 'avf', { all: 'a', verbose: 'v', force: 'f' });
+    const words = options.operands;
     if (!options.has('a') && words.length === 0) throw new Refused(`${call.name}: no interface(s) specified`);
     return turnAll(call, call.name === 'ifup', options.has('a') ? undefined : words, options.has('f'));
   },

@@ -2,6 +2,7 @@
 import { setRow } from '../../../feature/config.ts';
 import { type DeviceRow, DEVICES } from '../../../feature/tables/devices.ts';
 import { NotEmulated, Refused } from '../../../feature/utility.ts';
+import { ETHERNET_MTU } from '../../../wire/ethernet.ts';
 import { changePort, readPortOptions } from '../bridge/ports.ts';
 import {
   changeDevice,
@@ -17,7 +18,6 @@ import { linkTypeNamed } from './link-types/index.ts';
 import { type IpObject, printRecords, type Request } from './request.ts';
 import { garbage, requireDevice, USAGE_STATUS, wrongArgument } from './words.ts';
 
-const ETHERNET_MTU = 1500;
 /** The first byte of an address that is one node's, and not a maker's. */
 const LOCAL_MAC = 0x02 * 2 ** 40;
 const LACKING = [

@@ -2,12 +2,12 @@
 import { NotEmulated, Refused, type Utility } from '../../../feature/utility.ts';
 import { formatAddress, UNSPECIFIED } from '../../../wire/address.ts';
 import { formatMac } from '../../../wire/ethernet.ts';
+import { optionsOf } from '../../shell/utilities/common.ts';
 import { allNeighbors, type Neighbor } from '../kernel/neighbors.ts';
-import { readOptions } from '../options.ts';
 import { parseLinkAddress } from '../values.ts';
 import { addressNamed } from './names.ts';
 
-const OPTIONS = { a: 'all', n: 'numeric', e: 'linux', v: 'verbose', s: 'set', d: 'delete', 'i:': 'device' };
+const LONG_OPTIONS = { all: 'a', numeric: 'n', verbose: 'v', set: 's', delete: 'd', device: 'i' };
 const HEADING = 'Address                  HWtype  HWaddress           Flags Mask            Iface\n';
 const FAILED = 255;
 
@@ -30,9 +30,10 @@ export const arp: Utility = {
   example: 'pc1: arp -n',
   run(call) {
     const { kernel } = call;
-    const { options, words } = readOptions(call, OPTIONS);
+    const options = optionsOf(call, 'anevsdi:', LONG_OPTIONS);
+    const words = options.operands;
     if (words.includes('pub')) throw new NotEmulated('`arp ... pub`');
-    const dev = options.get('i')?.[0];
+    const dev = options.value('i');
     const address = words.length > 0 ? addressNamed(call, words[0], FAILED) : undefined;
     const found = allNeighbors(kernel, 4, address).filter(
       ({ device }) => device.name === (dev ?? device.name),

@@ -13,20 +13,19 @@ import {
   sysctlValue,
 } from '../../../feature/tables/sysctls.ts';
 import { type Call, NotEmulated, Refused, type Service, type Utility } from '../../../feature/utility.ts';
+import { optionsOf } from '../../shell/utilities/common.ts';
 import { allDevices } from '../kernel/devices.ts';
-import { readOptions } from '../options.ts';
 import { accepts, fateOf, findSysctl, type Found, isEmulated, normalKey } from './keys.ts';
 
-const OPTIONS = {
-  a: 'all',
-  A: 'every',
-  w: 'write',
-  n: 'values',
-  N: 'names',
-  q: 'quiet',
-  e: 'ignore',
-  p: 'load',
-  S: 'system',
+const LONG_OPTIONS = {
+  all: 'a',
+  write: 'w',
+  values: 'n',
+  names: 'N',
+  quiet: 'q',
+  ignore: 'e',
+  load: 'p',
+  system: 'S',
 };
 const MAIN_FILE = '/etc/sysctl.conf';
 
@@ -120,7 +119,8 @@ export const sysctl: Utility = {
   example: 'r1: sysctl -w net.ipv4.ip_forward=1',
   onlyConfigures: true,
   run(call) {
-    const { options, words } = readOptions(call, OPTIONS);
+    const options = optionsOf(call, 'aAwnNqepS', LONG_OPTIONS);
+    const words = options.operands;
     const print = ([key, value]: [string, string]): void =>
       call.print(`${options.has('n') ? value : options.has('N') ? key : `${key} = ${value}`}\n`);
     if (options.has('a') || options.has('A')) return read(call, undefined).forEach(print);

@@ -13,10 +13,11 @@ import {
 } from '../../../net/qdisc/settings.ts';
 import { power } from '../../../sim/math.ts';
 import { MICROSECOND, SECOND } from '../../../sim/time.ts';
+import { spaced } from '../../../text/words.ts';
 import type { Words } from '../ip/words.ts';
 import { KernelError } from '../kernel/errors.ts';
 import { parseUnsigned } from '../values.ts';
-import { illegal, joined, type Kind, unknownParameter, valueOf } from './kind.ts';
+import { illegal, type Kind, unknownParameter, valueOf } from './kind.ts';
 import { formatSize, formatTime, parseRate, parseSize, parseTime } from './units.ts';
 
 const MOST_FLOWS = 65_536;
@@ -54,7 +55,7 @@ export const codel: Kind<CodelSettings> = {
   statistics({ queue, maxPacket, marks, overflowDrops, now }: Codel) {
     const untilDrop = queue.dropping ? queue.dropNext - now : 0;
     return [
-      joined(
+      spaced(
         `count ${queue.count} lastcount ${queue.lastCount} ldelay ${formatTime(queue.latestWait)}`,
         queue.dropping && 'dropping',
         `drop_next ${untilDrop < 0 ? '-' : ''}${formatTime(Math.abs(untilDrop))}`,
@@ -88,7 +89,7 @@ export const fqCodel: Kind<FqCodelSettings> = {
   show(settings) {
     const { limit, flows, quantum, ecn } = settings;
     const sizes = `limit ${limit}p flows ${flows} quantum ${quantum}`;
-    return joined(sizes, showTimes(settings), 'memory_limit 32Mb', ecn && 'ecn', `drop_batch ${DROP_BATCH} `);
+    return spaced(sizes, showTimes(settings), 'memory_limit 32Mb', ecn && 'ecn', `drop_batch ${DROP_BATCH} `);
   },
   statistics: ({ maxPacket, overflowDrops, newFlowCount, marks, newFlows, oldFlows }: FqCodel) => [
     `maxpacket ${maxPacket} drop_overlimit ${overflowDrops} new_flow_count ${newFlowCount} ecn_mark ${marks}`,
@@ -143,7 +144,7 @@ export const red: Kind<RedSettings> = {
   /** For settings in packets of the usual size. */
   write({ limit, min, max, probability, packetTime, ecn }) {
     const size = FQ_CODEL_DEFAULTS.quantum;
-    return joined(
+    return spaced(
       `limit ${limit * size} min ${Math.max(1, min * size)} max ${max * size} avpkt ${size}`,
       `burst ${Math.ceil((2 * min + max) / 3) + 1} bandwidth ${Math.round((size * 8 * SECOND) / packetTime)}bit`,
       `probability ${probability}`,
@@ -152,7 +153,7 @@ export const red: Kind<RedSettings> = {
   },
   show({ limit, min, max, inBytes, ecn, hardDrop }) {
     const size = (amount: number): string => (inBytes ? formatSize(amount) : `${amount}p`);
-    return `${joined(`limit ${size(limit)} min ${size(min)} max ${size(max)}`, ecn && 'ecn', hardDrop && 'harddrop')} `;
+    return `${spaced(`limit ${size(limit)} min ${size(min)} max ${size(max)}`, ecn && 'ecn', hardDrop && 'harddrop')} `;
   },
   statistics: ({ marks, earlyDrops, drops }: Red) => [
     `marked ${marks} early ${earlyDrops} pdrop ${drops - earlyDrops} other 0 `,

@@ -6,10 +6,10 @@ import type { HtbClassSettings, HtbSettings } from '../../../net/qdisc/settings.
 import { type Place, withHandle } from '../../../net/qdisc/tree.ts';
 import type { Nanos } from '../../../sim/time.ts';
 import type { Device } from '../../../stack/devices/device.ts';
+import { spaced } from '../../../text/words.ts';
 import { USAGE_STATUS, type Words, wrongArgument } from '../ip/words.ts';
 import { KernelError } from '../kernel/errors.ts';
 import { readHtbClass } from './htb.ts';
-import { joined } from './kind.ts';
 import { graft, readSelector, rootOn, type Selector } from './qdisc.ts';
 import { countLines } from './show.ts';
 import { type ClassId, formatClassId, formatRate, formatSize, parseClassId } from './units.ts';
@@ -116,7 +116,7 @@ function headingOf(
 ): string {
   const { minor, parent, priority, assured, ceiling } = settings;
   const leaf = children[index]?.handle;
-  return joined(
+  return spaced(
     `class htb ${formatClassId({ handle, minor })}`,
     parent === 0 ? 'root' : `parent ${formatClassId({ handle, minor: parent })}`,
     leaf !== undefined && `leaf ${leaf.toString(16)}:`,

@@ -46,7 +46,3 @@ export function unknownParameter(words: Words, kind: string, lacking: readonly s
   if (lacking.includes(word)) return new NotEmulated(`\`${word}\` in \`${kind}\``);
   return new Refused(`What is "${word}"?`);
 }
-
-export function joined(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' ');
-}

@@ -1,9 +1,10 @@
 import { NotEmulated, Refused } from '../../../feature/utility.ts';
 import type { Correlated, Distribution, NetemSettings } from '../../../net/qdisc/settings.ts';
 import { MICROSECOND } from '../../../sim/time.ts';
+import { spaced } from '../../../text/words.ts';
 import type { Words } from '../ip/words.ts';
 import { parseUnsigned } from '../values.ts';
-import { illegal, joined, type Kind, unknownParameter, valueOf } from './kind.ts';
+import { illegal, type Kind, unknownParameter, valueOf } from './kind.ts';
 import { formatPercent, formatRate, formatTime, parsePercent, parseRate, parseTime } from './units.ts';
 
 type Draft = { -readonly [Key in keyof NetemSettings]: NetemSettings[Key] };
@@ -104,11 +105,11 @@ function check({
 }
 
 function chance(name: string, { amount, correlation }: Correlated): string | false {
-  return amount > 0 && joined(name, formatPercent(amount), correlation > 0 && formatPercent(correlation));
+  return amount > 0 && spaced(name, formatPercent(amount), correlation > 0 && formatPercent(correlation));
 }
 
 function chances(settings: NetemSettings): string {
-  return joined(
+  return spaced(
     ...(['duplicate', 'reorder', 'corrupt'] as const).map((name) => chance(name, settings[name])),
   );
 }
@@ -127,7 +128,7 @@ export const netem: Kind<NetemSettings> = {
   write(settings) {
     const { limit, delay, jitter, loss, bursts, rate } = settings;
     const model = bursts && [bursts.start, bursts.end, bursts.loss, loss.amount].map(formatPercent);
-    return joined(
+    return spaced(
       `delay ${Math.round(delay / MICROSECOND)}us`,
       jitter.amount > 0 && `${Math.round(jitter.amount / MICROSECOND)}us`,
       rate !== undefined && `rate ${Math.round(rate)}bit`,
@@ -140,10 +141,10 @@ export const netem: Kind<NetemSettings> = {
   show(settings) {
     const { limit, delay, jitter, loss, bursts, rate, ecn, gap } = settings;
     const spread = jitter.amount > 0 && ` ${formatTime(jitter.amount)}`;
-    return joined(
+    return spaced(
       `limit ${limit}`,
       delay > 0 &&
-        joined(
+        spaced(
           `delay ${formatTime(delay)}`,
           spread,
           spread && jitter.correlation > 0 && formatPercent(jitter.correlation),

@@ -2,11 +2,12 @@
 import { NotEmulated, Refused } from '../../../feature/utility.ts';
 import type { Bucket, FifoSettings, PrioSettings, TbfSettings } from '../../../net/qdisc/settings.ts';
 import { type Nanos, SECOND } from '../../../sim/time.ts';
+import { spaced } from '../../../text/words.ts';
 import { DSCP_COUNT } from '../../../wire/diffserv.ts';
 import type { Words } from '../ip/words.ts';
 import { KernelError } from '../kernel/errors.ts';
 import { parseUnsigned } from '../values.ts';
-import { illegal, joined, type Kind, unknownParameter, valueOf } from './kind.ts';
+import { illegal, type Kind, unknownParameter, valueOf } from './kind.ts';
 import { formatRate, formatSize, formatTime, parseRate, parseSize, parseTime } from './units.ts';
 
 const USUAL_PRIOMAP: readonly number[] = [1, 2, 2, 2, 1, 2, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1];
@@ -85,7 +86,7 @@ export const tbf: Kind<TbfSettings> = {
     const { rate, burst, peak, limit, inBytes } = settings;
     const latency = Math.max(latencyOf(limit, settings), peak ? latencyOf(limit, peak) : -1);
     const size = inBytes ? formatSize(limit) : `${limit}p`;
-    return joined(
+    return spaced(
       `rate ${formatRate(rate)} burst ${formatSize(burst)}`,
       peak && `peakrate ${formatRate(peak.rate)} minburst ${formatSize(peak.burst)}`,
       inBytes && latency >= 0 ? `lat ${formatTime(latency)} ` : `limit ${size} `,
@@ -119,5 +120,5 @@ export const prio: Kind<PrioSettings> = {
   write: ({ children, bandOf }) =>
     `bands ${children.length} priomap ${USUAL_PRIOMAP.map(() => bandOf[0]).join(' ')}`,
   show: ({ children, priomap }) =>
-    joined(`bands ${children.length}`, priomap && `priomap ${priomap.join(' ')}`),
+    spaced(`bands ${children.length}`, priomap && `priomap ${priomap.join(' ')}`),
 };

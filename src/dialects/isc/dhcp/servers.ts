@@ -23,11 +23,10 @@ const DHCPD_CONF = ['/etc/dhcp/dhcpd.conf', '/etc/dhcp3/dhcpd.conf', '/etc/dhcpd
 export const DHCP_TABLES = [DHCP_SERVERS, DHCP_POOLS];
 
 function hostNamed({ node }: Call, name: string): Ipv4 | undefined {
-  const address = hostsIn(node.config)
+  return hostsIn(node.config)
     ?.byName.get(name.toLowerCase())
     ?.map((entry) => entry.address)
     .find(isIpv4);
-  return address !== undefined && isIpv4(address) ? address : undefined;
 }
 
 function startServer(call: Call, args: readonly string[]): number {

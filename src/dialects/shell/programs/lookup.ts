@@ -76,9 +76,8 @@ function runCommand(words: readonly string[], context: Context): Promise<number>
   const { world, node } = context.run;
   node.settle();
   return inProcess(words, context, async ({ scope, origin, outputs }) => {
-    const { text, error, status } = await world.runAsProgram(node, words, scope, origin);
-    const option = /^no option `([^`]*)`/.exec(error ?? '')?.[1];
-    if (option) throw new NotEmulated(`\`${words[0]} ${option}\``);
+    const { text, error, status, unknownOption } = await world.runAsProgram(node, words, scope, origin);
+    if (unknownOption) throw new NotEmulated(`\`${words[0]} ${unknownOption}\``);
     if (text !== '') outputs[1](`${text}\n`);
     return error === undefined ? status : refuse(`${words[0]}: ${error}`, status, context);
   });

@@ -103,7 +103,7 @@ function cutOff(world: World, host: LiveNode, segment: string, sender: LiveNode)
   const faults = others.map((other) => {
     const { isSwitched, obstacles } =
       host === sender ? new Search(world, own, other) : new Search(world, other, own);
-    return isSwitched ? obstacles?.at(0) : undefined;
+    return isSwitched ? obstacles?.at(0)?.text : undefined;
   });
   return faults.includes(undefined) ? undefined : faults.at(0);
 }

@@ -12,7 +12,7 @@ import { type Address, formatAddress, UNSPECIFIED } from '../../../wire/address.
 import { bridgesOf } from '../bridge.ts';
 import { attachmentsOf, listed, loopsAmong } from '../loops.ts';
 import { BRIDGE_PORTS, bridgeOver, membershipOf } from '../tables.ts';
-import { Search, type Station } from './obstacles.ts';
+import { type Obstacle, Search, type Station } from './obstacles.ts';
 
 /** The losses that the way to a neighbour can explain, beside a switch's own drops. */
 const ON_THE_WAY = [NO_ARP_ANSWER.name, NO_NEIGHBOR_ANSWER.name, 'unclaimed', 'partition', 'node-off'];
@@ -56,12 +56,12 @@ function stationWith(address: Address, from: Station, world: World): Station | u
   return devices.length > 0 ? { node, dev: dev ?? devices[0] } : undefined;
 }
 
-function obstaclesBetween(from: Station, to: Station, world: World): string[] | undefined {
+function obstaclesBetween(from: Station, to: Station, world: World): Obstacle[] | undefined {
   const { master } = from.node.config.row(DEVICES, from.dev)!;
-  if (master !== undefined)
-    return [
-      `${from.dev} of ${from.node.name} is a port of ${master}, which takes all its frames; give its address to ${master}`,
-    ];
+  if (master !== undefined) {
+    const text = `${from.dev} of ${from.node.name} is a port of ${master}, which takes all its frames; give its address to ${master}`;
+    return [{ text }];
+  }
   const { obstacles, isSwitched, isPartial } = new Search(world, from, to);
   return isSwitched && !isPartial ? obstacles : [];
 }
@@ -89,9 +89,13 @@ function blockedWay({ drop, hops, destination }: Loss, world: World): string[] {
     ];
   const [sender, obstacles] =
     there.length > 0 ? [from, there] : [to, obstaclesBetween(to, from, world) ?? []];
-  return obstacles.map((text) =>
-    /not (in|carry) VLAN/.test(text) ? text + accessPortOf(sender, world) : text,
+  return obstacles.map(({ kind, text }) =>
+    kind === 'membership' ? text + accessPortOf(sender, world) : text,
   );
+}
+
+function isAboutVlans({ kind }: Obstacle): boolean {
+  return kind === 'membership' || kind === 'tag';
 }
 
 function isBehindSwitch({ segment, wire, address }: InterfacePlan): boolean {
@@ -108,12 +112,14 @@ function strandedFrom(host: LiveNode, peer: LiveNode | undefined, world: World):
     .filter((node) => node === peer || mayForward(node))
     .flatMap((node) => node.plan.interfaces.filter(isBehindSwitch).map(({ name }) => ({ node, dev: name })))
     .map((to) => ({ to, obstacles: obstaclesBetween(from, to, world) ?? [] }))
-    .filter(({ obstacles }) => obstacles.some((text) => text.includes('VLAN')))
+    .filter(({ obstacles }) => obstacles.some(isAboutVlans))
     .sort((a, b) => a.obstacles.length - b.obstacles.length);
   const nearest = ways.find(({ to }) => mayForward(to.node)) ?? ways.at(0);
   if (!nearest) return [];
-  const obstacle = nearest.obstacles.find((text) => text.includes('VLAN'))!;
-  return [`${host.name} is cut off from ${nearest.to.node.name}: ${obstacle}${accessPortOf(from, world)}`];
+  const obstacle = nearest.obstacles.find(isAboutVlans)!;
+  return [
+    `${host.name} is cut off from ${nearest.to.node.name}: ${obstacle.text}${accessPortOf(from, world)}`,
+  ];
 }
 
 /** Where addresses are automatic, each piece of a broken VLAN gets a subnet, and what is missed is a route. */

@@ -14,7 +14,14 @@ export interface Station {
   readonly dev: string;
 }
 
-type Obstacle = string | false | undefined;
+export interface Obstacle {
+  readonly text: string;
+  /** `membership`: a port lacks the frame's VLAN. `tag`: the frame has a tag that is not wanted, or lacks one. */
+  readonly kind?: 'membership' | 'tag' | 'blocked-by-tree';
+}
+
+/** A plain text is an obstacle of no special kind. */
+type Fault = Obstacle | string | false | undefined;
 
 /** A place where a frame can be, and how to find the places that follow. */
 interface Place {
@@ -22,19 +29,18 @@ interface Place {
   readonly moves: () => readonly Move[];
 }
 
-type Move = readonly [Place, ...Obstacle[]];
+type Move = readonly [Place, ...Fault[]];
 
 /** The lightest way is the meant one, and among equals the shortest. */
 interface Way {
   readonly place: Place;
-  readonly obstacles: string[];
+  readonly obstacles: Obstacle[];
   readonly weight: number;
 }
 
 const GOAL: Place = { key: 'goal', moves: () => [] };
 /** A port that the spanning tree blocks is seldom the fault. */
-const BY_DESIGN = 'the spanning tree blocks';
-const BY_DESIGN_WEIGHT = 10;
+const BLOCKED_WEIGHT = 10;
 
 function rowOf({ node, dev }: Station): DeviceRow {
   return node.config.row(DEVICES, dev)!;
@@ -44,23 +50,24 @@ function nameOf({ node, dev }: Station): string {
   return `${dev} of ${node.name}`;
 }
 
-function powerFault(station: Station): Obstacle {
+function powerFault(station: Station): Fault {
   const { node, dev } = station;
   if (!node.kernel) return `${node.name} has crashed`;
   return !rowOf(station).up && `${node.name} has set ${dev} down`;
 }
 
-function stateFault(station: Station): Obstacle {
+function stateFault(station: Station): Fault {
   const device = station.node.kernel?.interface(station.dev);
   const port = device && bridgePortOf(device);
   if (port?.tripped) return `the port ${nameOf(station)} is disabled, since its \`guard\` heard a BPDU`;
   if (!port?.active || port.state === 'forwarding') return undefined;
   const role = port.bridge.tree?.view(port)?.role;
-  if (role === 'alternate' || role === 'backup') return `${BY_DESIGN} the port ${nameOf(station)}`;
+  if (role === 'alternate' || role === 'backup')
+    return { kind: 'blocked-by-tree', text: `the spanning tree blocks the port ${nameOf(station)}` };
   return `the spanning tree has not settled: the port ${nameOf(station)} is still ${port.state}; try \`wait converged\``;
 }
 
-function vlanFault(station: Station, vlan: number): Obstacle {
+function vlanFault(station: Station, vlan: number): Fault {
   const { config } = station.node;
   const { untagged, tagged } = membershipOf(config, station.dev);
   const own = [...untagged, ...tagged];
@@ -69,9 +76,11 @@ function vlanFault(station: Station, vlan: number): Obstacle {
   const where = origin ? ` (${formatOrigin(origin)})` : '';
   if (vlan === NO_VLAN) return `the port ${nameOf(station)} takes no untagged frames${where}`;
   const has = own.length === 0 ? 'no VLAN' : `VLAN ${formatVlans(own)}`;
-  return tagged.length > 0
-    ? `the trunk ${nameOf(station)} does not carry VLAN ${vlan}, only ${has}${where}`
-    : `the port ${nameOf(station)} is in ${has}, not in VLAN ${vlan}${where}`;
+  const text =
+    tagged.length > 0
+      ? `the trunk ${nameOf(station)} does not carry VLAN ${vlan}, only ${has}${where}`
+      : `the port ${nameOf(station)} is in ${has}, not in VLAN ${vlan}${where}`;
+  return { kind: 'membership', text };
 }
 
 function tagWords(tag: number): string {
@@ -85,7 +94,7 @@ export class Search {
   /** Whether it met a link that it cannot see through, such as a tunnel. */
   isPartial = false;
   /** Those on the best way; undefined if there is no way at all. */
-  readonly obstacles: string[] | undefined;
+  readonly obstacles: Obstacle[] | undefined;
 
   constructor(
     private readonly world: World,
@@ -98,9 +107,11 @@ export class Search {
     for (const way of queue) {
       if (best.get(way.place.key) !== way) continue;
       for (const [place, ...found] of way.place.moves()) {
-        const met = found.filter((each) => typeof each === 'string');
+        const met: Obstacle[] = found.flatMap((each) =>
+          typeof each === 'string' ? { text: each } : each || [],
+        );
         const weight = met.reduce(
-          (sum, each) => sum + (each.startsWith(BY_DESIGN) ? BY_DESIGN_WEIGHT : 1),
+          (sum, { kind }) => sum + (kind === 'blocked-by-tree' ? BLOCKED_WEIGHT : 1),
           way.weight,
         );
         if (weight >= (best.get(place.key)?.weight ?? Infinity)) continue;
@@ -170,7 +181,7 @@ export class Search {
     if (dev !== station.dev) return [];
     this.isSwitched ||= tag !== wanted;
     const mismatch = `frames reach ${nameOf(station)} ${tagWords(tag)}, but ${to.dev} takes them ${tagWords(wanted)}`;
-    return [[GOAL, fault, tag !== wanted && mismatch]];
+    return [[GOAL, fault, tag !== wanted && { kind: 'tag', text: mismatch }]];
   }
 
   private entering(station: Station, tag: number): Move {

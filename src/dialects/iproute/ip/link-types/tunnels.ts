@@ -10,13 +10,13 @@ import {
   tunnelsOf,
 } from '../../../../protocols/tunnels/links.ts';
 import { formatAddress, type Ipv4, isMulticast, UNSPECIFIED } from '../../../../wire/address.ts';
+import { ETHERNET_MTU } from '../../../../wire/ethernet.ts';
 import { MIN_MTU } from '../../../../wire/ipv4.ts';
 import { LINUX_VXLAN_PORT, MAX_VNI } from '../../../../wire/vxlan.ts';
 import { KernelError } from '../../kernel/errors.ts';
 import { requireDevice, USAGE_STATUS, type Words, wrongArgument } from '../words.ts';
 import type { LinkType } from './link-type.ts';
 
-const ETHERNET_MTU = 1500;
 // prettier-ignore
 const LACKING = [
   'ikey', 'okey', 'seq', 'iseq', 'oseq', 'icsum', 'ocsum', 'encap', 'external', 'fwmark', 'ignore-df', 'proxy', 'rsc',
