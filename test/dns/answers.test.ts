@@ -49,7 +49,7 @@ test('an RRset is sent with its lowest TTL, in every section and in a transfer',
   expect(ttls((await dig('@ns www.child')).authority)).toEqual([40, 40]);
   const all = (await dig('@ns . AXFR')).answer;
   expect(ttls(all.filter(({ type }: any) => type === 'MX' || type === 'TXT'))).toEqual([30, 30, 30, 900]);
-  expect(warnings).toMatch('differ in TTL: 600 and 30; all get the lower');
+  expect(warnings).toMatch('differ in TTL: 600 and 30. They all get the lower one');
 });
 
 test("a resolver does not pass on another server's unequal TTLs", () => {

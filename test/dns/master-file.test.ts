@@ -18,7 +18,7 @@ test.each([
   ['www A 10.0.0.256', 'A: expected an IPv4 address, not `10.0.0.256`'],
   ['www MX mail', 'MX preference: expected a number up to 65535, not `mail`'],
   ['www CNAM web', 'did you mean `CNAME`?'],
-  ['  www A 10.0.0.2', "an owner's name must start in the first column"],
+  ['  www A 10.0.0.2', 'it must start in the first column'],
   ['# a comment', 'a comment starts with `;`'],
   ['www A 10.0.0.2 # web', '`#` is one word too many'],
   ['ns CNAME www', 'has a CNAME, so it can have no other record'],
@@ -77,7 +77,9 @@ test('$INCLUDE has its own origin, and a file that includes itself is refused', 
   });
   const records = await lab.result<{ name: string }[]>('ns: show dns records');
   expect(records.slice(3).map(({ name }) => name)).toEqual(['pc.lab.example.com.', 'after.example.com.']);
-  expect(() => labWith({ 'db.zone': `${HEAD}$INCLUDE db.zone` })).toThrow('does one include itself?');
+  expect(() => labWith({ 'db.zone': `${HEAD}$INCLUDE db.zone` })).toThrow(
+    'Check that no file includes itself',
+  );
 });
 
 test.each([

@@ -149,7 +149,7 @@ test.each([
 });
 
 test('a folder without one lab is refused, with the cause', () => {
-  expect(() => Lab.load(folderWith({ 'lab.conf.txt': 'a[0]=A' }))).toThrow('rename `lab.conf.txt`');
+  expect(() => Lab.load(folderWith({ 'lab.conf.txt': 'a[0]=A' }))).toThrow('Rename `lab.conf.txt`');
   expect(() => Lab.load(folderWith({ 'x/lab.conf': 'a[0]=A', 'y/lab.conf': 'a[0]=A' }))).toThrow(
     'holds 2 labs',
   );

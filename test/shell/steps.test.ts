@@ -123,7 +123,7 @@ describe('limits', () => {
   test.each([
     ['while true; do :; done', 'still running after'],
     ['while true; do sleep 1; done', 'still running after'],
-    ['i=0; while :; do ((i++)); done', 'does a loop never end'],
+    ['i=0; while :; do ((i++)); done', 'Look for a loop that never ends'],
     ['f() { f; }; f', 'nested more than'],
     ['for i in {1..2000}; do sleep 9 & done', 'at most'],
     ['x=a; while :; do x=$x$x; done', 'at most 4194304 characters'],

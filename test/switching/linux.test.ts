@@ -98,7 +98,7 @@ test('an address on a port gets a warning', async () => {
     'wait 1s',
     'show warnings',
   );
-  expect(warnings).toContainEqual(expect.stringContaining('whose frames all go to `br0`'));
+  expect(warnings).toContainEqual(expect.stringContaining('whose frames all go to the bridge `br0`'));
 });
 
 test.each([

@@ -137,7 +137,7 @@ describe('in a topology', () => {
   test('a protocol that would tell of the ends through the tunnel is warned of', () => {
     const lab = labOf(sites({ tunnel: 'gre' }, { ospf: true }, { ospf: true }, { ospf: undefined }));
     expect(lab.world.plan.warnings.map(({ message }) => message)).toEqual([
-      expect.stringContaining('write `ospf: false` on `e`'),
+      expect.stringContaining('Write `ospf: false` on `e`'),
     ]);
   });
 });

@@ -115,7 +115,10 @@ class Parser {
   private include(statement: Statement, depth: number): Statement[] {
     const name = quotedValue(statement);
     if (++this.includes > MAX_INCLUDES)
-      throw new Fault(statement, `more than ${MAX_INCLUDES} files are included; does one include itself?`);
+      throw new Fault(
+        statement,
+        `more than ${MAX_INCLUDES} files are included. Check that no file includes itself`,
+      );
     const file = this.syntax.open(name);
     if (!file) throw new Fault(statement, `open: ${name}: file not found`);
     return this.statements(wordsOf(file, this.syntax), depth);

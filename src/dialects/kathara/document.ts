@@ -92,7 +92,7 @@ class Translation implements ForeignTopology {
     const [, name, ending] = /^([^/]+)\.startup(\.txt|\.sh)?$/i.exec(path) ?? [];
     if (name === undefined) return;
     if (ending || this.conf.devices.has(name))
-      return warn(`this file is not run; it must be called ${name}${STARTUP}`);
+      return warn(`this file is not run, because it must be called ${name}${STARTUP}`);
     const guess = nearest(name, this.conf.devices.keys());
     warn(
       `${LAB_CONF} has no device \`${name}\`, so this file is not run${guess ? `; did you mean \`${guess}\`?` : ''}`,

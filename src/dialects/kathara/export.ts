@@ -180,7 +180,7 @@ class Exporter {
     const renamesPorts = node.interfaces.some((member) => member.name !== devices.nameOf(member.name));
     if (renamesPorts && startup.length + own.size > 0) {
       this.notes.push(
-        `the ports of \`${node.name}\` are called eth0, eth1 and so on; check its startup and its files`,
+        `the ports of \`${node.name}\` are called eth0, eth1 and so on. Check that its startup and its files use those names`,
       );
     }
     const tcp = Array.from(tcpSwitches(node, this.plan), ([key, { value }]) => [key, value] as const);

@@ -20,11 +20,14 @@ export function labIn(tree: FileTree, name: string): FileTree {
   if (outermost.length > 1) {
     throw refusal(
       name,
-      `it holds ${outermost.length} labs, such as \`${dirname(outermost[0])}\`; name one of them`,
+      `it holds ${outermost.length} labs, such as \`${dirname(outermost[0])}\`. Name one of them`,
     );
   }
   const near = tree.paths.find((path) => /(^|\/)lab\.conf/i.test(path));
-  throw refusal(name, `it has no ${LAB_CONF}, so it is no Kathará lab${near ? `; rename \`${near}\`` : ''}`);
+  throw refusal(
+    name,
+    `it has no ${LAB_CONF}, so it is no Kathará lab${near ? `. Rename \`${near}\` to ${LAB_CONF}` : ''}`,
+  );
 }
 
 /** The lab at a path, which is a folder, its `lab.conf` or a zip. Undefined for any other path. */

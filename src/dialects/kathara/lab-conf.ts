@@ -115,7 +115,7 @@ class LabConfReader implements LabConf {
         `a tap to the real machine is not emulated, so eth${number} leads nowhere`,
       );
     if (!/^[\p{L}\p{N}_.-]+$/u.test(domain)) {
-      this.report('error', line, `\`${domain}\` cannot name a collision domain; use letters, digits and _`);
+      this.report('error', line, `\`${domain}\` cannot name a collision domain. Use letters, digits and _`);
     } else if (rest.length > 0 || (mac !== undefined && parseMac(mac) === undefined)) {
       this.report(
         'error',

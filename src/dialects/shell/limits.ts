@@ -34,12 +34,17 @@ export class Budget {
 
   countCommand(): void {
     if (++this.commands > MAX_COMMANDS)
-      throw new PastLimit(`stopped after ${MAX_COMMANDS} commands; does a loop never end?`);
+      throw new PastLimit(
+        `the script was stopped after ${MAX_COMMANDS} commands. Look for a loop that never ends`,
+      );
   }
 
   spend(characters: number): void {
     this.work += characters;
-    if (this.work > MAX_WORK) throw new PastLimit(`stopped after handling ${MAX_WORK} characters`);
+    if (this.work > MAX_WORK)
+      throw new PastLimit(
+        `the script was stopped after handling ${MAX_WORK} characters of text. Look for a loop that copies a long variable or file each time round`,
+      );
   }
 }
 

@@ -76,7 +76,7 @@ function devicesNamed({ kernel }: Call, name: string | undefined): Device[] {
 async function run(call: Call): Promise<void> {
   const options = optionsOf(call, 'i:c:w:s:netvqlUpS', LONG_OPTIONS);
   if (options.has('w')) {
-    const message = '`tcpdump -w` writes no file; `hoplab run --pcap FILE` saves the frames';
+    const message = '`tcpdump -w` writes no file. To save the frames, use `hoplab run --pcap FILE`';
     return call.skip({ origin: call.origin, kind: 'harmless', message });
   }
   const times = options.values('t').length;

@@ -22,7 +22,7 @@ function isHostAddress(address: Ipv4, { subnet }: SegmentPlan): boolean {
 }
 
 function outside(address: Ipv4, { name, subnet }: SegmentPlan): string {
-  return `${formatAddress(address)} is no host address of ${name}, which is ${formatPrefix(subnet!)}`;
+  return `${formatAddress(address)} is no host address of ${name}, whose subnet is ${formatPrefix(subnet!)}`;
 }
 
 function checkReservations(
@@ -54,7 +54,7 @@ export function checkServer(node: NodePlan, plan: Plan, report: Report): void {
   for (const [name, pool] of pools ?? []) {
     const segment = findNetwork(plan, name);
     if (!segment) {
-      report.error(at('pools', name), `\`${name}\` is only an alias; write the link's own name`);
+      report.error(at('pools', name), `\`${name}\` is only an alias. Write the link's own name`);
       continue;
     }
     if (segment.subnet === undefined) {

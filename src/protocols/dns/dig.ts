@@ -55,10 +55,10 @@ export const dig = nodeCommand<DigResult & { readonly short?: readonly string[] 
     const servers = known.filter((server) => familyOf(server) === (family ?? familyOf(server)));
     if (servers.length === 0 && known.length > 0)
       throw new StepError(
-        `${node.name} has no name server with an IPv${family} address; ask one with @SERVER`,
+        `${node.name} has no name server with an IPv${family} address. Name a server with @SERVER`,
       );
     if (servers.length === 0)
-      throw new StepError(`${whyNoNameServer(node.config, kernel)}; or ask one with @SERVER`);
+      throw new StepError(`${whyNoNameServer(node.config, kernel)}. You can also name a server with @SERVER`);
     const inquiry = {
       kernel,
       scope,

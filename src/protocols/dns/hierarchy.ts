@@ -116,7 +116,7 @@ class Hierarchy {
     const holder = this.holderOf(name);
     if (holder.written) {
       throw new DnsSyntaxError(
-        `${holder.servers[0]} has a master file for ${holder.zone.origin}; write ${name} there`,
+        `${holder.servers[0]} has a master file for ${holder.zone.origin}. Write ${name} in that file`,
       );
     }
     const records = this.plan.nodes.has(value.trim())

@@ -16,7 +16,7 @@ const MAX_LINE = 200_000;
 const TOKEN = /;.*|"(?:[^"\\]|\\.)*"|(?:[^\s"();\\]|\\.)+|\S/gs;
 const STRAY = new Map([
   ['"', 'a quoted string is not closed on its line'],
-  ['\\', 'the line ends in a backslash; parentheses continue a record on the next line'],
+  ['\\', 'the line ends in a backslash. To continue a record on the next line, use parentheses'],
   [')', '`)` has no `(` before it'],
 ]);
 

@@ -55,7 +55,7 @@ function explainType(word: string | undefined, { indented, words }: Entry): stri
   if (word === undefined) return 'the record has no type';
   if (/^(CH|HS|CS)$/i.test(word)) return `only class IN is served, not ${word}`;
   if (indented && word === words[0] && words.slice(1).some((later) => parseType(later))) {
-    return `\`${word}\` is no record type; an owner's name must start in the first column`;
+    return `\`${word}\` is no record type. If it is the record's name, it must start in the first column`;
   }
   return noSuch('record type', word, RECORD_TYPES);
 }
@@ -108,14 +108,14 @@ class Reader {
     const { lastTtl = DEFAULT_TTL } = this;
     if (this.defaultTtl !== undefined || ttl === lastTtl || this.options.likeBind) return undefined;
     this.defaultTtl = DEFAULT_TTL;
-    return `without $TTL, a record that has no TTL gets ${DEFAULT_TTL}; some servers would repeat ${lastTtl}`;
+    return `without $TTL, a record that has no TTL gets ${DEFAULT_TTL}. Some servers would give it ${lastTtl}, the last TTL above it. Add a $TTL line`;
   }
 
   private readDirective([directive, first, ...rest]: string[], context: Context): void {
     const keyword = directive.toUpperCase();
     if (!['$ORIGIN', '$TTL', '$INCLUDE'].includes(keyword)) {
       throw new DnsSyntaxError(
-        `no directive \`${directive}\`; there are $ORIGIN, $TTL, $INCLUDE and $GENERATE`,
+        `there is no directive \`${directive}\`. A zone file can have $ORIGIN, $TTL, $INCLUDE and $GENERATE`,
       );
     }
     if (first === undefined || rest.length > (keyword === '$INCLUDE' ? 1 : 0)) {
@@ -128,7 +128,9 @@ class Reader {
 
   private include(name: string, origin: DomainName, context: Context): void {
     if (++this.includes > MAX_INCLUDES) {
-      throw new DnsSyntaxError(`more than ${MAX_INCLUDES} files are included; does one include itself?`);
+      throw new DnsSyntaxError(
+        `more than ${MAX_INCLUDES} files are included. Check that no file includes itself`,
+      );
     }
     const file =
       posix.isAbsolute(name) || this.options.likeBind

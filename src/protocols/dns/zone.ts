@@ -79,7 +79,7 @@ export class Zone {
     if (type === 'DNAME') this.redirections.set(name, record);
     if (!sibling || sibling.ttl === record.ttl || type === 'RRSIG') return undefined;
     this.nodes.set(name, withEqualTtls(others));
-    return `the ${type} records of ${name} differ in TTL: ${sibling.ttl} and ${record.ttl}; all get the lower`;
+    return `the ${type} records of ${name} differ in TTL: ${sibling.ttl} and ${record.ttl}. They all get the lower one`;
   }
 
   /** The SOA comes first. */

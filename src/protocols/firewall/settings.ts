@@ -118,10 +118,10 @@ export function checkFirewall(node: NodePlan, plan: Plan, report: Report): void 
       rules.some((rule) => mayDecide(rule, name))
     )
       continue;
-    const remedy = `add the rule \`{ protocol: ${name} }\``;
+    const remedy = `Add the rule \`{ protocol: ${name} }\``;
     report.warn(
       FIREWALL.pathIn(node),
-      `this firewall keeps out ${node.name}'s ${name.toUpperCase()} neighbours; ${remedy}`,
+      `this firewall keeps out ${node.name}'s ${name.toUpperCase()} neighbours. ${remedy}`,
     );
   }
 }

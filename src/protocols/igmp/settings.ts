@@ -66,7 +66,10 @@ export function checkIgmp(plan: Plan, report: Report): void {
       );
     }
     if (written.snooping && segment.kind === 'link') {
-      report.error(IGMP_SEGMENT.pathIn(segment, 'snooping'), 'a link has no switch to snoop; only a LAN has');
+      report.error(
+        IGMP_SEGMENT.pathIn(segment, 'snooping'),
+        '`snooping` is for a LAN, because a link has no switch',
+      );
     }
   }
 }
@@ -76,7 +79,7 @@ export function groupAddress(): Field<Ipv4> {
     const address = parseAddress(written.trim());
     if (address === undefined || isMulticast(address)) return address;
     return new Refusal(
-      `\`${written}\` is not a multicast group; those run from 224.0.0.0 to 239.255.255.255`,
+      `\`${written}\` is not a multicast group. Groups run from 224.0.0.0 to 239.255.255.255`,
     );
   });
 }

@@ -48,7 +48,7 @@ export function checkInterface(
 ): void {
   if (!memberOn(plan, node, segment)) {
     const names = node.interfaces.map((member) => member.segment.name);
-    report.error(path, `${node.name} is not on \`${segment}\`; it is on ${names.join(', ') || 'no segment'}`);
+    report.error(path, `${node.name} is not on \`${segment}\`. It is on ${names.join(', ') || 'no segment'}`);
   }
 }
 
@@ -89,7 +89,7 @@ export function checkNodeName(plan: Plan, name: string, path: Path, report: Repo
   } else if (fixedAddresses(plan, name).length === 0) {
     report.error(
       path,
-      `${name} has no fixed address; reserve one for it, or write the address that it will be given`,
+      `${name} has no fixed address. Reserve one for it, or write the address that it will be given`,
     );
   }
 }

@@ -95,7 +95,7 @@ function membersOf({ world, args }: LabContext, group: Ipv4): LiveNode[] {
     kernel?.interfaces.some((iface) => iface.isMemberOf(group)),
   );
   if (named.length + joined.length === 0)
-    throw new StepError(`no node has joined ${formatAddress(group)}; name the members after the source`);
+    throw new StepError(`no node has joined ${formatAddress(group)}. Name the members after the source`);
   return named.length > 0 ? [...new Set(named)] : joined;
 }
 

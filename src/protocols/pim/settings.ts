@@ -139,7 +139,7 @@ export function checkPimNode(node: NodePlan, plan: Plan, report: Report): void {
   for (const point of written.rp?.values() ?? []) {
     if (typeof point === 'number') {
       if (isMulticast(point))
-        report.error(path, 'an RP is a router; write its own address or its name, not a group');
+        report.error(path, "an RP is a router, not a group. Write the router's name or one of its addresses");
     } else if (!plan.nodes.has(point) || !isRouter(plan.nodes.get(point)!)) {
       const routers = [...plan.nodes.values()].filter(isRouter);
       report.error(
@@ -153,8 +153,8 @@ export function checkPimNode(node: NodePlan, plan: Plan, report: Report): void {
     } else if (addressOfRp(plan, point) === undefined) {
       const cure = plan.nodes.get(point)!.withdrawn
         ? 'PIM does not run with `ipv6: only`'
-        : 'give it a `loopback`';
-      report.error(path, `${point} has no fixed IPv4 address; ${cure}`);
+        : 'Give it a `loopback`';
+      report.error(path, `${point} has no fixed IPv4 address. ${cure}`);
     }
   }
 }

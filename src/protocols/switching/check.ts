@@ -63,8 +63,11 @@ function checkDepth(switches: readonly NodePlan[], plan: Plan, report: Report): 
     const settings = bridgeSettingsOf(node, plan);
     const reach = settings.maxAge / SECOND;
     if (!settings.stp || depth <= reach) continue;
-    const fault = `a switch is ${depth} links from the root \`${node.name}\`, whose \`maxAge\` is sure to reach only ${reach}`;
-    report.warn(STP.pathIn(node), `${fault}; give a switch in the middle a lower \`priority\``);
+    const fault = `a switch is ${depth} links from the root \`${node.name}\`. With the root's \`maxAge\`, its BPDUs are sure to cross only ${reach} links`;
+    report.warn(
+      STP.pathIn(node),
+      `${fault}. Give a switch in the middle a lower \`priority\`, so that it becomes the root`,
+    );
   }
 }
 
@@ -83,7 +86,7 @@ export function check(plan: Plan, report: Report): void {
 function nodeDoubts({ name, config, kernel }: LiveNode): Doubts {
   const onPorts = [...config.rows(ADDRESSES)].flatMap(([key, { dev }]) => {
     const master = config.row(DEVICES, dev)?.master;
-    const message = `\`${name}\` has an address on \`${dev}\`, whose frames all go to \`${master}\`; give it to \`${master}\``;
+    const message = `\`${name}\` has an address on \`${dev}\`, whose frames all go to the bridge \`${master}\`. Give the address to \`${master}\` instead`;
     return master === undefined ? [] : { origin: config.originOf(ADDRESSES, key), message };
   });
   const down = bridgesOf(kernel)

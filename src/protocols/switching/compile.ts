@@ -171,6 +171,6 @@ export function checkNode(node: NodePlan, _: Plan, report: Report): void {
   if (port && node.interfaces.some(({ vlan }) => vlan?.id === DEFAULT_VLAN))
     report.error(
       [...node.path, 'ip'],
-      'this is its address in VLAN 1, which `vlans` has too; keep one of them',
+      '`ip` and `vlans` both give this switch an address in VLAN 1. Keep one of them',
     );
 }

@@ -153,7 +153,10 @@ function checkKeys(segment: SegmentPlan, report: Report): void {
   const written = TUNNEL.of(segment)!;
   for (const { settings, path } of [segment, ...segment.members])
     for (const key of OF_CABLES.filter((each) => each in settings))
-      report.error([...path, key], `a tunnel has no \`${key}\` of its own; set it on a link that it crosses`);
+      report.error(
+        [...path, key],
+        `a tunnel has no \`${key}\` of its own. Set that on a link that the tunnel crosses`,
+      );
   for (const [key, modes] of Object.entries(MODES_WITH)) {
     if (key in written && !modes.includes(written.mode))
       report.error(
@@ -164,18 +167,18 @@ function checkKeys(segment: SegmentPlan, report: Report): void {
   if (segment.members.some((member) => member.switchPort ?? member.segment !== segment))
     report.error(
       TUNNEL.pathIn(segment),
-      'a tunnel in a topology joins routers or hosts, without VLANs; a `startup` can bridge one',
+      'a tunnel in a topology joins routers or hosts, without VLANs. To put a tunnel in a bridge, write the commands in a `startup`',
     );
   const uncarried = written.mode === 'sit' ? segment.subnet : segment.ipv6Subnet;
   if (isBare(written.mode) && uncarried !== undefined)
     report.warn(
       TUNNEL.pathIn(segment),
-      `${written.mode} does not carry IPv${familyOf(uncarried)}, but this tunnel has the subnet ${formatPrefix(uncarried)}; gre carries both families`,
+      `${written.mode} does not carry IPv${familyOf(uncarried)}, but this tunnel has the subnet ${formatPrefix(uncarried)}. Use gre, which carries both IPv4 and IPv6`,
     );
   if (segment.kind === 'lan' && written.mode !== 'vxlan')
     report.error(
       TUNNEL.pathIn(segment),
-      `${written.mode} joins two nodes, so it goes under \`links\`; a LAN can be vxlan`,
+      `${written.mode} joins two nodes, so it goes under \`links\`. For a LAN, use vxlan`,
     );
 }
 
@@ -209,7 +212,7 @@ function warnOfRecursion(
       continue;
     report.warn(
       TUNNEL.pathIn(segment),
-      `\`${misled.node.name}\` will learn the way to ${formatAddress(own)} through the tunnel that ends there; write \`${protocol}: false\` on \`${outside.segment.name}\``,
+      `\`${misled.node.name}\` will learn the way to ${formatAddress(own)} through the tunnel that ends there. The tunnel cannot carry its own packets. Write \`${protocol}: false\` on \`${outside.segment.name}\``,
     );
   }
 }
@@ -249,7 +252,7 @@ export function checkTunnels(plan: Plan, report: Report): void {
     if (twins.length > 0)
       report.error(
         TUNNEL.pathIn(segment),
-        `its packets cannot be told from those of \`${twins[0]}\`; give it another key, VNI or endpoint`,
+        `this tunnel's packets cannot be told from those of \`${twins[0]}\`. Give it another key, VNI or endpoint`,
       );
   }
 }

@@ -55,10 +55,13 @@ function checkRouter(
   if (interval % (version === 2 ? SECOND : CENTISECOND) !== 0)
     report.error(
       [...path, 'interval'],
-      `the interval is a multiple of ${version === 2 ? '1s in version 2' : '10ms'}`,
+      `the interval must be a multiple of ${version === 2 ? '1s in version 2' : '10ms'}`,
     );
   if (members.length === 0)
-    report.error(path, `no router has a fixed address on \`${segment.name}\`; name the \`members\``);
+    report.error(
+      path,
+      `no router has a fixed address on \`${segment.name}\`. Name the routers under \`members\``,
+    );
   else if (members.length === 1)
     report.warn(path, `only \`${names[0]}\` has ${shown}, so nothing can take its place`);
   if (!inSubnet(segment, address))
@@ -77,7 +80,7 @@ function checkFamilies(segment: SegmentPlan, report: Report): boolean {
   if (segment.subnet === undefined && segment.ipv6Subnet) {
     report.error(
       path,
-      `VRRP runs on IPv4 alone, and \`${segment.name}\` has none; hosts with \`ip: slaac\` change routers by themselves`,
+      `VRRP runs on IPv4 alone, and \`${segment.name}\` has none. Hosts with \`ip: slaac\` need no VRRP, since they change routers by themselves`,
     );
     return false;
   }
@@ -87,7 +90,7 @@ function checkFamilies(segment: SegmentPlan, report: Report): boolean {
   if (fixed)
     report.warn(
       path,
-      `VRRP runs on IPv4 alone, so \`${fixed.node.name}\` keeps one IPv6 router; with \`ip: [auto, slaac]\` it would turn to another`,
+      `VRRP runs on IPv4 alone, so \`${fixed.node.name}\` keeps one IPv6 router even if it fails. Give it \`ip: [auto, slaac]\`, and it will turn to another`,
     );
   return true;
 }

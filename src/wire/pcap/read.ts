@@ -26,7 +26,7 @@ export function* readCapture(bytes: Uint8Array): Generator<CapturedFrame> {
     const tick = TICKS.get(magic);
     if (tick) return yield* readPcap(file, tick);
     if (magic === BLOCK.section) return yield* readPcapng(file);
-    if (magic >>> 16 === GZIP_MAGIC) throw new CaptureError('the file is compressed; unpack it with gunzip');
+    if (magic >>> 16 === GZIP_MAGIC) throw new CaptureError('the file is compressed. Unpack it with gunzip');
   }
   throw new CaptureError('not a pcap or pcapng file');
 }

@@ -191,7 +191,7 @@ export class NamedConf {
         : hints?.isOwn && options.find('allow-recursion');
     if (recurses && validation === 'auto' && asker) {
       const message =
-        "DNSSEC is not emulated; without `dnssec-validation no;` a real BIND would distrust the lab's root";
+        "DNSSEC is not emulated. A real BIND would distrust the lab's root, unless its options have `dnssec-validation no;`";
       this.call.skip({
         origin: originOf(options.find('dnssec-validation') ?? asker),
         kind: 'lacking',

@@ -274,7 +274,7 @@ async function script(source: Source, outer: Context): Promise<number> {
     context.run.report({
       origin: error.origin,
       kind: 'refused',
-      message: `${message}; the rest of the script is not run`,
+      message: `${message}. The rest of the script is not run`,
     });
   return 2;
 }

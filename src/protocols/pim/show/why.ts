@@ -183,7 +183,7 @@ async function why(context: NodeContext): Promise<Verdict> {
     sources.length === 0
       ? 'no router knows a source'
       : `the sources are ${sources.map(formatAddress).join(', ')}`;
-  throw new StepError(`${known}; name one, as in \`multicast why ${formatAddress(group)} SOURCE\``);
+  throw new StepError(`${known}. Name one, as in \`multicast why ${formatAddress(group)} SOURCE\``);
 }
 
 export const WHY_COMMAND = nodeCommand({

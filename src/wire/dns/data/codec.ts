@@ -43,7 +43,7 @@ function write(type: string, words: Words): DataWriter {
     }
   }
   if (words.ahead !== undefined) {
-    throw new DnsSyntaxError(`${type}: \`${words.ahead}\` is one word too many; a comment starts with \`;\``);
+    throw new DnsSyntaxError(`${type}: \`${words.ahead}\` is one word too many. A comment starts with \`;\``);
   }
   return out;
 }
