@@ -1,4 +1,4 @@
-// Many rules on one node: appended, inserted at one place, and restored from a file.
+// Many rules on one node: appended, inserted at one place, checked first, deleted again, and restored from a file.
 import { Lab } from '../src/lab/lab.ts';
 import { Ruleset } from '../src/stack/netfilter/ruleset.ts';
 
@@ -13,6 +13,11 @@ function rulesOf(count: number, place: string): string[] {
 const WAYS: Record<string, (count: number) => string[]> = {
   append: (count) => rulesOf(count, 'iptables -A INPUT'),
   insert: (count) => ['iptables -A INPUT -j LOG', ...rulesOf(count - 1, 'iptables -I INPUT 2')],
+  check: (count) => rulesOf(count, 'INPUT').map((rule) => `iptables -C ${rule} || iptables -A ${rule}`),
+  delete: (count) => [
+    ...rulesOf(count, 'iptables -A INPUT'),
+    ...rulesOf(count, 'iptables -D INPUT').reverse(),
+  ],
   restore: (count) => ['iptables-restore <<END', '*filter', ...rulesOf(count, '-A INPUT'), 'COMMIT', 'END'],
 };
 
@@ -23,7 +28,7 @@ async function measure(way: string, rules: number): Promise<object> {
   await lab.runScript(['wait converged']);
   const { user, system } = process.cpuUsage(before);
   const loaded = Ruleset.of(lab.world.node('a').kernel!).filter.size;
-  if (loaded !== rules) throw new Error(`${loaded} of ${rules} rules were loaded`);
+  if (loaded !== (way === 'delete' ? 0 : rules)) throw new Error(`${way} left ${loaded} of ${rules} rules`);
   lab.close();
   return { way, rules, cpuSeconds: (user + system) / 1e6, microsecondsPerRule: (user + system) / rules };
 }
@@ -33,7 +38,9 @@ export async function bench(): Promise<object[]> {
   await measure('append', 5000);
   const rows: object[] = [];
   for (const way of Object.keys(WAYS)) {
-    for (const rules of [2500, 10_000, 40_000]) rows.push(await measure(way, rules));
+    // These two name each rule twice, and 40,000 would be past the limit of a startup's length.
+    const sizes = ['check', 'delete'].includes(way) ? [2500, 10_000] : [2500, 10_000, 40_000];
+    for (const rules of sizes) rows.push(await measure(way, rules));
   }
   return rows;
 }

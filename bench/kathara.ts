@@ -3,20 +3,24 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Bench, scratchFile, timeHoplab } from './measure.ts';
 
-const ROUTERS = [8, 25, 250];
+const DEVICES = [15, 50, 125, 500];
 
-function labFiles(routers: number): Record<string, string> {
+/** With an odd number of devices, the last router has no host. */
+function labFiles(devices: number): Record<string, string> {
+  const routers = Math.ceil(devices / 2);
   const files: Record<string, string> = { 'lab.conf': '' };
   for (let index = 0; index < routers; index++) {
     const [router, host, before] = [`r${index}`, `pc${index}`, (index + routers - 1) % routers];
     const domains = [`lan${index}`, `ring${index}`, `ring${before}`];
     const addresses = [`10.1.${index}.1/24`, `10.2.${index}.1/30`, `10.2.${before}.2/30`];
     files['lab.conf'] += domains.map((domain, port) => `${router}[${port}]=${domain}\n`).join('');
-    files['lab.conf'] += `${host}[0]=${domains[0]}\n`;
+
     const lines = addresses.map((address, port) => `ip address add ${address} dev eth${port}`);
     files[`${router}.startup`] = [...lines, 'systemctl start frr\n'].join('\n');
     files[`${router}/etc/frr/daemons`] = 'zebra=yes\nospfd=yes\n';
     files[`${router}/etc/frr/frr.conf`] = 'router ospf\n network 10.0.0.0/8 area 0\n';
+    if (routers + index === devices) break;
+    files['lab.conf'] += `${host}[0]=${domains[0]}\n`;
     files[`${host}.startup`] =
       `ip address add 10.1.${index}.2/24 dev eth0\nip route add default via 10.1.${index}.1\n`;
   }
@@ -24,9 +28,9 @@ function labFiles(routers: number): Record<string, string> {
 }
 
 export const bench: Bench = () =>
-  ROUTERS.map((routers) => {
-    const folder = scratchFile(`kathara-${routers}`);
-    for (const [path, text] of Object.entries(labFiles(routers))) {
+  DEVICES.map((devices) => {
+    const folder = scratchFile(`kathara-${devices}`);
+    for (const [path, text] of Object.entries(labFiles(devices))) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
       writeFileSync(join(folder, path), text);
     }
@@ -36,5 +40,5 @@ export const bench: Bench = () =>
       folder,
       ...steps.flatMap((step) => ['-c', step]),
     ]);
-    return { devices: 2 * routers, wallSeconds, cpuSeconds, peakMiB };
+    return { devices, wallSeconds, cpuSeconds, peakMiB };
   });
