@@ -3,7 +3,10 @@ track: networks
 prerequisites: [dns-delegation]
 order: 114
 
-# Each question has a draw of its own. The last value of a group is the answer in solution/.
+# Students get the capture of the starter's script, and not the starter.
+capture: visit.pcapng
+
+# Each question has a draw of its own.
 variants:
   EDGE: { from: 10, to: 999 }
   NS: { from: 20, to: 250 }
@@ -14,66 +17,29 @@ variants:
   MISSING: { from: 400, to: 699 }
   LAST: { from: 700, to: 999 }
   CACHE:
-    - { TTL: 300, PAUSE: 45, LEFT: 249 }
-    - { TTL: 600, PAUSE: 70, LEFT: 524 }
-    - { TTL: 240, PAUSE: 50, LEFT: 184 }
-    - { TTL: 900, PAUSE: 110, LEFT: 784 }
-    - { TTL: 480, PAUSE: 95, LEFT: 379 }
-    - { TTL: 360, PAUSE: 40, LEFT: 314 }
-    - { TTL: 1200, PAUSE: 130, LEFT: 1064 }
-    - { TTL: 540, PAUSE: 80, LEFT: 454 }
-  OCEAN:
-    - { DELAY: 40, RTT: 90 }
-    - { DELAY: 22, RTT: 54 }
-    - { DELAY: 28, RTT: 66 }
-    - { DELAY: 34, RTT: 78 }
-    - { DELAY: 47, RTT: 104 }
-    - { DELAY: 55, RTT: 120 }
-    - { DELAY: 63, RTT: 136 }
-    - { DELAY: 72, RTT: 154 }
+    - { TTL: 300, PAUSE: 45 }
+    - { TTL: 600, PAUSE: 70 }
+    - { TTL: 240, PAUSE: 50 }
+    - { TTL: 900, PAUSE: 110 }
+    - { TTL: 480, PAUSE: 95 }
+    - { TTL: 360, PAUSE: 40 }
+    - { TTL: 1200, PAUSE: 130 }
+    - { TTL: 540, PAUSE: 80 }
+  DELAY: [40, 22, 28, 34, 47, 55, 63, 72]
   SEGMENTS:
-    - { MTU: 1200, MSS: 1160, SKIP: 3, RESENT: 3481 }
-    - { MTU: 1280, MSS: 1240, SKIP: 2, RESENT: 2481 }
-    - { MTU: 1400, MSS: 1360, SKIP: 4, RESENT: 5441 }
-    - { MTU: 1100, MSS: 1060, SKIP: 5, RESENT: 5301 }
-    - { MTU: 1340, MSS: 1300, SKIP: 3, RESENT: 3901 }
-    - { MTU: 1000, MSS: 960, SKIP: 6, RESENT: 5761 }
-    - { MTU: 1440, MSS: 1400, SKIP: 2, RESENT: 2801 }
-    - { MTU: 1160, MSS: 1120, SKIP: 4, RESENT: 4481 }
-  REQUEST:
-    - { FILE: data.txt, ACK: 88 }
-    - { FILE: log.txt, ACK: 87 }
-    - { FILE: marks.txt, ACK: 89 }
-    - { FILE: survey.txt, ACK: 90 }
-    - { FILE: results.txt, ACK: 91 }
-    - { FILE: readings.txt, ACK: 92 }
-    - { FILE: inventory.txt, ACK: 93 }
-    - { FILE: timetables.txt, ACK: 94 }
-  BODY:
-    - { LINES: 2600, BYTES: 11893 }
-    - { LINES: 2711, BYTES: 12448 }
-    - { LINES: 2845, BYTES: 13118 }
-    - { LINES: 2930, BYTES: 13543 }
-    - { LINES: 3077, BYTES: 14278 }
-    - { LINES: 3162, BYTES: 14703 }
-    - { LINES: 3254, BYTES: 15163 }
-    - { LINES: 3399, BYTES: 15888 }
-  PAGE:
-    - { ICONS: 1, CONNECTIONS: 8 }
-    - { ICONS: 2, CONNECTIONS: 9 }
-    - { ICONS: 3, CONNECTIONS: 10 }
-    - { ICONS: 4, CONNECTIONS: 11 }
-    - { ICONS: 5, CONNECTIONS: 12 }
-    - { ICONS: 6, CONNECTIONS: 13 }
-  LOGIN:
-    - { BASIC: YWRhOndhbG51dDQy, PASSWORD: walnut42 }
-    - { BASIC: YWRhOm90dGVyOTE3, PASSWORD: otter917 }
-    - { BASIC: YWRhOm1hcGxlMzA1, PASSWORD: maple305 }
-    - { BASIC: YWRhOmNvbWV0Njg4, PASSWORD: comet688 }
-    - { BASIC: YWRhOnR1bGlwMjc0, PASSWORD: tulip274 }
-    - { BASIC: YWRhOnJhdmVuNTUz, PASSWORD: raven553 }
-    - { BASIC: YWRhOmZqb3JkMTIw, PASSWORD: fjord120 }
-    - { BASIC: YWRhOmFtYmVyNzM2, PASSWORD: amber736 }
+    - { MTU: 1200, SKIP: 3 }
+    - { MTU: 1280, SKIP: 2 }
+    - { MTU: 1400, SKIP: 4 }
+    - { MTU: 1100, SKIP: 5 }
+    - { MTU: 1340, SKIP: 3 }
+    - { MTU: 1000, SKIP: 6 }
+    - { MTU: 1440, SKIP: 2 }
+    - { MTU: 1160, SKIP: 4 }
+  FILE: [data.txt, log.txt, marks.txt, survey.txt, results.txt, readings.txt, inventory.txt, timetables.txt]
+  LINES: [2600, 2711, 2845, 2930, 3077, 3162, 3254, 3399]
+  ICONS: { from: 1, to: 6 }
+  WORD: [walnut, otter, maple, comet, tulip, raven, fjord, amber]
+  PIN: { from: 100, to: 999 }
 
 setup: wait 1s
 
@@ -142,7 +108,7 @@ stages:
         title: One request has a user's name and password. What is the password?
         points: 2
         hint: The header is encoded, but it is not encrypted. A colon parts the name from the password.
-        steps: "laptop: echo __PASSWORD__"
+        steps: "laptop: echo __WORD____PIN__"
         answer: { take: output }
       - id: body
         title: How many bytes has the file that laptop fetches last?

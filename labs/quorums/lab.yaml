@@ -5,10 +5,7 @@ order: 225
 variants:
   SKEW: { from: 30, to: 250 }
   # Warsaw stays nearer to Tromsø than Lisbon is, and the answers differ by more than their tolerance.
-  NORTH:
-    - { HOP: 30, READ: 60, WRITE: 120 }
-    - { HOP: 23, READ: 46, WRITE: 92 }
-    - { HOP: 38, READ: 76, WRITE: 152 }
+  NORTH: [{ HOP: 30 }, { HOP: 23 }, { HOP: 38 }]
 
 keys:
   - systems quorum n,r,w,conflicts,readRepair,hintedHandoff,antiEntropy

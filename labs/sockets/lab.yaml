@@ -4,6 +4,7 @@ prerequisites: [http-capture]
 order: 116
 
 files: [server.ts, client.ts, lib/*.ts]
+forbidden: [serveHttp, HttpClient]
 
 vary:
   PATH: word

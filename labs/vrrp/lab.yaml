@@ -5,11 +5,8 @@ order: 54
 
 variants:
   10.50: { from: 1, to: 250 }
-  TILL:
-    - { ID: 51, HEX: 33 }
-    - { ID: 71, HEX: 47 }
-    - { ID: 88, HEX: 58 }
-    - { ID: 101, HEX: 65 }
+  HEX: [33, 47, 58, 65]
+  PROVIDER: [1, 3, 20, 50]
 
 files: [r1/etc/keepalived/*, r2/etc/keepalived/*]
 

@@ -42,7 +42,11 @@ async function init(lab: string, given: string | undefined, options: InitOptions
     return `Wrote ${folder}. ${next}${source.draws.size > 0 ? variants : ''}`;
   }
   const { writeFolder } = await import('../grade/folders.ts');
-  const files = (await import('../grade/handout.ts')).handoutOf(source, options.student);
+  const { capturesOf, handoutOf } = await import('../grade/handout.ts');
+  const files = new Map<string, string | Uint8Array>([
+    ...handoutOf(source, options.student),
+    ...(await capturesOf(source, options.student)),
+  ]);
   const names = [...files.keys()].filter((name) => !name.startsWith('.')).sort();
   const labFromThere =
     source.folder === lab || lab.endsWith('.yaml') ? `./${relative(folder, resolve(source.folder))}` : lab;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { translateLab } from '../dialects/kathara/document.ts';
 import { LAB_CONF } from '../dialects/kathara/folder.ts';
-import { section } from '../feature/fields.ts';
+import { listOf, scalar, section, text } from '../feature/fields.ts';
 import { loadOptions } from '../lab/lab.ts';
 import { splitWords } from '../lab/language/words.ts';
 import { memoryTree } from '../text/file-tree.ts';
@@ -28,6 +28,10 @@ export interface Assignment {
   /** Patterns of the topology's keys, and of the files, that a student may change. */
   readonly keys: readonly (readonly string[])[];
   readonly files: readonly string[];
+  /** What the student's programs may not import from `hoplab/host`. */
+  readonly forbidden: readonly string[];
+  /** The name of the capture that is given out in place of the starter. */
+  readonly capture?: string;
   readonly starter: Files;
   /** The starter's topologies in YAML. */
   readonly shapes: ReadonlyMap<string, Shape>;
@@ -44,6 +48,8 @@ export interface Assignment {
 
 const LAB = section({
   ...HEADING,
+  forbidden: listOf(text()).default([]),
+  capture: scalar('a name such as visit.pcapng', (name) => /^[\w-]+\.pcapng$/.exec(name)?.[0]).optional(),
   variants: z.unknown().optional(),
   ...CHECK_KEYS,
 });
@@ -108,6 +114,11 @@ function readAssignment(source: LabSource, variant: Variant, key: string): Omit<
       ['keys'],
       '`keys` is only for a lab with a network.yaml. In a Kathará lab, list the files that students may change under `files`.',
     );
+  if (lab.capture !== undefined && (main === LAB_CONF || lab.keys.length + lab.files.length > 0))
+    findings.error(
+      ['capture'],
+      'students get this capture in place of the starter. So the lab needs a network.yaml, and may have no `keys` or `files`.',
+    );
   const starterShape = (name: string): Shape | undefined => {
     if (name === LAB_CONF) return kathara;
     if (starter.has(name) && !shapes.has(name))
@@ -132,6 +143,8 @@ function readAssignment(source: LabSource, variant: Variant, key: string): Omit<
   return {
     title: lab.title,
     files: lab.files,
+    forbidden: lab.forbidden,
+    capture: lab.capture,
     keys,
     starter,
     shapes,

@@ -36,12 +36,16 @@ export function refuseExisting(files: readonly string[], advice: string): void {
 }
 
 /** Unless told to overwrite, it writes nothing if any of the files exists. */
-export function writeFolder(folder: string, files: Files, overwrite = false): void {
+export function writeFolder(
+  folder: string,
+  files: ReadonlyMap<string, string | Uint8Array>,
+  overwrite = false,
+): void {
   const paths = [...files.keys()].map((name) => join(folder, name));
   if (!overwrite) refuseExisting(paths, 'nothing was written, so choose another folder');
-  for (const [name, text] of files) {
+  for (const [name, content] of files) {
     const file = join(folder, name);
     makeFolder(dirname(file));
-    writeNewFile(file, text, overwrite);
+    writeNewFile(file, content, overwrite);
   }
 }

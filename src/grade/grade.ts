@@ -86,7 +86,7 @@ async function runCheck(
     return markOf(check, 'passed', seeds);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return failed({ message: error.message });
+    return failed({ message: error.message, unreadable: true });
   }
 }
 

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { LAB_CONF } from '../dialects/kathara/folder.ts';
 import { matchNames } from '../lab/language/words.ts';
+import { withAnswers } from './answer-key.ts';
 import { type Assignment, assignmentOf } from './assignment.ts';
 import { PROGRAM_FILE } from './changes.ts';
 import { gradeFiles } from './grade.ts';
@@ -56,7 +57,7 @@ export function labScheme(source: LabSource): Scheme {
   const rendered: Scheme['filesToRun'] = ({ files, folder, student }) => {
     // Only the lab's own folders may have placeholders: an answer with them would fit every student's variant.
     const isLabs = ['starter', 'solution'].some((name) => resolve(source.folder, name) === resolve(folder));
-    return isLabs ? renderAll(files, variantFor(source.draws, student)) : files;
+    return isLabs ? renderAll(files, withAnswers(source, variantFor(source.draws, student))) : files;
   };
   return {
     wanted: wantedBy(source, standard),

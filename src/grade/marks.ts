@@ -19,6 +19,8 @@ export interface Shortfall {
   /** What the step printed, and then `why` or the check's `explain`. */
   readonly evidence?: string;
   readonly moment?: Moment;
+  /** A file could not be read, so the check did not run. */
+  readonly unreadable?: true;
   /** The file that replays the run in a browser, if `--html` has written one. */
   readonly page?: string;
 }

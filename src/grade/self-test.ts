@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { boolean, listOf, section, text } from '../feature/fields.ts';
 import { refusal } from '../text/problem.ts';
 import { counted, noSuch } from '../text/words.ts';
+import { withAnswers } from './answer-key.ts';
 import { type Assignment, assignmentOf } from './assignment.ts';
 import { MAIN_TOPOLOGY } from './checks.ts';
 import { type Files, readFolder } from './folders.ts';
@@ -47,7 +48,7 @@ function formatPoints({ checks }: Verdict): string {
 export function solutionOf(source: LabSource, variant: Variant, place = 'solution'): Files {
   const folder = join(source.folder, place);
   if (!existsSync(folder)) throw refusal(source.folder, 'this lab has no solution/ to test');
-  return renderAll(new Map([...source.starter, ...readFolder(folder)]), variant);
+  return renderAll(new Map([...source.starter, ...readFolder(folder)]), withAnswers(source, variant));
 }
 
 /** The solution, with a wrong answer's files over it and its edits made. */
@@ -85,8 +86,11 @@ async function proveWrong(
   const ids = assignment.checks.map(({ id }) => id);
   const unknown = fails.find((id) => !ids.includes(id));
   if (unknown !== undefined) return { ok: false, message: noSuch('check', unknown, ids) };
+  // An answer in which nothing works fails any check, and proves none. So the first must pass, unless it is listed.
+  const first = assignment.checks.find(({ answer }) => !answer) ?? assignment.checks[0];
+  // Other draws are spared this, since a mistake may show there by chance.
   const checks = assignment.checks
-    .filter(({ id }) => fails.includes(id))
+    .filter((check) => (check === first && assignment.salt === undefined) || fails.includes(check.id))
     .map((check) => ({ ...check, needs: [] }));
   const verdict = await gradeFiles(assignment, () => files, checks);
   if (refused !== undefined) {
@@ -95,9 +99,14 @@ async function proveWrong(
   }
   if (verdict.refused !== undefined)
     return { ok: false, verdict, message: 'is refused, so no check sees it' };
-  const missed = verdict.checks.find(({ status }) => status === 'passed');
+  if (verdict.checks.some(({ failure }) => failure?.unreadable))
+    return { ok: false, verdict, message: 'does not load, so no check sees it' };
+  const listed = verdict.checks.filter(({ id }) => fails.includes(id));
+  const missed = listed.find(({ status }) => status === 'passed');
   if (missed) return { ok: false, verdict, message: `should fail ${missed.id}, but passes it` };
-  const [{ failure }] = verdict.checks;
+  if (verdict.checks.some((mark) => mark.status === 'failed' && !listed.includes(mark)))
+    return { ok: false, verdict, message: `also fails ${first.id}. If that is meant, add it to \`fails\`` };
+  const [{ failure }] = listed;
   return { ok: true, verdict, message: `fails ${fails.join(', ')}: ${failure!.message.split('\n')[0]}` };
 }
 
@@ -155,7 +164,7 @@ export async function* proveAnswers(
   const variant = variantFor(source.draws, undefined);
   for (const name of answersIn(source, 'wrong')) {
     const folder = join(source.folder, 'wrong', name);
-    const answer = wrongAnswer(folder, solutionOf(source, variant), variant);
+    const answer = wrongAnswer(folder, solutionOf(source, variant), withAnswers(source, variant));
     yield { subject: `wrong/${name}`, ...(await proveWrong(assignment, answer)) };
   }
   for (const name of otherDesigns ? answersIn(source, 'right') : []) {

@@ -8,6 +8,7 @@ import { parseYaml } from '../topology/yaml/yaml.ts';
 import type { Assignment } from './assignment.ts';
 import { PROGRAM_FILE } from './changes.ts';
 import type { Files } from './folders.ts';
+import { refuseForbidden } from './forbidden.ts';
 import { ANSWERS_FILE } from './questions.ts';
 
 export function isEditable({ files }: Assignment, name: string): boolean {
@@ -68,5 +69,6 @@ export function admit(assignment: Assignment, submitted: Files): Files {
     else if (original === undefined || !saysTheSame(name, text, original))
       throw refusal(name, 'this lab does not let you change this file');
   }
+  refuseForbidden(assignment.forbidden, files);
   return files;
 }

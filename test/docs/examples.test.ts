@@ -181,7 +181,7 @@ links: [[r1, r2], [r1, r3], [r2, r3]]
 }
 
 test('the blocks of docs/teaching/writing-labs.md make a lab that passes its self-test', async () => {
-  const [main, varying, directed, wire, question, wrong, variants, ...others] = readPage(
+  const [main, varying, directed, wire, question, wrong, variants, key, ...others] = readPage(
     'docs/teaching/writing-labs.md',
   ).blocks.filter(({ file }) => file && !file.startsWith('first/'));
   const folder = folderWith({
@@ -195,6 +195,7 @@ test('the blocks of docs/teaching/writing-labs.md make a lab that passes its sel
     ),
     'solution/answers.yaml': 'cost: 0',
     [wrong.file!]: wrong.text,
+    [key.file!]: key.text,
   });
   const lab = readLab(folder);
   const proofs = [];

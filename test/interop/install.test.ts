@@ -84,6 +84,7 @@ describe.runIf(available('installing', { programs: ['git', 'tmux'], files: [pack
       await opensTheDashboard(folder);
 
       expect(existsSync(join(folder, 'node_modules/hoplab/labs/election/solution'))).toBe(false);
+      expect(existsSync(join(folder, 'node_modules/hoplab/labs/vrrp/key.yaml'))).toBe(false);
       await run(folder, command, 'init', 'election');
       await expect(run(join(folder, 'election'), command, 'grade', 'election')).rejects.toMatchObject({
         code: 1,

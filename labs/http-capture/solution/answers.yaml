@@ -6,7 +6,7 @@ public-address: 203.0.113.__PUBLIC__
 closed-port: __CLOSED__
 connections: __CONNECTIONS__
 missing: /news/__MISSING__.png
-password: __PASSWORD__
+password: __WORD____PIN__
 body: __BYTES__
 segment-size: __MSS__
 acknowledged: __ACK__

@@ -1,4 +1,4 @@
-# This file makes your capture. Do not change it: README.md has the task.
+# `hoplab init` runs this script, and gives out only its capture.
 name: http-capture
 
 routers:
@@ -22,7 +22,7 @@ hosts:
         get -L $site/news
         for picture in __FIRST__ __MISSING__ __LAST__; do get $site/news/$picture.png; done
         for icon in $(seq __ICONS__); do get $site/news/icon$icon.png; done
-        get -H "Authorization: Basic __BASIC__" $site/account.html
+        get -u ada:__WORD____PIN__ $site/account.html
       /root/knock.sh: |
         for port in __SILENT__ __CLOSED__; do nc -z -w 4 www.example.com $port; done
         true

@@ -1,5 +1,5 @@
 mistake: spare hears no route, so nothing arrives through it.
-fails: inbound
+fails: [no-transit, inbound]
 edits:
   - replace: "- { set: { community: [\"64502:40\"] } }"
     with: "- { action: reject }"

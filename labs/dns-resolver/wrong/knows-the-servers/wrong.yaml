@@ -1,5 +1,5 @@
 mistake: The addresses of the servers are copied from network.yaml.
-fails: referrals
+fails: [moved, referrals]
 edits:
   - file: resolver.ts
     replace: "if (zone === '.') return yield* roots;"

@@ -1,5 +1,5 @@
 mistake: A write returns at once, and is sent a moment later.
-fails: through
+fails: [shared, through]
 edits:
   - file: client.ts
     replace: "        await server.write(open.file, open.position + done, data.subarray(done, done + TRANSFER));"

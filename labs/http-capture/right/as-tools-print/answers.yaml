@@ -3,7 +3,7 @@ sent-twice: __RESENT__
 acknowledged: __ACK__
 segment-size: __MSS__
 body: __BYTES__
-password: "__PASSWORD__"
+password: "__WORD____PIN__"
 missing: "/news/__MISSING__.png"
 connections: __CONNECTIONS__
 closed-port: __CLOSED__

@@ -1,4 +1,4 @@
-mistake: The delay of the longest link is copied from network.yaml.
+mistake: Only the way across the ocean is timed, and only in one direction.
 fails: [round-trip]
 edits:
   - file: answers.yaml

@@ -2,5 +2,5 @@ mistake: The header is copied as it stands.
 fails: [password]
 edits:
   - file: answers.yaml
-    replace: "__PASSWORD__"
-    with: "__BASIC__"
+    replace: "__WORD____PIN__"
+    with: "YWRhOndhbG51dDEwMA=="

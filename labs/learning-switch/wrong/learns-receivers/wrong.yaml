@@ -1,5 +1,5 @@
 mistake: It learns from the destination as well as the source.
-fails: learn
+fails: [flood, learn]
 edits:
   - file: switch.ts
     replace: "learn(keyOf(vlan, source), arrival);"

@@ -4,8 +4,8 @@ export default function (host: Host) {
   const client = new HttpClient(host);
   return {
     async get(url: string) {
-      const { status, text } = await client.request(url, { headers: { connection: 'close' } });
-      return { status, reason: status === 200 ? 'OK' : 'Not Found', body: text };
+      const { status, body } = await client.request(url, { headers: { connection: 'close' } });
+      return { status, reason: status === 200 ? 'OK' : 'Not Found', body };
     },
   };
 }

@@ -1,2 +1,2 @@
 mistake: It leaves the work to the host's HTTP helpers.
-fails: [trace, fetch]
+refused: does not let you use

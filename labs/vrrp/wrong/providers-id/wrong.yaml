@@ -3,7 +3,7 @@ fails: internet
 edits:
   - file: r1/etc/keepalived/keepalived.conf
     replace: "virtual_router_id 10\n"
-    with: "virtual_router_id __ID__\n"
+    with: "virtual_router_id __PROVIDER__\n"
   - file: r2/etc/keepalived/keepalived.conf
     replace: "virtual_router_id 10\n"
-    with: "virtual_router_id __ID__\n"
+    with: "virtual_router_id __PROVIDER__\n"

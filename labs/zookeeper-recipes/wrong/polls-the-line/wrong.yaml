@@ -1,5 +1,5 @@
 mistake: A waiter keeps reading the line, and sets no watch.
-fails: lock
+fails: [config, lock]
 edits:
   - file: worker.ts
     replace: "    await untilGone(zk, `${path}/${line[place - 1]}`);"

@@ -1,0 +1,47 @@
+# What only the answers use. Students are not given this file.
+- { TTL: 300, LEFT: 249 }
+- { TTL: 600, LEFT: 524 }
+- { TTL: 240, LEFT: 184 }
+- { TTL: 900, LEFT: 784 }
+- { TTL: 480, LEFT: 379 }
+- { TTL: 360, LEFT: 314 }
+- { TTL: 1200, LEFT: 1064 }
+- { TTL: 540, LEFT: 454 }
+- { DELAY: 40, RTT: 90 }
+- { DELAY: 22, RTT: 54 }
+- { DELAY: 28, RTT: 66 }
+- { DELAY: 34, RTT: 78 }
+- { DELAY: 47, RTT: 104 }
+- { DELAY: 55, RTT: 120 }
+- { DELAY: 63, RTT: 136 }
+- { DELAY: 72, RTT: 154 }
+- { MTU: 1200, MSS: 1160, RESENT: 3481 }
+- { MTU: 1280, MSS: 1240, RESENT: 2481 }
+- { MTU: 1400, MSS: 1360, RESENT: 5441 }
+- { MTU: 1100, MSS: 1060, RESENT: 5301 }
+- { MTU: 1340, MSS: 1300, RESENT: 3901 }
+- { MTU: 1000, MSS: 960, RESENT: 5761 }
+- { MTU: 1440, MSS: 1400, RESENT: 2801 }
+- { MTU: 1160, MSS: 1120, RESENT: 4481 }
+- { FILE: data.txt, ACK: 88 }
+- { FILE: log.txt, ACK: 87 }
+- { FILE: marks.txt, ACK: 89 }
+- { FILE: survey.txt, ACK: 90 }
+- { FILE: results.txt, ACK: 91 }
+- { FILE: readings.txt, ACK: 92 }
+- { FILE: inventory.txt, ACK: 93 }
+- { FILE: timetables.txt, ACK: 94 }
+- { LINES: 2600, BYTES: 11893 }
+- { LINES: 2711, BYTES: 12448 }
+- { LINES: 2845, BYTES: 13118 }
+- { LINES: 2930, BYTES: 13543 }
+- { LINES: 3077, BYTES: 14278 }
+- { LINES: 3162, BYTES: 14703 }
+- { LINES: 3254, BYTES: 15163 }
+- { LINES: 3399, BYTES: 15888 }
+- { ICONS: 1, CONNECTIONS: 8 }
+- { ICONS: 2, CONNECTIONS: 9 }
+- { ICONS: 3, CONNECTIONS: 10 }
+- { ICONS: 4, CONNECTIONS: 11 }
+- { ICONS: 5, CONNECTIONS: 12 }
+- { ICONS: 6, CONNECTIONS: 13 }
