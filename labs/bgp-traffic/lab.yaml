@@ -12,6 +12,7 @@ variants:
 # A list of today's prefixes must not do in place of a policy.
 vary:
   NEW: { from: 1, to: 250 }
+  RANGE: { shuffle: [18, 19] }
 
 files: [r1/etc/frr/frr.conf, r2/etc/frr/frr.conf]
 why: symptom
@@ -65,18 +66,21 @@ stages:
           - staff: why phone
             expect: { path: staff core r2 main transit world backup phone }
       - id: caches
-        title: Packets for backup's caches leave by the radio, even for a cache that is new
+        title: Packets for backup's caches leave by the radio, even for a new cache, and those for its other networks do not
         points: 2
         needs: out
-        hint: backup may add a cache at any time. What do all the routes to its caches have in common?
+        hint: backup may add a cache or another network at any time. What do all the routes to its caches have in common?
         explain: "r2: show bgp 192.0.2.0/24"
         steps:
           - staff: why video
             expect: { path: staff core r2 backup video }
-          - backup: ip address add 198.19.__NEW__.1/24 dev eth2; vtysh -c "configure terminal" -c "router bgp 64502" -c "network 198.19.__NEW__.0/24 route-map CACHE"
+          - backup: ip address add 198.__RANGE1__.__NEW__.1/24 dev eth2; vtysh -c "configure terminal" -c "router bgp 64502" -c "network 198.__RANGE1__.__NEW__.0/24 route-map CACHE"
+          - backup: ip address add 198.__RANGE2__.__NEW__.1/24 dev eth3; vtysh -c "configure terminal" -c "router bgp 64502" -c "network 198.__RANGE2__.__NEW__.0/24"
           - wait 2s
-          - staff: why 198.19.__NEW__.1
+          - staff: why 198.__RANGE1__.__NEW__.1
             expect: { path: staff core r2 backup }
+          - staff: why 198.__RANGE2__.__NEW__.1
+            expect: { path: staff core r1 main transit world backup }
 
   - name: The way in
     checks:
@@ -106,7 +110,7 @@ stages:
         title: Even phone's packets for staff come through main
         points: 2
         needs: by-fibre
-        hint: backup decides before it looks at the length of a path. Read what it offers its customers.
+        hint: backup decides before it looks at the length of a path. Read what it offers its customers. And does world tell it of another way?
         explain: "backup: show bgp 10.6.0.0/22"
         steps:
           - phone: why staff

@@ -3,19 +3,19 @@ track: networks
 prerequisites: [tcp-congestion]
 order: 145
 
-# Rates are in kbit/s. FULL and STANDING are the answers in solution/.
+# Rates are in kbit/s.
 variants:
   192.168.200: { from: 2, to: 250 }
   BUS: [1, 2, 3]
   SLOT: [0, 4, 7]
   UPLINK:
-    - { UP: 1500, MOST: 1050, CALL: 600, QUARTER: 375, FIFTH: 300, FLOOD: 4500, FULL: 1615 }
-    - { UP: 2100, MOST: 1470, CALL: 840, QUARTER: 525, FIFTH: 420, FLOOD: 6300, FULL: 1154 }
-    - { UP: 3000, MOST: 2100, CALL: 1200, QUARTER: 750, FIFTH: 600, FLOOD: 9000, FULL: 807 }
+    - { UP: 1500, MOST: 1050, CALL: 600, QUARTER: 375, FIFTH: 300, FLOOD: 4500 }
+    - { UP: 2100, MOST: 1470, CALL: 840, QUARTER: 525, FIFTH: 420, FLOOD: 6300 }
+    - { UP: 3000, MOST: 2100, CALL: 1200, QUARTER: 750, FIFTH: 600, FLOOD: 9000 }
   DOWNLINK:
-    - { DOWN: 4000, MOST_DOWN: 2800, STANDING: 303 }
-    - { DOWN: 5600, MOST_DOWN: 3920, STANDING: 216 }
-    - { DOWN: 8000, MOST_DOWN: 5600, STANDING: 151 }
+    - { DOWN: 4000, MOST_DOWN: 2800 }
+    - { DOWN: 5600, MOST_DOWN: 3920 }
+    - { DOWN: 8000, MOST_DOWN: 5600 }
 
 keys: [routers home startup]
 
@@ -80,14 +80,15 @@ stages:
           - phone: ping -c 8 -i 0.25 server
             expect: *quick
       - id: call
-        title: Beside four uploads, a call of __CALL__ kbit/s loses nothing and waits under 30 ms
+        title: Beside four uploads and other UDP, a call of __CALL__ kbit/s loses nothing and waits under 30 ms
         points: 3
         needs: upload
-        hint: An equal share is too little for this call. Which band do its packets really go to, and how much may that band send?
+        hint: An equal share is too little for this call. Which band do its packets really go to, what else goes there, and how much may that band send?
         explain: ["show flows", "home: tc -s qdisc show"]
         faults:
           - "phone: iperf -u -b __CALL__k -l 1000 --dscp ef -t 4 server &"
-          - "laptop: iperf -u -b __CALL__k -l 1000 --dscp ef -t 4 server &"
+          - - "laptop: iperf -u -b __CALL__k -l 1000 --dscp ef -t 4 server &"
+            - "tv: iperf -u -b __UP__k -l 1000 -t 4 server &"
         steps:
           - "laptop,tv: iperf -t 4 server &"
           - "laptop,nas: iperf -t 4 server &"

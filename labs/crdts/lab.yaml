@@ -147,15 +147,18 @@ stages:
       - wait 2s
     checks:
       - id: register
-        title: A value replaces the one before it, whatever the clocks say
+        title: A value replaces the one before it, whatever the clocks say, and an old value can be assigned again
         points: 2
-        hint: Here the second replica's clock is behind. What counts is that it had heard of the first value.
+        hint: Here the second replica's clock is behind. What counts is that it had heard of the first value. An assign replaces earlier assigns, and bans no word.
         steps:
           - { run: ask maelstrom __N3__ get, expect: { values: [first] } }
           - node __N2__ jump -1h
           - ask maelstrom __N2__ assign value=__X__
           - wait 2s
           - { run: ask maelstrom __N1__ get, expect: { values: { length: 1, every: __X__ } } }
+          - ask maelstrom __N3__ assign value=first
+          - wait 2s
+          - { run: ask maelstrom __N2__ get, expect: { values: { length: 1, every: first } } }
       - id: siblings
         title: Concurrent values are all kept, until an assign that has heard of them
         points: 4

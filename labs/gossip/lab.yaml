@@ -137,18 +137,21 @@ stages:
           - run: check maelstrom --recovery 1500ms
             expect: { verdict: valid, messages: { servers: { perOperation: "< 5" } }, figures: { stableLatency: { max: "< 1500" } } }
       - id: small
-        title: With hundreds of values stored, messages stay under 500 bytes, and are rare at rest
+        title: With hundreds of values stored, a new one costs few bytes, and messages are rare at rest
         points: 3
         needs: [cycles, loss]
         hint: Keep track of what each neighbour has, or let it tell you in few words.
         steps:
-          - workload maelstrom broadcast --topology line --rate 400 --time-limit 1200ms
+          - workload maelstrom broadcast --topology line --rate 400 --time-limit 4s
           - wait 5s
           - record messages
           - wait 5s
           - run: show sent --from n2 --to n1,n3
             expect: { messages: "<= 22" }
-          - ask maelstrom __B__ broadcast message=__X__
-          - wait 2s
           - run: show sent --from n* --to n*
             expect: { largest: "<= 500" }
+          - record messages
+          - ask maelstrom __B__ broadcast message=__Y__
+          - wait 2s
+          - run: show sent --from n* --to n*
+            expect: { largest: "<= 500", pairs: { every: { bytes: "<= 2500" } } }

@@ -6,11 +6,9 @@ order: 74
 variants:
   SITE: [a1, b2, c3, d4, 1e5, 2f6]
   BLOCK: [4a, 5b, 6c, 7d, 8e, 9f]
-  PLAN:
-    - { SERVERS_NUMBER: 10, SERVERS: 0a, OFFICE_NUMBER: 44, OFFICE: 2c }
-    - { SERVERS_NUMBER: 12, SERVERS: 0c, OFFICE_NUMBER: 75, OFFICE: 4b }
-    - { SERVERS_NUMBER: 26, SERVERS: 1a, OFFICE_NUMBER: 61, OFFICE: 3d }
-    - { SERVERS_NUMBER: 31, SERVERS: 1f, OFFICE_NUMBER: 90, OFFICE: 5a }
+  SERVERS_NUMBER: [10, 12, 26, 31]
+  OFFICE_NUMBER: [44, 75, 61, 90]
+  MAC1: [3c, 40, a8, dc]
   MAC4: [1c, 2d, 3a, 4b]
   MAC5: [a4, b5, c6, d7]
 
@@ -27,12 +25,14 @@ stages:
   - name: Number it
     checks:
       - id: plan
-        title: gw has the address ::1 in the servers' subnet and in the office's
+        title: gw has the address ::1/64 in subnet __SERVERS_NUMBER__ on eth1, and in subnet __OFFICE_NUMBER__ on eth2
         points: 2
         hint: A /56 leaves eight bits for the subnet's number. Those are two hexadecimal digits.
         steps:
-          - gw: show interfaces
-            expect: [{ name: eth1, ipv6: ["2001:db8:__SITE__:__BLOCK____SERVERS__::1/64"] }, { name: eth2, ipv6: ["2001:db8:__SITE__:__BLOCK____OFFICE__::1/64"] }]
+          - gw: bash /shared/subnets.sh eth1
+            expect: { output: { contains: "subnet __SERVERS_NUMBER__, ending in ::1/64" } }
+          - gw: bash /shared/subnets.sh eth2
+            expect: { output: { contains: "subnet __OFFICE_NUMBER__, ending in ::1/64" } }
       - id: uplink
         title: gw reaches 2001:db8:ffff::80
         points: 2
@@ -42,14 +42,16 @@ stages:
           - gw: ping -c 1 2001:db8:ffff::80
             expect: { received: 1 }
       - id: server
-        title: server has its address, and reaches the Internet and gw's address in the office
+        title: server has its address, and reaches the Internet and the workshop
         points: 2
         needs: uplink
         hint: A host needs a gateway, and must know which addresses are on its own link. A router must be told that it is one.
         steps:
-          - isp: ping -c 1 2001:db8:__SITE__:__BLOCK____SERVERS__::53
+          - server: bash /shared/subnets.sh eth0
+            expect: { output: { contains: "subnet __SERVERS_NUMBER__, ending in ::53/" } }
+          - server: ping -c 1 2001:db8:ffff::80
             expect: { received: 1 }
-          - server: ping -c 1 2001:db8:__SITE__:__BLOCK____OFFICE__::1
+          - server: ping -c 1 2001:db8:__SITE__:__BLOCK__ff::1
             expect: { received: 1 }
 
   - name: Let hosts configure themselves
@@ -60,8 +62,8 @@ stages:
         needs: server
         hint: "`show advertisements` on gw has what it says, and `ip -6 address` on laptop has what came of it. How many bits does a host add to the prefix?"
         steps:
-          - isp: ping -c 1 2001:db8:__SITE__:__BLOCK____OFFICE__:216:3eff:fe__MAC4__:__MAC5__07
-            expect: { received: 1 }
+          - laptop: bash /shared/subnets.sh eth0
+            expect: { output: { contains: "subnet __OFFICE_NUMBER__, ending" } }
           - laptop: ping -c 1 2001:db8:ffff::80
             expect: { received: 1 }
       - id: names
@@ -101,18 +103,20 @@ stages:
         title: The vault's port 80 can be reached, and its other ports cannot
         points: 2
         needs: server
-        hint: Look at `ip -6 neigh` on gw after a try. IPv6 has no ARP, so what carries that question, and what carries the answer?
+        hint: Look at `ip -6 neigh` on gw and on vault after a try. IPv6 has no ARP, so what carries that question, and what carries the answer? Let in no more than that.
         steps:
-          - vault: python3 -m http.server 90__BYTE__ & sleep 1
+          - vault: python3 -m http.server 90__BYTE__ & nc -u -l 90__BYTE__ & sleep 1
           - isp: why --tcp 80 2001:db8:__SITE__:__BLOCK__ff::b
             expect: { reached: true }
           - wait 60s
           - "vault: clear neighbors"
           - isp: why --tcp 80 2001:db8:__SITE__:__BLOCK__ff::b
             expect: { reached: true }
-          - isp: why --tcp 8080 2001:db8:__SITE__:__BLOCK__ff::b
+          - isp,kiosk: why --tcp 8080 2001:db8:__SITE__:__BLOCK__ff::b
             expect: { reached: false }
           - isp: why --tcp 90__BYTE__ 2001:db8:__SITE__:__BLOCK__ff::b
+            expect: { reached: false }
+          - isp: why --udp 90__BYTE__ 2001:db8:__SITE__:__BLOCK__ff::b
             expect: { reached: false }
       - id: rogue
         title: tablet has only gw's prefix, and reaches the Internet and kiosk's web page
@@ -136,7 +140,7 @@ stages:
         hint: laptop must form that address, and gw must know on which link the prefix is.
         faults: [[], wait 1h]
         steps:
-          - isp: ping -c 1 2001:db8:f00d:1:216:3eff:fe__MAC4__:__MAC5__07
+          - isp: ping -c 1 2001:db8:f00d:1:216:3eff:fe00:1007
             expect: { received: 1 }
       - id: deprecated
         title: laptop starts nothing new from that address
@@ -144,31 +148,35 @@ stages:
         needs: old-address
         hint: An address has two lifetimes. Which one decides whether it is chosen as a source?
         steps:
-          - "after 500ms laptop: ping -c 1 2001:db8:ffff::80 &"
-          - isp: timeout 2 tcpdump -n -i eth0 icmp6 || true
-            expect: { output: { contains: "2001:db8:__SITE__:__BLOCK____OFFICE__:216:3eff:fe__MAC4__:__MAC5__07 > 2001:db8:ffff::80" } }
+          # Each advertisement starts the lifetimes anew, so the pings must outlast the gap between two.
+          - "isp: timeout 21 tcpdump -n -i eth0 icmp6 > /tmp/seen & sleep 0.1"
+          - "laptop: for try in $(seq 20); do ping -c 1 2001:db8:ffff::80; sleep 1; done; sleep 1"
+          - isp: grep -c "echo request" /tmp/seen
+            expect: { output: "20\n" }
+          - isp: grep "2001:db8:f00d:.* echo request" /tmp/seen | head -1
+            expect: { output: "" }
 
   - name: Questions
     checks:
       - id: link-local
-        title: What is laptop's link-local address? Write it in its shortest form, without a prefix length.
-        needs: slaac
+        title: What is tablet's link-local address? Write it in its shortest form, without a prefix length.
+        needs: rogue
         hint: Start from the MAC address in lab.conf. Two bytes go in, and one bit is flipped.
         steps:
-          - laptop: ip -6 address show dev eth0 | grep -o "fe80[0-9a-f:]*"
+          - tablet: ip -6 address show dev eth0 | grep -o "fe80[0-9a-f:]*"
         answer: { take: output }
       - id: solicited
-        title: gw looks for laptop's MAC address. To which IPv6 address does it send the question? Write its shortest form.
-        needs: slaac
+        title: gw looks for tablet's MAC address. To which IPv6 address does it send the question? Write its shortest form.
+        needs: rogue
         hint: It is a group that is made from the end of the address that is looked for.
         steps:
           - "gw: clear neighbors"
-          - "after 500ms gw: ping -c 1 2001:db8:__SITE__:__BLOCK____OFFICE__:216:3eff:fe__MAC4__:__MAC5__07 &"
-          - laptop: timeout 1 tcpdump -n -i eth0 icmp6 2> /dev/null | grep "who has 2001:db8:__SITE__:__BLOCK____OFFICE__:216:3eff:fe__MAC4__:__MAC5__07" | grep -o "ff02::1:ff[0-9a-f]*:[0-9a-f]*" | sort -u
+          - "after 500ms gw: why -6 tablet &"
+          - tablet: timeout 1 tcpdump -n -i eth0 icmp6 2> /dev/null | grep "who has 2001" | head -1 | grep -o "ff02::1:ff[0-9a-f]*:[0-9a-f]*"
         answer: { take: output }
       - id: state
-        title: gw pings laptop's address in the office's subnet, and then 60 s pass. In which state is gw's neighbour entry for it?
-        needs: slaac
+        title: gw pings printer, and then 60 s pass. In which state is gw's neighbour entry for printer's address?
+        needs: duplicate
         hint: "`wait 60s` takes no real time."
-        steps: ["gw: ping -c 1 2001:db8:__SITE__:__BLOCK____OFFICE__:216:3eff:fe__MAC4__:__MAC5__07", wait 60s, "gw: show neighbors"]
-        answer: { where: { address: "2001:db8:__SITE__:__BLOCK____OFFICE__:216:3eff:fe__MAC4__:__MAC5__07" }, take: state }
+        steps: ["gw: ping -c 1 2001:db8:__SITE__:__BLOCK__ff::a", wait 60s, "gw: show neighbors"]
+        answer: { where: { address: "2001:db8:__SITE__:__BLOCK__ff::a" }, take: state }

@@ -9,10 +9,7 @@ variants:
   Y: [1, 4, 7]
   Z: [0, d, e]
   100.64: { from: 65, to: 127 }
-  CARRIER:
-    - { MTU: 1400, FITS: 1380 }
-    - { MTU: 1440, FITS: 1420 }
-    - { MTU: 1372, FITS: 1352 }
+  MTU: [1400, 1440, 1372]
 
 vary:
   UNUSED: { from: 10, to: 9999 }
@@ -57,10 +54,10 @@ stages:
         needs: reach
         hint: An interface can have its prefix advertised and still send no Hellos.
         steps:
-          - alice,bob,carol,isp: timeout 12 tcpdump -n -i eth0 || true
-            expect: { output: { not: { contains: "> ff02::5" } } }
-          - isp: timeout 12 tcpdump -n -i eth1 || true
-            expect: { output: { not: { contains: "> ff02::5" } } }
+          - alice,bob,carol,isp: timeout 12 tcpdump -n -i eth0 2> /dev/null | grep "> ff02::5" | head -1
+            expect: { output: "" }
+          - isp: timeout 12 tcpdump -n -i eth1 2> /dev/null | grep "> ff02::5" | head -1
+            expect: { output: "" }
 
   - name: Two uplinks
     checks:
@@ -89,7 +86,7 @@ stages:
         points: 3
         needs: [internet, any-link]
         hint: After the failure, who still advertises a default route, and has that router a way out?
-        faults: link main,spare,north_west down
+        faults: link main,spare,*_* down
         steps:
           - wait converged
           - alice,bob: ping -c 1 2001:db8:ffff::80
@@ -115,11 +112,13 @@ stages:
         hint: Each end needs the tunnel, turned on, and a route that leads into it. One end's `local` is the other's `remote`.
         steps: pingall -6 bob carol
       - id: branch-everywhere
-        title: carol reaches alice and the Internet
+        title: carol reaches alice and the Internet, also after the loss of a link of the square
         points: 2
         needs: [tunnel, internet]
-        hint: Follow the reply. Which routers have heard of the shop's prefix?
+        hint: Follow the reply. Which routers have heard of the shop's prefix, and from whom?
+        faults: [[], link *_* down]
         steps:
+          - wait converged
           - pingall -6 alice carol
           - carol: ping -c 1 2001:db8:ffff::80
             expect: { received: 1 }

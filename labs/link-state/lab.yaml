@@ -131,6 +131,22 @@ stages:
           - "tester: call lsa p2 __BEN__ __OLD__ r=1"
           - tester: call join p3 __CY__
             expect: { value: { lsas: "p3:__FAR__#__SEQ__ p3:__BEN__#__OLD__" } }
+      - id: all-reliable
+        title: Each LSA that a new neighbour has not acknowledged is sent again, and so is the router's own
+        points: 2
+        needs: [reliable, newcomer]
+        hint: A neighbour may owe you several acknowledgements at once. Any LSA can be lost, whatever your reason for sending it.
+        steps:
+          - "tester: call lsa p1 __FAR__ __SEQ__ __ANN__=1"
+          - "tester: call lsa p2 __BEN__ __SEQ__ r=1"
+          - "tester: call deafen p3"
+          - "tester: call join p3 __CY__"
+          - tester: call listen 2100
+            expect: { value: { lsas: { contains: "p3:__FAR__#__SEQ__ p3:__BEN__#__SEQ__" }, ownCopies: ">= 1" } }
+          - "tester: call ack p3 __FAR__ __SEQ__"
+          - "tester: call listen 10"
+          - tester: call listen 2100
+            expect: { value: { lsas: { contains: "p3:__BEN__#__SEQ__", not: { contains: __FAR__ } } } }
 
   - name: Routes
     setup:

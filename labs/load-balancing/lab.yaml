@@ -7,9 +7,9 @@ variants:
   10.4: { from: 5, to: 250 }
   PORT: [8080, 8000, 8888]
   SIZES:
-    - { BIG: web1, SMALL: web2, OTHER: web3, BIG_HOST: 11, SMALL_HOST: 12, OTHER_HOST: 13 }
-    - { BIG: web2, SMALL: web3, OTHER: web1, BIG_HOST: 12, SMALL_HOST: 13, OTHER_HOST: 11 }
-    - { BIG: web3, SMALL: web1, OTHER: web2, BIG_HOST: 13, SMALL_HOST: 11, OTHER_HOST: 12 }
+    - { BIG: web1, SMALL: web2, OTHER: web3 }
+    - { BIG: web2, SMALL: web3, OTHER: web1 }
+    - { BIG: web3, SMALL: web1, OTHER: web2 }
 
 files: [lb1.startup, lb2.startup, lb1/*, lb2/*]
 why: symptom
@@ -35,7 +35,7 @@ stages:
         title: Of 24 requests, __BIG__ serves 12 and the others 6 each, give or take one
         points: 3
         needs: site
-        hint: Each rule counts only the connections that the rules before it have left.
+        hint: Each rule counts only the connections that the rules before it have left. A health check that fetches `/` counts as a request too.
         explain: "client: bash /shared/tally.sh 24"
         steps: &shares
           - record messages
@@ -156,10 +156,17 @@ stages:
           - "lb2: ip link set eth1 down"
         explain: "lb1,lb2: ip -br address"
         steps: *still-up
+      - id: same-shares
+        title: The balancer that is left gives each server its share
+        needs: [shares, dead-balancer]
+        hint: Either balancer may have to do the whole job.
+        faults: [[node lb1 crash, wait 10s], [node lb2 crash, wait 10s]]
+        explain: "client: bash /shared/tally.sh 24"
+        steps: *shares
       - id: both-fail
         title: The site outlasts the crash of a balancer and then of a server
         points: 2
-        needs: [dead-server, dead-balancer]
+        needs: [dead-server, same-shares]
         hint: Each balancer must know for itself which servers are well.
         faults: node lb* crash
         steps:

@@ -156,6 +156,26 @@ stages:
           - wait 5s
           - alice: multicast count 239.10.__X__.1
             expect: *most
+      - id: stand-in
+        title: While north is down, the hall gets the annex's streams, and exams only from a source that is named
+        points: 2
+        needs: [local, no-source]
+        hint: south is idle while north is well, but then it must do all that north did.
+        explain: ["south: show pim rp", "south: show mroute"]
+        steps:
+          - node north crash
+          - "alice: multicast join 239.100.__X__.1"
+          - "alice: multicast join 239.200.__X__.1 camera"
+          - "alice: multicast join 239.200.__X__.2"
+          - wait converged
+          - dave: multicast send -c 10 239.100.__X__.1
+          - alice: multicast count 239.100.__X__.1
+            expect: *most
+          - camera: multicast send -c 10 239.200.__X__.1
+          - alice: multicast count 239.200.__X__.1
+            expect: *most
+          - south: show mroute 239.200.__X__.2
+            expect: { length: 0 }
       - id: no-rp
         title: The exam stream starts even while core is down
         needs: [exam, short-way]
@@ -171,7 +191,7 @@ stages:
   - name: Questions
     checks:
       - id: shared-in
-        title: alice watches a lecture. Which is the incoming interface of north's (*,G) entry?
+        title: alice watches a lecture. Which is the incoming interface of north's (*,G) entry? Give the name of its link, such as west-core.
         needs: short-way
         hint: north has two entries for the group, and they point towards different roots.
         steps: ["alice: multicast join 239.10.0.1", wait converged, "north: show mroute 239.10.0.1"]

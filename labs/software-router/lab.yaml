@@ -114,14 +114,17 @@ stages:
         title: An answer is used for 60 s, and no longer
         points: 2
         needs: forward
-        hint: Here a neighbour gets a new MAC address. Using an entry does not show that it is still true.
+        hint: Here a neighbour gets a new MAC address. Using an entry does not show that it is still true. Each entry has an age of its own.
         steps:
           - "tester: call send p1 10.1.0.__A__ 172.16.7.__B__"
           - wait 55s
           - tester: call send p1 10.1.0.__A__ 172.16.7.__B__
             expect: { value: { asked: [], packets: { length: 1 } } }
+          - "tester: call send p1 10.1.0.__A__ 192.168.9.__GATE__"
           - "tester: call replace 172.16.7.__B__"
           - wait 7s
+          - tester: call send p1 10.1.0.__A__ 192.168.9.__GATE__
+            expect: { value: { asked: [], packets: { length: 1 } } }
           - tester: call send p1 10.1.0.__A__ 172.16.7.__B__
             expect: { value: { packets: { length: 1, every: { nextHop: 172.16.7.__B__ } } } }
 

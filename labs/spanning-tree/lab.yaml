@@ -5,19 +5,26 @@ order: 24
 
 variants:
   10.40: { from: 1, to: 250 }
+  # The priorities of the switches, and the costs of the links. The root is never a switch that a question is about.
   PUZZLE:
-    - { ASH: 8192, BIRCH: 32768, CEDAR: 20480, ELM: 28672, FIR: 24576,
-        PORT: ash-birch, COST: 23, ROLE: alternate, REPAIR: 19 }
-    - { ASH: 28672, BIRCH: 24576, CEDAR: 32768, ELM: 12288, FIR: 20480,
-        PORT: birch-elm, COST: 0, ROLE: alternate, REPAIR: 23 }
-    - { ASH: 24576, BIRCH: 32768, CEDAR: 16384, ELM: 20480, FIR: 28672,
-        PORT: birch-cedar, COST: 23, ROLE: designated, REPAIR: 0 }
-    - { ASH: 20480, BIRCH: 28672, CEDAR: 24576, ELM: 32768, FIR: 4096,
-        PORT: birch-cedar, COST: 4, ROLE: designated, REPAIR: 19 }
+    - { PUZZLE: 1, ASH: 4096, BIRCH: 32768, CEDAR: 28672, ELM: 20480, FIR: 8192,
+        AB: 2, AC: 19, BC: 2, BE: 2, CF: 4, EF: 19, CUT: ash-birch }
+    - { PUZZLE: 2, ASH: 24576, BIRCH: 8192, CEDAR: 32768, ELM: 20480, FIR: 4096,
+        AB: 19, AC: 2, BC: 19, BE: 19, CF: 4, EF: 19, CUT: elm-fir }
+    - { PUZZLE: 3, ASH: 4096, BIRCH: 28672, CEDAR: 32768, ELM: 16384, FIR: 8192,
+        AB: 19, AC: 4, BC: 19, BE: 2, CF: 4, EF: 4, CUT: ash-cedar }
+    - { PUZZLE: 4, ASH: 4096, BIRCH: 32768, CEDAR: 28672, ELM: 24576, FIR: 8192,
+        AB: 19, AC: 4, BC: 2, BE: 2, CF: 2, EF: 4, CUT: ash-cedar }
+    - { PUZZLE: 5, ASH: 32768, BIRCH: 12288, CEDAR: 24576, ELM: 16384, FIR: 4096,
+        AB: 19, AC: 19, BC: 4, BE: 19, CF: 19, EF: 2, CUT: elm-fir }
+    - { PUZZLE: 6, ASH: 16384, BIRCH: 20480, CEDAR: 28672, ELM: 12288, FIR: 8192,
+        AB: 4, AC: 2, BC: 19, BE: 2, CF: 2, EF: 19, CUT: ash-birch }
+    - { PUZZLE: 7, ASH: 28672, BIRCH: 8192, CEDAR: 12288, ELM: 24576, FIR: 4096,
+        AB: 4, AC: 19, BC: 19, BE: 4, CF: 19, EF: 4, CUT: elm-fir }
 
 keys:
   - switches main,spare,east,west,attic stp
-  - links * stp
+  - links main-*,spare-*,radio,copper,fibre,server-*,alice-*,bob-*,carol-*,socket stp
   - links * members main,spare,east,west,attic stp
 
 setup: wait converged
@@ -42,9 +49,9 @@ stages:
         steps: "cedar: show stp"
         answer: { where: { port: ash-cedar }, take: role }
       - id: repair
-        title: In puzzle.yaml, birch-cedar goes down. What does cedar's way to the root then cost?
+        title: In puzzle.yaml, __CUT__ goes down. What does elm's way to the root then cost?
         hint: Work the tree out again, without that link.
-        steps: [link birch-cedar down, wait converged, "cedar: show bridge"]
+        steps: [link __CUT__ down, wait converged, "elm: show bridge"]
         answer: { take: cost }
 
   - name: Shape the tree

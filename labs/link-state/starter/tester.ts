@@ -40,6 +40,7 @@ export default function (host: Host) {
     lsas: [] as Note[],
     acks: [] as Note[],
     malformed: [] as string[],
+    ownCopies: 0,
   });
   let heard = nothing();
   /** The router's own LSA, as a neighbour would keep it. */
@@ -55,6 +56,7 @@ export default function (host: Host) {
       if (origin !== ROUTER)
         heard.lsas.push({ port, origin, seq, changed: !sent.map(contentOf).includes(content) });
       else if (!own || seq > own.seq) [own, news] = [message, news + 1];
+      if (origin === ROUTER) heard.ownCopies++;
       if (greeters.has(port) && !deaf.has(port)) send(port, { type: 'ack', origin, seq });
     } else throw new Error('malformed');
   }
@@ -72,7 +74,7 @@ export default function (host: Host) {
   /** What has come since the last answer, after this many milliseconds more. `news` counts the router's new LSAs. */
   async function listen(time: number) {
     await host.sleep(time);
-    const { hellos, lsas, acks, malformed } = heard;
+    const { hellos, lsas, acks, malformed, ownCopies } = heard;
     const count = (port: string): number => hellos.filter((each) => each === port).length;
     const links = own && linksOf(own);
     const result = {
@@ -81,6 +83,7 @@ export default function (host: Host) {
       lsas: list(lsas),
       acks: list(acks),
       own: own ? { seq: own.seq, neighbours: links!.length, links, subnets: own.subnets } : null,
+      ownCopies,
       news,
     };
     [heard, news] = [nothing(), 0];

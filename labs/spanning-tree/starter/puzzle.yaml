@@ -9,9 +9,9 @@ switches:
   fir: { stp: { priority: __FIR__ } }
 
 links:
-  - { members: [ash, birch], stp: { cost: 4 } }
-  - { members: [ash, cedar], stp: { cost: 19 } }
-  - { members: [birch, cedar], stp: { cost: 4 } }
-  - { members: [birch, elm], stp: { cost: 19 } }
-  - { members: [cedar, fir], stp: { cost: 19 } }
-  - { members: [elm, fir], stp: { cost: 4 } }
+  - { members: [ash, birch], stp: { cost: __AB__ } }
+  - { members: [ash, cedar], stp: { cost: __AC__ } }
+  - { members: [birch, cedar], stp: { cost: __BC__ } }
+  - { members: [birch, elm], stp: { cost: __BE__ } }
+  - { members: [cedar, fir], stp: { cost: __CF__ } }
+  - { members: [elm, fir], stp: { cost: __EF__ } }

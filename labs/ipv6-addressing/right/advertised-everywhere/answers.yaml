@@ -1,3 +1,3 @@
-link-local: fe80::216:3eff:fe__MAC4__:__MAC5__07
-solicited: ff02::1:ff__MAC4__:__MAC5__07
+link-local: fe80::__FLIPPED__5A:B4FF:fe__MAC4__:__MAC5__09
+solicited: ff02::1:ff__MAC4__:__MAC5__09
 state: stale

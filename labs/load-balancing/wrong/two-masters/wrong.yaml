@@ -1,5 +1,5 @@
 mistake: The balancers have different IDs, so each is a master.
-fails: [one-master]
+fails: [site, one-master]
 edits:
   - file: lb2/etc/keepalived/keepalived.conf
     replace: "id 80"

@@ -1,5 +1,5 @@
 mistake: attic is made fast by turning its spanning tree off.
-fails: [fibre]
+fails: [root, fibre]
 edits:
   - replace: "  attic: {}\n"
     with: "  attic: { stp: false }\n"

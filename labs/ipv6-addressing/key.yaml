@@ -1,0 +1,13 @@
+# What only the answers use. Students are not given this file.
+- { SERVERS_NUMBER: 10, SERVERS: 0a }
+- { SERVERS_NUMBER: 12, SERVERS: 0c }
+- { SERVERS_NUMBER: 26, SERVERS: 1a }
+- { SERVERS_NUMBER: 31, SERVERS: 1f }
+- { OFFICE_NUMBER: 44, OFFICE: 2c }
+- { OFFICE_NUMBER: 75, OFFICE: 4b }
+- { OFFICE_NUMBER: 61, OFFICE: 3d }
+- { OFFICE_NUMBER: 90, OFFICE: 5a }
+- { MAC1: 3c, FLIPPED: 3e }
+- { MAC1: 40, FLIPPED: 42 }
+- { MAC1: a8, FLIPPED: aa }
+- { MAC1: dc, FLIPPED: de }
