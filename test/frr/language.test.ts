@@ -98,6 +98,24 @@ Displayed  2 routes and 3 total paths`);
 });
 
 describe('the service', () => {
+  it('removes entries of a list by number, by text or all at once, and numbers new ones after the last', async () => {
+    const lines = [
+      'ip prefix-list GONE permit any',
+      ...[1, 2, 3, 4].map((n) => `ip prefix-list L permit ${n}.0.0.0/8`),
+      'no ip prefix-list L seq 20',
+      'no ip prefix-list L permit 1.0.0.0/8',
+      'no ip prefix-list L seq 15 permit 2.0.0.0/8',
+      'no ip prefix-list GONE',
+      'ip prefix-list L permit 1.0.0.0/8',
+    ];
+    const lab = await pairWith(frrFiles(lines.join('\n')));
+    expect((await vtysh(lab, 'a', 'show run')).match(/^ip prefix-list.*/gm)).toEqual([
+      'ip prefix-list L seq 10 permit 2.0.0.0/8',
+      'ip prefix-list L seq 15 permit 3.0.0.0/8',
+      'ip prefix-list L seq 20 permit 1.0.0.0/8',
+    ]);
+  });
+
   it('tells what is refused from what is lacking, and goes on', async () => {
     const config =
       'ip rout\nrouter ospf\n network 10.0.0.0/8 area 0\nrouter bgp 1\n bgp dampening\n network 1.0.0.0/8';

@@ -8,6 +8,7 @@ import { describeVerdict, partOf, readPolicy, TABLE_OF } from '../../src/routing
 import { applyRouteMap } from '../../src/routing/policy/route-map.ts';
 import { entryKey } from '../../src/routing/policy/tables.ts';
 import { parseAddress, parseCidr, prefixOf } from '../../src/wire/address.ts';
+import { ipv6Of } from '../../src/wire/ipv6-address.ts';
 import { labOf, runOk, show } from '../support/lab.ts';
 import { errorsOf } from '../topology/support.ts';
 
@@ -26,7 +27,54 @@ function policyOf(lists) {
   return readPolicy(NodeConfig.of(edits.toReversed()));
 }
 
+test('a long route map skips only the entries that cannot match', () => {
+  const lists = Object.fromEntries(
+    Array.from({ length: 40 }, (_, n) => [
+      `prefix-list/P${n}`,
+      [{ prefix: prefix(`10.${n}.0.0/16`), le: 24 }],
+    ]),
+  );
+  const entries = Array.from({ length: 40 }, (_, n) => ({
+    matchPrefixList: `P${n}`,
+    setMetric: { value: n },
+    onMatch: n === 5 ? 'next' : undefined,
+  }));
+  const policy = policyOf({ ...lists, 'route-map/M': [{ matchTag: 7, action: 'deny' }, ...entries] });
+  const outcome = (text, tag?) => {
+    const route: any = { prefix: prefix(text), tag };
+    return applyRouteMap(policy, 'M', route).permitted && route.metric;
+  };
+  const routes = ['10.3.1.0/24', '10.39.0.0/16', '10.3.1.0/25', '10.5.0.0/16', '11.0.0.0/8'];
+  expect(routes.map((text) => outcome(text))).toEqual([3, 39, false, false, false]);
+  expect(outcome('10.3.1.0/24', 7)).toBe(false);
+});
+
 describe('lists', () => {
+  test.each([
+    ['prefix-list', checkPrefixList],
+    ['access-list', checkAccessList],
+  ])('in a long %s, the first entry that matches by itself decides', (kind, check) => {
+    const anyPrefix = fc
+      .tuple(fc.nat(63), fc.nat(8), fc.boolean())
+      .map(([bits, length, ipv6]) =>
+        ipv6 ? prefixOf(ipv6Of([bits << 10, 0, 0, 0, 0, 0, 0, 0]), length) : prefixOf(bits << 26, length),
+      );
+    const entry = fc.tuple(anyPrefix, fc.nat(40), fc.boolean()).map(([outer, way, denies]) => ({
+      action: denies ? 'deny' : 'permit',
+      ipv6: typeof outer === 'string' || undefined,
+      prefix: way === 0 ? undefined : outer,
+      ...(way < 8 ? { ge: 5, le: 7 } : { exact: true }),
+    }));
+    const property = fc.property(fc.array(entry, { minLength: 40 }), anyPrefix, (entries, route) => {
+      const at = entries.findIndex(
+        (each) => check(policyOf({ [`${kind}/L`]: [each] }), 'L', route).by !== 'no match',
+      );
+      const { by } = check(policyOf({ [`${kind}/L`]: entries }), 'L', route);
+      expect(by).toEqual(at < 0 ? 'no match' : expect.objectContaining({ seq: 10 * (at + 1) }));
+    });
+    fc.assert(property, { seed: 1, numRuns: 100 });
+  });
+
   const ROUTES = ['10.0.0.0/7', '10.0.0.0/8', '10.1.0.0/16', '10.1.1.0/24', '11.0.0.0/16'];
   const TEN = prefix('10.0.0.0/8');
   const wildcard = (address, bits) => ({ address: parseAddress(address), wildcard: parseAddress(bits) });

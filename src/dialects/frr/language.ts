@@ -70,7 +70,10 @@ function fallbacksOf(mode: Mode): Mode[] {
 }
 
 /** Why a line was left out. A refusal is in FRR's words. */
-export type Fault = Omit<Skip, 'origin'>;
+export interface Fault extends Omit<Skip, 'origin'> {
+  /** The daemon that the line is for, if that is not running. */
+  readonly missing?: string;
+}
 
 export interface Found {
   readonly form: CommandForm;

@@ -7,16 +7,18 @@ import { Terminal } from './terminal.ts';
 /** Runs a file's lines, and leaves out those at fault. With `daemon`, that one alone reads it. */
 export async function loadFile(file: NodeFile, call: Call, daemon?: string): Promise<{ refused: boolean }> {
   const terminal = new Terminal({ mode: CONFIG, daemon, isFile: true });
-  const refusals = new Set<string>();
+  const missed = new Set<string>();
+  let refused = false;
   for (const [index, line] of linesOf(file).entries()) {
     const origin = file.originOf(index + 1);
     const fault = await terminal.run(line, origin, call);
     if (!fault) continue;
+    const { kind, message, missing } = fault;
+    refused ||= kind === 'refused';
     // One warning tells of a daemon that is off, however many lines it misses.
-    if (!(fault.message.includes(' is not running') && refusals.has(fault.message)))
-      call.skip({ origin, ...fault });
-    if (fault.kind === 'refused') refusals.add(fault.message);
+    if (missing === undefined || !missed.has(missing)) call.skip({ origin, kind, message });
+    if (missing !== undefined) missed.add(missing);
   }
   call.node.settle();
-  return { refused: refusals.size > 0 };
+  return { refused };
 }

@@ -174,7 +174,9 @@ export function deleteRows<Row>(
   table: Table<Row>,
   chosen: (row: Row, key: string) => boolean = () => true,
 ): Edit[] {
-  return [...config.rows(table)].flatMap(([key, row]) => (chosen(row, key) ? [deleteRow(table, key)] : []));
+  const edits: Edit[] = [];
+  config.rows(table).forEach((row, key) => chosen(row, key) && edits.push(deleteRow(table, key)));
+  return edits;
 }
 
 export function isOwn({ daemon, owns }: Part, table: Table, row: unknown): boolean {

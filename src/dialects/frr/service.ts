@@ -119,7 +119,7 @@ export function neverStarted(node: LiveNode): { origin: Origin; message: string 
   return [
     {
       origin: file.originOf(1),
-      message: `nothing has started the routing daemons of \`${node.name}\`; \`${command}\` does`,
+      message: `nothing has started the routing daemons of \`${node.name}\`. Start them with \`${command}\``,
     },
   ];
 }

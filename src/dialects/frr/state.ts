@@ -68,5 +68,5 @@ export function vtyOf(config: Config, daemon = EVERY_VTY): Vty {
 
 /** FRR's own words, and what to do about it. */
 export function notRunning(node: LiveNode, daemon: string): string {
-  return `${daemon} is not running; it needs \`${daemon}=yes\` in ${suiteOf(node).folder}/daemons`;
+  return `${daemon} is not running. It needs \`${daemon}=yes\` in ${suiteOf(node).folder}/daemons`;
 }

@@ -101,7 +101,7 @@ export class Terminal {
     if (isOff) {
       if (enters && this.options.isFile) this.place = { mode: enters, subject };
       else if (command.exits) this.place = { mode: mode.parent!, subject };
-      return { kind: 'refused', message: notRunning(node, command.daemon!) };
+      return { kind: 'refused', message: notRunning(node, command.daemon!), missing: command.daemon };
     }
 
     watchRoutes(kernel);

@@ -214,7 +214,8 @@ export function checkRules(rules: readonly Rule[], node: NodePlan, path: Path, r
     checkReference('route map', call, node, at('call'), report);
     if (match?.prefix && match.prefixList)
       report.error(at('match'), 'write `prefix` or `prefixList`, not both');
-    if (set?.metric && set.med) report.error(at('set'), '`med` is another name for `metric`; write only one');
+    if (set?.metric && set.med)
+      report.error(at('set'), '`med` is another name for `metric`. Write only one of them');
   }
 }
 

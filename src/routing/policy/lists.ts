@@ -1,6 +1,7 @@
 // Lists: the first entry that matches decides. What none matches is denied, as is all by a list that is not defined.
 import { covers, type Ipv4, isIpv4, lengthOf, maskOf, networkOf, type Prefix } from '../../wire/address.ts';
 import { type Community, formatCommunity } from '../../wire/bgp/community.ts';
+import { listEntriesAbout } from './list-index.ts';
 import { Pattern } from './pattern.ts';
 import { entriesOf, type ListKind, type Policy, type Verdict } from './policy.ts';
 import type { AccessListEntry, CommunityListEntry, Entry, PrefixListEntry, Wildcard } from './tables.ts';
@@ -39,19 +40,26 @@ function inPrefixEntry({ prefix, ge, le }: PrefixListEntry, route: Prefix): bool
 }
 
 export function checkAccessList(policy: Policy, name: string, route: Prefix): Verdict {
-  const entries = entriesOf(policy, 'access-list', name);
+  const entries = listEntriesAbout(route, entriesOf(policy, 'access-list', name));
   return decide('access-list', name, entries, (entry) => isFor(entry, route) && inAccessEntry(entry, route));
 }
 
 export function checkPrefixList(policy: Policy, name: string, route: Prefix): Verdict {
-  const entries = entriesOf(policy, 'prefix-list', name);
+  const entries = listEntriesAbout(route, entriesOf(policy, 'prefix-list', name));
   return decide('prefix-list', name, entries, (entry) => isFor(entry, route) && inPrefixEntry(entry, route));
 }
+
+/** Routes that have the same path mostly come together, so each list's latest verdict is kept. */
+const latestOnPath = new WeakMap<readonly Entry[], { path: string; verdict: Verdict }>();
 
 /** `path` is as routers print it. */
 export function checkAsPathList(policy: Policy, name: string, path: string): Verdict {
   const entries = entriesOf(policy, 'as-path list', name);
-  return decide('as-path list', name, entries, ({ pattern }) => Pattern.of(pattern).test(path));
+  const latest = entries && latestOnPath.get(entries);
+  if (latest?.path === path) return latest.verdict;
+  const verdict = decide('as-path list', name, entries, ({ pattern }) => Pattern.of(pattern).test(path));
+  if (entries) latestOnPath.set(entries, { path, verdict });
+  return verdict;
 }
 
 function foundIn(pattern: string, carried: readonly Community[]): boolean {

@@ -13,11 +13,14 @@ const BACK_REFERENCE = /^\\[1-9]$/;
 /** A whole AS number in dotted form, with or without its dot escaped. */
 const DOTTED_ASN = /(?<=^|[_^ (|])(\d+)\\?\.(\d+)(?=$|[_$ )|])/g;
 const MAX_LENGTH = 1000;
-const MAX_PATTERNS = 1000;
-const MAX_VERDICTS = 10_000;
+/** A route may meet every pattern in turn, so a cache that held fewer than a lab has would never be of use. */
+const MAX_PATTERNS = 50_000;
+/** Of all patterns together. */
+const MAX_VERDICTS = 1_000_000;
 
 let engine: typeof Re2 | undefined;
 const patterns = new Map<string, Pattern>();
+let verdictCount = 0;
 
 /** Paths are matched as plain numbers, here and on real routers. */
 export function withPlainAsns(source: string): string {
@@ -56,7 +59,7 @@ export class Pattern {
   test(text: string): boolean {
     let verdict = this.verdicts.get(text);
     if (verdict !== undefined) return verdict;
-    if (this.verdicts.size === MAX_VERDICTS) this.verdicts.clear();
+    if (++verdictCount % MAX_VERDICTS === 0) for (const { verdicts } of patterns.values()) verdicts.clear();
     this.verdicts.set(text, (verdict = this.expression.test(text)));
     return verdict;
   }

@@ -1,6 +1,7 @@
 // Lists and route maps as a daemon is given them: plain data, and only those that it uses.
 import type { Config, Table } from '../../feature/config.ts';
 import { cite } from '../../feature/reasoning.ts';
+import { groupBy } from '../../sim/group-by.ts';
 import {
   ACCESS_LISTS,
   type AccessListEntry,
@@ -48,17 +49,24 @@ export function entriesOf<Kind extends ListKind>(
   return policy.get(`${kind} ${name}`) as readonly Entries[Kind][] | undefined;
 }
 
+/** Each list as it was last read, by its first entry. */
+const latestLists = new WeakMap<Entry, readonly Entry[]>();
+
+/** A list that has not changed stays the same object. So comparing it is quick, and its index is kept. */
+function reused(entries: readonly Entry[]): readonly Entry[] {
+  const latest = latestLists.get(entries[0]);
+  if (latest?.length === entries.length && latest.every((entry, at) => entry === entries[at])) return latest;
+  latestLists.set(entries[0], entries);
+  return entries;
+}
+
 /** All of a node's lists and maps. */
 export function readPolicy(config: Config): Policy {
-  const policy = new Map<string, Entry[]>();
+  const policy = new Map<string, readonly Entry[]>();
   for (const [kind, table] of Object.entries<Table<Entry>>(TABLE_OF)) {
-    for (const entry of config.rows(table).values()) {
-      const key = `${kind} ${entry.name}`;
-      if (policy.has(key)) policy.get(key)!.push(entry);
-      else policy.set(key, [entry]);
-    }
+    for (const [name, entries] of groupBy(config.rows(table).values(), (entry) => entry.name))
+      policy.set(`${kind} ${name}`, reused(entries.sort((a, b) => a.seq - b.seq)));
   }
-  for (const entries of policy.values()) entries.sort((a, b) => a.seq - b.seq);
   return policy.size > 0 ? policy : NO_POLICY;
 }
 
@@ -79,8 +87,7 @@ export function referencesOf(entry: RouteMapEntry): Reference[] {
   ];
 }
 
-/** The part that these need, so that a change to any other part does not disturb their user. */
-export function partOf(policy: Policy, references: readonly Reference[]): Policy {
+function findPart(policy: Policy, references: readonly Reference[]): Policy {
   const part = new Map<string, readonly Entry[]>();
   const wanted = [...references];
   for (const [kind, name] of wanted) {
@@ -91,6 +98,19 @@ export function partOf(policy: Policy, references: readonly Reference[]): Policy
     if (kind === 'route-map') for (const entry of entries) wanted.push(...referencesOf(entry));
   }
   return part.size > 0 ? part : NO_POLICY;
+}
+
+/** Many neighbours may use the same lists. */
+const knownParts = new WeakMap<Policy, Map<string, Policy>>();
+
+/** The part that these need, so that a change to any other part does not disturb their user. */
+export function partOf(policy: Policy, references: readonly Reference[]): Policy {
+  if (policy === NO_POLICY) return NO_POLICY;
+  if (!knownParts.has(policy)) knownParts.set(policy, new Map());
+  const parts = knownParts.get(policy)!;
+  const key = JSON.stringify(references);
+  if (!parts.has(key)) parts.set(key, findPart(policy, references));
+  return parts.get(key)!;
 }
 
 /** What a list or a map said of a route, and which entry decided. */
@@ -110,7 +130,6 @@ export function describeVerdict({ kind, name, by }: Verdict): string {
   return title ?? `${kind} ${name} ${kind === 'route-map' ? `${action} ${seq}` : `seq ${seq} ${action}`}`;
 }
 
-/** The line of the entry that decided. */
 /** The line of the entry that decided, in brackets. If none matched, it is that of the last, where one would be added. */
 export function citeVerdict({ kind, name, by }: Verdict, config: Config): string {
   const table = TABLE_OF[kind] as Table<{ name: string; seq: number }>;

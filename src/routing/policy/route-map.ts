@@ -12,6 +12,7 @@ import { type AsPath, formatAsPath, replaceAsns } from '../../wire/bgp/as-path.t
 import type { Community } from '../../wire/bgp/community.ts';
 import type { Ipv6 } from '../../wire/ipv6-address.ts';
 import { sourceNamed } from '../source-names.ts';
+import { mapEntriesAbout } from './list-index.ts';
 import {
   checkAccessList,
   checkAsPathList,
@@ -19,7 +20,7 @@ import {
   checkPrefixList,
   withoutListed,
 } from './lists.ts';
-import { entriesOf, type Policy, type Verdict } from './policy.ts';
+import type { Policy, Verdict } from './policy.ts';
 import type { Amount, Matches, RouteMapEntry, Sets } from './tables.ts';
 
 const MAX_DEPTH = 10;
@@ -188,7 +189,7 @@ function follow(
     name,
     by,
   });
-  const entries = entriesOf(policy, 'route-map', name);
+  const entries = mapEntriesAbout(route.prefix, policy, name);
   if (!entries) return verdict(false, 'not defined');
   if (depth > MAX_DEPTH || budget.calls-- === 0) return verdict(false, 'endless calls');
   /** The entry last tried, if it matched. So a route that is sent on, and matches nothing more, is denied. */

@@ -12,6 +12,8 @@ export interface Form {
 interface Rest {
   readonly item: Word | Group;
   readonly next: Rest | undefined;
+  /** Kept once they are found, since the lines of a long file go the same few ways. */
+  openings?: readonly Opening[];
 }
 
 function prepend(sequence: Sequence, next: Rest | undefined): Rest | undefined {
@@ -21,9 +23,11 @@ function prepend(sequence: Sequence, next: Rest | undefined): Rest | undefined {
 /** A word that may come next, and what follows it. Undefined stands for the end of the line. */
 type Opening = { readonly word: Word; readonly next: Rest | undefined } | undefined;
 
-function openings(rest: Rest | undefined): Opening[] {
-  if (!rest) return [undefined];
-  const { item, next } = rest;
+function openings(rest: Rest | undefined): readonly Opening[] {
+  return rest ? (rest.openings ??= findOpenings(rest)) : [undefined];
+}
+
+function findOpenings({ item, next }: Rest): Opening[] {
   if ('token' in item) return [{ word: item, next }];
   const entered = item.choices.flatMap((choice) => {
     const others = item.several ? item.choices.filter((other) => other !== choice) : [];

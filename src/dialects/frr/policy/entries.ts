@@ -3,7 +3,8 @@ import { type Config, deleteRow, type Edit, setRow, type Table } from '../../../
 import { type Call, Refused } from '../../../feature/utility.ts';
 import { MAX_UINT32 } from '../../../routing/policy/fields.ts';
 import { type Action, type Entry, entryKey } from '../../../routing/policy/tables.ts';
-import { type Context, deleteRows } from '../part.ts';
+import { groupBy } from '../../../sim/group-by.ts';
+import type { Context } from '../part.ts';
 
 const STEP = 5;
 
@@ -29,54 +30,67 @@ function entriesIn<Row extends Entry>(config: Config, { table, ipv6 }: Holder<Ro
 
 /** The entries of each list, in order. */
 export function listsIn<Row extends Entry>(config: Config, kind: Holder<Row>): Map<string, Row[]> {
-  const lists = new Map<string, Row[]>();
-  for (const entry of entriesIn(config, kind).sort((a, b) => a.seq - b.seq)) {
-    if (lists.has(entry.name)) lists.get(entry.name)!.push(entry);
-    else lists.set(entry.name, [entry]);
-  }
+  const inOrder = entriesIn(config, kind).sort((a, b) => a.seq - b.seq);
+  const lists = groupBy(inOrder, ({ name }) => name);
   return new Map([...lists].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** What a new entry must know of the others, so that a long list is not searched for each of its lines. */
+/** What a line must know of one list, so that a long list is not searched for each of its lines. */
 class ListIndex<Row extends Entry> {
-  private readonly lastSeq = new Map<string, number>();
-  private readonly seqByText = new Map<string, number>();
+  readonly bySeq = new Map<number, Row>();
+  private readonly byText = new Map<string, Row[]>();
+  /** Undefined when it must be found again. */
+  private lastSeq: number | undefined = 0;
 
-  constructor(
-    private readonly kind: ListKind<Row>,
-    config: Config,
-  ) {
-    for (const entry of entriesIn(config, kind)) this.add(entry);
+  constructor(private readonly kind: ListKind<Row>) {}
+
+  get nextSeq(): number {
+    this.lastSeq ??= [...this.bySeq.keys()].reduce((last, seq) => Math.max(last, seq), 0);
+    return this.lastSeq + STEP;
   }
 
-  add(entry: Row, replaced?: Row): void {
-    if (replaced) this.seqByText.delete(this.textOf(replaced));
-    this.seqByText.set(this.textOf(entry), entry.seq);
-    this.lastSeq.set(entry.name, Math.max(entry.seq, this.lastSeq.get(entry.name) ?? 0));
+  add(entry: Row): void {
+    const replaced = this.bySeq.get(entry.seq);
+    if (replaced) this.remove(replaced);
+    this.bySeq.set(entry.seq, entry);
+    this.byText.set(this.textOf(entry), [...this.saying(entry), entry]);
+    if (this.lastSeq !== undefined) this.lastSeq = Math.max(entry.seq, this.lastSeq);
   }
 
-  nextSeq(name: string): number {
-    return (this.lastSeq.get(name) ?? 0) + STEP;
+  remove(entry: Row): void {
+    const others = this.saying(entry).filter((other) => other !== entry);
+    this.bySeq.delete(entry.seq);
+    this.byText.set(this.textOf(entry), others);
+    if (entry.seq === this.lastSeq) this.lastSeq = undefined;
   }
 
-  /** Of the entry that says the same. */
-  seqOf(entry: Row): number | undefined {
-    return this.seqByText.get(this.textOf(entry));
+  /** The entries that say the same as this one, whatever their numbers. */
+  saying(entry: Row): readonly Row[] {
+    return this.byText.get(this.textOf(entry)) ?? [];
   }
 
   private textOf(entry: Row): string {
-    return `${entry.name} ${entry.action} ${this.kind.condition(entry)}`;
+    return `${entry.action} ${this.kind.condition(entry)}`;
   }
 }
 
-/** An index lasts for one call, such as the loading of a file, or until an entry is removed. */
+/** By kind and by name. They last for one call, such as the loading of a file. */
 const indexes = new WeakMap<Call, Map<object, unknown>>();
 
-function indexOf<Row extends Entry>(kind: ListKind<Row>, { call, config }: Context): ListIndex<Row> {
+function indexOf<Row extends Entry>(
+  kind: ListKind<Row>,
+  name: string,
+  { call, config }: Context,
+): ListIndex<Row> {
   if (!indexes.has(call)) indexes.set(call, new Map());
   const ofCall = indexes.get(call)!;
-  if (!ofCall.has(kind)) ofCall.set(kind, new ListIndex(kind, config));
-  return ofCall.get(kind) as ListIndex<Row>;
+  const isFirst = !ofCall.has(kind);
+  if (isFirst) ofCall.set(kind, new Map());
+  const byName = ofCall.get(kind) as Map<string, ListIndex<Row>>;
+  const named = (each: string): ListIndex<Row> =>
+    byName.get(each) ?? byName.set(each, new ListIndex(kind)).get(each)!;
+  if (isFirst) for (const entry of entriesIn(config, kind)) named(entry.name).add(entry);
+  return named(name);
 }
 
 /** `condition` has the fields beyond the name, the number and the action. */
@@ -87,19 +101,19 @@ export function addEntry<Row extends Entry>(
   context: Context,
 ): Edit[] {
   const { table, ipv6 } = kind;
-  const index = indexOf(kind, context);
+  const index = indexOf(kind, String(name), context);
   const entry = {
     name: String(name),
-    seq: seq ?? index.nextSeq(String(name)),
+    seq: seq ?? index.nextSeq,
     action,
     ...(ipv6 && { ipv6 }),
     ...condition,
   } as Row;
   const fault = entry.seq > MAX_UINT32 ? 'no sequence number is left' : table.check?.(entry, context.config);
   if (fault !== undefined) throw new Refused(`% Configuration failed: ${fault}`);
-  if (index.seqOf(entry) !== undefined) return [];
+  if (index.saying(entry).length > 0) return [];
   const key = entryKey(entry);
-  index.add(entry, context.config.row(table, key));
+  index.add(entry);
   return [deleteRow(table, key), setRow(table, key, entry, context.origin)];
 }
 
@@ -110,12 +124,11 @@ export function removeEntries<Row extends Entry>(
   condition: Partial<Row>,
   context: Context,
 ): Edit[] {
-  const described = action && kind.condition({ name, action, ...condition } as Row);
-  const isMeant = (entry: Row): boolean =>
-    entry.name === String(name) &&
-    entry.ipv6 === kind.ipv6 &&
-    entry.seq === (seq ?? entry.seq) &&
-    (!action || (entry.action === action && kind.condition(entry) === described));
-  indexes.get(context.call)?.delete(kind);
-  return deleteRows(context.config, kind.table, isMeant);
+  const index = indexOf(kind, String(name), context);
+  const described = action && index.saying({ name, action, ...condition } as Row);
+  const numbered = seq === undefined ? undefined : [index.bySeq.get(seq) ?? []].flat();
+  const candidates = (described ?? numbered ?? [...index.bySeq.values()]) as readonly Row[];
+  const meant = candidates.filter((entry) => entry.seq === (seq ?? entry.seq));
+  for (const entry of meant) index.remove(entry);
+  return meant.map((entry) => deleteRow(kind.table, entryKey(entry)));
 }

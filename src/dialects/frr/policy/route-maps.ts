@@ -1,4 +1,4 @@
-import { type Config, type Edit, setRow } from '../../../feature/config.ts';
+import { type Config, deleteRow, type Edit, setRow } from '../../../feature/config.ts';
 import { type Entry, entryKey, ROUTE_MAPS, type RouteMapEntry } from '../../../routing/policy/tables.ts';
 import { CONFIG } from '../modes.ts';
 import {
@@ -25,8 +25,9 @@ function openEntry({ name, action, seq }: Entry, { config, origin }: Context): E
     : [setRow(ROUTE_MAPS, key, { name, action, seq }, origin)];
 }
 
-function removeEntries({ name, seq }: Partial<Entry>, { config }: Context): Edit[] {
-  return deleteRows(config, ROUTE_MAPS, (entry) => entry.name === name && entry.seq === (seq ?? entry.seq));
+function removeEntries({ name, seq }: { name: string; seq?: number }, { config }: Context): Edit[] {
+  if (seq !== undefined) return [deleteRow(ROUTE_MAPS, entryKey({ name, seq }))];
+  return deleteRows(config, ROUTE_MAPS, (entry) => entry.name === name);
 }
 
 export function routeMapCommands(): Command[] {
