@@ -9,6 +9,8 @@ const BENCHES: Record<string, () => Promise<{ bench: Bench }>> = {
   ospf: () => import('./ospf.ts'),
   rip: () => import('./rip.ts'),
   bgp: () => import('./bgp.ts'),
+  internet: () => import('./internet.ts'),
+  frr: () => import('./frr.ts'),
   why: () => import('./why.ts'),
   dash: () => import('./dash.ts'),
   topology: () => import('./topology.ts'),

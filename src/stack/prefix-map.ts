@@ -17,6 +17,8 @@ import { Ipv6PrefixMap } from './ipv6-prefix-map.ts';
 const EMPTY = -1;
 const NO_ADDRESS = -1;
 const FIRST_CAPACITY = 8;
+/** From this capacity on, a table fills further before it grows, since its memory matters more than a probe does. */
+const LARGE_CAPACITY = 2048;
 
 /**
  * A map from prefixes to values, with longest-prefix matching. For IPv4 it is a hash table with linear probing, at
@@ -56,7 +58,8 @@ export class PrefixMap<Value, Key extends Prefix = Prefix> {
     if (this.prefixes[slot] === prefix) return;
     this.prefixes[slot] = prefix;
     this.count(lengthOf(prefix), 1);
-    if (4 * this.used > 3 * this.prefixes.length) this.grow();
+    const capacity = this.prefixes.length;
+    if (this.used > capacity * (capacity < LARGE_CAPACITY ? 0.75 : 0.85)) this.grow();
   }
 
   delete(prefix: Prefix): void {

@@ -3,8 +3,18 @@ export type Decoded<T, Reason extends string = string> =
   | { ok: true; value: T }
   | { ok: false; reason: Reason };
 
+/**
+ * No literal, since V8 may judge from a few objects of a literal that they last. It then makes all later ones in its
+ * old generation, where each would keep a decoded packet alive until the next full collection.
+ */
+class Success<T> {
+  readonly ok = true;
+
+  constructor(readonly value: T) {}
+}
+
 export function decoded<T>(value: T): { ok: true; value: T } {
-  return { ok: true, value };
+  return new Success(value);
 }
 
 export function malformed<Reason extends string>(reason: Reason): { ok: false; reason: Reason } {

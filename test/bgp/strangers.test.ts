@@ -36,6 +36,17 @@ test('passes on an unknown transitive attribute as Partial, drops a non-transiti
   expect(other.heard(2)).toEqual([`0000 0027 ${attributes} 0814`.replaceAll(' ', '')]);
 });
 
+test.each([18, 19, 20, 61])('reads messages that arrive in pieces of %i bytes', async (size) => {
+  const { lab, old } = await start();
+  const updates = ['08 14', '08 15', '08 16'].flatMap((route) => [update(FROM_OLD, route), KEEPALIVE]);
+  const stream = Buffer.concat([OLD_OPEN, KEEPALIVE, ...updates]);
+  for (let at = 0; at < stream.length; at += size) {
+    old.send(stream.subarray(at, at + size));
+    await lab.run('wait 5ms');
+  }
+  expect(Object.keys(bestPaths(lab, 'r'))).toEqual(['20.0.0.0/8', '21.0.0.0/8', '22.0.0.0/8']);
+});
+
 test('reads messages that arrive a byte at a time, and answers a ROUTE-REFRESH', async () => {
   const { lab, old } = await start();
   await runOk(lab, ['r: set bgp networks 30.0.0.0/8']);

@@ -96,7 +96,7 @@ function describeRefused({ prefix, direction, neighbors, refusal }: Refused): st
 /** By a rule that the user wrote, or for want of one. */
 const ROUTE_FILTERED = event<Refused>('filtered', describeRefused);
 /** By BGP's own rules, which is routine. */
-const ROUTE_REFUSED = event<Refused>('refused', describeRefused, 'detail');
+export const ROUTE_REFUSED = event<Refused>('refused', describeRefused, 'detail');
 
 export function eventFor(refusal: Refusal): typeof ROUTE_REFUSED {
   return refusal.refused === 'rule' || refusal.refused === 'no-policy' ? ROUTE_FILTERED : ROUTE_REFUSED;

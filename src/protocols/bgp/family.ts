@@ -40,11 +40,12 @@ export class AddressFamily {
   get pending(): string | undefined {
     const { lastChanged } = this.rib;
     if (this.advertiser.pending) {
-      if (!lastChanged) return 'BGP updates are waiting to be sent';
-      const prefix = formatPrefix(lastChanged.prefix);
-      return lastChanged.changes < FLAPPING
+      if (lastChanged === undefined) return 'BGP updates are waiting to be sent';
+      const prefix = formatPrefix(lastChanged);
+      const { changes } = this.rib.destinations.get(lastChanged)!;
+      return changes < FLAPPING
         ? `BGP updates for ${prefix} are waiting to be sent`
-        : `${prefix} keeps flapping: its best BGP path has changed ${lastChanged.changes} times`;
+        : `${prefix} keeps flapping: its best BGP path has changed ${changes} times`;
     }
     const isFollowing = this.rib.pending || this.gateways.pending || this.origins.pending;
     return isFollowing ? 'BGP is following a change of routes' : undefined;

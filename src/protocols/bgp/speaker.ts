@@ -9,6 +9,7 @@
 //   advertiser.ts, update-group.ts, batch.ts   when, what and how the neighbours are told
 import type { Daemon, DaemonContext, Protocol } from '../../feature/feature.ts';
 import type { World } from '../../feature/world.ts';
+import { groupBy } from '../../sim/group-by.ts';
 import type { Random } from '../../sim/random.ts';
 import type { Scope } from '../../sim/scope.ts';
 import type { Nanos } from '../../sim/time.ts';
@@ -60,6 +61,7 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
   addresses: readonly Address[] = [];
   /** Its settings, with the router ID filled in. */
   config: BgpConfig;
+  private byAddress: ReadonlyMap<Address, readonly Session[]> = new Map();
   private lastStranger = '';
 
   constructor(
@@ -112,12 +114,13 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
     const config = { ...settings, routerId: this.chooseRouterId() };
     const renamed = config.asn !== before.asn || config.routerId !== before.routerId;
     const wanted = new Set(config.neighbors.map(identityOf));
+    const listed = new Set(config.neighbors.map((each) => each.config.name));
     const kept = new Map<string, Session>();
     for (const session of this.sessions) {
       const identity = identityOf(session.peering);
-      const listed = config.neighbors.some((each) => each.config.name === session.config.name);
+      const fault = listed.has(session.config.name) ? 'configuration-change' : 'peer-deconfigured';
       if (!renamed && wanted.has(identity)) kept.set(identity, session);
-      else session.stop({ cause: 'sent', fault: listed ? 'configuration-change' : 'peer-deconfigured' });
+      else session.stop({ cause: 'sent', fault });
     }
     this.config = config;
     for (const family of this.families) family.configure();
@@ -139,6 +142,7 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
   placeSessions(): void {
     const ordered = this.sessions.toSorted((a, b) => compareAddresses(a.config.address, b.config.address));
     for (const [place, session] of ordered.entries()) session.place = place;
+    this.byAddress = groupBy(ordered, ({ config }) => config.address);
     this.addresses = ordered.map(({ config }) => config.address);
     for (const family of this.families) family.followOrder();
   }
@@ -181,7 +185,7 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
 
   /** `zone` is the link of a link-local address. */
   private sessionWith(address: Address, zone?: Device): Session | undefined {
-    return this.sessions.find(({ config, iface }) => config.address === address && (!zone || iface === zone));
+    return this.byAddress.get(address)?.find(({ iface }) => !zone || iface === zone);
   }
 
   /** Over one hop the TTL of an answer cannot matter. */

@@ -106,7 +106,44 @@ export type DraftAttributes = { -readonly [Key in keyof Attributes]: Attributes[
 
 export const NONE: readonly never[] = [];
 
-export const BARE_ATTRIBUTES: Attributes = {
+/** A copy to change. Most are dropped at once and a few are kept, so it is no literal: see `Success` in bytes.ts. */
+class Draft implements DraftAttributes {
+  origin;
+  asPath;
+  confedPath;
+  med;
+  localPref;
+  atomicAggregate;
+  aggregator;
+  communities;
+  originatorId;
+  clusterList;
+  onlyToCustomer;
+  unknown;
+  marks;
+
+  constructor(from: Attributes) {
+    this.origin = from.origin;
+    this.asPath = from.asPath;
+    this.confedPath = from.confedPath;
+    this.med = from.med;
+    this.localPref = from.localPref;
+    this.atomicAggregate = from.atomicAggregate;
+    this.aggregator = from.aggregator;
+    this.communities = from.communities;
+    this.originatorId = from.originatorId;
+    this.clusterList = from.clusterList;
+    this.onlyToCustomer = from.onlyToCustomer;
+    this.unknown = from.unknown;
+    this.marks = from.marks;
+  }
+}
+
+export function draftOf(from: Attributes): DraftAttributes {
+  return new Draft(from);
+}
+
+export const BARE_ATTRIBUTES: Attributes = draftOf({
   origin: ORIGIN_IGP,
   asPath: NONE,
   confedPath: NONE,
@@ -120,26 +157,7 @@ export const BARE_ATTRIBUTES: Attributes = {
   onlyToCustomer: undefined,
   unknown: NONE,
   marks: undefined,
-};
-
-/** A copy to change. A spread would be slower, and give the copies many hidden classes. */
-export function draftOf(from: Attributes): DraftAttributes {
-  return {
-    origin: from.origin,
-    asPath: from.asPath,
-    confedPath: from.confedPath,
-    med: from.med,
-    localPref: from.localPref,
-    atomicAggregate: from.atomicAggregate,
-    aggregator: from.aggregator,
-    communities: from.communities,
-    originatorId: from.originatorId,
-    clusterList: from.clusterList,
-    onlyToCustomer: from.onlyToCustomer,
-    unknown: from.unknown,
-    marks: from.marks,
-  };
-}
+});
 
 function put(bytes: number[], type: number, value: readonly number[]): void {
   const flags = categoryOf(type) ?? OPTIONAL | TRANSITIVE | PARTIAL;

@@ -38,6 +38,10 @@ export function messageType(message: Uint8Array): number {
   return message[TYPE_AT];
 }
 
+export function messageLength(message: Uint8Array): number {
+  return read16(message, LENGTH_AT);
+}
+
 /** The length of the message that starts at `offset`, where a whole header must be. */
 export function decodeHeader(stream: Uint8Array, offset: number): Parsed<number> {
   for (let at = offset; at < offset + MARKER_LENGTH; at++) {

@@ -25,12 +25,15 @@ export function decodePrefixes(
   family: Family,
 ): readonly Prefix[] | undefined {
   if (start === end) return NONE;
-  const prefixes: Prefix[] = [];
+  let prefixes: Prefix[] | undefined;
   for (let at = start; at < end;) {
     const length = bytes[at++];
     const next = at + ((length + 7) >> 3);
     if (length > (family === 4 ? 32 : 128) || next > end) return undefined;
-    prefixes.push(family === 4 ? readIpv4Prefix(bytes, at, length) : readIpv6Prefix(bytes, at, length));
+    const prefix = family === 4 ? readIpv4Prefix(bytes, at, length) : readIpv6Prefix(bytes, at, length);
+    // Most lists have one, and a push would make room for seventeen.
+    if (prefixes) prefixes.push(prefix);
+    else prefixes = [prefix];
     at = next;
   }
   return prefixes;

@@ -116,10 +116,11 @@ function pathLines(path: AcceptedPath, family: AddressFamily, standing: readonly
   ];
 }
 
-function audienceLines({ speaker, version }: AddressFamily, { prefix }: Destination): string[] {
-  const told = speaker.sessions.filter((session) =>
-    session.exchange(version)?.adverts.some(([each]) => each === prefix),
-  );
+function audienceLines({ speaker, version, advertiser }: AddressFamily, { prefix }: Destination): string[] {
+  const told = speaker.sessions.filter((session) => {
+    const exchange = session.exchange(version);
+    return exchange && advertiser.hasTold(exchange, prefix);
+  });
   if (told.length === 0) return ['  Not advertised to any peer'];
   return [
     '  Advertised to non peer-group peers:',

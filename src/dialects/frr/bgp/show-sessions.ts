@@ -64,7 +64,7 @@ function prefixCounts(exchange: Exchange): (string | number)[] {
   if (!exchange.open) return ['NoNeg', 'NoNeg'];
   return [
     config.needsPolicy && !config.inbound ? '(Policy)' : accepted,
-    config.needsPolicy && !config.outbound ? '(Policy)' : exchange.adverts.length,
+    config.needsPolicy && !config.outbound ? '(Policy)' : exchange.advertCount,
   ];
 }
 

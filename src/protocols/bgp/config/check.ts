@@ -52,10 +52,10 @@ function ruleMistake(
   }
   if (set && action === 'reject') return '`set` has no effect in a rule that rejects';
   if (exporting && external && set?.localPref !== undefined) {
-    return 'local preference is not sent to another AS; set it on import';
+    return 'local preference is not sent to another AS. Set it on import';
   }
   if (set?.prepend && !(exporting && external)) {
-    return "prepending anywhere but on export to another AS makes this AS's other routers drop the route as a loop";
+    return 'this `prepend` makes the other routers of this AS drop the route as a loop. Prepend only on export to another AS';
   }
   return undefined;
 }
@@ -68,8 +68,11 @@ function peeringMistakes(node: NodePlan, other: NodePlan, settings: NeighborSett
   const { relation, reflectorClient } = settings;
   const remoteAsn = inherited(ours, settings, 'remoteAsn');
   const external = theirs.asn !== ours.asn;
-  const keys = [node.name, ...addressesOf(node).map(formatAddress)];
-  const back = keys.map((key) => theirs.neighbors.get(key)).find(Boolean);
+  const back =
+    theirs.neighbors.get(node.name) ??
+    addressesOf(node)
+      .map((address) => theirs.neighbors.get(formatAddress(address)))
+      .find(Boolean);
   const claimed = (back && inherited(theirs, back, 'localAsn')) ?? asnSeenBy(node, other);
   const expected = remoteAsn ?? asnSeenBy(node, other);
   const mistakes: [Path, string][] = [];
@@ -168,7 +171,10 @@ function checkOptions(
     if (settings[`routeMap${way}`])
       report.error([...path, list], `write \`${list}\` or \`routeMap${way}\`, not both`);
     else if (ROUTE_MAPS_SETTING.of(node)?.has(made))
-      report.error([...path, list], `these rules become the route map ${made}, which \`routeMaps\` has too`);
+      report.error(
+        [...path, list],
+        `these rules become a route map called ${made}, but \`routeMaps\` already has one of that name. Rename that one`,
+      );
   }
   if (defaultOriginate)
     checkReference(

@@ -27,14 +27,16 @@ function isReflected({ from }: AcceptedPath, to: NeighborConfig): boolean {
   return from !== undefined && isInternal(to) && isInternal(from.config);
 }
 
+/** What came from a peer or a provider goes to customers only. */
+export function isValley(to: NeighborConfig, path: AcceptedPath): boolean {
+  return to.external && to.relation !== 'customer' && upstreamOf(path) !== undefined;
+}
+
 /** The reasons to keep a path from a neighbour that no route map can override. */
 function withhold(self: BgpConfig, to: NeighborConfig, path: AcceptedPath): Refusal | undefined {
   const from = path.from?.config;
   const { asPath, confedPath, communities } = path.attributes;
-  const upstream = upstreamOf(path);
-  if (to.external && to.relation !== 'customer' && upstream !== undefined) {
-    return { refused: 'valley', upstream, from: from! };
-  }
+  if (isValley(to, path)) return { refused: 'valley', upstream: upstreamOf(path)!, from: from! };
   // RFC 4271 §9.2 and RFC 4456 §6.
   if (isReflected(path, to)) {
     if (!from!.reflectorClient && !to.reflectorClient) return { refused: 'ibgp', from: from!.name };

@@ -29,7 +29,7 @@ export function describeRefusal(refusal: Refusal): string {
     case 'rule':
       return `filtered by ${describeVerdict(refusal.verdict)}`;
     case 'no-policy':
-      return `eBGP needs a policy (RFC 8212), and this neighbour has no ${refusal.way} route map or list; add one, or \`no bgp ebgp-requires-policy\``;
+      return `eBGP needs a policy (RFC 8212), and this neighbour has no ${refusal.way} route map or list. Add one, or write \`no bgp ebgp-requires-policy\``;
     case 'as-loop':
       return `its AS path (${refusal.asPath}) already holds AS ${refusal.asn}`;
     case 'reflection-loop':

@@ -1,7 +1,8 @@
 // Aggregates (RFC 4271 §9.2.2.2): each exists while a more specific path does.
-import { covers, type Prefix } from '../../../wire/address.ts';
+import { PrefixMap } from '../../../stack/prefix-map.ts';
+import { lengthOf, networkOf, type Prefix } from '../../../wire/address.ts';
 import type { AsPath } from '../../../wire/bgp/as-path.ts';
-import type { Attributes } from '../../../wire/bgp/attributes.ts';
+import { type Attributes, NONE } from '../../../wire/bgp/attributes.ts';
 import type { Aggregate } from '../config/config.ts';
 import { adopt, checkMap, subjectOf } from '../policy/filters.ts';
 import type { AddressFamily } from '../family.ts';
@@ -29,6 +30,7 @@ function mergedPath(paths: readonly AsPath[]): AsPath {
 export class Aggregates {
   /** Those that exist. */
   readonly active = new Map<Prefix, Attributes>();
+  private configured: PrefixMap<Aggregate> | undefined = undefined;
   private readonly doubtful = new Set<Prefix>();
 
   constructor(
@@ -39,13 +41,16 @@ export class Aggregates {
   configure(): void {
     const { config, advertiser } = this.family;
     for (const prefix of this.active.keys()) this.doubtful.add(prefix);
-    for (const { prefix } of config.aggregates) this.doubtful.add(prefix);
+    this.configured = undefined;
+    for (const aggregate of config.aggregates) {
+      (this.configured ??= new PrefixMap()).set(aggregate.prefix, aggregate);
+      this.doubtful.add(aggregate.prefix);
+    }
     if (this.doubtful.size > 0) advertiser.scheduleRound();
   }
 
   pathsChanged(prefix: Prefix): void {
-    for (const { prefix: aggregate } of this.family.config.aggregates) {
-      if (aggregate === prefix || !covers(aggregate, prefix)) continue;
+    for (const { prefix: aggregate } of this.above(prefix)) {
       this.doubtful.add(aggregate);
       this.family.advertiser.scheduleRound();
     }
@@ -53,26 +58,19 @@ export class Aggregates {
 
   /** Once before each round of updates, as it looks through the whole table. */
   review(): void {
-    const { config, advertiser } = this.family;
-    for (const prefix of this.doubtful) {
-      this.doubtful.delete(prefix);
-      const aggregate = config.aggregates.find((each) => each.prefix === prefix);
-      const attributes = aggregate && this.attributesOf(aggregate);
-      // Its parts may have stayed as they were, and yet be sent or held back from now on.
-      const isConditional = aggregate?.matchingMedOnly ?? aggregate?.routeMap;
-      if (isConditional && this.active.has(prefix) !== Boolean(attributes)) advertiser.outdate();
-      if (attributes) this.active.set(prefix, attributes);
-      else this.active.delete(prefix);
-      this.changed(prefix);
+    while (this.doubtful.size > 0) {
+      for (const [prefix, parts] of this.partsOfDoubtful()) {
+        this.doubtful.delete(prefix);
+        this.renew(prefix, parts);
+      }
     }
   }
 
   /** The aggregate that is sent in place of a path, if one is. */
   suppressorOf(prefix: Prefix, path: AcceptedPath): Prefix | undefined {
     const { config } = this.family;
-    for (const { prefix: aggregate, summaryOnly, suppressMap } of config.aggregates) {
-      const isPart = aggregate !== prefix && covers(aggregate, prefix) && !isOwnAggregate(path);
-      if (!isPart || !this.active.has(aggregate)) continue;
+    for (const { prefix: aggregate, summaryOnly, suppressMap } of this.above(prefix)) {
+      if (isOwnAggregate(path) || !this.active.has(aggregate)) continue;
       if (summaryOnly) return aggregate;
       if (
         suppressMap &&
@@ -83,25 +81,45 @@ export class Aggregates {
     return undefined;
   }
 
-  private partsOf(aggregate: Prefix): Attributes[] {
-    const parts: Attributes[] = [];
+  /** The aggregates that a prefix is a part of, the longest first. */
+  private above(prefix: Prefix): readonly Aggregate[] {
+    const { configured } = this;
+    if (!configured) return NONE;
+    return configured
+      .matches(networkOf(prefix))
+      .filter((aggregate) => lengthOf(aggregate) < lengthOf(prefix))
+      .map((aggregate) => configured.get(aggregate)!);
+  }
+
+  private partsOfDoubtful(): Map<Prefix, Attributes[]> {
+    const parts = new Map(Array.from(this.doubtful, (prefix) => [prefix, [] as Attributes[]]));
     this.family.rib.destinations.forEach((destination, prefix) => {
-      if (prefix === aggregate || !covers(aggregate, prefix)) return;
-      for (const path of destination.candidates()) if (!isOwnAggregate(path)) parts.push(path.attributes);
+      for (const aggregate of this.above(prefix)) {
+        const found = parts.get(aggregate.prefix);
+        if (!found) continue;
+        for (const path of destination.candidates()) if (!isOwnAggregate(path)) found.push(path.attributes);
+      }
     });
     return parts;
   }
 
+  private renew(prefix: Prefix, parts: readonly Attributes[]): void {
+    const aggregate = this.configured?.get(prefix);
+    const attributes = aggregate && this.attributesOf(aggregate, parts);
+    // Its parts may have stayed as they were, and yet be sent or held back from now on.
+    const isConditional = aggregate?.matchingMedOnly ?? aggregate?.routeMap;
+    if (isConditional && this.active.has(prefix) !== Boolean(attributes)) this.family.advertiser.outdate();
+    if (attributes) this.active.set(prefix, attributes);
+    else this.active.delete(prefix);
+    this.changed(prefix);
+  }
+
   /** It has the worst origin of its parts, and either their ASes or a note that those were dropped. */
-  private attributesOf({
-    prefix,
-    asSet,
-    origin,
-    matchingMedOnly,
-    routeMap,
-  }: Aggregate): Attributes | undefined {
+  private attributesOf(
+    { prefix, asSet, origin, matchingMedOnly, routeMap }: Aggregate,
+    parts: readonly Attributes[],
+  ): Attributes | undefined {
     const { config } = this.family;
-    const parts = this.partsOf(prefix);
     if (parts.length === 0) return undefined;
     if (matchingMedOnly && parts.some(({ med = 0 }) => med !== (parts[0].med ?? 0))) return undefined;
     const draft = ownDraft(config);

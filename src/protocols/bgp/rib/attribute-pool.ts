@@ -4,7 +4,7 @@ import type { AsPath } from '../../../wire/bgp/as-path.ts';
 import type { Attributes, UnknownAttribute } from '../../../wire/bgp/attributes.ts';
 
 /** Past this the pool starts afresh, which costs some sharing and nothing else. */
-const MAX_ENTRIES = 500_000;
+const MAX_ENTRIES = 4_000_000;
 
 function sameItems(a: AsPath, b: AsPath): boolean {
   if (a === b) return true;

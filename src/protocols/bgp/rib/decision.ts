@@ -145,50 +145,53 @@ export function describeDefeat({ step, rank, winningRank }: Omit<Defeat, 'path'>
   return `${step.name}: ${step.show(rank)} against ${step.show(winningRank)}`;
 }
 
-function keepLowest(paths: AcceptedPath[], step: DecisionStep, defeats?: Defeat[]): AcceptedPath[] {
+function lowestByGroup(
+  paths: readonly AcceptedPath[],
+  count: number,
+  step: DecisionStep,
+): Map<number, number> {
+  const lowest = new Map<number, number>();
+  for (const path of paths.slice(0, count)) {
+    const group = step.groupOf!(path);
+    lowest.set(group, Math.min(step.rank(path), lowest.get(group) ?? Infinity));
+  }
+  return lowest;
+}
+
+/** Of the first `count` paths, those that pass the step move to the front. Returns how many they are. */
+function keepLowest(paths: AcceptedPath[], count: number, step: DecisionStep, defeats?: Defeat[]): number {
   let lowest = step.rank(paths[0]);
   let tied = true;
-  for (let index = 1; index < paths.length; index++) {
+  for (let index = 1; index < count; index++) {
     const rank = step.rank(paths[index]);
     if (rank !== lowest) tied = false;
     if (rank < lowest) lowest = rank;
   }
-  if (tied) return paths;
-  if (!step.groupOf) return survivors(paths, step, () => lowest, defeats);
-  const lowestOfGroup = new Map<number, number>();
-  for (const path of paths) {
-    const group = step.groupOf(path);
-    lowestOfGroup.set(group, Math.min(step.rank(path), lowestOfGroup.get(group) ?? Infinity));
-  }
-  return survivors(paths, step, (path) => lowestOfGroup.get(step.groupOf!(path))!, defeats);
-}
-
-function survivors(
-  paths: AcceptedPath[],
-  step: DecisionStep,
-  rankToMeet: (path: AcceptedPath) => number,
-  defeats?: Defeat[],
-): AcceptedPath[] {
-  return paths.filter((path) => {
+  if (tied) return count;
+  const lowestOfGroup = step.groupOf && lowestByGroup(paths, count, step);
+  let kept = 0;
+  for (let index = 0; index < count; index++) {
+    const path = paths[index];
     const rank = step.rank(path);
-    const winningRank = rankToMeet(path);
-    if (rank !== winningRank) defeats?.push({ path, step, rank, winningRank });
-    return rank === winningRank;
-  });
+    const winningRank = lowestOfGroup?.get(step.groupOf!(path)) ?? lowest;
+    if (rank === winningRank) paths[kept++] = path;
+    else defeats?.push({ path, step, rank, winningRank });
+  }
+  return kept;
 }
 
-/** If given, `defeats` is told how each of the others lost. */
+/** It overwrites `candidates`. If given, `defeats` is told how each of the others lost. */
 export function chooseBest(
   steps: readonly DecisionStep[],
   candidates: AcceptedPath[],
   defeats?: Defeat[],
 ): AcceptedPath | undefined {
-  let paths = candidates;
+  let count = candidates.length;
   for (const step of steps) {
-    if (paths.length <= 1) break;
-    paths = keepLowest(paths, step, defeats);
+    if (count <= 1) break;
+    count = keepLowest(candidates, count, step, defeats);
   }
-  return paths.at(0);
+  return candidates[0];
 }
 
 /** The better of two, if a step before MED decides. Those steps order all paths, so no third one can matter. */

@@ -27,6 +27,9 @@ export interface Peer {
 
 /** One way to a prefix: an entry of an Adj-RIB-In, or the router's own. */
 export class Path {
+  /** The destination's next path. */
+  next: Path | undefined = undefined;
+
   constructor(
     /** Undefined for the router's own. */
     readonly from: Peer | undefined,
@@ -36,8 +39,6 @@ export class Path {
     public attributes: Attributes | undefined,
     /** Its NEXT_HOP, or the one that the import policy set. */
     public gateway: Gateway,
-    /** The destination's next path. A chain takes far less memory than an array for each destination. */
-    public next: Path | undefined,
   ) {}
 }
 
@@ -50,8 +51,6 @@ export class Destination {
   best: AcceptedPath | undefined = undefined;
   /** How often the best path has changed. */
   changes = 0;
-  /** Whether it waits for the next round of updates. */
-  queued = false;
 
   constructor(readonly prefix: Prefix) {}
 
@@ -59,6 +58,13 @@ export class Destination {
     let path = this.first;
     while (path && path.from !== peer) path = path.next;
     return path;
+  }
+
+  add(path: Path): void {
+    let last = this.first;
+    while (last?.next) last = last.next;
+    if (last) last.next = path;
+    else this.first = path;
   }
 
   remove(path: Path): void {

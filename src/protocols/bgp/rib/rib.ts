@@ -1,12 +1,12 @@
 // The Adj-RIBs-In and the Loc-RIB (RFC 4271 §3.2), kept together by prefix.
 import type { Timer } from '../../../sim/scope.ts';
-import { PrefixMap } from '../../../stack/prefix-map.ts';
 import type { Route } from '../../../stack/routes.ts';
 import type { Prefix } from '../../../wire/address.ts';
 import type { Attributes } from '../../../wire/bgp/attributes.ts';
 import type { NextHopField } from '../../../wire/bgp/next-hop.ts';
 import { sameAttributes } from './attribute-pool.ts';
 import { chooseBest, type Defeat, DISTANCE, equalPaths, plainlyBetter } from './decision.ts';
+import { Destinations } from './destinations.ts';
 import { BEST_CHANGED, eventFor, NEXT_HOP_UNREACHABLE, PATH_LOST, ROUTE_HEARD } from '../events.ts';
 import type { Gateway } from './gateways.ts';
 import {
@@ -37,9 +37,9 @@ function count({ from, attributes }: Path, change: 1 | -1): void {
 
 export class Rib {
   /** One stays when its last path has gone, and so remembers how often it has changed. */
-  readonly destinations = new PrefixMap<Destination, Prefix>();
-  lastChanged: Destination | undefined = undefined;
-  private uninstalled: Set<Destination> | undefined = undefined;
+  readonly destinations = new Destinations();
+  lastChanged: Prefix | undefined = undefined;
+  private uninstalled: Set<Prefix> | undefined = undefined;
   private installTimer: Timer | undefined = undefined;
 
   constructor(private readonly family: AddressFamily) {}
@@ -67,7 +67,7 @@ export class Rib {
   }
 
   withdrawAll(from: Peer): void {
-    this.destinations.forEach((destination) => this.drop(destination, from));
+    if (from.received > 0) this.destinations.forEach((destination) => this.drop(destination, from));
   }
 
   /** Puts every path through the import policy again, and chooses again. */
@@ -103,6 +103,8 @@ export class Rib {
    * of the routing table had it come first. So the order in which the two came does not matter.
    */
   choose(destination: Destination, defeats?: Defeat[]): AcceptedPath | undefined {
+    const { first, prefix } = destination;
+    if (first && !first.next) return isCandidate(first, prefix) ? first : undefined;
     const { config, decision } = this.family;
     const candidates = destination.candidates();
     const isContested = config.imports.length > 0 && candidates.length > 1;
@@ -110,7 +112,7 @@ export class Rib {
     const rank = own?.attributes.marks?.distance;
     if (!own || rank === undefined) return chooseBest(decision, candidates, defeats);
     const learned = candidates.filter(({ from }) => from);
-    const winningRank = this.distanceOf(chooseBest(decision, learned)!.from!.config.external);
+    const winningRank = this.distanceOf(chooseBest(decision, [...learned])!.from!.config.external);
     if (winningRank > rank) return chooseBest(decision, candidates, defeats);
     defeats?.push({ path: own, step: DISTANCE, rank, winningRank });
     return chooseBest(decision, learned, defeats);
@@ -141,8 +143,7 @@ export class Rib {
     attributes: Attributes | undefined,
     gateway: Gateway,
   ): void {
-    let destination = this.destinations.get(prefix);
-    if (!destination) this.destinations.set(prefix, (destination = new Destination(prefix)));
+    const destination = this.destinations.get(prefix) ?? new Destination(prefix);
     let path = destination.pathFrom(from);
     const isNew = !path;
     if (path) {
@@ -153,7 +154,8 @@ export class Rib {
       path.attributes = attributes;
       path.gateway = gateway;
     } else {
-      path = destination.first = new Path(from, received, attributes, gateway, destination.first);
+      path = new Path(from, received, attributes, gateway);
+      destination.add(path);
     }
     count(path, 1);
     this.noteIfUnreachable(destination, path);
@@ -168,7 +170,7 @@ export class Rib {
     this.decide(destination);
   }
 
-  /** `altered` is a path whose content has just changed. */
+  /** Chooses the best path, and saves the destination. `altered` is a path whose content has just changed. */
   private decide(destination: Destination, altered?: Path, isNew = false): void {
     const { config, decision, kernel, origins, advertiser } = this.family;
     const { prefix } = destination;
@@ -180,20 +182,18 @@ export class Rib {
       isNew && before && !defeats && config.imports.length === 0 && isCandidate(altered!, prefix);
     const best =
       (isDuel ? plainlyBetter(decision, before, altered) : undefined) ?? this.choose(destination, defeats);
-    const changed = best !== destination.best || (best !== undefined && best === altered);
-    for (const { path, ...defeat } of watched ? defeats! : []) {
-      if (path !== altered && path !== destination.best) continue;
-      kernel.emit(PATH_LOST, { prefix, from: path.from?.config.name ?? kernel.name, ...defeat });
-    }
+    const changed = best !== before || (best !== undefined && best === altered);
+    if (watched) this.noteDefeats(prefix, defeats!, [altered, before]);
     destination.best = best;
+    if (changed) destination.changes++;
+    this.destinations.save(destination);
     origins.aggregates.pathsChanged(prefix);
     // The commonest case by far: a path came, and lost.
     if (altered && !changed && !multipath) return;
-    if (config.installDelay > 0) this.installSoon(destination);
+    if (config.installDelay > 0) this.installSoon(prefix);
     else if (changed || best) this.install(destination, multipath ? defeats : undefined);
     if (!changed) return;
-    destination.changes++;
-    this.lastChanged = destination;
+    this.lastChanged = prefix;
     advertiser.enqueue(destination);
     if (kernel.sim.trace.wants(BEST_CHANGED)) {
       kernel.emit(BEST_CHANGED, { prefix, from: best?.from?.config.name, asPath: best?.attributes.asPath });
@@ -208,14 +208,15 @@ export class Rib {
     else kernel.routes.remove(prefix, 'bgp');
   }
 
-  private installSoon(destination: Destination): void {
+  private installSoon(prefix: Prefix): void {
     const { config, scope } = this.family;
-    (this.uninstalled ??= new Set()).add(destination);
+    (this.uninstalled ??= new Set()).add(prefix);
     this.installTimer ??= scope.timer('bgp routes', () => {
       for (const each of this.uninstalled!) {
+        const destination = this.destinations.get(each)!;
         const defeats: Defeat[] = [];
-        this.choose(each, defeats);
-        this.install(each, defeats);
+        this.choose(destination, defeats);
+        this.install(destination, defeats);
       }
       this.uninstalled = undefined;
     });
@@ -243,6 +244,14 @@ export class Rib {
     const { kernel } = this.family;
     if (!kernel.sim.trace.wants(ROUTE_HEARD)) return;
     kernel.emit(ROUTE_HEARD, { from: from.config.name, prefix, asPath: attributes?.asPath });
+  }
+
+  private noteDefeats(prefix: Prefix, defeats: readonly Defeat[], news: readonly (Path | undefined)[]): void {
+    const { kernel } = this.family;
+    for (const { path, ...defeat } of defeats) {
+      if (!news.includes(path)) continue;
+      kernel.emit(PATH_LOST, { prefix, from: path.from?.config.name ?? kernel.name, ...defeat });
+    }
   }
 
   private noteIfUnreachable({ prefix }: Destination, path: Path): void {

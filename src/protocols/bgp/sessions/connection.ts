@@ -13,6 +13,7 @@ import {
   encodeNotification,
   familyNumbered,
   KEEPALIVE,
+  messageLength,
   messageType,
   NOTIFICATION,
   OPEN,
@@ -134,20 +135,32 @@ export class Connection {
   }
 
   private receive(bytes: Uint8Array): void {
-    const stream = this.partial.length > 0 ? concatenate([this.partial, bytes]) : bytes;
+    const { session } = this;
+    const before = session.messagesReceived;
     let offset = 0;
-    while (offset + BGP_HEADER <= stream.length) {
+    // Only the message that was cut is put together, so that the others are read where they lie.
+    while (this.partial.length > 0 && offset < bytes.length) {
+      const { partial } = this;
+      const lacking = (partial.length < BGP_HEADER ? BGP_HEADER : messageLength(partial)) - partial.length;
+      this.readMessages(concatenate([partial, bytes.subarray(offset, (offset += lacking))]), 0);
+    }
+    if (offset < bytes.length) this.readMessages(bytes, offset);
+    if (this.state === 'Idle' || session.messagesReceived === before) return;
+    this.heardAt = session.speaker.scope.sim.now;
+    if (this.hold > 0) this.holdTimer.restart(this.hold);
+    else this.holdTimer.stop();
+  }
+
+  private readMessages(stream: Uint8Array, start: number): void {
+    let offset = start;
+    this.partial = NO_BYTES;
+    while (this.state !== 'Idle' && offset + BGP_HEADER <= stream.length) {
       const length = decodeHeader(stream, offset);
       if (!length.ok) return this.refuse(length);
       if (offset + length.value > stream.length) break;
       this.handle(stream.subarray(offset, (offset += length.value)));
-      if (this.state === 'Idle') return;
     }
-    this.partial = offset < stream.length ? stream.slice(offset) : NO_BYTES;
-    if (offset === 0) return;
-    this.heardAt = this.session.speaker.scope.sim.now;
-    if (this.hold > 0) this.holdTimer.restart(this.hold);
-    else this.holdTimer.stop();
+    if (this.state !== 'Idle' && offset < stream.length) this.partial = stream.slice(offset);
   }
 
   private handle(message: Uint8Array): void {

@@ -55,6 +55,10 @@ export class Exchange implements Peer {
     return this.family.advertiser.advertsTo(this);
   }
 
+  get advertCount(): number {
+    return this.family.advertiser.advertCountTo(this);
+  }
+
   start({ families, extendedNextHop }: Offer): void {
     const { version, advertiser } = this.family;
     this.open = families.includes(version);

@@ -62,11 +62,16 @@ function unusablePath(
   const owner = world.ownerOf(address);
   if (config.external) return cause(text);
   if (owner && processOf(owner.config)?.asn === speaker.config.asn)
-    return symptom(`${text}; the IGP must carry it`, { kind: 'route', node: here, address, shortest: 1 });
+    return symptom(`${text}. The IGP must carry a route to that next hop`, {
+      kind: 'route',
+      node: here,
+      address,
+      shortest: 1,
+    });
   const border = borderOf(from, prefix, world);
   const back = counterpartOf(session, border);
   return cause(
-    `${text}; the IGP must carry it, or the border router ${border.name} set nextHopSelf`,
+    `${text}. Either the IGP must carry a route to that next hop, or the border router ${border.name} must set nextHopSelf`,
     back && originOfRow(border.config, BGP_NEIGHBORS, back.config.key),
   );
 }
@@ -134,7 +139,7 @@ function blockageAt(
   // A path is not sent back to where it came from.
   if (best.from === sender) return undefined;
   const { limit } = sender.config.options;
-  const isFull = limit !== undefined && sender.adverts.length >= limit;
+  const isFull = limit !== undefined && sender.advertCount >= limit;
   const verdict = exportPath(sender.family, sender.config, prefix, best);
   const refusal = isRefusal(verdict) ? verdict : isFull && ({ refused: 'limit', limit } as const);
   if (!refusal) return `${name} has ${route}, but its update has not reached ${here} yet`;

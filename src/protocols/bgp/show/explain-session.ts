@@ -58,7 +58,7 @@ function mismatchOf(session: Session, back: Session): string | undefined {
   if (session.state === 'Idle' || back.state === 'Idle') return undefined;
   if (session.localAddress === back.config.address || back.localAddress === session.config.address)
     return undefined;
-  return `${here} calls from ${formatAddress(session.localAddress)}, but ${there} expects ${formatAddress(back.config.address)}; one of them needs an update source`;
+  return `${here} calls from ${formatAddress(session.localAddress)}, but ${there} expects ${formatAddress(back.config.address)}. One of them needs an update source`;
 }
 
 export function sessionDown(

@@ -42,7 +42,7 @@ function silenceOf(node: LiveNode, prefix: Prefix): string | undefined {
   const obstacle = node.daemon(BGP)?.family(familyOf(prefix)).origins.obstacleTo(prefix);
   if (!obstacle) return undefined;
   if (obstacle !== 'no-route') return `${name} does not announce ${route}: ${reasonFor(obstacle, node)}`;
-  return `${name} does not announce its network ${route}${cite(config.originOf(BGP_NETWORKS, route))}, as it has no route to exactly that prefix; add one, or \`no bgp network import-check\``;
+  return `${name} does not announce its network ${route}${cite(config.originOf(BGP_NETWORKS, route))}, as it has no route to exactly that prefix. Add one, or write \`no bgp network import-check\``;
 }
 
 /** The prefixes that hold the address and that some router has, or is set to announce; longest first. */

@@ -62,7 +62,9 @@ async function watchRounds({ world, args, scope }: LabContext): Promise<Round[]>
     // Wakes just before a beat, when all that was sent on the one before has been heard.
     await scope.sleep(untilNextRound(sim.now + 1));
     if (entries > MAX_ENTRIES) {
-      throw new StepError(`more than ${MAX_ENTRIES} entries were exchanged; watch one prefix with --prefix`);
+      throw new StepError(
+        `the routers exchanged more than ${MAX_ENTRIES} entries, which is too many to show. Watch one prefix with --prefix`,
+      );
     }
     if (heard.length === 0) continue;
     rounds.push({

@@ -255,7 +255,7 @@ export function summarize(speaker: Speaker, sessions: readonly Session[]): Sessi
       state: session.state,
       seconds: Math.floor((now - session.changedAt) / SECOND),
       ...tallies[index],
-      advertised: session.exchanges.reduce((sum, exchange) => sum + exchange.adverts.length, 0),
+      advertised: session.exchanges.reduce((sum, exchange) => sum + exchange.advertCount, 0),
       updatesIn: session.updatesReceived,
       updatesOut: session.updatesSent,
       reason: failure && describeFailure(failure),

@@ -1,7 +1,7 @@
 // The Update-Send process (RFC 4271 §9.2): when a speaker tells its neighbours, and in which groups.
 import type { Timer } from '../../../sim/scope.ts';
 import type { Nanos } from '../../../sim/time.ts';
-import type { Prefix } from '../../../wire/address.ts';
+import { compareAddresses, type Prefix } from '../../../wire/address.ts';
 import type { Advert } from './batch.ts';
 import type { Destination } from '../rib/path.ts';
 import type { Exchange } from '../sessions/exchange.ts';
@@ -17,7 +17,8 @@ export function untilNextRound(now: Nanos): Nanos {
 export class Advertiser {
   private readonly groups = new Map<string, UpdateGroup>();
   private readonly groupOf = new Map<Exchange, UpdateGroup>();
-  private changed: Destination[] = [];
+  /** For the next round. One may be listed several times. */
+  private changed: Prefix[] = [];
   private readonly roundTimer: Timer;
   private readonly mraiTimer: Timer;
 
@@ -32,10 +33,10 @@ export class Advertiser {
 
   /** The destination's best path has changed. */
   enqueue(destination: Destination): void {
-    if (destination.queued) return;
-    destination.queued = true;
-    this.changed.push(destination);
     this.scheduleRound();
+    for (const group of this.groups.values()) {
+      if (group.mayCareAbout(destination)) return void this.changed.push(destination.prefix);
+    }
   }
 
   scheduleRound(): void {
@@ -84,17 +85,32 @@ export class Advertiser {
     return this.groupOf.get(exchange)?.advertsTo(exchange) ?? [];
   }
 
+  advertCountTo(exchange: Exchange): number {
+    return this.groupOf.get(exchange)?.advertCountTo(exchange) ?? 0;
+  }
+
+  hasTold(exchange: Exchange, prefix: Prefix): boolean {
+    return this.groupOf.get(exchange)?.advertTo(exchange, prefix) !== undefined;
+  }
+
+  /** In order of address, so that what is sent does not depend on which refusals someone is watching. */
+  private takeChanged(): Destination[] {
+    const prefixes = this.changed.sort(compareAddresses);
+    this.changed = [];
+    return prefixes
+      .filter((prefix, index) => prefix !== prefixes[index + 1])
+      .map((prefix) => this.family.rib.destinations.get(prefix)!);
+  }
+
   private sendRound(): void {
     this.family.origins.aggregates.review();
-    const { changed } = this;
-    this.changed = [];
+    const changed = this.takeChanged();
     this.roundTimer.stop();
     let release = Infinity;
     for (const group of this.groups.values()) {
       group.sendRound(changed);
       release = Math.min(release, group.nextRelease);
     }
-    for (const destination of changed) destination.queued = false;
     if (release === Infinity) this.mraiTimer.stop();
     else this.mraiTimer.restart(release - this.family.scope.sim.now);
   }

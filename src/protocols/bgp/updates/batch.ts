@@ -13,7 +13,7 @@ import {
   writeNextHop,
 } from '../../../wire/bgp/next-hop.ts';
 import { encodeAnnouncements, encodeWithdrawals, type UpdateTemplate } from '../../../wire/bgp/update.ts';
-import { allocate } from '../../../wire/bytes.ts';
+import { NO_BYTES } from '../../../wire/bytes.ts';
 import { IPV6_ANY } from '../../../wire/ipv6-address.ts';
 import { isLinkScoped } from '../config/config.ts';
 import type { Peer } from '../rib/path.ts';
@@ -62,6 +62,14 @@ export function nextHopFor(to: Exchange, advert: Advert): NextHopField {
   return isIpv4(address) === isIpv4(config.address) && session.iface?.onLink(address) ? nextHop : own;
 }
 
+let scratch = NO_BYTES;
+
+/** Bytes that last until the next call. That is long enough, since TCP copies what it is given. */
+function borrow(length: number): Uint8Array {
+  if (scratch.length < length) scratch = new Uint8Array(2 * length);
+  return scratch.subarray(0, length);
+}
+
 export class Batch {
   private readonly byAttributes = new Map<Attributes, Bundle>();
   private bundles: Bundle[] | undefined = undefined;
@@ -99,7 +107,7 @@ export class Batch {
       length += bundle.length;
     }
     if (length === 0) return;
-    const stream = allocate(length);
+    const stream = borrow(length);
     let offset = 0;
     for (const bytes of withdrawals) {
       stream.set(bytes, offset);

@@ -1,10 +1,20 @@
 // Which sessions are told the same things, and so can share an update group.
-import type { RouteMapEntry } from '../../../routing/policy/tables.ts';
+import { createHash } from 'node:crypto';
+import type { Entry, RouteMapEntry } from '../../../routing/policy/tables.ts';
 import type { NamedMap } from '../config/config.ts';
 import type { Exchange } from '../sessions/exchange.ts';
 
 function entriesIn(map: NamedMap | undefined): RouteMapEntry[] {
-  return map ? [...map.policy.values()].flat() : [];
+  return [...(map?.policy ?? [])].flatMap(([key, entries]) => (key.startsWith('route-map ') ? entries : []));
+}
+
+const digests = new WeakMap<readonly Entry[], string>();
+
+/** Stands for a list in a key, since thousands of neighbours may share a list of thousands of entries. */
+function digestOf(list: readonly Entry[]): string {
+  if (!digests.has(list))
+    digests.set(list, createHash('sha256').update(JSON.stringify(list)).digest('base64'));
+  return digests.get(list)!;
 }
 
 export function groupKeyOf({ config, session, sendsIpv6Hops }: Exchange): string {
@@ -16,10 +26,11 @@ export function groupKeyOf({ config, session, sendsIpv6Hops }: Exchange): string
   };
   // A neighbour's rules become a map and lists that are named after it. Equal rules are equal all the same.
   const madeName = entries.at(0)?.title === undefined ? undefined : outbound?.routeMap?.name;
+  const isMade = (name: string): boolean => madeName !== undefined && name.startsWith(madeName);
   const plain = (_: string, value: unknown): unknown => {
-    if (value instanceof Map) return [...value.values()];
-    const isMade = madeName !== undefined && typeof value === 'string' && value.startsWith(madeName);
-    return isMade ? value.slice(madeName.length) : value;
+    if (value instanceof Map)
+      return Array.from(value.values(), (list: Entry[]) => (isMade(list[0].name) ? list : digestOf(list)));
+    return typeof value === 'string' && isMade(value) ? value.slice(madeName!.length) : value;
   };
   const key = [
     config.external,

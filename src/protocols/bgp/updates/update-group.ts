@@ -8,10 +8,10 @@ import { fitsInUpdate } from '../../../wire/bgp/update.ts';
 import { sameAttributes } from '../rib/attribute-pool.ts';
 import { type Advert, Batch } from './batch.ts';
 import type { NeighborConfig } from '../config/config.ts';
-import { eventFor } from '../events.ts';
+import { eventFor, ROUTE_REFUSED } from '../events.ts';
 import { Destination, type Peer } from '../rib/path.ts';
 import { defaultRouteFor } from '../policy/default-route.ts';
-import { exportedNextHop, exportPath } from '../policy/export.ts';
+import { exportedNextHop, exportPath, isValley } from '../policy/export.ts';
 import { isRefusal, type Refusal } from '../policy/refusal.ts';
 import type { Exchange } from '../sessions/exchange.ts';
 import type { AddressFamily } from '../family.ts';
@@ -74,15 +74,15 @@ export class UpdateGroup {
   private readonly newcomers = new Map<Exchange, readonly Prefix[]>();
   private readonly entries = new PrefixMap<Entry, Prefix>();
   /** Announcements that wait for their MRAI to end, each with its time. */
-  private readonly held = new Map<Destination, Nanos>();
+  private readonly held = new Map<Prefix, Nanos>();
+  /** How many adverts there are, in all and from each neighbour. They are counted when asked for. */
+  private tally: { all: number; bySource: Map<Peer | undefined, number> } | undefined = undefined;
   /** Whether every destination must be looked at again. */
   outdated = true;
   /** Stand for all the members. */
   private readonly style: NeighborConfig;
   private readonly asnSize: AsnSize;
   private readonly multiprotocol: boolean;
-  /** Stands for the default route that the group is given, while the RIB has none. */
-  private readonly unlistedDefault: Destination;
 
   constructor(
     private readonly family: AddressFamily,
@@ -92,7 +92,6 @@ export class UpdateGroup {
     this.style = founder.config;
     this.asnSize = founder.session.current!.asnSize;
     this.multiprotocol = founder.sendsIpv6Hops;
-    this.unlistedDefault = new Destination(defaultPrefixOf(family.version));
   }
 
   get empty(): boolean {
@@ -125,8 +124,33 @@ export class UpdateGroup {
     return adverts;
   }
 
+  advertCountTo(exchange: Exchange): number {
+    if (!this.members.has(exchange)) return 0;
+    if (!this.tally) {
+      const tally = (this.tally = { all: 0, bySource: new Map<Peer | undefined, number>() });
+      this.entries.forEach(({ advert }) => {
+        if (!advert) return;
+        tally.all++;
+        tally.bySource.set(advert.source, (tally.bySource.get(advert.source) ?? 0) + 1);
+      });
+    }
+    return this.tally.all - (this.tally.bySource.get(exchange) ?? 0);
+  }
+
+  /** What one member has been told of a prefix. */
+  advertTo(exchange: Exchange, prefix: Prefix): Advert | undefined {
+    const advert = this.members.has(exchange) ? this.entries.get(prefix)?.advert : undefined;
+    return advert?.source === exchange ? undefined : advert;
+  }
+
   prefixesToldTo(exchange: Exchange): readonly Prefix[] {
     return this.newcomers.get(exchange) ?? this.advertsTo(exchange).map(([prefix]) => prefix);
+  }
+
+  /** False for most routes of most ASes, which came from a provider and go to no other. */
+  mayCareAbout({ prefix, best }: Destination): boolean {
+    if (!best || !isValley(this.style, best)) return true;
+    return this.entries.get(prefix) !== undefined || this.family.kernel.sim.trace.wants(ROUTE_REFUSED);
   }
 
   sendRound(changed: readonly Destination[]): void {
@@ -134,18 +158,18 @@ export class UpdateGroup {
     const changes = new Changes(this.asnSize);
     const quietUntil = now + this.drawInterval();
     const review = (destination: Destination): void =>
-      this.offer(destination, this.advertFor(destination), changes, quietUntil);
+      this.offer(destination.prefix, this.advertFor(destination), changes, quietUntil);
     const { destinations } = this.family.rib;
     const { limit, defaultOriginate } = this.style.options;
     if (limit !== undefined) this.reviewLowest(limit, changes, quietUntil);
     else if (this.outdated) destinations.forEach(review);
     else for (const destination of changed) review(destination);
     this.outdated = false;
-    if (defaultOriginate) {
-      this.held.delete(this.unlistedDefault);
-      review(destinations.get(this.unlistedDefault.prefix) ?? this.unlistedDefault);
-    }
-    for (const [destination, time] of this.held) if (time <= now) review(destination);
+    // The group may be given a default route that the RIB does not have.
+    const reviewPrefix = (prefix: Prefix): void =>
+      review(destinations.get(prefix) ?? new Destination(prefix));
+    if (defaultOriginate) reviewPrefix(defaultPrefixOf(this.family.version));
+    for (const [prefix, time] of this.held) if (time <= now) reviewPrefix(prefix);
     for (const exchange of this.members) changes.sendTo(exchange);
     if (this.newcomers.size > 0) this.welcome();
   }
@@ -166,25 +190,20 @@ export class UpdateGroup {
       let advert = this.advertFor(destination);
       if (advert && room-- <= 0)
         advert = this.noteRefusal(prefix, { refused: 'limit', limit }, advert.source);
-      this.offer(destination, advert, changes, quietUntil);
+      this.offer(prefix, advert, changes, quietUntil);
     }
   }
 
-  private offer(
-    destination: Destination,
-    advert: Advert | undefined,
-    changes: Changes,
-    quietUntil: Nanos,
-  ): void {
-    const { prefix } = destination;
+  private offer(prefix: Prefix, advert: Advert | undefined, changes: Changes, quietUntil: Nanos): void {
     const entry = this.entries.get(prefix);
     const unchanged = sameAdvert(advert, entry?.advert);
     if (!unchanged && advert && entry && entry.quietUntil > this.family.scope.sim.now) {
-      this.held.set(destination, entry.quietUntil);
+      this.held.set(prefix, entry.quietUntil);
       return;
     }
-    if (this.held.size > 0) this.held.delete(destination);
+    if (this.held.size > 0) this.held.delete(prefix);
     if (unchanged) return;
+    this.tally = undefined;
     changes.add(prefix, advert, entry?.advert);
     if (!entry) return this.entries.set(prefix, { advert, quietUntil });
     entry.advert = advert;
@@ -218,12 +237,11 @@ export class UpdateGroup {
     const table = new Batch(this.asnSize);
     this.entries.forEach(({ advert }, prefix) => advert && table.announce(prefix, advert));
     for (const [exchange, told] of this.newcomers) {
-      const isStale = (prefix: Prefix): boolean => {
-        const advert = this.entries.get(prefix)?.advert;
-        return !advert || advert.source === exchange;
-      };
-      table.sendTo(exchange, told.filter(isStale));
       this.members.add(exchange);
+      table.sendTo(
+        exchange,
+        told.filter((prefix) => !this.advertTo(exchange, prefix)),
+      );
     }
     this.newcomers.clear();
   }
