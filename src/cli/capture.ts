@@ -1,16 +1,7 @@
-import {
-  closeSync,
-  constants,
-  fstatSync,
-  ftruncateSync,
-  openSync,
-  readSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, statSync, writeFileSync } from 'node:fs';
 import type { World } from '../feature/world.ts';
 import { captureFrames } from '../net/capture.ts';
-import { describeFileError } from '../text/files.ts';
+import { startsWith, withFile } from '../text/files.ts';
 import { refusal } from '../text/problem.ts';
 import { messageOf } from '../text/words.ts';
 import { sectionBlock } from '../wire/pcap/write.ts';
@@ -18,32 +9,16 @@ import { EXIT, printError } from './output.ts';
 
 const BUFFER_BYTES = 256 * 1024;
 
-function orRefuse<Result>(file: string, action: () => Result): Result {
-  try {
-    return action();
-  } catch (error) {
-    throw refusal(file, describeFileError(error));
-  }
-}
-
-/** The first block of a capture names the program that wrote it. */
-function isOwnCapture(descriptor: number): boolean {
-  const own = sectionBlock();
-  const start = Buffer.alloc(own.length);
-  readSync(descriptor, start, 0, start.length, 0);
-  return start.equals(own);
-}
-
-/** An earlier capture of hoplab's is replaced; any other file only by force. */
+/** An earlier capture of hoplab's, as its first block shows, is replaced. Any other file is replaced only by force. */
 function openCapture(file: string, force: boolean): number {
   if (file === '-')
     throw refusal('--pcap', 'standard output carries the results; give a file or a named pipe');
   // If it were open for reading too, a pipe would never learn that its reader has gone.
-  const isPipe = orRefuse(file, () => statSync(file, { throwIfNoEntry: false })?.isFIFO());
-  if (isPipe) return orRefuse(file, () => openSync(file, 'w'));
-  const descriptor = orRefuse(file, () => openSync(file, constants.O_RDWR | constants.O_CREAT));
+  const isPipe = withFile(file, () => statSync(file, { throwIfNoEntry: false })?.isFIFO());
+  if (isPipe) return withFile(file, () => openSync(file, 'w'));
+  const descriptor = withFile(file, () => openSync(file, constants.O_RDWR | constants.O_CREAT));
   if (fstatSync(descriptor).size === 0) return descriptor;
-  if (!force && !isOwnCapture(descriptor))
+  if (!force && !startsWith(file, sectionBlock()))
     throw refusal(
       file,
       'the file exists, and is not a capture of hoplab; choose another name, or add --force',
@@ -61,7 +36,7 @@ export function captureTo(file: string, world: World, force = false): void {
     const bytes = Buffer.concat(blocks);
     blocks = [];
     buffered = 0;
-    orRefuse(file, () => writeFileSync(descriptor, bytes));
+    withFile(file, () => writeFileSync(descriptor, bytes));
   };
   captureFrames(world.network, world.segments.values(), world.scope, (bytes) => {
     blocks.push(bytes);

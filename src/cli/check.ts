@@ -8,11 +8,11 @@ import { ISOLATION_LEVELS, ISOLATION_NAMES, isolationNamed } from '../check/isol
 import { type ModelName, MODELS } from '../check/model.ts';
 import { DEFAULT_BUDGET } from '../check/verdict.ts';
 import { integer, oneOf } from '../feature/fields.ts';
-import { MEBIBYTE, readBytes, writeNewFile } from '../text/files.ts';
+import { startsWith, withFile, writeNewFile } from '../text/files.ts';
 import { refusal } from '../text/problem.ts';
 import { noSuch } from '../text/words.ts';
 import { readBy } from './options.ts';
-import { EXIT, print, printJson } from './output.ts';
+import { EXIT_BY_VERDICT, print, printJson } from './output.ts';
 
 interface Options {
   readonly model: ModelName | Datatype;
@@ -27,13 +27,10 @@ interface Options {
 
 /** A verdict, and the ways to show it. */
 interface Report {
-  readonly judgement: { readonly verdict: keyof typeof STATUS };
+  readonly judgement: { readonly verdict: keyof typeof EXIT_BY_VERDICT };
   readonly text: string;
   readonly page: (title: string) => string;
 }
-
-const STATUS = { valid: EXIT.ok, invalid: EXIT.fellShort, unknown: EXIT.unknown };
-const MAX_PAGE_BYTES = 256 * MEBIBYTE;
 
 /** Whether the counterexample finds a 0 that it does not write. */
 function findsUnwrittenZero(counterexample: History): boolean {
@@ -101,11 +98,11 @@ async function check(file: string, options: Options): Promise<void> {
     : checkOperations(file, model, options));
   if (options.json) printJson(judgement);
   else print(text);
-  process.exitCode = STATUS[judgement.verdict];
+  process.exitCode = EXIT_BY_VERDICT[judgement.verdict];
 
   if (html === undefined) return;
   const { PAGE_START } = await import('../check/show/html.ts');
-  const isOurs = existsSync(html) && readBytes(html, MAX_PAGE_BYTES).indexOf(PAGE_START) === 0;
+  const isOurs = existsSync(html) && withFile(html, () => startsWith(html, PAGE_START));
   writeNewFile(html, page(basename(file)), isOurs || options.force);
 }
 

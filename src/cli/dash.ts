@@ -10,7 +10,7 @@ import { InputError } from '../text/problem.ts';
 import { bundledPath, bundledTopologies, describeBundled } from '../topology/bundled.ts';
 import { loadPlan, parsePlan } from '../topology/load.ts';
 import { listLabs } from './labs.ts';
-import { ALLOW_NATIVE, collect, featuresFor, FILE_HELP, readBy, readSeed } from './options.ts';
+import { ALLOW_NATIVE, collect, featuresFor, FILE_HELP, readBy, SEED } from './options.ts';
 import { stepsOf } from './run.ts';
 
 const LAB_NETWORK = 'network.yaml';
@@ -102,7 +102,7 @@ export function addDash(program: Command): void {
     .description('watch a topology in the terminal dashboard')
     .argument('[file]', `${FILE_HELP}; without it, you choose from a list`)
     .option('-c, --command <step>', 'a step to play instead of the script; may be repeated', collect)
-    .option('--seed <n>', "take the place of the file's seed", readSeed)
+    .option(...SEED)
     .option('--at <time>', 'open paused at this time of the run, such as 12.5s', readBy(duration))
     .option('--node <name>', 'open with this node selected')
     .option('--present', 'play the script one `say` at a time, with its caption')

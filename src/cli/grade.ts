@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { integer } from '../feature/fields.ts';
+import { isFileError } from '../text/files.ts';
 import { InputError } from '../text/problem.ts';
 import { collect, LAB_HELP, readBy, readShard } from './options.ts';
 import { EXIT, printError } from './output.ts';
@@ -12,7 +13,7 @@ const ONE_RUN_ONLY = ['csv', 'junit', 'gradescope', 'feedback', 'gradebook', 'sh
 
 /** Node's own status for a crash is 1, which here says that a student fell short. */
 function statusOfCrash(error: unknown): number {
-  if (error instanceof InputError || (error instanceof Error && 'syscall' in error)) throw error;
+  if (error instanceof InputError || isFileError(error)) throw error;
   printError(`the grader failed: ${error instanceof Error ? error.stack : String(error)}`);
   return EXIT.unknown;
 }

@@ -7,10 +7,9 @@ import { NEMESIS_NAMES, type NemesisName } from '../lab/chaos/nemesis.ts';
 import { SECOND } from '../sim/time.ts';
 import { InputError } from '../text/problem.ts';
 import type { TestOptions } from './maelstrom/topology.ts';
-import { readBy, readSeed, readShard } from './options.ts';
+import { PCAP, readBy, readSeed, readShard, seedsOption } from './options.ts';
 
 const MAX_NODES = 200;
-const MAX_SEEDS = 10_000_000;
 const ONE_RUN_ONLY = ['pcap', 'html', 'testCount', 'logStderr', 'logNetSend', 'logNetRecv'];
 
 function nemeses(): Field<NemesisName[]> {
@@ -114,13 +113,9 @@ export function addMaelstrom(program: Command): void {
     .option('--native', 'run JavaScript as a real process too, in Node itself')
     .option('--json', 'print the results as a line of JSON')
     .option('--seed <n>', 'decides every random choice; 1 by default', readSeed)
-    .addOption(
-      option('--seeds <n>', 'run this many seeds on all cores, and shrink each failure', () =>
-        integer(1, MAX_SEEDS),
-      ).conflicts(ONE_RUN_ONLY),
-    )
+    .addOption(seedsOption(ONE_RUN_ONLY))
     .option('--shard <i/n>', 'with --seeds: run only this part of them', readShard)
-    .addOption(new Option('--pcap <file>', 'write every frame to a pcapng file').conflicts('testCount'))
+    .addOption(new Option(...PCAP).conflicts('testCount'))
     .option('--html <file>', 'write a page with the verdict, the plots and the message diagram')
     .option(
       '--save <folder>',

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import { LimitError } from '../sim/simulator.ts';
-import { describeFileError } from '../text/files.ts';
+import { describeFileError, isFileError } from '../text/files.ts';
 import { InputError } from '../text/problem.ts';
 import { EXIT, printError, printProblems } from './output.ts';
 import { argumentsFor, createProgram } from './program.ts';
@@ -8,10 +8,6 @@ import { guardOutput } from './streams.ts';
 
 /** The others, such as `check`, never yield to Node's loop, so a listener would make them deaf to Ctrl-C. */
 const TAKE_TURNS = new Set(['run', 'shell', 'dash', 'serve', 'grade', 'test']);
-
-function isFileError(error: unknown): error is NodeJS.ErrnoException {
-  return error instanceof Error && 'syscall' in error;
-}
 
 /** Bad input and a full disk are the user's to mend; anything else is a fault in hoplab, and keeps its stack trace. */
 function exitCodeOf(error: unknown): number {

@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import type { Feature } from '../feature/feature.ts';
 import { type Field, integer } from '../feature/fields.ts';
 
@@ -15,6 +15,18 @@ export function readBy<Value>(field: () => Field<Value>): (text: string) => Valu
 }
 
 export const readSeed = readBy(() => integer(0, Number.MAX_SAFE_INTEGER));
+
+export const SEED = ['--seed <n>', "take the place of the file's seed", readSeed] as const;
+export const PCAP = ['--pcap <file>', 'write every frame to a pcapng file'] as const;
+
+const MAX_SEEDS = 10_000_000;
+
+/** `conflicts` are the options that are only for a single run. */
+export function seedsOption(conflicts: string[]): Option {
+  return new Option('--seeds <n>', 'run this many seeds on all cores, and shrink each failure')
+    .argParser(readBy(() => integer(1, MAX_SEEDS)))
+    .conflicts(conflicts);
+}
 
 export const ALLOW_NATIVE = [
   '--allow-native',

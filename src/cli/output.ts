@@ -16,6 +16,8 @@ export const EXIT = {
   terminated: 143,
 } as const;
 
+export const EXIT_BY_VERDICT = { valid: EXIT.ok, invalid: EXIT.fellShort, unknown: EXIT.unknown } as const;
+
 type Style = Parameters<typeof styleText>[0];
 
 /** Colours text, where the output is a terminal that wants colour. */

@@ -1,5 +1,4 @@
-import { type Command, Option } from 'commander';
-import { integer } from '../feature/fields.ts';
+import type { Command } from 'commander';
 import { hasStartup, type Plan, type StepPlan } from '../feature/plan.ts';
 import { Lab, type LabOptions, loadOptions } from '../lab/lab.ts';
 import { skippedLines, warningsOf } from '../lab/warnings.ts';
@@ -13,8 +12,9 @@ import {
   collect,
   featuresFor,
   FILE_HELP,
-  readBy,
-  readSeed,
+  seedsOption,
+  PCAP,
+  SEED,
   readShard,
   type Shard,
 } from './options.ts';
@@ -33,7 +33,6 @@ import { runSeeds } from './seeds.ts';
 
 /** For a lab that has no script, as Kathará's have not. */
 const FIRST_LOOK: readonly StepPlan[] = [{ line: 'wait converged' }, { line: 'show topology' }];
-const MAX_SEEDS = 10_000_000;
 
 export interface RunOptions {
   command?: string[];
@@ -151,16 +150,12 @@ export function addRun(program: Command): void {
       collect,
     )
     .option('--json', 'print a line of JSON for each step and node')
-    .option('--seed <n>', "take the place of the file's seed", readSeed)
+    .option(...SEED)
     .option('--stats', 'end with the counts of events and frames, and the time taken')
-    .option('--pcap <file>', 'write every frame to a pcapng file')
+    .option(...PCAP)
     .option('--html <file>', 'write the run as one page, which replays it in a browser')
     .option(...ALLOW_NATIVE)
-    .addOption(
-      new Option('--seeds <n>', 'run this many seeds on all cores, and shrink each failure')
-        .argParser(readBy(() => integer(1, MAX_SEEDS)))
-        .conflicts(['pcap', 'html', 'stats', 'allowNative']),
-    )
+    .addOption(seedsOption(['pcap', 'html', 'stats', 'allowNative']))
     .option('--shard <i/n>', 'with --seeds: run only this part of them', readShard)
     .option('--save <folder>', 'with --seeds: write a topology that replays each failure')
     .option('--force', 'let --pcap, --html or --save replace files that are there')

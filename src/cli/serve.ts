@@ -6,7 +6,7 @@ import type { Outside } from '../serve/outside.ts';
 import type { RealTime } from '../serve/real-time.ts';
 import { printableLine } from '../text/printable.ts';
 import { captureTo } from './capture.ts';
-import { collect, FILE_HELP, readSeed } from './options.ts';
+import { collect, FILE_HELP, PCAP, SEED } from './options.ts';
 import { formatFailure, formatResult, print, printJson, printProblems } from './output.ts';
 import { standardInput } from './streams.ts';
 
@@ -98,8 +98,8 @@ export function addServe(program: Command): void {
     .option('--script', "run the file's script while it serves")
     .option('--console', 'read steps from standard input')
     .option('--json', 'print the ports, and each result, as a line of JSON')
-    .option('--seed <n>', "take the place of the file's seed", readSeed)
-    .option('--pcap <file>', 'write every frame to a pcapng file')
+    .option(...SEED)
+    .option(...PCAP)
     .option('--force', 'let --pcap replace a file that hoplab did not write')
     .action(runServe);
 }

@@ -6,7 +6,7 @@ import { SECOND } from '../sim/time.ts';
 import { printable, printableLine } from '../text/printable.ts';
 import { counted } from '../text/words.ts';
 import { captureTo } from './capture.ts';
-import { ALLOW_NATIVE, featuresFor, FILE_HELP, readSeed } from './options.ts';
+import { ALLOW_NATIVE, featuresFor, FILE_HELP, PCAP, SEED } from './options.ts';
 import { EXIT, formatAnswer, formatFailure, formatResult, print, printProblems } from './output.ts';
 import { standardInput } from './streams.ts';
 
@@ -97,8 +97,8 @@ export function addShell(program: Command): void {
     .command('shell')
     .description('type steps into a running topology')
     .argument('<file>', FILE_HELP)
-    .option('--seed <n>', "take the place of the file's seed", readSeed)
-    .option('--pcap <file>', 'write every frame to a pcapng file')
+    .option(...SEED)
+    .option(...PCAP)
     .option('--force', 'let --pcap replace a file that hoplab did not write')
     .option(...ALLOW_NATIVE)
     .action(runShell);

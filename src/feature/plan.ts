@@ -9,6 +9,7 @@ import {
   type Address,
   contains,
   type Family,
+  familyOf,
   type Ipv4,
   type Ipv4Prefix,
   isIpv4,
@@ -189,6 +190,8 @@ export interface Report {
   addWithin(path: Path, problem: Problem): void;
 }
 
+export type Warner = Pick<Report, 'warn'>;
+
 /** Remembers what `derive` finds in a plan, so that configuring each node need not search all the others. */
 export function oncePerPlan<Value>(derive: (plan: Plan) => Value): (plan: Plan) => Value {
   // A `set` of local settings makes a plan with the same nodes.
@@ -209,8 +212,17 @@ export function subnetsOf({ subnet, ipv6Subnet }: SegmentPlan): Prefix[] {
   return [subnet, ipv6Subnet].filter((each) => each !== undefined);
 }
 
+export function subnetIn(segment: SegmentPlan, family: Family): Prefix | undefined {
+  return family === 4 ? segment.subnet : segment.ipv6Subnet;
+}
+
+/** A member's fixed addresses of one family, without the link-local ones. */
+export function addressesIn(member: InterfacePlan, family: Family): readonly Assigned<Address>[] {
+  return family === 4 ? member.addresses : member.ipv6.filter(({ address }) => !isLinkLocal(address));
+}
+
 export function inSubnet(segment: SegmentPlan, address: Address): boolean {
-  const subnet = isIpv4(address) ? segment.subnet : segment.ipv6Subnet;
+  const subnet = subnetIn(segment, familyOf(address));
   return subnet !== undefined && contains(subnet, address);
 }
 

@@ -7,7 +7,7 @@ import type { Observer, World } from '../feature/world.ts';
 import type { Problem } from '../text/problem.ts';
 import { counted, someOf } from '../text/words.ts';
 import { MAX_PROBLEMS } from '../topology/limits.ts';
-import { warnOfMistakes } from '../topology/plan/mistakes.ts';
+import { warnOfMistakes } from '../topology/mistakes/mistakes.ts';
 import { observedPlan } from '../topology/plan/observed.ts';
 
 const MOST_NAMED = 5;

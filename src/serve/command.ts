@@ -1,6 +1,7 @@
 // The command line that runs a user's program as a real process.
-import { accessSync, closeSync, constants, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { basename, extname } from 'node:path';
+import { readStart } from '../text/files.ts';
 
 const INTERPRETERS: Partial<Record<string, readonly string[]>> = {
   '.py': ['python3'],
@@ -15,11 +16,7 @@ const INTERPRETERS: Partial<Record<string, readonly string[]>> = {
 const COMPILED = new Set(['.go', '.rs', '.c', '.cpp', '.java']);
 
 function firstLineOf(path: string): string {
-  const start = Buffer.alloc(256);
-  const descriptor = openSync(path, 'r');
-  const length = readSync(descriptor, start);
-  closeSync(descriptor);
-  return new TextDecoder().decode(start.subarray(0, length)).split('\n')[0].trimEnd();
+  return new TextDecoder().decode(readStart(path, 256)).split('\n')[0].trimEnd();
 }
 
 function isExecutable(path: string): boolean {

@@ -1,6 +1,7 @@
 import type { Observer, World } from '../feature/world.ts';
 import type { Scope, Timer } from '../sim/scope.ts';
 import { fromMilliseconds, MILLISECOND, type Nanos } from '../sim/time.ts';
+import { Inbox } from './inbox.ts';
 
 /** Node's timers are no finer, so virtual time may be this far ahead. */
 const GRAIN = MILLISECOND;
@@ -10,12 +11,11 @@ const LONGEST_LAG = 100 * MILLISECOND;
 
 /** Holds virtual time to the wall clock for as long as real processes run, whoever drives the lab. */
 export class Pacer {
-  private readonly inbox: (() => void)[] = [];
+  private readonly inbox = new Inbox();
   private readonly tick: Timer;
   private users = 0;
   /** The wall clock's reading at virtual time 0, in milliseconds. */
   private origin = 0;
-  private wake: (() => void) | undefined;
 
   constructor(private readonly world: World) {
     this.tick = world.scope.timer('real time', () => this.step());
@@ -32,8 +32,7 @@ export class Pacer {
 
   /** Runs `action` as an event, at about the virtual time that is now. */
   post(action: () => void): void {
-    this.inbox.push(action);
-    this.wake?.();
+    this.inbox.post(action);
   }
 
   private get wall(): Nanos {
@@ -45,28 +44,17 @@ export class Pacer {
     if (this.users === 0) return;
     const lag = this.wall - sim.now;
     if (lag > LONGEST_LAG) this.origin += (lag - LONGEST_LAG) / MILLISECOND;
-    for (const action of this.inbox.splice(0)) action();
+    for (const action of this.inbox.takeAll()) action();
     const next = Math.min(sim.queue.nextTime, sim.now + LONGEST_WAIT);
     const ahead = next - this.wall;
-    if (ahead > GRAIN) sim.hold(this.sleep(ahead).then(() => this.stepAt(Math.min(next, this.wall))));
+    if (ahead > GRAIN)
+      sim.hold(this.inbox.sleep(ahead / MILLISECOND).then(() => this.stepAt(Math.min(next, this.wall))));
     else if (lag > GRAIN) sim.hold(new Promise(setImmediate).then(() => this.stepAt(sim.now + GRAIN)));
     else this.stepAt(next);
   }
 
   private stepAt(time: Nanos): void {
     this.tick.restart(time - this.world.sim.now);
-  }
-
-  /** Until the time has passed, or something is posted. */
-  private sleep(time: Nanos): Promise<void> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, time / MILLISECOND);
-      this.wake = () => {
-        clearTimeout(timer);
-        this.wake = undefined;
-        resolve();
-      };
-    });
   }
 }
 

@@ -5,6 +5,7 @@ import {
   opendirSync,
   openSync,
   readFileSync,
+  readSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -25,6 +26,20 @@ export function describeFileError(error: unknown): string {
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? messageOf(error);
 }
 
+/** Whether the operating system raised it, as for a full disk. */
+export function isFileError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && 'syscall' in error;
+}
+
+/** Does something with a user's file. What goes wrong becomes an InputError that names the file. */
+export function withFile<Result>(file: string, action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof InputError ? error : refusal(file, describeFileError(error));
+  }
+}
+
 /** By their names alone: give real paths where a symbolic link must not lead out. */
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -33,16 +48,29 @@ export function isInside(folder: string, path: string): boolean {
 
 /** A user's file. One that is missing, not a plain file or too large is an InputError. */
 export function readBytes(file: string, maxBytes: number): Buffer {
-  try {
+  return withFile(file, () => {
     const stats = statSync(file);
-    if (!stats.isFile()) throw refusal(file, 'not a file');
+    if (!stats.isFile()) throw refusal(file, 'this is not a file');
     if (stats.size > maxBytes)
       throw refusal(file, `the file is larger than the limit of ${maxBytes / MEBIBYTE} MiB`);
     return readFileSync(file);
-  } catch (error) {
-    if (error instanceof InputError) throw error;
-    throw refusal(file, describeFileError(error));
+  });
+}
+
+/** At most this many of a file's first bytes. */
+export function readStart(file: string, length: number): Buffer {
+  const start = Buffer.alloc(length);
+  const descriptor = openSync(file, 'r');
+  try {
+    return start.subarray(0, readSync(descriptor, start));
+  } finally {
+    closeSync(descriptor);
   }
+}
+
+export function startsWith(file: string, start: string | Uint8Array): boolean {
+  const wanted = Buffer.from(start);
+  return readStart(file, wanted.length).equals(wanted);
 }
 
 /** UTF-8, or the UTF-16 that a byte order mark announces, as Windows PowerShell writes it. The mark is left out. */
@@ -72,7 +100,7 @@ export function readText(file: string, maxBytes: number): string {
 export function listFiles(folder: string, maxEntries: number, leftOut = /^\./): string[] {
   const files: string[] = [];
   const folders = [''];
-  try {
+  withFile(folder, () => {
     for (const inner of folders) {
       const entries = opendirSync(join(folder, inner));
       while (files.length + folders.length <= maxEntries) {
@@ -84,9 +112,7 @@ export function listFiles(folder: string, maxEntries: number, leftOut = /^\./): 
       }
       entries.closeSync();
     }
-  } catch (error) {
-    throw refusal(folder, describeFileError(error));
-  }
+  });
   if (files.length + folders.length > maxEntries)
     throw refusal(folder, `the folder holds more than the limit of ${maxEntries} files`);
   return files.sort();
@@ -94,11 +120,7 @@ export function listFiles(folder: string, maxEntries: number, leftOut = /^\./): 
 
 /** Makes a folder and its parents, unless they are there. Throws an InputError. */
 export function makeFolder(folder: string): void {
-  try {
-    mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw refusal(folder, describeFileError(error));
-  }
+  withFile(folder, () => mkdirSync(folder, { recursive: true }));
 }
 
 /** A file that cannot be written whole is not left behind, where it would pass for whole. */

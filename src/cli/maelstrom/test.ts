@@ -10,7 +10,7 @@ import { InputError } from '../../text/problem.ts';
 import { parsePlan } from '../../topology/load.ts';
 import { toYaml } from '../../topology/running.ts';
 import { captureTo } from '../capture.ts';
-import { EXIT, print, printJson } from '../output.ts';
+import { EXIT, EXIT_BY_VERDICT, print, printJson } from '../output.ts';
 import { Progress } from '../progress.ts';
 import { runSeeds } from '../seeds.ts';
 import { keepLogs, printLogs } from './logs.ts';
@@ -19,8 +19,6 @@ import { nodesOf, type TestOptions, topologyOf } from './topology.ts';
 
 /** No such file is read. The program is found from its folder, which is the current one. */
 const FILE = 'maelstrom.yaml';
-
-const STATUSES = { valid: EXIT.ok, invalid: EXIT.fellShort, unknown: EXIT.unknown } as const;
 
 /** Runs the script up to its check. A step before that can fail only for bad input. */
 async function resultsOf(lab: Lab): Promise<Results> {
@@ -54,7 +52,7 @@ async function runTest(plan: Plan, seed: number, options: TestOptions): Promise<
   else print(printable(formatResults(results)));
   if (logs) saveRun(save!, world, results, logs);
   writePages?.(results);
-  return STATUSES[results.verdict];
+  return EXIT_BY_VERDICT[results.verdict];
 }
 
 /** Returns the exit status. */

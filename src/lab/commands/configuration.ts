@@ -11,7 +11,7 @@ import type { World } from '../../feature/world.ts';
 import { eventsOf } from '../../sim/trace.ts';
 import { InputError } from '../../text/problem.ts';
 import { noSuch } from '../../text/words.ts';
-import { shareWarning } from '../../topology/plan/mistakes.ts';
+import { shareWarning } from '../../topology/mistakes/mistakes.ts';
 import { parseYaml } from '../../topology/yaml/yaml.ts';
 import { formatAddress, parseCidr } from '../../wire/address.ts';
 import { namedSegment } from '../language/parse.ts';

@@ -1,6 +1,6 @@
 // Causes that only IPv6 has: its switches, addresses that are not usable, and routers that do not advertise.
 import type { Loss } from '../../feature/feature.ts';
-import { globalAddressOf, isRouter, memberNamed, type Plan } from '../../feature/plan.ts';
+import { isRouter, memberNamed, type Plan } from '../../feature/plan.ts';
 import type { Cause } from '../../feature/question.ts';
 import { ROUTES } from '../../feature/tables/routes.ts';
 import { IPV6_FORWARD } from '../../feature/tables/ipv6-sysctls.ts';
@@ -19,7 +19,7 @@ import {
 } from '../../wire/address.ts';
 import { isLinkLocal } from '../../wire/ipv6-address.ts';
 import { IPV6_MIN_MTU } from '../../wire/ipv6.ts';
-import { misdirected } from './addressing.ts';
+import { misdirected, routersBeside } from './addressing.ts';
 import { bySysctl } from './endpoints.ts';
 import { dataOf, isBridged } from './loss.ts';
 
@@ -124,15 +124,7 @@ function noRoute(node: LiveNode, destination: Address, world: World, { nodes }: 
   });
   if (hops.length > 0 || isRouter(plan)) return unusable;
   const causes = [...lacksIpv6Address(node, world), ...unheardRouters(node, world)];
-  const routers = plan.interfaces
-    .flatMap(({ segment }) => segment.members)
-    .filter((member) => isRouter(member.node) && globalAddressOf(member));
-  const beside = routers
-    .map((member) => `${member.node.name} (${formatAddress(globalAddressOf(member)!)})`)
-    .join(' or ');
-  return causes.length > 0
-    ? causes
-    : [`${name} has no IPv6 gateway${beside && `; the router beside it is ${beside}`}`];
+  return causes.length > 0 ? causes : [`${name} has no IPv6 gateway; ${routersBeside(plan, 6)}`];
 }
 
 function silence(

@@ -7,11 +7,18 @@ import type { Drop, DropReason } from '../../net/network.ts';
 import type { InterfacePlan, SegmentPlan } from '../../feature/plan.ts';
 import { DEVICES } from '../../feature/tables/devices.ts';
 import { remotesOf, tunnelsOf } from '../../protocols/tunnels/links.ts';
+import { NO_ARP_ANSWER } from '../../stack/events.ts';
+import { NO_NEIGHBOR_ANSWER } from '../../stack/ipv6/events.ts';
 import { type Address, contains, lengthOf } from '../../wire/address.ts';
 
 /** The details of a drop, if it was for this reason. */
 export function dataOf<Data>(drop: Drop, reason: DropReason<Data>): Data | undefined {
   return drop.reason === reason ? (drop.data as Data) : undefined;
+}
+
+/** Whom ARP or neighbour discovery asked for in vain, if that is why it was dropped. */
+export function silenceOf(drop: Drop): { address: Address; dev: string } | undefined {
+  return dataOf(drop, NO_ARP_ANSWER) ?? dataOf(drop, NO_NEIGHBOR_ANSWER);
 }
 
 /** Where the hops first come back to a node; -1 if they never do. */

@@ -18,13 +18,12 @@ import type { Medium } from '../../net/channel.ts';
 import { BAD_FCS, BURST_LOSS, formatShare, LINK_DOWN, RANDOM_LOSS } from '../../net/drops.ts';
 import { formatDuration } from '../../sim/time.ts';
 import { isVirtual } from '../../protocols/vrrp/virtual.ts';
-import { NO_NEIGHBOR_ANSWER } from '../../stack/ipv6/events.ts';
 import { NEIGHBOR_PATIENCE } from '../../stack/neighbor-cache.ts';
-import { BLACKHOLE, MALFORMED, NO_ARP_ANSWER, NO_ROUTE, TTL_EXPIRED } from '../../stack/events.ts';
-import { graphOf } from '../../topology/plan/graph.ts';
+import { BLACKHOLE, MALFORMED, NO_ROUTE, TTL_EXPIRED } from '../../stack/events.ts';
+import { type Edge, graphOf, nodeKey } from '../../topology/plan/graph.ts';
 import { ownMediumOf } from '../../topology/plan/media.ts';
 import { contains, formatAddress, formatPrefix, lengthOf, UNSPECIFIED } from '../../wire/address.ts';
-import { dataOf, isBridged, nodesOnTheWay } from './loss.ts';
+import { dataOf, isBridged, nodesOnTheWay, silenceOf } from './loss.ts';
 
 function shutPort({ name, node }: InterfacePlan, world: World): string | undefined {
   const { kernel, config } = world.node(node.name);
@@ -73,29 +72,26 @@ function withdrawnRoutes(loss: Loss, world: World): string[] {
 }
 
 /** Of an edge of the graph, which joins two nodes, or a node and its LAN. */
-function outageBetween(ends: readonly string[], segment: SegmentPlan, world: World): string | undefined {
-  const ports = ends.flatMap((name) => world.plan.nodes.get(name)?.interfaces ?? []);
-  const shut = ports.filter(({ wire }) => wire === segment).map((port) => shutPort(port, world));
-  return outageOf(segment, world) ?? shut.find(Boolean);
+function outageOfEdge({ segment, members }: Edge, world: World): string | undefined {
+  return outageOf(segment, world) ?? members.map((port) => shutPort(port, world)).find(Boolean);
 }
 
 /** If no working way is left between the two nodes: what is broken on the shortest one. */
 function severedPath(from: string, to: string, world: World): string[] {
   const whole = graphOf(world.plan);
   const working = whole.copy();
-  whole.forEachEdge(
-    (edge, { segment }, a, b) => outageBetween([a, b], segment, world) && working.dropEdge(edge),
-  );
+  whole.forEachEdge((key, edge) => outageOfEdge(edge, world) && working.dropEdge(key));
   for (const { name, plan, kernel } of world.nodes.values()) {
-    if (name !== from && name !== to && (plan.kind === 'host' || !kernel)) working.dropNode(name);
+    if (name !== from && name !== to && (plan.kind === 'host' || !kernel)) working.dropNode(nodeKey(name));
   }
-  if (bidirectional(working, from, to)) return [];
-  const shortest = bidirectional(whole, from, to);
+  if (bidirectional(working, nodeKey(from), nodeKey(to))) return [];
+  const shortest = bidirectional(whole, nodeKey(from), nodeKey(to));
   if (!shortest) return [`no chain of links and LANs joins ${from} to ${to}`];
-  const outages = shortest.slice(1).map((vertex, index) => {
-    if (world.nodes.has(vertex) && !world.node(vertex).kernel) return `${vertex} has crashed`;
-    const segment = whole.getEdgeAttribute(whole.edges(shortest[index], vertex)[0], 'segment');
-    return outageBetween([shortest[index], vertex], segment, world);
+  const outages = shortest.slice(1).map((key, index) => {
+    const vertex = whole.getNodeAttributes(key);
+    if (vertex.kind !== 'lan' && !world.node(vertex.node.name).kernel)
+      return `${vertex.node.name} has crashed`;
+    return outageOfEdge(whole.getEdgeAttributes(whole.edges(shortest[index], key)[0]), world);
   });
   const outage = outages.find(Boolean);
   return outage ? [`${outage}, and there is no other way from ${from} to ${to}`] : [];
@@ -154,7 +150,7 @@ export function lossyLink({ drop, hops }: Loss, world: World): string[] {
 }
 
 export function silentNeighbor({ drop, hops }: Loss, world: World): string[] {
-  const unanswered = dataOf(drop, NO_ARP_ANSWER) ?? dataOf(drop, NO_NEIGHBOR_ANSWER);
+  const unanswered = silenceOf(drop);
   if (!unanswered || isVirtual(unanswered.address, world)) return [];
   const address = formatAddress(unanswered.address);
   const segment = memberNamed(world.node(drop.place).plan, unanswered.dev)?.segment;

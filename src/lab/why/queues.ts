@@ -19,10 +19,9 @@ import {
 import type { NetemSettings } from '../../net/qdisc/settings.ts';
 import { queuesIn } from '../../net/qdisc/tree.ts';
 import { formatDuration } from '../../sim/time.ts';
-import { MALFORMED, NO_ARP_ANSWER } from '../../stack/events.ts';
-import { NO_NEIGHBOR_ANSWER } from '../../stack/ipv6/events.ts';
+import { MALFORMED } from '../../stack/events.ts';
 import { NEIGHBOR_PATIENCE } from '../../stack/neighbor-cache.ts';
-import { dataOf } from './loss.ts';
+import { dataOf, silenceOf } from './loss.ts';
 
 function harmOf({ loss, bursts, corrupt, delay }: NetemSettings): string[] {
   return [
@@ -50,7 +49,7 @@ function netemCauses({ name, config }: LiveNode, dev: string): Cause[] {
 
 /** A question to a neighbour, or its answer, can be lost in the queue of either. */
 function lostQuestion({ drop }: Loss, world: World): Cause[] {
-  const unanswered = dataOf(drop, NO_ARP_ANSWER) ?? dataOf(drop, NO_NEIGHBOR_ANSWER);
+  const unanswered = silenceOf(drop);
   if (!unanswered) return [];
   const neighbor = world.ownerOf(unanswered.address);
   const far = neighbor?.kernel?.interfaces.find((device) => device.has(unanswered.address));

@@ -1,5 +1,5 @@
 // The static route that a node lacks or has wrong, and what it would be.
-import { isSlip } from '../../feature/near-miss.ts';
+import { isBare, isSlip } from '../../feature/near-miss.ts';
 import type { InterfacePlan } from '../../feature/plan.ts';
 import { type Cause, cause, guess, type QuestionOf } from '../../feature/question.ts';
 import { ROUTES } from '../../feature/tables/routes.ts';
@@ -10,6 +10,7 @@ import { CONNECTED, STATIC } from '../../stack/routes.ts';
 import {
   type Address,
   contains,
+  covers,
   DEFAULT_PREFIX,
   formatAddress,
   formatCidr,
@@ -81,13 +82,11 @@ export function wrongWay(
 function mistypedRoute({ name, config }: LiveNode, wanted: Prefix, world: World): Cause | undefined {
   const isAlike = (prefix: Prefix): boolean =>
     networkOf(prefix) === networkOf(wanted) || isSlip(formatPrefix(prefix), formatPrefix(wanted));
-  const covers = (prefix: Prefix): boolean =>
-    lengthOf(prefix) <= lengthOf(wanted) && contains(prefix, networkOf(wanted));
   const networks = [...world.nodes.values()].flatMap(({ kernel }) => kernel?.interfaces ?? []);
   const isIdle = (prefix: Prefix): boolean =>
     contains(wanted, networkOf(prefix)) || !networks.some((iface) => iface.onLink(networkOf(prefix)));
   const found = [...config.rows(ROUTES)].find(
-    ([, { prefix }]) => !covers(prefix) && isAlike(prefix) && isIdle(prefix),
+    ([, { prefix }]) => !covers(prefix, wanted) && isAlike(prefix) && isIdle(prefix),
   );
   if (!found) return undefined;
   const [key, { prefix }] = found;
@@ -120,11 +119,12 @@ function orTranslation({ far }: Way, address: Address, world: World): string {
 /** A router with only the routes of its own subnets may be meant to learn them as its neighbour does. */
 function orProtocol(node: LiveNode, { far }: Way, address: Address, world: World): string {
   const { kernel, config } = node;
-  const isBare = kernel!.forwarding && kernel!.interfaces.length > 1 && config.rows(ROUTES).size === 0;
+  const knowsOnlyItsOwn =
+    kernel!.forwarding && kernel!.interfaces.length > 1 && config.rows(ROUTES).size === 0;
   const known = world.node(far.node.name).kernel?.routes.active;
   const protocol = known?.lookup(address)?.protocol ?? '';
   const isLearned = ['ospf', 'rip', 'bgp'].includes(protocol);
-  return isBare && isLearned && !hasLearnedBy(node, protocol)
+  return knowsOnlyItsOwn && isLearned && !hasLearnedBy(node, protocol)
     ? `, or to run ${protocol.toUpperCase()} with ${far.node.name}`
     : '';
 }
@@ -133,13 +133,11 @@ function orProtocol(node: LiveNode, { far }: Way, address: Address, world: World
 export function unaddressedPort({ node: name, address }: QuestionOf<'route'>, world: World): Cause[] {
   const node = world.node(name);
   const way = isIpv4(address) && !node.kernel?.routes.active.lookup(address) && wayOn(node, address, world);
-  const device = way ? node.kernel?.interface(way.near.name) : undefined;
-  if (!way || !device || device.leasing || device.master || way.near.dhcp) return [];
-  const beyond = assignedTo(way.far, address, world);
-  if (device.addresses.length > 0 || !beyond) return [];
+  const beyond = way && isBare(way.near, address, world) && assignedTo(way.far, address, world);
+  if (!beyond) return [];
   const subnet = formatPrefix(prefixOf(beyond.address, beyond.length));
   return [
-    cause(`${name} has no address on ${device.name}, which joins it to ${way.far.node.name} in ${subnet}`),
+    cause(`${name} has no address on ${way.near.name}, which joins it to ${way.far.node.name} in ${subnet}`),
   ];
 }
 

@@ -1,11 +1,13 @@
 // Addresses and masks that do not fit their segment, in either family.
 import type { Loss } from '../../feature/feature.ts';
 import {
+  addressesIn,
   inSubnet,
   type InterfacePlan,
   memberNamed,
   type Plan,
   type SegmentPlan,
+  subnetIn,
 } from '../../feature/plan.ts';
 import { type Cause, cause } from '../../feature/question.ts';
 import { cite } from '../../feature/reasoning.ts';
@@ -17,6 +19,7 @@ import { type Assigned, subnetOf } from '../../stack/devices/device.ts';
 import {
   type Address,
   contains,
+  familyOf,
   formatAddress,
   formatCidr,
   formatPrefix,
@@ -25,7 +28,6 @@ import {
   type Prefix,
   UNSPECIFIED,
 } from '../../wire/address.ts';
-import { isLinkLocal } from '../../wire/ipv6-address.ts';
 import { nodesOnTheWay, originOfAddress } from './loss.ts';
 
 interface Holder {
@@ -35,12 +37,8 @@ interface Holder {
 
 /** Its address of the same family as `like`, if it has just one. */
 function holderOf(member: InterfacePlan, like: Address): Holder | undefined {
-  const all = isIpv4(like) ? member.addresses : member.ipv6.filter(({ address }) => !isLinkLocal(address));
+  const all = addressesIn(member, familyOf(like));
   return all.length === 1 ? { name: member.node.name, own: all[0] } : undefined;
-}
-
-function subnetIn(segment: SegmentPlan | undefined, like: Address): Prefix | undefined {
-  return isIpv4(like) ? segment?.subnet : segment?.ipv6Subnet;
 }
 
 /** How often the question and the static routes count on a subnet. */
@@ -101,7 +99,8 @@ function misfit(
 ): Cause[] {
   const { segment } = member;
   const holder = holderOf(member, destination);
-  const written = subnetIn(world.plan.networks.get(segment.name), destination);
+  const planned = world.plan.networks.get(segment.name);
+  const written = planned && subnetIn(planned, familyOf(destination));
   if (!holder || subnetOf(holder.own) === written) return [];
   const { name, own } = holder;
   const witnesses = written === undefined ? witnessesOn(segment, destination, world) : [];

@@ -8,27 +8,36 @@ import type { LiveNode, World } from '../../feature/world.ts';
 import { type Address, formatAddress } from '../../wire/address.ts';
 import { SKIPS } from '../warnings.ts';
 
-function blame(node: LiveNode, consequence: string): Cause[] {
-  return neverStarted(node).map(({ message, origin }) => cause(`${consequence}: ${message}`, origin));
+interface Idle {
+  readonly node: LiveNode;
+  readonly doubts: ReturnType<typeof neverStarted>;
+}
+
+function idleRouters(world: World): Idle[] {
+  const all = Array.from(world.nodes.values(), (node) => ({ node, doubts: neverStarted(node) }));
+  return all.filter(({ doubts }) => doubts.length > 0);
+}
+
+function blame({ node, doubts }: Idle, consequence: string): Cause[] {
+  return doubts.map(({ message, origin }) => cause(`${node.name} ${consequence}: ${message}`, origin));
 }
 
 /** The routers without their daemons on a shortest way by the cables. */
 export function unstartedOnTheWay({ node: asker, address }: QuestionOf<'route'>, world: World): Cause[] {
-  const idle = [...world.nodes.values()].filter((node) => neverStarted(node).length > 0);
+  const idle = idleRouters(world);
   if (idle.length === 0) return [];
   const [behind, ahead] = [[asker], homeOf(address, world)].map((starts) => distancesFrom(starts, world));
   return idle
-    .filter(({ name }) => behind.get(name)! + ahead.get(name)! === ahead.get(asker))
-    .flatMap((node) => blame(node, `${node.name} does not run the routing protocols of its files`));
+    .filter(({ node: { name } }) => behind.get(name)! + ahead.get(name)! === ahead.get(asker))
+    .flatMap((router) => blame(router, 'does not run the routing protocols of its files'));
 }
 
 function unstartedOwners(written: string, world: World): Cause[] {
-  return [...world.nodes.values()]
-    .filter((node) => neverStarted(node).length > 0)
-    .filter(({ config }) =>
+  return idleRouters(world)
+    .filter(({ node: { config } }) =>
       [...config.rows(FILES).values()].some(({ text }) => text.includes(`address ${written}/`)),
     )
-    .flatMap((node) => blame(node, `${node.name} does not have its address ${written}`));
+    .flatMap((router) => blame(router, `does not have its address ${written}`));
 }
 
 function refusedAssignments(written: string, world: World): Cause[] {

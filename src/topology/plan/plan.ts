@@ -11,7 +11,7 @@ import { type NodeDraft, type SegmentDraft } from './addressing.ts';
 import type { Findings } from '../yaml/findings.ts';
 import { describeValue } from '../yaml/issues.ts';
 import { ipv6Loopbacks, namesIpv4, withdrawIpv4 } from './ipv6-addressing.ts';
-import { warnOfMistakes } from './mistakes.ts';
+import { warnOfMistakes } from '../mistakes/mistakes.ts';
 import { type NodeOutline, outlineNodes, outlineSegments, type SegmentOutline } from '../yaml/outline.ts';
 import { SettingsReader } from '../yaml/reader.ts';
 import { outlineSwitching } from '../yaml/switched.ts';

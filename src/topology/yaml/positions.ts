@@ -1,4 +1,5 @@
 import { type Path, valueAt } from '../../feature/document.ts';
+import { firstAbove } from '../../sim/search.ts';
 
 /** Where an entry's key and value start in the text. */
 export interface Spot {
@@ -69,13 +70,7 @@ export class Positions {
       0,
       ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
     ];
-    let low = 0;
-    let high = this.lineStarts.length - 1;
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (this.lineStarts[middle] <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low + 1, column: offset - this.lineStarts[low] + 1 };
+    const line = Math.max(1, firstAbove(this.lineStarts, offset));
+    return { line, column: offset - this.lineStarts[line - 1] + 1 };
   }
 }

@@ -11,6 +11,7 @@ import {
   YAMLException,
 } from 'js-yaml';
 import { entriesOf, isMapping, mappingOf } from '../../feature/document.ts';
+import { NODE_SECTIONS } from '../../feature/plan.ts';
 import { InputError } from '../../text/problem.ts';
 import { noSuch } from '../../text/words.ts';
 import { MAX_ALIASED_VALUES, MAX_VALUES } from '../limits.ts';
@@ -63,7 +64,7 @@ function offsetOf(event: Event): number {
   return event.valueStart - (quoted ? 1 : 0);
 }
 
-/** What may be a name: every key, and the items of a list of routers or hosts. */
+/** What may be a name: every key, and the items of a list of nodes. */
 function namesIn(text: string, events: readonly Event[]): Set<string> {
   const names = new Set<string>();
   const open: { isMapping: boolean; listsNodes: boolean; children: number }[] = [];
@@ -78,7 +79,7 @@ function namesIn(text: string, events: readonly Event[]): Set<string> {
     if (event.type === EVENT_ID.SCALAR) {
       if (isName) names.add((latest = getScalarValue(text, event)));
     } else if (event.type !== EVENT_ID.ALIAS) {
-      const listsNodes = parent?.isMapping === true && (latest === 'routers' || latest === 'hosts');
+      const listsNodes = parent?.isMapping === true && Object.values<string>(NODE_SECTIONS).includes(latest);
       open.push({ isMapping: event.type === EVENT_ID.MAPPING, listsNodes, children: 0 });
     }
   }
