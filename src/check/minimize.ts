@@ -7,6 +7,7 @@ import {
   isUpdate,
   observedBy,
   type Operation,
+  succeeded,
   type Value,
 } from './history.ts';
 import type { Answer, Budget } from './verdict.ts';
@@ -14,8 +15,6 @@ import type { Answer, Budget } from './verdict.ts';
 /** A generous share for one trial, which still leaves room for many. */
 const TRIAL_SHARE = 0.05;
 const COMPARISONS_PER_STEP = 32;
-
-const isCertain = ({ outcome }: Operation): boolean => outcome === 'ok';
 
 /** Finds the updates that may have given an operation the value that it found. */
 function suppliersIn(history: History, realTime: boolean, budget: Budget): (reader: Operation) => History {
@@ -51,7 +50,7 @@ function suppliersIn(history: History, realTime: boolean, budget: Budget): (read
     for (const value of values) {
       for (const supplier of suppliersOf(reader, value)) {
         all.push(supplier);
-        if (!isCertain(supplier)) for (const expected of observedBy(supplier)) values.add(expected);
+        if (!succeeded(supplier)) for (const expected of observedBy(supplier)) values.add(expected);
       }
     }
     return all;
@@ -59,7 +58,7 @@ function suppliersIn(history: History, realTime: boolean, budget: Budget): (read
 
   const known = new Map<Operation, History>();
   return (reader) => {
-    if (isCertain(reader) && !known.has(reader) && budget.spend(0)) known.set(reader, allSuppliersOf(reader));
+    if (succeeded(reader) && !known.has(reader) && budget.spend(0)) known.set(reader, allSuppliersOf(reader));
     return known.get(reader) ?? [];
   };
 }
@@ -76,7 +75,7 @@ export function minimize(
   const suppliersOf = suppliersIn(history, level.realTime === true, budget);
   let smallest = history;
   // What may never have happened is no fault by itself, so it stays only as a supplier.
-  let suspects: History = history.filter(isCertain);
+  let suspects: History = history.filter(succeeded);
 
   function narrowTo(trial: History): boolean {
     const needed = new Set(trial);
