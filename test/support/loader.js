@@ -1,10 +1,12 @@
-// Lets Node itself load the TypeScript. Under Vite's module runner, which reaches each import through a getter, the
-// emulation runs at about half its speed.
+// Lets Node itself load the TypeScript. Under Vite's module runner, which reaches each import through a getter,
+// the tests take about a third longer.
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { transform } from 'esbuild';
 
-const { compilerOptions } = JSON.parse(await readFile(new URL('../../tsconfig.json', import.meta.url), 'utf8'));
+const { compilerOptions } = JSON.parse(
+  await readFile(new URL('../../tsconfig.json', import.meta.url), 'utf8'),
+);
 
 /** So that an example program, run natively, shares its classes with the source. */
 export function resolve(specifier, context, next) {
@@ -15,7 +17,14 @@ export function resolve(specifier, context, next) {
 export async function load(url, context, next) {
   const file = url.startsWith('file:') ? fileURLToPath(url) : '';
   if (!file.endsWith('.ts')) return next(url, context);
-  const options = { loader: 'ts', target: 'node20', sourcemap: 'inline', sourcesContent: false, sourcefile: file, tsconfigRaw: { compilerOptions } };
+  const options = {
+    loader: 'ts',
+    target: 'node20',
+    sourcemap: 'inline',
+    sourcesContent: false,
+    sourcefile: file,
+    tsconfigRaw: { compilerOptions },
+  };
   const { code } = await transform(await readFile(file, 'utf8'), options);
   return { format: 'module', source: code, shortCircuit: true };
 }

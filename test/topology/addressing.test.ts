@@ -107,12 +107,17 @@ describe('warnings', () => {
   const withHost = (host, member) =>
     `routers: [r]\nhosts: { a: ${host}, b: }\nlans: { x: [r: 10.0.1.1, b, a: ${member}] }`;
 
-  it.each(['9.0.0.0/8: 10.7.0.1', '2001:db8:9::/48: 2001:db8:7::1'])('lets RIP lead to the next hop of %s', (route) => {
-    const warnings = (keys) =>
-      planOf(`ipv6: true\nrouters: { a: { ${keys}routes: { ${route} } }, b: { rip: true } }\nlinks: [[a, b]]`).warnings.filter(({ message }) => message.includes('next hop'));
-    expect(warnings('')).toHaveLength(1);
-    expect(warnings('rip: true, ')).toEqual([]);
-  });
+  it.each(['9.0.0.0/8: 10.7.0.1', '2001:db8:9::/48: 2001:db8:7::1'])(
+    'lets RIP lead to the next hop of %s',
+    (route) => {
+      const warnings = (keys) =>
+        planOf(
+          `ipv6: true\nrouters: { a: { ${keys}routes: { ${route} } }, b: { rip: true } }\nlinks: [[a, b]]`,
+        ).warnings.filter(({ message }) => message.includes('next hop'));
+      expect(warnings('')).toHaveLength(1);
+      expect(warnings('rip: true, ')).toEqual([]);
+    },
+  );
 
   it.each([
     ['{}', '10.0.1.10/25', '`a` has the mask /25, unlike `x` (10.0.1.0/24)'],
