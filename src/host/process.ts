@@ -128,14 +128,13 @@ export class Process {
   private system(): System {
     const { mailbox, kernel } = this;
     const addressed = this.machine.addressedBy(this.name);
-    return {
-      ...this.processCalls(),
-      ...timeCalls(mailbox),
-      ...packetCalls(mailbox, kernel, addressed),
-      ...frameCalls(mailbox, kernel),
-      ...streamCalls(mailbox, kernel, addressed),
-      ...diskCalls(mailbox),
-    };
+    // Spreading would give each process's calls a hidden class of their own, which slows every call.
+    return Object.assign(
+      Object.assign(this.processCalls(), timeCalls(mailbox), diskCalls(mailbox)),
+      packetCalls(mailbox, kernel, addressed),
+      frameCalls(mailbox, kernel),
+      streamCalls(mailbox, kernel, addressed),
+    );
   }
 
   private processCalls(): ProcessCalls {

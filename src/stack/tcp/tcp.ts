@@ -227,7 +227,8 @@ export class Tcp {
     const port = flow.sourcePort;
     const listener = this.listeners.get(port);
     if (listener && isOpening(segment)) {
-      const options = { ...this.optionsOf(flow), zone };
+      // A leading spread would make a new hidden class for each connection.
+      const options = Object.assign({}, this.optionsOf(flow), { zone });
       return this.open(listener.owner, flow, options, listener.accept).block.answer(segment);
     }
     if (isOpening(segment)) this.kernel.drop(frame, PORT_CLOSED, { protocol: 'TCP', port });

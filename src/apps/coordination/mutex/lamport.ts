@@ -18,7 +18,8 @@ interface Message {
 export function lamport(host: Host, { members, port }: LockSettings): Lock {
   const others = members.filter((member) => member !== host.name);
   const clock = new LamportClock(host.name);
-  let queue: Stamp[] = [];
+  const queue: Stamp[] = [];
+  const requestOf = new Map<string, Stamp>();
   let mine: Stamp | undefined;
   /** Those who have sent nothing later than our request, and so might still send an earlier one. */
   let awaited = new Set<string>();
@@ -40,12 +41,17 @@ export function lamport(host: Host, { members, port }: LockSettings): Lock {
   });
 
   function enqueue(request: Stamp): void {
+    // Any request that its member still has here is from before a crash.
+    dequeue(request[1]);
+    requestOf.set(request[1], request);
     const before = queue.findLastIndex((queued) => compareStamps(queued, request) < 0);
     queue.splice(before + 1, 0, request);
   }
 
   function dequeue(member: string): void {
-    queue = queue.filter(([, node]) => node !== member);
+    const request = requestOf.get(member);
+    if (request) queue.splice(queue.indexOf(request), 1);
+    requestOf.delete(member);
   }
 
   function enterIfAllowed(): void {

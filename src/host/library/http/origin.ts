@@ -25,6 +25,7 @@ export interface RequestOptions {
 /** One server, as a client sees it, with the connections that are kept for its next requests. */
 export class HttpOrigin implements Pool {
   readonly authority: string;
+  private readonly defaults: RequestOptions & { readonly timeout: number; readonly maxBody: number };
   private readonly idle: Channel[] = [];
   private readonly plainHeaders = remembering((length: number | undefined) =>
     this.headerLines(undefined, length),
@@ -34,10 +35,11 @@ export class HttpOrigin implements Pool {
     private readonly host: Host,
     private readonly name: string,
     private readonly port: number,
-    private readonly defaults: RequestOptions,
+    { method, headers, body, timeout = 30_000, maxBody = MAX_BODY_BYTES }: RequestOptions,
     /** It is told the server's address at each request. */
     private readonly client: { remoteAddress: string | undefined },
   ) {
+    this.defaults = { method, headers, body, timeout, maxBody };
     this.authority = port === 80 ? name : `${name}:${port}`;
   }
 
@@ -47,7 +49,7 @@ export class HttpOrigin implements Pool {
       const { defaults } = this;
       const { body = defaults.body, headers = defaults.headers } = given;
       const { method = defaults.method ?? (body === undefined ? 'GET' : 'POST') } = given;
-      const { timeout = defaults.timeout ?? 30_000, maxBody = defaults.maxBody ?? MAX_BODY_BYTES } = given;
+      const { timeout = defaults.timeout, maxBody = defaults.maxBody } = given;
       const head = this.headOf(method, target, headers, body);
       const start = this.host.clock.monotonic();
       const exchange = { method, head, body: body ?? '', maxBody, start, timeout, resolve, reject };
