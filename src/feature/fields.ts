@@ -52,7 +52,7 @@ export function scalar<Value>(
       context.issues.push({ code: 'custom', message: value.message, input });
       return z.NEVER;
     })
-    .meta(editor);
+    .register(z.globalRegistry, editor);
 }
 
 function within(value: number | undefined, min: number, max: number): number | undefined {

@@ -92,7 +92,7 @@ export class StaticRoutes {
 
   private installAll(): void {
     this.distant.clear();
-    this.install([...this.configured.keys()]);
+    if (this.configured.size > 0) this.install([...this.configured.keys()]);
   }
 
   private install(prefixes: readonly Prefix[]): void {

@@ -21,9 +21,10 @@ export function claimedId(files: Files): string | undefined {
 }
 
 function withoutLayout(text: string): string {
+  // Most spaces are single already, and to replace each of those takes long.
   return text
     .replace(/^# yaml-language-server.*/, '')
-    .replace(/\s+/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim();
 }
 

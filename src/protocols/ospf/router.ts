@@ -20,12 +20,14 @@ import { isImported } from './origination/external-lsas.ts';
 import { sendHello } from './neighbors/hello.ts';
 import { OspfInterface } from './neighbors/interface.ts';
 import { Origination } from './origination/origination.ts';
-import { OSPF_ROUTES, type Path } from './routes/paths.ts';
+import { OSPF_ROUTES, type Path, type Paths } from './routes/paths.ts';
 import { receivePacket } from './neighbors/receive.ts';
-import { calculateRouting, Routing } from './routes/routing.ts';
+import { calculateRouting, pathsFor, Routing } from './routes/routing.ts';
 import { virtualLinksOf } from './routes/virtual-links.ts';
 import { Throttle } from './throttle.ts';
 import type { OspfVersion } from './version.ts';
+
+const SPARE_PATHS = 100;
 
 /** The router's own networks are left to its connected routes. */
 export function isForKernel(path: Path | undefined): boolean {
@@ -46,6 +48,7 @@ export class Router {
   readonly origination: Origination;
   readonly calculation: Throttle;
   readonly redistributor: Redistributor;
+  private paths: Paths | undefined = undefined;
 
   /** While its `id` is UNSPECIFIED, no interface comes up. */
   constructor(
@@ -123,6 +126,7 @@ export class Router {
   /** Keeps every adjacency that the change does not concern. */
   configure(config: OspfConfig): void {
     this.config = config;
+    this.paths = undefined;
     this.redistributor.configure(config.redistribute);
     this.arrange();
   }
@@ -207,7 +211,9 @@ export class Router {
     const { routes } = this.kernel;
     const { maximumPaths = Infinity } = this.config;
     const before = this.routing;
-    this.routing = calculateRouting(this);
+    // Those that are no longer in use must not pile up.
+    if (!this.paths || this.paths.made > SPARE_PATHS + before.networks.size) this.paths = pathsFor(this);
+    this.routing = calculateRouting(this, this.paths);
     this.calculatedAt = this.now;
     this.calculations++;
     const { networks, translations, virtualPaths } = this.routing;

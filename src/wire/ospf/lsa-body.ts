@@ -111,7 +111,7 @@ export function readAddresses(bytes: Uint8Array, start: number): Ipv4[] {
 }
 
 export function writeAddresses(bytes: Uint8Array, start: number, addresses: readonly Ipv4[]): void {
-  for (const [index, address] of addresses.entries()) write32(bytes, start + 4 * index, address);
+  addresses.forEach((address, index) => write32(bytes, start + 4 * index, address));
 }
 
 export function encodeWords(words: readonly number[]): Uint8Array {

@@ -112,7 +112,7 @@ function carriesType5(router: Router): boolean {
 
 /** The router's own routes, and those that it translates from its NSSAs. Its own come first (RFC 3101 §3.2). */
 export function externalLsas(router: Router, imported: Externals): LsaDraft[] {
-  if (!carriesType5(router)) return [];
+  if (imported.size + router.routing.translations.size === 0 || !carriesType5(router)) return [];
   const { types, named } = router.version.lsas;
   const drafts = new Map<Prefix, Unnamed>();
   for (const [prefix, body] of [...translated(router), ...imported])

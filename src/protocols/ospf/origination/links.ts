@@ -71,13 +71,12 @@ export function loopbackStubs({ config }: Router, area: Area): Stub[] {
 }
 
 export function flagsIn(router: Router, area: Area): number {
-  const roles = [
-    [ROUTER_FLAG.border, router.isBorder],
-    [ROUTER_FLAG.external, area.type !== 'stub' && router.isBoundary],
-    [ROUTER_FLAG.virtual, area.fullVirtualLinks > 0],
-    [ROUTER_FLAG.translator, area.type === 'nssa' && area.config.translate === 'always'],
-  ] as const;
-  return roles.reduce((flags, [bit, holds]) => (holds ? flags | bit : flags), 0);
+  let flags = 0;
+  if (router.isBorder) flags |= ROUTER_FLAG.border;
+  if (area.type !== 'stub' && router.isBoundary) flags |= ROUTER_FLAG.external;
+  if (area.fullVirtualLinks > 0) flags |= ROUTER_FLAG.virtual;
+  if (area.type === 'nssa' && area.config.translate === 'always') flags |= ROUTER_FLAG.translator;
+  return flags;
 }
 
 /** The routers of a LAN whose network-LSA is this one's to originate. None for any other. */

@@ -24,8 +24,10 @@ export interface Path extends Route {
 
 export const NO_HOPS: Hops = [];
 
-/** Makes the paths of one calculation. Thousands of prefixes have a few hundred between them. */
+/** Makes a router's paths. Thousands of prefixes have a few hundred between them, and most outlast a calculation. */
 export class Paths {
+  /** How many paths and sets of next hops it has made. */
+  made = 0;
   /** By the address of the first next hop, or by its device if it has none. */
   private readonly sets = new Map<Address | Device, Hops[]>();
   private readonly unions = new Map<Hops, Map<Hops, Hops>>();
@@ -45,8 +47,10 @@ export class Paths {
     const key = distinct[0].via || distinct[0].iface;
     const alike = this.sets.get(key) ?? [];
     const known = alike.find((other) => sameNextHops(other, distinct));
-    if (!known) this.sets.set(key, [...alike, distinct]);
-    return known ?? distinct;
+    if (known) return known;
+    this.made++;
+    this.sets.set(key, [...alike, distinct]);
+    return distinct;
   }
 
   union(a: Hops, b: Hops): Hops {
@@ -70,6 +74,7 @@ export class Paths {
       area,
       nextHops,
     };
+    this.made++;
     this.paths.set(nextHops, (byMetric ?? new Map<number, Path>()).set(metric, path));
     return path;
   }

@@ -185,9 +185,8 @@ export function pathsFor({ config }: Router): Paths {
   return new Paths(config);
 }
 
-export function calculateRouting(router: Router): Routing {
+export function calculateRouting(router: Router, paths: Paths): Routing {
   const routing = new Routing();
-  const paths = pathsFor(router);
   const trees = growTrees(router, paths);
   for (const tree of trees) {
     addIntraAreaRoutes(router, tree, paths, routing);

@@ -1,6 +1,6 @@
 // The LSAs of OSPFv2 (RFC 2328 §A.4.2 to §A.4.5, RFC 3101 appendix C). TOS metrics are skipped.
 import { type Ipv4, type Ipv4Prefix, lengthOf, lengthOfMask, maskOf, prefixOf } from '../../address.ts';
-import { allocate, read16, read32, write16 } from '../../bytes.ts';
+import { allocate, read16, read32, write16, write32 } from '../../bytes.ts';
 import {
   encodeWords,
   LS_INFINITY,
@@ -9,7 +9,6 @@ import {
   readAddresses,
   type RouterBody,
   type RouterLink,
-  writeAddresses,
 } from '../lsa-body.ts';
 import { LsaCodec, type LsaDraft, type LsaName } from '../lsa.ts';
 
@@ -68,12 +67,13 @@ function encodeRouter({ flags, links }: RouterBody): Uint8Array {
   const bytes = allocate(4 + LINK_LENGTH * links.length);
   bytes[0] = flags;
   write16(bytes, 2, links.length);
-  for (const [index, link] of links.entries()) {
+  links.forEach(({ id, data, type, metric }, index) => {
     const at = 4 + LINK_LENGTH * index;
-    writeAddresses(bytes, at, [link.id, link.data]);
-    bytes[at + 8] = link.type;
-    write16(bytes, at + 10, link.metric);
-  }
+    write32(bytes, at, id);
+    write32(bytes, at + 4, data);
+    bytes[at + 8] = type;
+    write16(bytes, at + 10, metric);
+  });
   return bytes;
 }
 
