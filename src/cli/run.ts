@@ -139,6 +139,13 @@ function run(file: string, options: RunOptions): Promise<number> {
   return runSeeds({ file, lines, first: options.seed ?? plan.seed, count, shard, json, save, force });
 }
 
+/** A step that has lost its quotes arrives as several arguments. */
+function refuseExcess(words: readonly string[], { command }: RunOptions): void {
+  if (words.length === 0) return;
+  if (!command) throw new InputError(`\`run\` takes one file, but \`${words[0]}\` follows it. Give each step with -c.`);
+  throw new InputError("a step of several words needs quotes, as in -c 'alice: ping bob'");
+}
+
 export function addRun(program: Command): void {
   program
     .command('run')
@@ -159,7 +166,9 @@ export function addRun(program: Command): void {
     .option('--shard <i/n>', 'with --seeds: run only this part of them', readShard)
     .option('--save <folder>', 'with --seeds: write a topology that replays each failure')
     .option('--force', 'let --pcap, --html or --save replace files that are there')
-    .action(async (file: string, options: RunOptions) => {
+    .allowExcessArguments()
+    .action(async (file: string, options: RunOptions, { args }: Command) => {
+      refuseExcess(args.slice(1), options);
       process.exitCode = await run(file, options);
     });
 }

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Mapping, Path } from '../feature/document.ts';
 import type { Plan } from '../feature/plan.ts';
 import { readText } from '../text/files.ts';
+import { packagePath } from '../text/package.ts';
 import { InputError, type Problem } from '../text/problem.ts';
 import { noSuch } from '../text/words.ts';
 import { bundledPath, bundledTopologies } from './bundled.ts';
@@ -47,6 +48,8 @@ function findTopology(fileOrName: string): string {
   const beside = files.find((file) => statSync(file, { throwIfNoEntry: false }));
   if (beside !== undefined) return beside;
   if (existsSync(fileOrName)) return fileOrName;
+  if (existsSync(packagePath('labs', fileOrName, 'lab.yaml')))
+    throw new InputError(`\`${fileOrName}\` is a lab, not a topology. Start it with \`hoplab init ${fileOrName}\`.`);
   throw new InputError(noSuch('file or bundled topology', fileOrName, bundled));
 }
 

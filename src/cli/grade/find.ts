@@ -52,7 +52,7 @@ export function labHere(): { lab: string; work?: string } {
   }
   const lab = bundledLabIn('.');
   if (lab !== undefined) return { lab, work: '.' };
-  throw new InputError('this is no folder of a lab; name the lab, as in `hoplab grade subnetting`');
+  throw new InputError('this folder does not belong to a lab. Name the lab, as in `hoplab grade subnetting`.');
 }
 
 /** One student's folder: the one with the lab's name, or else this one. */

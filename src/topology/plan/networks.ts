@@ -168,7 +168,7 @@ export class NetworkPlanner {
       if (kind !== 'switch') {
         refuse(
           CORE.memberVlan.writtenIn(member),
-          `\`${name}\` is no switch; write \`vlan\` on the link, or \`vlans\` for tags`,
+          `\`${name}\` is not a switch. Write \`vlan\` on the link. To send tagged frames, write \`vlans\` here.`,
         );
       } else if (
         (CORE.ip.of(member)?.[0] ?? 'none') !== 'none' ||

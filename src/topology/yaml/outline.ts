@@ -120,6 +120,11 @@ function outlineLinks(value: unknown, findings: Findings): SegmentOutline[] {
     );
     return [];
   }
+  if (value.length === 2 && value.every((end) => typeof end === 'string')) {
+    const pair = `[${value.join(', ')}]`;
+    findings.error(['links'], `\`links\` is a list of links, and each link is a list of two nodes. Write \`[${pair}]\`.`);
+    return [];
+  }
   checkLimit(value.length, MAX_LINKS, 'links', ['links'], findings);
   const nameField = text();
   return value.map((link: unknown, index) => {
