@@ -57,7 +57,9 @@ export class Recorder {
     if (operation.completed !== undefined) return;
     if (this.latest.get(operation.client) !== operation) {
       if (outcome === 'unknown') return;
-      throw new Error(`client ${operation.client} ran two operations at once; give each its own client name`);
+      throw new Error(
+        `client ${operation.client} ran two operations at once. Give each its own client name.`,
+      );
     }
     operation.outcome = outcome;
     operation.completed = this.events++;

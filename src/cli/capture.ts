@@ -12,7 +12,7 @@ const BUFFER_BYTES = 256 * 1024;
 /** An earlier capture of hoplab's, as its first block shows, is replaced. Any other file is replaced only by force. */
 function openCapture(file: string, force: boolean): number {
   if (file === '-')
-    throw refusal('--pcap', 'standard output carries the results; give a file or a named pipe');
+    throw refusal('--pcap', 'standard output carries the results. Give a file or a named pipe.');
   // If it were open for reading too, a pipe would never learn that its reader has gone.
   const isPipe = withFile(file, () => statSync(file, { throwIfNoEntry: false })?.isFIFO());
   if (isPipe) return withFile(file, () => openSync(file, 'w'));
@@ -21,7 +21,7 @@ function openCapture(file: string, force: boolean): number {
   if (!force && !startsWith(file, sectionBlock()))
     throw refusal(
       file,
-      'the file exists, and is not a capture of hoplab; choose another name, or add --force',
+      'the file exists, and is not a capture of hoplab. Choose another name, or add --force.',
     );
   ftruncateSync(descriptor);
   return descriptor;

@@ -70,7 +70,7 @@ async function dash(
 ): Promise<void> {
   if (!hasTerminal()) {
     const instead = file === undefined ? 'topologies' : `run ${file}`;
-    throw new InputError(`the dashboard needs a terminal; without one, use \`hoplab ${instead}\``);
+    throw new InputError(`the dashboard needs a terminal. Without one, use \`hoplab ${instead}\`.`);
   }
   const subject: Subject | undefined =
     file === undefined ? await pick() : { loadPlan: () => loadPlan(file, loadOptions()) };

@@ -29,7 +29,7 @@ async function exported(plan: Plan, format: Format): Promise<{ text: string; war
 
 async function writeKatharaLab(plan: Plan, folder: string): Promise<void> {
   if (existsSync(folder) && !(statSync(folder).isDirectory() && readdirSync(folder).length === 0))
-    throw refusal(folder, 'something is there already; choose a new folder with --out');
+    throw refusal(folder, 'something is there already. Choose a new folder with --out.');
   const { files, warnings } = (await import('../dialects/kathara/export.ts')).toKathara(plan, FEATURES);
   for (const [path, text] of files) {
     makeFolder(dirname(join(folder, path)));
@@ -52,7 +52,7 @@ export function addExport(program: Command): void {
     .option('-o, --out <folder>', "for kathara: the new folder; by default the file's name with -kathara")
     .action(async (file: string, { to, out }: { to: Format; out?: string }) => {
       if (out !== undefined && to !== 'kathara')
-        throw refusal(out, `--to ${to} prints its result; send it to a file with >`);
+        throw refusal(out, `--to ${to} prints its result. Send it to a file with >.`);
       const plan = loadPlan(file, loadOptions());
       if (to === 'kathara') return writeKatharaLab(plan, out ?? `${parse(file).name}-kathara`);
       const { text, warnings } = await exported(plan, to);

@@ -97,7 +97,7 @@ export function addMaelstrom(program: Command): void {
     .allowUnknownOption()
     .allowExcessArguments()
     .action(() => {
-      throw new InputError('there is no server; add `--html results.html` to the test, and open that file');
+      throw new InputError('there is no server. Add `--html results.html` to the test, and open that file.');
     });
   const test = maelstrom
     .command('test')

@@ -11,15 +11,15 @@ import { printProblems } from './output.ts';
 
 /** An earlier page of hoplab's may be replaced; any other file only by force. Call it before a long run, too. */
 export function checkPageFile(file: string, force = false): void {
-  if (file === '-') throw refusal('--html', 'standard output carries the results; give a file');
+  if (file === '-') throw refusal('--html', 'standard output carries the results. Give a file.');
   withFile(file, () => {
     const old = statSync(file, { throwIfNoEntry: false });
-    if (old?.isDirectory()) throw refusal(file, 'this is a folder; give the name of a file');
+    if (old?.isDirectory()) throw refusal(file, 'this is a folder. Give the name of a file.');
     accessSync(old ? file : dirname(file), constants.W_OK);
     if (old && old.size > 0 && !force && !startsWith(file, PAGE_START))
       throw refusal(
         file,
-        'the file exists, and is not a page of hoplab; choose another name, or add --force',
+        'the file exists, and is not a page of hoplab. Choose another name, or add --force.',
       );
   });
 }

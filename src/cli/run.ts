@@ -134,7 +134,7 @@ function run(file: string, options: RunOptions): Promise<number> {
   const steps = given.length === 0 && hasStartup(plan) ? FIRST_LOOK : given;
   printProblems(plan.warnings);
   if (!lines && plan.script.length === 0)
-    printError(`${plan.file} has no script; give steps with -c, or try \`hoplab shell\``);
+    printError(`${plan.file} has no script. Give steps with -c, or try \`hoplab shell\`.`);
   if (count === undefined) return runOnce(plan, steps, options);
   return runSeeds({ file, lines, first: options.seed ?? plan.seed, count, shard, json, save, force });
 }
@@ -142,7 +142,8 @@ function run(file: string, options: RunOptions): Promise<number> {
 /** A step that has lost its quotes arrives as several arguments. */
 function refuseExcess(words: readonly string[], { command }: RunOptions): void {
   if (words.length === 0) return;
-  if (!command) throw new InputError(`\`run\` takes one file, but \`${words[0]}\` follows it. Give each step with -c.`);
+  if (!command)
+    throw new InputError(`\`run\` takes one file, but \`${words[0]}\` follows it. Give each step with -c.`);
   throw new InputError("a step of several words needs quotes, as in -c 'alice: ping bob'");
 }
 

@@ -38,7 +38,7 @@ export function scalar<Value>(
   editor: Record<string, unknown> = { type: ['string', 'number'] },
 ): Field<Value> {
   const read = (input: unknown): Value | Refusal => {
-    if (input === undefined || input === null) return new Refusal(`missing; expected ${expected}`);
+    if (input === undefined || input === null) return new Refusal(`the value is missing. Write ${expected}.`);
     if (typeof input === 'object') {
       return new Refusal(`expected ${expected}, not a ${Array.isArray(input) ? 'list' : 'map'}`);
     }

@@ -10,7 +10,7 @@ import { BUILT_IN_NAMES, SCRIPT_PATH } from './node/names.ts';
 
 const SCRIPT = 'hoplab/script';
 const MAX_SOURCE_BYTES = 8 * MEBIBYTE;
-const USE_NATIVE = 'to run it in Node itself, add --native, or `native: true` in a topology';
+const USE_NATIVE = 'To run it in Node itself, add --native, or `native: true` in a topology';
 
 /** What esbuild adds to the end of a bundle: the entry's exports, and the source map. */
 const EXPORTS =
@@ -97,7 +97,7 @@ function badImports({ inputs }: Esbuild.Metafile, source: Source): Problem[] {
         process.getBuiltinModule(path) &&
         !BUILT_IN_NAMES.some((each) => path.replace('node:', '') === each)
       )
-        return [{ severity: 'error', file, message: `the sandbox has no \`${path}\`; ${USE_NATIVE}` }];
+        return [{ severity: 'error', file, message: `the sandbox has no \`${path}\`. ${USE_NATIVE}.` }];
       if (external || source.mayRead(path)) return [];
       return [{ severity: 'error', file, message: `Could not resolve "${original}"` }];
     }),

@@ -33,7 +33,7 @@ function isExecutable(path: string): boolean {
  * permission, which a zip loses, and may have Windows' line ends.
  */
 export function commandFor(path: string): string[] | string {
-  if (!statSync(path).isFile()) return 'it is not a file; name the program itself';
+  if (!statSync(path).isFile()) return 'it is not a file. Name the program itself.';
   const [, interpreter, argument] = /^#!\s*(\S+)\s*(.*)$/.exec(firstLineOf(path)) ?? [];
   // A script from another machine may name an interpreter that is elsewhere here.
   if (interpreter)
@@ -44,6 +44,6 @@ export function commandFor(path: string): string[] | string {
     ];
   const extension = extname(path).toLowerCase();
   if (INTERPRETERS[extension]) return [...INTERPRETERS[extension], path];
-  if (COMPILED.has(extension)) return 'it is source code; build it, and name the program that you get';
-  return isExecutable(path) ? [path] : 'it is not executable; run `chmod +x` on it, or give it a `#!` line';
+  if (COMPILED.has(extension)) return 'it is source code. Build it, and name the program that you get.';
+  return isExecutable(path) ? [path] : 'it is not executable. Run `chmod +x` on it, or give it a `#!` line.';
 }

@@ -27,7 +27,7 @@ function portFor(world: World, { segment: name, node }: Outside): Port {
   if (node === undefined) {
     if (segment instanceof Lan)
       return segment.addPort('outside', 0, world.plan.segments.get(segment.name)!.mtu);
-    throw new InputError(`${name} is a link; name the end that is outside, as in ${name}:${members[1]}`);
+    throw new InputError(`${name} is a link. Name the end that is outside, as in ${name}:${members[1]}.`);
   }
   if (!members.includes(node)) throw new InputError(`${name} has ${noSuch('member', node, members)}`);
   world.node(node).machine.crash();

@@ -78,7 +78,7 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   try {
     return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {
-    throw refusal(file, 'the file is not UTF-8 text; save it as UTF-8');
+    throw refusal(file, 'the file is not UTF-8 text. Save it as UTF-8.');
   }
 }
 
@@ -159,7 +159,7 @@ export function writeNewFile(file: string, content: string | Uint8Array, overwri
     const exists = (error as NodeJS.ErrnoException).code === 'EEXIST';
     throw refusal(
       file,
-      exists ? 'the file exists; choose another name, or add --force' : describeFileError(error),
+      exists ? 'the file exists. Choose another name, or add --force.' : describeFileError(error),
     );
   }
 }

@@ -15,6 +15,6 @@ export function lookalikeIn(line: string): string | undefined {
   const [found] = LOOKALIKE.exec(line) ?? [];
   if (found === undefined) return undefined;
   return DASHES.test(found)
-    ? `\`${found}\` is a dash; type a hyphen, \`-\``
-    : `\`${found}\` is a curly quote; type a straight one`;
+    ? `\`${found}\` is a dash. Type a hyphen, \`-\``
+    : `\`${found}\` is a curly quote. Type a straight one`;
 }

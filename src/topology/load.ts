@@ -49,7 +49,9 @@ function findTopology(fileOrName: string): string {
   if (beside !== undefined) return beside;
   if (existsSync(fileOrName)) return fileOrName;
   if (existsSync(packagePath('labs', fileOrName, 'lab.yaml')))
-    throw new InputError(`\`${fileOrName}\` is a lab, not a topology. Start it with \`hoplab init ${fileOrName}\`.`);
+    throw new InputError(
+      `\`${fileOrName}\` is a lab, not a topology. Start it with \`hoplab init ${fileOrName}\`.`,
+    );
   throw new InputError(noSuch('file or bundled topology', fileOrName, bundled));
 }
 

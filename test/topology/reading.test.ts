@@ -93,11 +93,20 @@ lans:
     ['', '1:1: the file is empty'],
     ['- a', '1:1: this is a list'],
     ['version: 2\nnovelty: 1', '1:10: this hoplab reads topologies of version 1'],
+    ['hosts: [a, b\nlinks: []', '1:8: this `[` is still open'],
+    ["script:\n  - say it's\n  - a: { x: 1\nseed: 1", '3:8: this `{` is still open'],
+    ['name: "x\nhosts: [a]', '1:7: this quote is never closed'],
+    ['name: x\nhosts\n  a: {}', '2:6: a colon is missing after `hosts`'],
+    ['hosts [a]\nseed: 1', '1:6: a colon is missing after `hosts`'],
+    ['hosts:\n  a: {}\n   b: {}', '3:4: this line does not line up'],
+    ['script:\n  - say: note: x', '2:14: this line has a second colon'],
+    ['hosts: [a, b]]', '1:14: YAML does not expect `]` here'],
+    ['hosts: [a, b]\nlinks: [a, b]', 'Write `[[a, b]]`'],
     ['hosts:\n\ta: {}', '2:1: this line is indented with a tab'],
     ['script:\n  - *: show route', '2:5: a glob that starts with `*` needs quotes'],
     ['```yaml\nseed: 1\n```', '1:1: this is a Markdown fence'],
     ['name:\u00a0x\n# note\nhosts: [a]', '1:6: this is a no-break or wide space'],
-    ['script:\n  - wait 1s\n    expect: 1', '3:5: this key must start in the same column as its step'],
+    ['script:\n  - wait 1s\n    expect: 1', '3:5: this key does not line up with its step'],
     [
       'script:\n  - a: ping b\n    expect:\n      received: >= 3',
       '4:17: a comparison that starts with `>` needs quotes',
@@ -127,7 +136,7 @@ lans:
       'routers: { r: { routes: { default: blackhole, 0.0.0.0/0: 1.1.1.1 } } }',
       '1:47: `0.0.0.0/0` is already written',
     ],
-    ['routers: { r: { routes: { 10.0.0.0/8: } } }', 'missing; expected a next hop'],
+    ['routers: { r: { routes: { 10.0.0.0/8: } } }', 'the value is missing. Write a next hop'],
     ['script: [{ a: ping b, expct: 1 }]', 'did you mean `expect`?'],
     ['script: [wait 1s, expect: 1]', 'this step has no command'],
     ['x-a: &a [*a]', 'no anchor `a`'],
@@ -137,7 +146,7 @@ lans:
 
   it('include the steps that the lab would refuse', () => {
     expect(errorsOf('routers: [r1]\nscript:\n  - wait: 5s\n  - r2: show route', loadOptions())).toEqual([
-      't.yaml:3:5: a lab command has no colon; write `wait 5s`',
+      't.yaml:3:5: a lab command has no colon. Write `wait 5s`',
       't.yaml:4:5: no node `r2`; did you mean `r1`?',
     ]);
   });
@@ -244,7 +253,7 @@ describe("a feature's settings", () => {
     ],
     ['routers: { a: { dial: 5 } }', 't.yaml:1:23: dial: expected a map, or true or false, not `5`'],
     ['hosts: { a: { dial: true } }', 't.yaml:1:15: `dial` belongs on a router, not on a host'],
-    ['systems: { pair: }', 't.yaml:1:12: size: missing; expected a whole number from 2 to 2'],
+    ['systems: { pair: }', 't.yaml:1:12: size: the value is missing. Write a whole number from 2 to 2.'],
   ])('refuse %s', (text, error) => {
     expect(errorsOf(text, options)).toEqual([error]);
   });

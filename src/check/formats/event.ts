@@ -39,7 +39,7 @@ export function valueOf(field: string, value: unknown): Value {
   if (value === undefined) throw new BadLine(`\`${field}\` is missing`);
   if (!isValue(value)) throw new BadLine(`\`${field}\` must be text, a number or null`);
   if (Number.isInteger(value) && !Number.isSafeInteger(value)) {
-    throw new BadLine(`\`${field}\` is too large to compare exactly; write it as text`);
+    throw new BadLine(`\`${field}\` is too large to compare exactly. Write it as text.`);
   }
   return value;
 }

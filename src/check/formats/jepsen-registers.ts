@@ -37,7 +37,7 @@ export function registerEvents(fields: Record<string, unknown>): HistoryEvent[] 
   const client = nameOf('process', fields.process);
   const type = lookUp('type', fields.type, TYPES);
   if (fields.f === 'txn')
-    throw new BadLine('this is a transaction; use --model list-append or --model rw-register');
+    throw new BadLine('this is a transaction. Use --model list-append or --model rw-register.');
   const kind = lookUp('f', fields.f, FUNCTIONS);
   // Only these two have a value that counts. Any other may have an error in its place.
   const hasValue = type === 'invoke' || (type === 'ok' && kind === 'read');

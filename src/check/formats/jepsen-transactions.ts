@@ -20,10 +20,10 @@ interface Event {
 
 function resultOf(value: unknown, datatype: Datatype): Value | Value[] {
   if (datatype === 'rw-register' && Array.isArray(value))
-    throw new BadLine('a read of a register returns one value; for lists, use --model list-append');
+    throw new BadLine('a read of a register returns one value. For lists, use --model list-append.');
   if (datatype === 'rw-register' || value === null) return valueOf('value', value);
   if (Array.isArray(value)) return value.map((element) => valueOf('value', element));
-  throw new BadLine('a read of a list returns a list; for registers, use --model rw-register');
+  throw new BadLine('a read of a list returns a list. For registers, use --model rw-register.');
 }
 
 function stepOf(item: unknown, datatype: Datatype): Step {
@@ -42,7 +42,7 @@ function stepOf(item: unknown, datatype: Datatype): Step {
 function stepsOf(value: unknown, datatype: Datatype): Step[] {
   if (Array.isArray(value)) return value.map((item) => stepOf(item, datatype));
   throw new BadLine(
-    '`value` must be a list of steps, as in [[:r 3 nil]]; for single operations, use --model register',
+    '`value` must be a list of steps, as in [[:r 3 nil]]. For single operations, use --model register.',
   );
 }
 

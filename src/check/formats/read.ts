@@ -17,7 +17,7 @@ class Replay {
   add(event: HistoryEvent, line: number): void {
     const { client, time } = event;
     if (time !== undefined && time < this.latest)
-      throw new BadLine('time goes backwards; events must be in order');
+      throw new BadLine('time goes backwards. Events must be in order.');
     this.time = time;
     this.latest = time ?? this.latest;
     if (event.type === 'invoke') {
@@ -28,7 +28,7 @@ class Replay {
       return;
     }
     const open = this.open.get(client);
-    if (!open) throw new BadLine('this client has no operation open; each runs one at a time');
+    if (!open) throw new BadLine('this client has no operation open. Each runs one at a time.');
     const { request, pending } = open;
     const { kind = request.kind, key = request.key } = event.echo ?? {};
     if (kind !== request.kind || key !== request.key) {

@@ -122,7 +122,7 @@ function judge(history: readonly Transaction[], options: IsolationOptions): Find
   if (!history.some(succeeded)) return NOTHING_SUCCEEDED;
   const accesses = new Accesses(history, datatype === 'rw-register' ? initial : null);
   if (accesses.repeated) {
-    const reason = `${said(accesses.repeated)}, which was done before; each value may go to a key only once`;
+    const reason = `${said(accesses.repeated)}, which was done before, but each value may go to a key only once`;
     return { verdict: 'unknown', reason };
   }
   const examples = new Examples(history);

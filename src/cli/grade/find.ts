@@ -52,7 +52,9 @@ export function labHere(): { lab: string; work?: string } {
   }
   const lab = bundledLabIn('.');
   if (lab !== undefined) return { lab, work: '.' };
-  throw new InputError('this folder does not belong to a lab. Name the lab, as in `hoplab grade subnetting`.');
+  throw new InputError(
+    'this folder does not belong to a lab. Name the lab, as in `hoplab grade subnetting`.',
+  );
 }
 
 /** One student's folder: the one with the lab's name, or else this one. */
@@ -65,5 +67,7 @@ export function workHere({ name }: Source, wanted: Wanted): string {
       listWork(folder).some((file) => isKnownName(wanted, file)));
   const found = [name, '.'].find((folder) => !existsSync(join(folder, LAB_FILE)) && hasWork(folder));
   if (found !== undefined) return found;
-  throw new InputError(`there is no work on ${name} here; name its folder, or start it with \`hoplab init\``);
+  throw new InputError(
+    `there is no work on ${name} here. Name its folder, or start it with \`hoplab init\`.`,
+  );
 }

@@ -16,7 +16,7 @@ const FILES = ['topology.yaml', 'results.json', 'history.jsonl', 'node-logs'];
 export function prepareFolder(folder: string, force = false): void {
   const taken = FILES.map((name) => join(folder, name)).find((file) => existsSync(file));
   if (taken !== undefined && !force)
-    throw refusal(taken, 'the file exists; choose another folder, or add --force');
+    throw refusal(taken, 'the file exists. Choose another folder, or add --force.');
   makeFolder(folder);
 }
 

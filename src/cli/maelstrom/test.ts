@@ -64,7 +64,7 @@ export async function runTests(args: readonly string[], options: TestOptions): P
   if (count !== undefined) {
     if (isNative(plan))
       throw new InputError(
-        '--seeds needs a node that runs in the sandbox; repeat any other with --test-count',
+        '--seeds needs a node that runs in the sandbox. Repeat any other with --test-count.',
       );
     return runSeeds({
       file: FILE,

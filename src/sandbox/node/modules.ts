@@ -25,7 +25,7 @@ function hrtime([seconds, nanos] = [0, 0]): number[] {
 }
 
 export function lacking(name: string): never {
-  throw new Error(`the sandbox has no \`${name}\`; to run this in Node itself, add --native`);
+  throw new Error(`the sandbox has no \`${name}\`. To run this in Node itself, add --native.`);
 }
 
 function getBuiltinModule(name: string): unknown {

@@ -78,7 +78,7 @@ export function toMermaid(plan: Plan): { text: string; warnings: Problem[] } {
     '',
   ].join('\n');
   const excess = mermaidExcess(text, wires.length);
-  const message = `${excess}; raise that where it is shown, or use --to dot`;
+  const message = `${excess}. Raise that where it is shown, or use --to dot.`;
   return { text, warnings: excess ? [{ severity: 'warning', file: plan.file, message }] : [] };
 }
 

@@ -26,7 +26,7 @@ export function caidaDocument(name: string, source: Source): Mapping {
     if (pairs.size === MAX_RELATIONSHIPS)
       source.fail(
         offset,
-        `more than the limit of ${MAX_RELATIONSHIPS} relationships; keep only some ASes' lines`,
+        `the file has more than the limit of ${MAX_RELATIONSHIPS} relationships. Keep the lines of only some ASes.`,
       );
     const transit = fields[2] === '-1';
     const key = `${Math.min(first, second)} ${Math.max(first, second)}`;

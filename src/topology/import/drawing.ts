@@ -110,7 +110,7 @@ export function drawingDocument(
     if (group) {
       source.warn(
         edge.offset,
-        `an edge that ends at the group \`${group}\` is left out; draw it to a node in the group`,
+        `an edge that ends at the group \`${group}\` is left out. Draw it to a node in the group.`,
       );
       continue;
     }

@@ -33,7 +33,7 @@ export function importText(text: string, file: string): Imported {
 
 export function importFile(file: string): Imported {
   if (/\.(bz2|gz|xz|zip|zst)$/i.test(file)) {
-    throw refusal(file, 'the file is compressed; unpack it first');
+    throw refusal(file, 'the file is compressed. Unpack it first.');
   }
   return importText(readText(file, MAX_IMPORT_BYTES), file);
 }

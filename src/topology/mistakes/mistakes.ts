@@ -40,7 +40,7 @@ function checkMembers(plan: Plan, segment: SegmentPlan, report: Warner): void {
 /** Mininet and netem count in percent, so those who know them write `loss: 1` for one frame in a hundred. */
 export function shareWarning(key: string, written: unknown): string | undefined {
   if (!SHARES.has(key) || parseNumber(String(written)) !== 1) return undefined;
-  return `a \`${key}\` of 1 means every frame; write \`1%\` for one in a hundred, or \`100%\` for all`;
+  return `a \`${key}\` of 1 means every frame. Write \`1%\` for one in a hundred, or \`100%\` for all.`;
 }
 
 function checkShares(plan: Plan, { path }: SegmentPlan, report: Warner): void {

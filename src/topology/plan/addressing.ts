@@ -232,7 +232,7 @@ export function planSegments(
     const subnet =
       subnets[position] ?? (needsOne ? allocator.allocate(kind, index, draft.members.length) : undefined);
     if (subnet === undefined && needsOne)
-      findings.error(draft.path, `no automatic subnet is left for \`${name}\`; give it a \`subnet\``);
+      findings.error(draft.path, `no automatic subnet is left for \`${name}\`. Give it a \`subnet\`.`);
     else segments.set(name, planSegment(draft, subnet, reserved, ipv6, findings));
   }
   for (const node of nodes) orderDevices(node, findings);

@@ -125,7 +125,7 @@ export function planIpv6Routes(node: NodePlan, nodes: Nodes, report: Report): No
   const { distance } = STATIC;
   const own = named?.find((via) => 'zone' in via);
   if (own && written.some(([prefix]) => prefix === IPV6_DEFAULT_PREFIX))
-    report.error(path, 'there is a default route in `routes` too; keep one of them');
+    report.error(path, 'there is a default route in `routes` too. Keep one of them.');
   if (own) router.add(IPV6_DEFAULT_PREFIX, [{ via: own, distance }], path, false);
   if (router.routes.has(IPV6_DEFAULT_PREFIX) || named?.length === 0) return router.routes;
   if (named && node.interfaces.some(globalAddressOf))

@@ -130,7 +130,7 @@ export class NetworkPlanner {
     const subnet = numbered && CORE.subnet.of(numbered);
     for (const other of written.filter((each) => !isDeepStrictEqual(CORE.subnet.of(each), subnet))) {
       const fault = `switches join this to \`${numbered!.outline.name}\`, whose subnet is ${subnet!.map(formatPrefix).join(' and ')}`;
-      this.findings.error(CORE.subnet.pathIn(other), `${fault}; give them one subnet, or different VLANs`);
+      this.findings.error(CORE.subnet.pathIn(other), `${fault}. Give them one subnet, or different VLANs.`);
     }
     const wires = [...new Set(ends.flatMap(({ port }) => (port ? this.byOutline.get(port.segment)! : [])))];
     const configured = wires.filter((wire) => Object.keys(ofFeatures(wire)).length > 0);
@@ -176,7 +176,7 @@ export class NetworkPlanner {
       ) {
         refuse(
           member.path,
-          `a switch's port has no addresses; give \`${name}\` itself an \`ip\` or \`vlans\``,
+          `a switch's port has no addresses. Give \`${name}\` itself an \`ip\` or \`vlans\`.`,
         );
       }
     }

@@ -36,13 +36,13 @@ function topLevel(data: unknown, findings: Findings): Mapping {
       data === null
         ? 'the file is empty'
         : `this is ${typeof data === 'object' ? describeValue(data) : 'plain text'}`;
-    findings.error([], `${found}; a topology is a map with \`routers\`, \`hosts\`, \`lans\` and \`links\``);
+    findings.error([], `${found}. A topology is a map with \`routers\`, \`hosts\`, \`lans\` and \`links\`.`);
     return findings.stop();
   }
   if (Number(data.version) > FORMAT_VERSION) {
     findings.error(
       ['version'],
-      `this hoplab reads topologies of version ${FORMAT_VERSION}; this one needs a later hoplab`,
+      `this hoplab reads topologies of version ${FORMAT_VERSION}. This one needs a later hoplab.`,
     );
     findings.stop();
   }

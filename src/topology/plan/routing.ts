@@ -104,7 +104,7 @@ export function planRoutes(
   } else if (named !== null) {
     const path = CORE.gateway.pathIn(node);
     if (routes.has(DEFAULT_PREFIX))
-      report.error(path, 'there is a default route in `routes` too; keep one of them');
+      report.error(path, 'there is a default route in `routes` too. Keep one of them.');
     const leadsToIpv6 =
       isIpv6Only && named.node !== undefined && ipv6AddressOfNode(nodes.get(named.node)!, node, ['shared']);
     if (!leadsToIpv6) gateway = resolve(named, node, nodes, path, report);

@@ -80,7 +80,7 @@ export function memberAddresses(): Field<WrittenAddress[]> {
   const isCoherent = ([first, ...others]: WrittenAddress[]): boolean =>
     others.every((each) => typeof each === 'object' && first !== 'none' && first !== 'dhcp');
   return listOf(one)
-    .refine((list) => list.length > 0, 'missing; expected an address, auto, dhcp, slaac or none')
+    .refine((list) => list.length > 0, 'the value is missing. Write an address, auto, dhcp, slaac or none.')
     .refine(
       (list) => isCoherent(list.filter((each) => !isForIpv6(each))),
       'a list holds addresses, of which the first may be `auto`',
@@ -91,7 +91,10 @@ export function loopbacks(): Field<Assigned<Address>[]> {
   const one = scalar('an address, such as 10.255.0.1 or 10.9.0.1/24', ownAddress).transform(
     ({ address, length = isIpv4(address) ? 32 : 128 }) => ({ address, length }),
   );
-  return listOf(one).refine((list) => list.length > 0, 'missing; expected an address, such as 10.255.0.1');
+  return listOf(one).refine(
+    (list) => list.length > 0,
+    'the value is missing. Write an address, such as 10.255.0.1.',
+  );
 }
 
 export function subnets(): Field<Prefix[]> {
@@ -151,7 +154,7 @@ export function nextHops(): Field<WrittenHop[]> {
   const isAlone = (hop: WrittenHop, hops: readonly WrittenHop[]): boolean =>
     hops.every((other) => other === hop || other.distance !== hop.distance);
   return listOf(z.union([short, long]))
-    .refine((hops) => hops.length > 0, 'missing; expected a next hop, a list of them or blackhole')
+    .refine((hops) => hops.length > 0, 'the value is missing. Write a next hop, a list of them or blackhole.')
     .refine(
       (hops) => hops.every((hop) => hop.via !== null || isAlone(hop, hops)),
       'a blackhole has no other next hops',

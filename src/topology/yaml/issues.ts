@@ -30,7 +30,7 @@ export function describeValue(value: unknown): string {
 export function unknownKey(key: string, allowed: readonly string[]): string {
   const guess = nearest(key, allowed);
   if (guess !== undefined) return `unknown key \`${key}\`; did you mean \`${guess}\`?`;
-  if (/:\S/.test(key)) return `unknown key \`${key}\`; put a space after the colon`;
+  if (/:\S/.test(key)) return `unknown key \`${key}\`. Put a space after the colon.`;
   const hint = allowed.length > 0 ? `The keys here are ${allowed.join(', ')}` : 'No keys belong here';
   return `unknown key \`${key}\`. ${hint}.`;
 }
@@ -43,7 +43,7 @@ function expectation(issue: Issue | z.core.$ZodRawIssue): string | undefined {
 
 function mismatch(expected: string, input: unknown): string {
   return input === undefined
-    ? `this is missing. Write ${expected}.`
+    ? `the value is missing. Write ${expected}.`
     : `expected ${expected}, not ${describeValue(input)}`;
 }
 

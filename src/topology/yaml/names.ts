@@ -12,8 +12,8 @@ export function nameFault(name: string): string | undefined {
   const character = FORBIDDEN.exec(name)?.[0];
   if (character === undefined) return undefined;
   if (character === ':')
-    return `a name cannot hold \`:\`; in \`${name}\`, is a space missing after the colon?`;
-  if (character === ' ') return `a name cannot hold a space; try \`${name.replaceAll(' ', '-')}\``;
+    return `a name cannot hold \`:\`. In \`${name}\`, is a space missing after the colon?`;
+  if (character === ' ') return `a name cannot hold a space. Try \`${name.replaceAll(' ', '-')}\`.`;
   const code = character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
   const shown = /[!-~“”]/.test(character) ? `\`${character}\`` : `the character U+${code}`;
   return `a name cannot hold ${shown}, as \`${name}\` does`;

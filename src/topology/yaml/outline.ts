@@ -97,7 +97,7 @@ function outlineSegment(
   checkLimit(members.length, MAX_MEMBERS, 'members', membersPath, findings);
   const listed = isShort || typeof keys.members === 'object';
   if (kind === 'link' && listed && members.length !== 2) {
-    const advice = members.length > 2 ? '; for more, use a LAN' : '';
+    const advice = members.length > 2 ? '. To join more, use a LAN.' : '';
     findings.error(membersPath, `a link joins two nodes, not ${counted(members.length, 'node')}${advice}`);
   } else if (kind === 'link' && (value === null || (isMapping(value) && keys.members === undefined))) {
     findings.error(path, 'a link needs `members`, as in `members: [a, b]`');
@@ -122,7 +122,10 @@ function outlineLinks(value: unknown, findings: Findings): SegmentOutline[] {
   }
   if (value.length === 2 && value.every((end) => typeof end === 'string')) {
     const pair = `[${value.join(', ')}]`;
-    findings.error(['links'], `\`links\` is a list of links, and each link is a list of two nodes. Write \`[${pair}]\`.`);
+    findings.error(
+      ['links'],
+      `\`links\` is a list of links, and each link is a list of two nodes. Write \`[${pair}]\`.`,
+    );
     return [];
   }
   checkLimit(value.length, MAX_LINKS, 'links', ['links'], findings);

@@ -26,7 +26,7 @@ function readCaption({ say, view, ...rest }: Mapping, path: Path, findings: Find
 
 function readStep(item: unknown, path: Path, findings: Findings): StepPlan | undefined {
   if (typeof item === 'string' && item.trim().includes('\n')) {
-    findings.error(path, 'a step is one line; start each with its own `- `');
+    findings.error(path, 'a step is one line. Start each with its own `- `.');
     return undefined;
   }
   if (typeof item === 'string') return { line: item.trim(), path };
@@ -47,11 +47,14 @@ function readStep(item: unknown, path: Path, findings: Findings): StepPlan | und
     }
     const message = nearest(key, STEP_KEYS)
       ? unknownKey(key, STEP_KEYS)
-      : `a step has one command, with \`expect\` and \`within\`; start \`${key}\` with its own \`- \``;
+      : `a step has one command, with \`expect\` and \`within\`. Start \`${key}\` with its own \`- \`.`;
     findings.keyError([...path, key], message);
   }
   if (!command) {
-    findings.error(path, 'this step has no command; `expect` and `within` go under their step, with no `- `');
+    findings.error(
+      path,
+      'this step has no command. Put `expect` and `within` under their step, with no `- `.',
+    );
     return undefined;
   }
   const [node, words] = command;
@@ -100,6 +103,6 @@ export function checkSteps(
     const [first] = step.line.split(': ');
     const line = step.line.replace(': ', ' ');
     const hasStrayColon = line !== step.line && !nodes.has(first) && faultOf({ line }) === undefined;
-    findings.error(step.path!, hasStrayColon ? `a lab command has no colon; write \`${line}\`` : fault);
+    findings.error(step.path!, hasStrayColon ? `a lab command has no colon. Write \`${line}\`.` : fault);
   }
 }

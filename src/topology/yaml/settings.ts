@@ -41,7 +41,7 @@ function drift(): Field<number> {
 
 function unicastMac(): Field<Mac> {
   const isGroup = (value: Mac): boolean => Math.floor(value / 2 ** 40) % 2 === 1;
-  return mac().refine((value) => !isGroup(value), 'this is a group address; its first byte must be even');
+  return mac().refine((value) => !isGroup(value), 'this is a group address. Its first byte must be even.');
 }
 
 function mtu(): Field<number> {

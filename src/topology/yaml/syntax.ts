@@ -1,15 +1,15 @@
 // YAML's own messages name a rule of its grammar. These name what the writer did.
 
 const ODD_SPACE = /[\u00a0\u2007\u202f\u3000]/;
-const ODD_SPACE_ADVICE = 'this is a no-break or wide space; type a plain space';
+const ODD_SPACE_ADVICE = 'this is a no-break or wide space. Type a plain space.';
 
 const SLIPS: readonly (readonly [RegExp, string])[] = [
-  [/(?<=^ *)\t/, 'this line is indented with a tab; YAML needs spaces'],
+  [/(?<=^ *)\t/, 'this line is indented with a tab. Use spaces.'],
   [ODD_SPACE, ODD_SPACE_ADVICE],
-  [/^```/, 'this is a Markdown fence; remove it, and the one that closes it'],
+  [/^```/, 'this is a Markdown fence. Remove it, and the one that closes it.'],
   [/(?<=^ *(?:- +)?)\*[^\s:]*:\s/, 'a glob that starts with `*` needs quotes, as in `"*": show route`'],
   [/(?<=(?:[:,-] |\[) *)>=? *-?\d/, 'a comparison that starts with `>` needs quotes, as in `">= 3"`'],
-  [/[“”‘’]/, 'this is a curly quote; type a straight one'],
+  [/[“”‘’]/, 'this is a curly quote. Type a straight one.'],
   [
     /(?<=^ +)(?:expect|within):/,
     'this key does not line up with its step. Start it in the same column as the text after `- `. If the step is a lab command, write it as `- run: STEP`.',
@@ -17,12 +17,16 @@ const SLIPS: readonly (readonly [RegExp, string])[] = [
   [/^(?:<{7}|={7}|>{7})/, 'this is a conflict marker left by a merge'],
 ];
 
-const UNEVEN = 'this line does not line up with the lines above it. Indent the items of one map or list equally.';
+const UNEVEN =
+  'this line does not line up with the lines above it. Indent the items of one map or list equally.';
 
 /** For YAML's reasons, when nothing more exact can be said. */
 const PLAIN_WORDS: readonly (readonly [RegExp, string])[] = [
   [/missed comma/, 'a comma or a closing bracket is missing here'],
-  [/unknown escape/, 'inside double quotes, a backslash starts an escape. Use single quotes to keep it as it is.'],
+  [
+    /unknown escape/,
+    'inside double quotes, a backslash starts an escape. Use single quotes to keep it as it is.',
+  ],
   [/non-printable/, 'this is a control character, which YAML does not allow. Delete it.'],
 ];
 
@@ -44,7 +48,11 @@ function unclosedBefore(text: string, end: number): Slip | undefined {
   for (const { 0: token, index } of text.slice(start, end).matchAll(TOKEN)) {
     const [first] = token;
     const offset = start + index;
-    if (first in CLOSING) open.push({ offset, message: `this \`${first}\` is still open. Add its \`${CLOSING[first]}\`, or indent the lines that belong inside it.` });
+    if (first in CLOSING)
+      open.push({
+        offset,
+        message: `this \`${first}\` is still open. Add its \`${CLOSING[first]}\`, or indent the lines that belong inside it.`,
+      });
     else if (first === ']' || first === '}') open.pop();
     else if (first !== '#' && !token.slice(1).endsWith(first))
       return { offset, message: `this quote is never closed. Add another \`${first}\` where the text ends.` };
@@ -63,7 +71,8 @@ function brokenKey(line: string, start: number): Slip | undefined {
 
 function secondColon(line: string, start: number, offset: number): Slip | undefined {
   if (line[offset - start] !== ':' || !line.slice(0, offset - start).includes(': ')) return undefined;
-  const message = 'this line has a second colon. Put the next key on a line of its own, or put quotes round the text.';
+  const message =
+    'this line has a second colon. Put the next key on a line of its own, or put quotes round the text.';
   return { offset, message };
 }
 
@@ -86,15 +95,24 @@ export function explainSyntaxError(text: string, offset: number, reason: string)
   if (unclosed) return unclosed;
   if (!/indentation|document separator|block mapping/.test(reason))
     return { offset, message: PLAIN_WORDS.find(([pattern]) => pattern.test(reason))?.[1] ?? reason };
-  const slip = secondColon(line, start, offset) ?? brokenKey(lineAt(text, above), above) ?? brokenKey(line, start);
+  const slip =
+    secondColon(line, start, offset) ?? brokenKey(lineAt(text, above), above) ?? brokenKey(line, start);
   if (slip) return slip;
-  const stray = text.slice(start, offset).trim() === '' ? undefined : /^[^\s\p{L}\p{N}:]/u.exec(text.slice(offset, offset + 2))?.[0];
-  return { offset, message: stray ? `YAML does not expect \`${stray}\` here. Delete it, or put quotes round the text.` : UNEVEN };
+  const stray =
+    text.slice(start, offset).trim() === ''
+      ? undefined
+      : /^[^\s\p{L}\p{N}:]/u.exec(text.slice(offset, offset + 2))?.[0];
+  return {
+    offset,
+    message: stray
+      ? `YAML does not expect \`${stray}\` here. Delete it, or put quotes round the text.`
+      : UNEVEN,
+  };
 }
 
 /** Word processors and web pages leave characters that YAML takes for text, and that look like syntax. */
 export function withTypingHint(message: string): string {
-  if (/[“”‘’]/.test(message)) return `${message} (curly quotes are only text to YAML; type straight ones)`;
+  if (/[“”‘’]/.test(message)) return `${message} (YAML takes curly quotes for text, so type straight ones)`;
   if (/`[^`]*[\u00a0\u2007\u202f\u3000]/.test(message)) return `${message} (it has a no-break or wide space)`;
   return message;
 }

@@ -118,7 +118,7 @@ class Composer {
       const contents = this.value();
       this.next++;
       if (contents === null) continue;
-      if (data !== null) this.fail(offset, 'a file holds one document; remove the `---` above this line');
+      if (data !== null) this.fail(offset, 'a file holds one document. Remove the `---` above this line.');
       data = contents;
     }
     return data;
@@ -136,7 +136,7 @@ class Composer {
     if (tag !== undefined && !/^!!(?:str|int|float|bool|null|map|seq|merge)$/.test(tag)) {
       this.fail(
         event.tagStart,
-        `YAML reads \`${tag}\` as a tag; put quotes round text that starts with \`!\``,
+        `YAML reads \`${tag}\` as a tag. Put quotes round text that starts with \`!\`.`,
       );
     }
     const sizeBefore = this.size++;
