@@ -250,7 +250,7 @@ describe('files', () => {
 
   test.each([
     ['[[:w 1 2]]', 'this write needs --model rw-register'],
-    ['[[:r 1 2]]', 'for registers, use --model rw-register'],
+    ['[[:r 1 2]]', 'For registers, use --model rw-register'],
     ['[[:cas 1 2]]', '`function` must be one of r, w, append'],
     ['[:append 1 2]', 'each step of a transaction is'],
     ['3', 'use --model register'],

@@ -16,7 +16,7 @@ function utf16(text: string): Buffer {
 test('a byte order mark tells the encoding, and bytes that fit none are refused', () => {
   for (const bytes of [utf16('é 😀'), utf16('é 😀').swap16(), Buffer.from('\ufeffé 😀'), Buffer.from('é 😀')])
     expect(decodeText(bytes, 'file')).toBe('é 😀');
-  expect(() => decodeText(Buffer.from('é', 'latin1'), 'file')).toThrow('save it as UTF-8');
+  expect(() => decodeText(Buffer.from('é', 'latin1'), 'file')).toThrow('Save it as UTF-8');
 });
 
 test('a topology and a file of steps may be as PowerShell writes them', () => {

@@ -112,5 +112,5 @@ test('a remark is printed once, as a heading', () => {
 
 test('--pcap does not make a file called -', () => {
   const { status, stderr } = hoplab(['run', 'hello', '--pcap', '-'], { cwd: folderWith() });
-  expect([status, stderr]).toEqual([2, expect.stringContaining('give a file or a named pipe')]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('Give a file or a named pipe')]);
 });

@@ -207,7 +207,7 @@ test.each([
   [`--bin ${RIGHT}/lin-kv.js --availability total --time-limit 5`, 1, /100% had to be/],
   [`--bin ${RIGHT}/lin-kv.js --nemesis partiton`, 2, /partition/],
   ['--bin nothing.py', 2, /nothing.py: no such file/],
-  [`--bin ${WRONG}/go/main.go`, 2, /it is source code; build it/],
+  [`--bin ${WRONG}/go/main.go`, 2, /it is source code. Build it/],
 ])('%s exits with %i', (line, expected, text) => {
   const { status, stdout, stderr } = maelstrom(line);
   expect([status, stdout + stderr]).toEqual([expected, expect.stringMatching(text)]);

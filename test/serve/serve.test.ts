@@ -59,7 +59,7 @@ test('a port in use, an unknown node and a link with no end named are refused', 
     /cannot listen on TCP port .*in use/,
   );
   await expect(served({ forwards: [{ ...forward, target: 'bop' }] })).rejects.toThrow(/did you mean `bob`/);
-  await expect(served({ outsides: [{ port: 0, segment: 'r1-r2' }] })).rejects.toThrow(/name the end/);
+  await expect(served({ outsides: [{ port: 0, segment: 'r1-r2' }] })).rejects.toThrow(/Name the end/);
 });
 
 test.each([

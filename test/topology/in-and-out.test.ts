@@ -120,7 +120,7 @@ describe('import', () => {
       (_, at) => `${1 + (at % 1000)}|${100_000 + Math.floor(at / 1000)}|0`,
     );
     expect(errorsFrom(() => importText(lines.join('\n'), 'm'))).toEqual([
-      expect.stringContaining('m:340001:1: more than the limit of 340000'),
+      expect.stringContaining('m:340001:1: the file has more than the limit of 340000'),
     ]);
   });
 
@@ -175,7 +175,7 @@ describe('diagrams', () => {
 
   it.each([
     ['line', '501', []],
-    ['line', '502', [/501 edges \(`maxEdges` is 500\);/]],
+    ['line', '502', [/501 edges \(`maxEdges` is 500\)\./]],
     ['line', '900', [/899 edges .* or \d+ characters \(`maxTextSize`/]],
   ])('say when %s %s is too large for Mermaid', (kind, size, expected) => {
     const { warnings } = toMermaid(planOf(toTopologyFile(generate(kind, size))));

@@ -118,7 +118,7 @@ lans:
     ['hosts:\n  a:\n  a:', '3:3: `a` is already written, on line 2'],
     ['hosts: [a]\n---\nhosts: [b]', '3:1: a file holds one document'],
     ['hosts: [a]\nrouters: [a]', '2:11: there is already a host called `a`'],
-    ['hosts: [my pc]', 'try `my-pc`'],
+    ['hosts: [my pc]', 'Try `my-pc`'],
     ['hosts: [10.0.0.1]', 'is an address'],
     ['hosts: [a]\nlans: { lo: [a] }', '2:9: `lo` is the name of the loopback'],
     ['hosts: [a, b, c]\nlinks: [[a, b, c]]', '2:9: a link joins two nodes, not 3'],
@@ -146,7 +146,7 @@ lans:
 
   it('include the steps that the lab would refuse', () => {
     expect(errorsOf('routers: [r1]\nscript:\n  - wait: 5s\n  - r2: show route', loadOptions())).toEqual([
-      't.yaml:3:5: a lab command has no colon. Write `wait 5s`',
+      't.yaml:3:5: a lab command has no colon. Write `wait 5s`.',
       't.yaml:4:5: no node `r2`; did you mean `r1`?',
     ]);
   });

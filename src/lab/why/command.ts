@@ -14,6 +14,7 @@ import { MALFORMED, PORT_CLOSED, TOO_BIG } from '../../stack/events.ts';
 import { DENIED } from '../../stack/netfilter/events.ts';
 import { echoSize, familyWanted, wayTo } from '../../tools/ping.ts';
 import { type Address, formatAddress, isMulticast } from '../../wire/address.ts';
+import { ETHERNET_MTU } from '../../wire/ethernet.ts';
 import { ICMP_HEADER } from '../../wire/icmp.ts';
 import { answer, askAbout } from './causes.ts';
 import { conclude } from './conclude.ts';
@@ -21,7 +22,7 @@ import type { Trip } from './follow.ts';
 import { lacksIpv6Address } from './ipv6.ts';
 import { dataOf, describeDrop, originOfAddress } from './loss.ts';
 import { lossOf, type Packet, sendProbe } from './probe.ts';
-import { formatWhy, hopsOf, USUAL_MTU, type WhyHop, type WhyResult } from './report.ts';
+import { formatWhy, hopsOf, type WhyHop, type WhyResult } from './report.ts';
 
 /** Losses that say nothing of a packet's size, and how often a full-size probe is sent again after one. */
 const BY_CHANCE: readonly DropReason[] = [RANDOM_LOSS, BURST_LOSS, QUEUE_FULL, BAD_FCS, MALFORMED];
@@ -125,7 +126,7 @@ async function largeReplyLost(
 ): Promise<Symptom | undefined> {
   if (!small.reply.some((hop) => leavesForSmallerMtu(hop, context.world))) return undefined;
   const { address, packet } = target;
-  const bytes = Math.max(USUAL_MTU, pathMtu + 1);
+  const bytes = Math.max(ETHERNET_MTU, pathMtu + 1);
   const size = bytes - context.kernel.layerFor(address).headerLength - ICMP_HEADER;
   const trip = await sendProbe(context, address, { ...packet, size, mayFragment: true });
   if (lossOf(trip)?.drop.reason !== OVER_MTU) return undefined;

@@ -1,10 +1,9 @@
 import type { Reason } from '../../feature/reasoning.ts';
 import { formatColumns, indent } from '../../text/table.ts';
 import { formatAddress, formatPrefix, UNSPECIFIED } from '../../wire/address.ts';
+import { ETHERNET_MTU } from '../../wire/ethernet.ts';
 import type { Leg } from './follow.ts';
 import { firstRepeat } from './loss.ts';
-
-export const USUAL_MTU = 1500;
 
 export interface WhyHop {
   node: string;
@@ -106,6 +105,7 @@ export function formatWhy(result: WhyResult): string {
   const { reached, request, reply, verdict, causes, pathMtu } = result;
   const legs = [...formatLeg('request', request), ...formatLeg('reply', reply)];
   if (!reached) return [...formatFailure(result), ...legs].join('\n');
-  const size = pathMtu === undefined || pathMtu === USUAL_MTU ? [] : [`the path's MTU is ${pathMtu} bytes`];
+  const size =
+    pathMtu === undefined || pathMtu === ETHERNET_MTU ? [] : [`the path's MTU is ${pathMtu} bytes`];
   return [...legs, verdict, ...size, ...causes.map((cause) => `  - ${cause}`)].join('\n');
 }

@@ -18,7 +18,7 @@ import {
   prefixOf,
 } from '../../wire/address.ts';
 import { type Assigned, subnetOf } from '../../stack/devices/device.ts';
-import type { Mac } from '../../wire/ethernet.ts';
+import { ETHERNET_MTU, type Mac } from '../../wire/ethernet.ts';
 import { isForIpv6, type Written, type WrittenAddress } from '../yaml/address-fields.ts';
 import type { Findings } from '../yaml/findings.ts';
 import type { SegmentOutline } from '../yaml/outline.ts';
@@ -26,8 +26,6 @@ import { chosenIpv6Subnet, Ipv6Allocator, usesDhcpv6, usesSlaac } from './ipv6-a
 import { mediumOf } from './media.ts';
 import { SubnetAllocator } from './pools.ts';
 import { CORE } from '../yaml/settings.ts';
-
-const DEFAULT_MTU = 1500;
 
 export type Ipv6Mode = boolean | 'only';
 
@@ -130,7 +128,7 @@ function planSegment(
   const { outline, path, settings } = draft;
   const { name, alias, kind } = outline;
   const members: InterfacePlan[] = [];
-  const mtu = CORE.mtu.of(draft) ?? DEFAULT_MTU;
+  const mtu = CORE.mtu.of(draft) ?? ETHERNET_MTU;
   const segment: SegmentPlan = {
     name,
     alias,

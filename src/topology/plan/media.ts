@@ -5,12 +5,12 @@ import { intoSwitch } from '../../net/lan.ts';
 import { CODEL_DEFAULTS, FQ_CODEL_DEFAULTS, type QdiscSettings } from '../../net/qdisc/settings.ts';
 import { MICROSECOND, MILLISECOND, SECOND } from '../../sim/time.ts';
 import { DSCP_COUNT } from '../../wire/diffserv.ts';
-import { ETHERNET_HEADER } from '../../wire/ethernet.ts';
+import { ETHERNET_HEADER, ETHERNET_MTU } from '../../wire/ethernet.ts';
 import { VLAN_TAG } from '../../wire/vlan.ts';
 import type { WrittenQdisc } from '../yaml/queue-fields.ts';
 import { CORE, MEDIUM_KEYS } from '../yaml/settings.ts';
 
-const USUAL_FRAME = 1514;
+const USUAL_FRAME = ETHERNET_HEADER + ETHERNET_MTU;
 const CLASS_SELECTORS = 8;
 const PLAIN: Medium = {
   delay: MILLISECOND,
@@ -68,7 +68,7 @@ function withKeysOf(owner: Configurable, base: Medium, segment: Configurable): M
   const bandwidth = CORE.bandwidth.of(owner) ?? base.bandwidth;
   const queue = CORE.queue.of(owner) ?? base.queue;
   const written = CORE.qdisc.of(owner) ?? CORE.qdisc.of(segment);
-  const largestFrame = (CORE.mtu.of(segment) ?? 1500) + ETHERNET_HEADER + VLAN_TAG;
+  const largestFrame = (CORE.mtu.of(segment) ?? ETHERNET_MTU) + ETHERNET_HEADER + VLAN_TAG;
   return {
     delay: CORE.delay.of(owner) ?? base.delay,
     jitter: CORE.jitter.of(owner) ?? base.jitter,
