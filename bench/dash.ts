@@ -1,94 +1,49 @@
 // The real dashboard in a pseudo-terminal: how soon a key is answered, its memory, and its CPU at rest.
 // And what `run --html` adds to a run.
-import { spawn, spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { packagePath } from '../src/text/package.ts';
 import { generate } from '../src/topology/generate/generate.ts';
+import { Driven, type Text } from './driven.ts';
 import { scratchFile, timeHoplab } from './measure.ts';
 
-const PATIENCE = 60_000;
+/** In milliseconds. */
+const BETWEEN_KEYS = 50;
 const ROUNDS = 4;
 const PACKETS_A_ROUND = 250_000;
 const REST_SECONDS = 5;
-/** Linux counts a process's CPU time in hundredths of a second. */
-const TICKS_A_SECOND = 100;
 
-/** Overlays, labels, zoom, the neighbourhood, a move, folds and the views. It ends on the bare map, as it began. */
-const TOUR = 'oooottt+0f0lz234571';
+/** A key, and what is on the screen once it has been answered. Brackets stand round what is highlighted. */
+type Press = readonly [key: string, answer: Text];
 
-/** `hoplab dash` at 160x48, behind util-linux's `script`. */
-class Driven {
-  private readonly child;
-  private readonly pidFile = scratchFile('dash.pid');
-  private output = '';
-  private heard = (): void => {};
+const BARE_MAP = 'Map crowded';
+const TABS = ['arp', 'ospf', 'ospf neighbors', 'ospf interfaces', 'ospf database', 'ospf tree'];
+const VIEWS = ['2 Packets', '3 Events', '4 Messages', '5 Plots', '7 Console', '1 Map'];
+const CONVERGE: Press = ['c', 'running'];
+const PAUSE: Press = [' ', 'paused'];
+const HELP: readonly Press[] = [
+  ['?', 'Anywhere'],
+  ['y', '? help'],
+];
 
-  constructor(args: readonly string[]) {
-    const words = [process.execPath, packagePath('bin/hoplab.js'), 'dash', ...args];
-    const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-    const command = `stty cols 160 rows 48; echo $$ > ${quoted(this.pidFile)}; exec ${words.map(quoted).join(' ')}`;
-    const env = { ...process.env, SHELL: '/bin/sh', TERM: 'xterm-256color' };
-    this.child = spawn('script', ['-qfec', command, '/dev/null'], { env });
-    this.child.stdout.setEncoding('utf8').on('data', (text: string) => {
-      this.output += text;
-      this.heard();
-    });
-  }
-
-  get memoryMiB(): number {
-    return Math.round(Number(/VmRSS:\s*(\d+)/.exec(this.read('status'))![1]) / 1024);
-  }
-
-  get cpuSeconds(): number {
-    const fields = this.read('stat').split(') ')[1].split(' ');
-    return (Number(fields[11]) + Number(fields[12])) / TICKS_A_SECOND;
-  }
-
-  /** How long its main thread has run, which leaves out the waits that a busy machine causes. */
-  get workMilliseconds(): number {
-    return Number(this.read('schedstat').split(' ')[0]) / 1e6;
-  }
-
-  /** Everything drawn since the last call. */
-  take(): string {
-    const { output } = this;
-    this.output = '';
-    return output;
-  }
-
-  type(keys: string): void {
-    this.child.stdin.write(keys);
-  }
-
-  /** Presses keys, and gives the milliseconds until the text is drawn. */
-  async press(keys: string, awaited: string): Promise<number> {
-    const from = this.output.length;
-    const started = performance.now();
-    this.type(keys);
-    await new Promise<void>((resolve, reject) => {
-      const timer = setTimeout(() => {
-        this.child.kill();
-        reject(new Error(`\`${awaited}\` was never drawn`));
-      }, PATIENCE);
-      this.heard = () => {
-        if (!this.output.includes(awaited, from)) return;
-        clearTimeout(timer);
-        resolve();
-      };
-    });
-    return performance.now() - started;
-  }
-
-  async quit(): Promise<void> {
-    this.child.stdin.write('\x03');
-    await new Promise((resolve) => this.child.once('close', resolve));
-  }
-
-  private read(name: string): string {
-    return readFileSync(`/proc/${readFileSync(this.pidFile, 'utf8').trim()}/${name}`, 'utf8');
-  }
-}
+/** Overlays, labels, zoom, the neighbourhood, a move, the inspector, the views, the prompt and the help. It ends as it began. */
+const TOUR: readonly Press[] = [
+  ...['Map OSPF areas', 'Map OSPF tree', 'Map link load', BARE_MAP].map((title): Press => ['o', title]),
+  ...['addresses', 'link names', 'none'].map((labels): Press => ['t', `labels: ${labels}`]),
+  ['+', 'Map zoom'],
+  ['0', BARE_MAP],
+  ['f', /Map (laying out|near)/],
+  ['0', BARE_MAP],
+  ['l', '╭ r21 '],
+  ['h', '╭ r1 '],
+  ['z', 'nothing is folded'],
+  ...TABS.map((tab): Press => [']', `[ ${tab} ]`]),
+  ...['route', ...TABS.slice(0, -1)].reverse().map((tab): Press => ['[', `[ ${tab} ]`]),
+  ...VIEWS.map((view): Press => [view[0], `[ ${view} ]`]),
+  [':', 'a command; Tab'],
+  ['\x03', '? help'],
+  ...HELP,
+];
 
 function row(workload: string, measure: string, value: number): object {
   return { workload, measure, value: Number(value.toFixed(1)) };
@@ -102,35 +57,43 @@ function spread(workload: string, measure: string, milliseconds: readonly number
   );
 }
 
-/**
- * Presses the nth key until `end` is drawn. Each is sent together with `?`, so that the help in the drawing proves
- * that it is the answer. Closing it is not timed, since no word is sure to be drawn whole: only changed cells are.
- */
+/** Presses `first`, and then goes through the tour, again and again, until `end` has been drawn. */
 async function answers(
   dash: Driven,
   workload: string,
-  keyOf: (turn: number) => string,
-  end: RegExp,
+  first: readonly Press[],
+  tour: readonly Press[],
+  end: string,
 ): Promise<object[]> {
-  const waits: number[] = [];
-  const work: number[] = [];
-  const time = async (key: string, awaited: string): Promise<void> => {
-    const before = dash.workMilliseconds;
-    waits.push(await dash.press(key, awaited));
-    work.push(dash.workMilliseconds - before);
-  };
-  dash.take();
-  for (let turn = 0; turn === 0 || !end.test(dash.take()); turn++) {
-    await time(`${keyOf(turn)}?`, 'Anywhere');
-    dash.type('y');
-    await sleep(60);
+  const timed = [];
+  for (const press of first) {
+    await sleep(BETWEEN_KEYS);
+    timed.push(await dash.press(...press));
   }
-  return [...spread(workload, 'answer to a key', waits), ...spread(workload, 'CPU time in that', work)];
-}
-
-/** One key, and then only the help for as long as its work lasts. */
-function only(key: string): (turn: number) => string {
-  return (turn) => (turn === 0 ? key : '');
+  let isOver = false;
+  const over = dash.shows(end).then(() => (isOver = true));
+  while (!isOver) {
+    for (const press of tour) {
+      await sleep(BETWEEN_KEYS);
+      // The rest of the tour only puts things back.
+      const counts = !isOver;
+      const answer = await dash.press(...press);
+      if (counts) timed.push(answer);
+    }
+  }
+  await over;
+  return [
+    ...spread(
+      workload,
+      'answer to a key',
+      timed.map(({ waited }) => waited),
+    ),
+    ...spread(
+      workload,
+      'CPU time in that',
+      timed.map(({ worked }) => worked),
+    ),
+  ];
 }
 
 function gridFile(): string {
@@ -141,20 +104,25 @@ async function converging(): Promise<object[]> {
   const workload = '400 routers converge';
   const dash = new Driven([gridFile()]);
   const opened = await dash.press('', 'paused');
-  await dash.press('c', 'running');
   const rows = [
-    ...(await answers(dash, workload, (turn) => TOUR[turn % TOUR.length], /paused/)),
-    ...(await answers(dash, '400 routers rewind', only('1B'), /paused/)),
-    ...(await answers(dash, '400 routers, Reach', only('6'), /pairs answer/)),
+    ...(await answers(
+      dash,
+      workload,
+      [CONVERGE, ...Array.from({ length: 5 }, () => [PAUSE, CONVERGE]).flat()],
+      TOUR,
+      'paused',
+    )),
+    ...(await answers(dash, '400 routers rewind', [['B', 'running']], TOUR, 'paused')),
+    ...(await answers(dash, '400 routers, Reach', [['6', 'Replaying']], HELP, 'pairs answer')),
   ];
-  await dash.press('1', 'Events');
+  await dash.press('1', BARE_MAP);
   await sleep(1000);
   const before = dash.cpuSeconds;
   await sleep(REST_SECONDS * 1000);
   const resting = (dash.cpuSeconds - before) / REST_SECONDS;
   await dash.quit();
   return [
-    row(workload, 'first picture, ms', opened),
+    row(workload, 'first picture, ms', opened.waited),
     ...rows,
     row('400 routers, paused', 'CPU, %', 100 * resting),
   ];
@@ -168,8 +136,8 @@ async function unfolding(): Promise<object[]> {
     ospf: { area: members.some((name) => Number(name.slice(1)) > 200) ? 1 : 0 },
   }));
   const dash = new Driven([scratchFile('areas.yaml', JSON.stringify({ ...grid, links }))]);
-  await dash.press('', 'folded');
-  const rows = await answers(dash, '400 routers, a fold opens', only('\r'), /crowded/);
+  await dash.shows('folded');
+  const rows = await answers(dash, '400 routers, a fold opens', [['\r', 'laying out']], HELP, 'crowded');
   await dash.quit();
   return rows;
 }
@@ -197,14 +165,13 @@ async function flooding(): Promise<object[]> {
     }),
   );
   const dash = new Driven([file]);
-  await dash.press('', 'paused');
-  dash.type('2');
-  await sleep(200);
+  await dash.shows('paused');
+  await dash.press('2', '╭ Packets');
   const rows: object[] = [];
   for (let round = 1; round <= ROUNDS; round++) {
     await dash.press('s', 'running');
-    await dash.press('', 'paused');
-    if (dash.take().includes('failure')) throw new Error(`\`${step}\` failed`);
+    await dash.shows('paused');
+    if (dash.screen.includes('failure')) throw new Error(`\`${step}\` failed`);
     rows.push(row(`${round * PACKETS_A_ROUND} packets`, 'memory, MiB', dash.memoryMiB));
   }
   await dash.quit();

@@ -51,7 +51,7 @@ export interface SessionOptions extends Pick<LabOptions, 'features' | 'watch'> {
 export type Prober = (line: string, abandoned: () => boolean) => Promise<StepResult[]>;
 
 /** Some events take a millisecond, and someone may be waiting at the keyboard. */
-const EVENTS_PER_TURN = 16;
+const EVENTS_PER_TURN = 6;
 
 /** A lab whose script plays while steps are typed into it, and which can be replayed to any moment. */
 export class Session {

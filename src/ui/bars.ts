@@ -11,6 +11,8 @@ import { ACCENT, BAD, BOLD, formatTime, GOOD, NOTICE, SELECTED } from './widgets
 export interface Remark {
   readonly text: string;
   readonly isError?: boolean;
+  /** It answers a key, so it is shown even while time runs towards a goal. */
+  readonly isAnswer?: boolean;
 }
 
 const MOST_REMARK_LINES = 5;
@@ -54,8 +56,9 @@ export function drawStatus(screen: Pane, player: Player, remark: Remark): void {
     [`${formatSpeed(player.speed)} `, FAINT],
     [failures > 0 ? `✕ ${counted(failures, 'failure')} ` : '', BAD],
   ]);
-  const { isError } = remark;
-  const text = goal && !isError ? `${goal.label}; space stops` : remark.text.replaceAll('\n', '; ');
+  const { isError, isAnswer } = remark;
+  const text =
+    goal && !isError && !isAnswer ? `${goal.label}; space stops` : remark.text.replaceAll('\n', '; ');
   if (!isError || widthOf(text) < screen.width - x)
     return void screen.print(x + 1, y, [[text, isError ? BAD : PLAIN]]);
   // An error is shown whole, over the view, until the next key.

@@ -134,6 +134,7 @@ export class Dashboard implements Desk {
         dispatch([...presenting, ...this.view.keys(), ...timeKeys(this), ...this.keys()], key);
       }
     });
+    this.remark = { ...this.remark, isAnswer: this.remark.text !== '' };
   }
 
   point(pointer: Pointer): void {

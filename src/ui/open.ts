@@ -22,18 +22,23 @@ interface Screen<Result> {
 /** Shows it in this terminal, until it is closed. The terminal is restored after an error too. */
 async function show<Result>(make: (changed: () => void) => Screen<Result>): Promise<Result> {
   let timer: NodeJS.Timeout | undefined;
-  let immediate: NodeJS.Immediate | undefined;
+  let isAsked = false;
   let restUntil = 0;
   const draw = (): void => {
     clearTimeout(timer);
-    timer = immediate = undefined;
+    timer = undefined;
     const started = performance.now();
     terminal.show(screen.draw(terminal.size));
     const ended = performance.now();
-    restUntil = ended + Math.max(LEAST_INTERVAL, REST_FACTOR * (ended - started));
+    // What a key has set off, such as a step to the next packet, is shown as soon as it is there.
+    restUntil = isAsked ? 0 : ended + Math.max(LEAST_INTERVAL, REST_FACTOR * (ended - started));
+    isAsked = false;
   };
-  // A paste is many keys at once, and needs one drawing.
-  const drawAtOnce = (): void => void (immediate ??= setImmediate(draw));
+  // Ahead of the simulator's next turn, but after the rest of a paste, which needs only one drawing.
+  const drawAtOnce = (): void => {
+    if (!isAsked) process.nextTick(draw);
+    isAsked = true;
+  };
   const drawSoon = (): void => void (timer ??= setTimeout(draw, Math.max(0, restUntil - performance.now())));
 
   const screen = make(drawSoon);
@@ -53,7 +58,6 @@ async function show<Result>(make: (changed: () => void) => Screen<Result>): Prom
     return await screen.closed;
   } finally {
     clearTimeout(timer);
-    clearImmediate(immediate);
     terminal.close();
   }
 }

@@ -1,7 +1,7 @@
 import type { Work } from '../sim/work.ts';
 
 /** In real milliseconds. */
-const SLICE = 5;
+const SLICE = 3;
 
 /** Node sees to its input and its timers between the slices. */
 export async function inSlices<Result>(work: Work<Result>): Promise<Result> {

@@ -1,7 +1,7 @@
 // The only file that knows blessed. It is handed finished cells, so it never reads anyone's text as a tag.
 import { constants } from 'node:os';
 import blessed from 'blessed';
-import type { Grid, Style } from '../text/grid.ts';
+import { type Grid, PLAIN, type Style } from '../text/grid.ts';
 import { type Key, keyOf } from './keys.ts';
 import type { Pointer } from './widgets/pane.ts';
 
@@ -84,21 +84,28 @@ export class Terminal {
   /** Only the cells that differ from the last picture are sent. */
   show({ width, characters, styles }: Grid): void {
     const { lines, olines } = this.buffers;
+    let [style, attribute] = [PLAIN, this.attributeOf(PLAIN)];
     for (const [y, row] of lines.entries()) {
       let hasWide = false;
       for (let x = 0; x < row.length; x++) {
         const cell = row[x];
         const character = characters[y * width + x];
-        const attribute = this.attributeOf(styles[y * width + x]);
+        if (styles[y * width + x] !== style) {
+          style = styles[y * width + x];
+          attribute = this.attributeOf(style);
+        }
         hasWide ||= character === '' || cell[1] === '';
         if (cell[0] === attribute && cell[1] === character) continue;
-        row[x] = [attribute, character];
+        cell[0] = attribute;
+        cell[1] = character;
         row.dirty = true;
       }
       // blessed would miscount the columns that it skips in such a row, so it is sent whole.
       if (row.dirty && hasWide) for (const cell of olines[y]) cell[0] = -1;
     }
     this.screen.draw(0, lines.length - 1);
+    // blessed would send it only after the simulator's next turn.
+    this.screen.program.flush();
   }
 
   close(): void {

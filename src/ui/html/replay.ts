@@ -1,5 +1,6 @@
 // A run, recorded as one page.
 import { gzipSync } from 'node:zlib';
+import { Charts } from '../../feature/charts.ts';
 import type { StepResult } from '../../feature/command.ts';
 import { readCue } from '../../feature/cue.ts';
 import type { Feature } from '../../feature/feature.ts';
@@ -11,7 +12,8 @@ import { isNarration, lineOf } from '../../lab/results.ts';
 import { MILLISECOND, type Nanos } from '../../sim/time.ts';
 import { printableLine } from '../../text/printable.ts';
 import { VERSION } from '../../text/version.ts';
-import { Recorder } from '../record/recorder.ts';
+import { Tap } from '../record/packets.ts';
+import { Traffic } from '../record/traffic.ts';
 import type { Instant, Replay, Step } from './data.ts';
 import { tag } from './draw/markup.ts';
 import { figureOf } from './figure.ts';
@@ -29,6 +31,9 @@ const EVENTS_PER_TURN = 16;
 const PAUSE_SHARE = 0.05;
 const LEAST_PAUSE: Nanos = 10 * MILLISECOND;
 
+/** zlib's default takes more than twice as long, for a page that is a tenth smaller. */
+const COMPRESSION = 4;
+
 /** A lab that is being recorded for a page. It only listens, so the run is the same as without it. */
 export class ReplayRecorder {
   readonly lab: Lab;
@@ -37,7 +42,7 @@ export class ReplayRecorder {
   private readonly steps = new StepKeeper();
   private readonly routes = new RouteHistory(() => this.now);
   private world!: World;
-  private recorder!: Recorder;
+  private charts!: Charts;
   private mishaps!: Mishaps;
   private layers!: Layers;
   private latestStep: StepPlan | undefined;
@@ -69,7 +74,7 @@ export class ReplayRecorder {
   toReplay(plan: Plan = this.world.plan): Replay {
     const { frames, steps, routes, mishaps, layers } = this;
     mishaps.lookEverywhere();
-    const { plots, leftOut } = plotsOf(this.recorder.charts);
+    const { plots, leftOut } = plotsOf(this.charts);
     return {
       about: `hoplab ${VERSION}, seed ${this.options.seed ?? plan.seed}`,
       end: this.now,
@@ -95,15 +100,15 @@ export class ReplayRecorder {
   private listen(world: World): void {
     this.world = world;
     world.sim.eventsPerTurn = EVENTS_PER_TURN;
-    this.recorder = new Recorder(world);
+    this.charts = new Charts(world);
     this.mishaps = new Mishaps(world, () => this.now);
-    this.layers = new Layers(world, this.recorder.traffic.overlay());
+    this.layers = new Layers(world, new Traffic(world).overlay());
     world.sim.trace.on(
       world.scope,
       MESSAGE,
       ({ data }) => data.sent && this.frames.addMessage(data, this.turn),
     );
-    this.recorder.packets.added.on(world.scope, (frame) => {
+    new Tap(world).added.on(world.scope, (frame) => {
       this.frames.add(frame, this.turn);
       this.sampleSoon();
     });
@@ -139,7 +144,7 @@ export class ReplayRecorder {
 
 export function replayPage(replay: Replay): string {
   // In base 64, nothing that a user wrote can end the element.
-  const data = gzipSync(JSON.stringify(replay)).toString('base64');
+  const data = gzipSync(JSON.stringify(replay), { level: COMPRESSION }).toString('base64');
   return pageOf({
     title: printableLine(replay.figure.name),
     style: builtFile('replay.css'),

@@ -10,7 +10,7 @@ import { inSlices } from '../slices.ts';
 import { clamp } from '../widgets/list.ts';
 import { isInside, type Pane, type Pointer, type Rect } from '../widgets/pane.ts';
 import { drawMap } from './draw.ts';
-import { flightsOf } from './flights.ts';
+import { decoding, flightsOf } from './flights.ts';
 import { Folding } from './folding.ts';
 import { type Fold, foldKey, type MapGraph } from './folds.ts';
 import type { Labels } from './labels.ts';
@@ -210,7 +210,9 @@ export class Atlas {
     if (this.sought && this.coming.size === 0) this.approach();
     const { scene, selected, camera, focus, labels, folding } = this;
     const linger = playing && speed !== Infinity ? LINGER * speed : 0;
-    const flights = flightsOf(recorder.packets.frames, scene, world.sim.now, linger, moving);
+    const flights = flightsOf(recorder.packets.frames, scene, world.sim.now, linger);
+    if (!moving && flights.some(({ frame }) => !frame.summary))
+      this.player.alongside(() => inSlices(decoding(flights)));
     pane.note = drawMap(pane, { world, scene, selected, marks, labels, flights });
     const said = [
       focus && `near ${focus.item.name}`,

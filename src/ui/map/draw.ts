@@ -201,8 +201,9 @@ export function drawMap(pane: Pane, state: MapState): Span[] {
   }
   const room = new Room(pane.area);
   for (const { box } of spots) if (box) room.take(box, 0);
-  for (const { x, y, sign, protocol } of flights) {
+  for (const { x, y, sign, frame } of flights) {
     if (!room.take({ x, y, width: 1 }, 0)) continue;
+    const protocol = frame.summary?.protocol;
     pane.write(x, y, sign, {
       color: protocol === undefined ? undefined : protocolStyle(protocol).color,
       bold: true,
@@ -210,7 +211,7 @@ export function drawMap(pane: Pane, state: MapState): Span[] {
   }
   if (chosen) drawSpot(pane, chosen, state, colors);
 
-  const protocols = [...new Set(flights.flatMap(({ protocol }) => protocol ?? []))].sort();
+  const protocols = [...new Set(flights.flatMap(({ frame }) => frame.summary?.protocol ?? []))].sort();
   const kinds = (Object.keys(KINDS) as Spot['kind'][]).filter((kind) =>
     spots.some((spot) => spot.kind === kind),
   );

@@ -1,4 +1,5 @@
 import { type Nanos, SECOND } from '../../sim/time.ts';
+import type { Work } from '../../sim/work.ts';
 import type { Point } from '../../text/grid.ts';
 import { destinationMac, isGroupFrame } from '../../wire/ethernet.ts';
 import { type Captured, summaryOf } from '../record/packets.ts';
@@ -6,13 +7,13 @@ import type { Rows } from '../record/ring.ts';
 import type { Scene, Wire } from './scene.ts';
 
 const MOST_LOOKED_AT = 300;
-/** While time moves, only so many are decoded for one drawing, since a key may be waiting. */
-const MOST_DECODED = 20;
+/** Only so many bytes are decoded for one drawing, since a key may be waiting. */
+const MOST_DECODED = 3000;
 
 /** A frame on its way. */
 export interface Flight extends Point {
-  /** Undefined if it has not been decoded. */
-  readonly protocol: string | undefined;
+  /** It has its `summary` only if there was time to decode it. */
+  readonly frame: Captured;
   readonly sign: string;
 }
 
@@ -52,23 +53,27 @@ export function flightTime({ port, bytes }: Captured): Nanos {
 }
 
 /** The frames on the wires, latest first. Each is shown for at least `linger`, as most are too quick for the eye. */
-export function flightsOf(
-  frames: Rows<Captured>,
-  scene: Scene,
-  now: Nanos,
-  linger: Nanos,
-  hurried: boolean,
-): Flight[] {
+export function flightsOf(frames: Rows<Captured>, scene: Scene, now: Nanos, linger: Nanos): Flight[] {
   const flights: Flight[] = [];
-  let allowance = hurried ? MOST_DECODED : Infinity;
+  let allowance = MOST_DECODED;
   for (let index = frames.end - 1; index >= Math.max(frames.first, frames.end - MOST_LOOKED_AT); index--) {
     const frame = frames.at(index);
     if (!frame.port?.carrier) continue;
     const share = (now - frame.time) / Math.max(linger, flightTime(frame));
     if (share >= 1) continue;
-    const protocol = frame.summary || allowance-- > 0 ? summaryOf(frame).protocol : undefined;
+    if (!frame.summary && allowance > 0) {
+      summaryOf(frame);
+      allowance -= frame.bytes.length;
+    }
     for (const place of placesOf(frame, scene, share))
-      flights.push({ x: place.x, y: place.y, sign: place.sign, protocol });
+      flights.push({ x: place.x, y: place.y, sign: place.sign, frame });
   }
   return flights;
+}
+
+export function* decoding(flights: readonly Flight[]): Work {
+  for (const { frame } of flights) {
+    summaryOf(frame);
+    yield;
+  }
 }

@@ -29,7 +29,13 @@ export class Overlays {
   }
 
   cycle(by: 1 | -1): void {
-    const names = [undefined, ...this.all().map(({ name }) => name)];
+    const { world } = this.desk.player;
+    const names = [
+      undefined,
+      ...this.all()
+        .filter((overlay) => overlay.applies(world))
+        .map(({ name }) => name),
+    ];
     this.chosen = names.at((names.indexOf(this.chosen) + by) % names.length);
     const next = names.at((names.indexOf(this.chosen) + 1) % names.length);
     this.desk.say(`${this.chosen ?? 'no overlay'}; next is ${next ?? 'none'}`);
@@ -87,7 +93,8 @@ export class Overlays {
     const { followed } = this.atlas;
     if (followed !== this.followed) this.chosen = this.all().at(-1)!.name;
     this.followed = followed;
-    return this.chosen === undefined ? undefined : this.all().find(({ name }) => name === this.chosen);
+    const { world } = this.desk.player;
+    return this.all().find((overlay) => overlay.name === this.chosen && overlay.applies(world));
   }
 
   private all(): Overlay[] {
@@ -95,10 +102,7 @@ export class Overlays {
     const { followed } = this.atlas;
     return [
       // Apps are registered last, and are what their topologies are about.
-      ...world.features
-        .toReversed()
-        .flatMap(({ overlays = [] }) => overlays)
-        .filter((overlay) => overlay.applies(world)),
+      ...world.features.toReversed().flatMap(({ overlays = [] }) => overlays),
       recorder.traffic.overlay(),
       ...(followed === undefined ? [] : [trailOf(recorder.packets, followed)]),
     ];

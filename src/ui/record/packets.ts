@@ -9,7 +9,7 @@ import { concatenate } from '../../wire/bytes.ts';
 import { type FrameSummary, summariseFrame } from '../../wire/dissect/describe.ts';
 import { type Dissect, dissectWith, type Layer } from '../../wire/dissect/dissect.ts';
 import { interfaceBlock, packetBlock, sectionBlock } from '../../wire/pcap/write.ts';
-import { type Fate, Fates, note } from './fates.ts';
+import { type Fate, Fates, noted } from './fates.ts';
 import { Ring } from './ring.ts';
 
 const KEPT_BYTES = 24 * MEBIBYTE;
@@ -60,22 +60,55 @@ export function valuesOf(frame: Captured, names: RegExp): string[] {
     .map(({ value }) => String(value));
 }
 
-/** The latest frames of a run. */
-export class PacketLog {
-  readonly frames = new Ring<Captured>(KEPT_BYTES, ({ bytes }) => bytes.length + RECORD_BYTES);
+/** Copies each frame that is sent or dropped, and notes what becomes of its packet. It keeps no frame itself. */
+export class Tap {
   readonly added = new Signal<[Captured]>();
-  private readonly waypoints = new Ring<Waypoint>(KEPT_WAYPOINTS);
-  private readonly fates = new Fates();
-  private readonly dissect: Dissect;
   /** How many sightings there have been. */
   sequence = 0;
+  protected readonly fates = new Fates();
+  private readonly dissect: Dissect;
 
-  constructor(private readonly world: World) {
+  constructor(protected readonly world: World) {
     const { network, scope } = world;
     this.dissect = dissectWith(world.features);
     network.sent.on(scope, (frame, port) => this.capture(frame, port.node, port, undefined));
     network.dropped.on(scope, (frame, drop) => this.capture(frame, drop.place, undefined, drop));
-    network.received.on(scope, (frame, port) => note(this.fates.of(frame).takers, port));
+    network.received.on(scope, ({ id }, port) => {
+      const fate = this.fates.find(id);
+      if (fate) fate.takers = noted(fate.takers, port);
+    });
+    network.delivered.on(scope, ({ id }, node) => {
+      const fate = this.fates.find(id);
+      if (fate) fate.reached = noted(fate.reached, node);
+    });
+  }
+
+  private capture(frame: Frame, place: string, port: Port | undefined, drop: Drop | undefined): void {
+    const { now: time, events } = this.world.sim;
+    const { id, parent } = frame;
+    const { dissect, fates } = this;
+    const bytes = Buffer.from(frame.bytes);
+    const fate = fates.find(id) ?? fates.begin(frame);
+    const sequence = (fate.latest = this.sequence++);
+    if (port) fate.senders = noted(fate.senders, port);
+    if (drop) fate.drops = noted(fate.drops, drop);
+    this.added.emit({ time, events, sequence, id, place, parent, bytes, port, drop, fate, dissect });
+  }
+}
+
+/** The latest frames of a run. */
+export class PacketLog extends Tap {
+  readonly frames = new Ring<Captured>(
+    KEPT_BYTES,
+    ({ bytes }) => bytes.length + RECORD_BYTES,
+    ({ fate, sequence }) => fate.latest === sequence && this.fates.forget(fate),
+  );
+  private readonly waypoints = new Ring<Waypoint>(KEPT_WAYPOINTS);
+
+  constructor(world: World) {
+    super(world);
+    const { network, scope } = world;
+    this.added.on(scope, (frame) => this.frames.push(frame));
     network.routed.on(scope, (frame, route) => this.pass(frame, route.node, route));
     network.delivered.on(scope, (frame, node) => this.pass(frame, node, undefined));
   }
@@ -107,23 +140,7 @@ export class PacketLog {
     return concatenate([sectionBlock(), ...names.map(interfaceBlock), ...packets]);
   }
 
-  private capture(frame: Frame, place: string, port: Port | undefined, drop: Drop | undefined): void {
-    const { now: time, events } = this.world.sim;
-    const { id, parent } = frame;
-    const bytes = Buffer.from(frame.bytes);
-    const sequence = this.sequence++;
-    const { dissect } = this;
-    const fate = this.fates.of(frame);
-    if (port) note(fate.senders, port);
-    if (drop) note(fate.drops, drop);
-    const captured = { time, events, sequence, id, place, parent, bytes, port, drop, fate, dissect };
-    this.frames.push(captured);
-    this.added.emit(captured);
-  }
-
-  private pass(frame: Frame, place: string, route: RouteChoice | undefined): void {
-    const { id } = frame;
-    if (!route) note(this.fates.of(frame).reached, place);
+  private pass({ id }: Frame, place: string, route: RouteChoice | undefined): void {
     const { now: time, events } = this.world.sim;
     this.waypoints.push({ time, events, sequence: this.sequence++, id, place, route });
   }

@@ -20,6 +20,7 @@ export class Ring<Item> implements Rows<Item> {
   constructor(
     private readonly limit: number,
     private readonly weigh: (item: Item) => number = () => 1,
+    private readonly forgotten?: (item: Item) => void,
   ) {}
 
   get end(): number {
@@ -34,8 +35,10 @@ export class Ring<Item> implements Rows<Item> {
     this.items.push(item);
     this.weight += this.weigh(item);
     while (this.weight > this.limit) {
-      this.weight -= this.weigh(this.items.shift()!);
+      const oldest = this.items.shift()!;
+      this.weight -= this.weigh(oldest);
       this.first++;
+      this.forgotten?.(oldest);
     }
   }
 

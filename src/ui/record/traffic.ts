@@ -44,8 +44,11 @@ export class Traffic {
   /** Bits a second, over the last second or a little more. */
   rate(segment: Segment): number {
     const { now } = this.world.sim;
-    const bits = this.rates(segment, BUCKETS_A_SECOND + 1).reduce((a, b) => a + b) / BUCKETS_A_SECOND;
-    return now === 0 ? 0 : (bits * SECOND) / Math.min(now, SECOND + (now % BUCKET));
+    const buckets = this.buckets.get(segment);
+    let bytes = 0;
+    for (let back = 0; back <= BUCKETS_A_SECOND; back++)
+      bytes += buckets?.get(Math.floor(now / BUCKET) - back) ?? 0;
+    return now === 0 ? 0 : (8 * bytes * SECOND) / Math.min(now, SECOND + (now % BUCKET));
   }
 
   overlay(): Overlay {
