@@ -226,7 +226,10 @@ export class Player {
     lab.onResult((result, step) => {
       recorder.results.push(result);
       if (!result.ok) this.failures++;
-      if (!this.goal?.moment || !result.ok) this.listener.say(summaryOf(result, step), !result.ok);
+      // The presenter shows a caption itself.
+      const isQuiet =
+        this.goal?.moment !== undefined || (this.pausesAfter !== undefined && isNarration(result));
+      if (!isQuiet || !result.ok) this.listener.say(summaryOf(result, step), !result.ok);
       // A glob's results come together, and are one step.
       if (!this.ended.has(step)) this.arriveIf(this.goal?.step?.(step));
       if (this.playing && this.pausesAfter?.(step)) this.pause();

@@ -9,12 +9,12 @@ import type { Goal } from './player.ts';
 import { type Scene, scenesOf } from './story.ts';
 import type { Desk, View } from './view.ts';
 import type { ConsoleView } from './views/console.ts';
-import { beside, hanging, type Pane, type Span } from './widgets/pane.ts';
+import { beside, hanging, type Pane, type Rect, type Span, stack } from './widgets/pane.ts';
 import { ACCENT, BOLD } from './widgets/theme.ts';
 
 const CAPTION_ROWS = { least: 2, most: 5 };
 /** Under the view, the results take at most this share of the height. */
-const RESULTS_SHARE = { usual: 0.36, underLowView: 0.65 };
+const RESULTS_SHARE = { usual: 0.36, roomy: 0.55, underLowView: 0.65 };
 
 /** Plays the script one `say` at a time, with its caption over the view that it names. */
 export class Presenter {
@@ -92,17 +92,8 @@ export class Presenter {
     const drawView = (part: Pane): void => (view.drawAlone ? view.drawAlone(part) : view.draw(part));
     if (view === console)
       return pane.panel(pane.area, 'Steps', (inner) => console.drawScene(inner, '↑↓ scroll'));
-    const rows = console.sceneHeight(pane.width - 4);
-    if (rows === 0) return drawView(pane);
-    const share = view.isLow ? RESULTS_SHARE.underLowView : RESULTS_SHARE.usual;
-    const height = Math.min(rows + 2, Math.floor(pane.height * share));
-    const isWide = pane.roomy && rows + 2 > height;
-    const [main, results] = isWide
-      ? beside(pane.area, 0.55)
-      : [
-          { ...pane.area, height: pane.height - height },
-          { ...pane.area, y: pane.height - height, height },
-        ];
+    if (console.sceneHeight(pane.width - 4) === 0) return drawView(pane);
+    const [main, results] = this.divide(pane, view);
     pane.part(main, drawView);
     pane.panel(results, 'Steps', (inner) => console.drawScene(inner, 'press 7 for more'));
   }
@@ -112,6 +103,17 @@ export class Presenter {
     const { goal, ended } = this.desk.player;
     if (this.heading && this.heading.goal === goal) return this.heading.index;
     return this.scenes.findLastIndex(({ say }) => ended.has(say));
+  }
+
+  /** The view's part and the results'. These go beside the view only if more of them can be read there. */
+  private divide(pane: Pane, view: View): [Rect, Rect] {
+    const { area, roomy } = pane;
+    const needOf = ({ width }: Rect): number => this.console.sceneHeight(width - 4) + 2;
+    const share = RESULTS_SHARE[view.isLow ? 'underLowView' : roomy ? 'roomy' : 'usual'];
+    const under = stack(area, 1 - Math.min(needOf(area), Math.floor(area.height * share)) / area.height);
+    const aside = beside(area, 0.5);
+    const readable = ([, results]: [Rect, Rect]): number => Math.min(1, results.height / needOf(results));
+    return roomy && readable(under) < 1 && readable(aside) > readable(under) ? aside : under;
   }
 
   /** A list follows a scene that is playing, and then shows it from its start. */

@@ -1,10 +1,12 @@
 // The page of `run --html`, in a real browser.
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import type { Replay } from '../../src/ui/html/data.ts';
 import { available } from '../support/interop.ts';
 import { folderWith, hoplab, jsonLines } from '../support/lab.ts';
 
@@ -18,11 +20,25 @@ const QUIET = [
 
 let browser: Browser;
 
+function editPage(file: string, edit: (replay: Replay) => Replay) {
+  const edited = readFileSync(file, 'utf8').replace(/(?<=application\/gzip">)[^<]*/, (data) => {
+    const replay = JSON.parse(String(gunzipSync(Buffer.from(data, 'base64'))));
+    return gzipSync(JSON.stringify(edit(replay))).toString('base64');
+  });
+  writeFileSync(file, edited);
+}
+
 /** Runs a topology, and opens its page. The test fails if the page logs an error or asks for anything. */
-async function open(args: string[], files = {}, options: BrowserContextOptions = {}) {
+async function open(
+  args: string[],
+  files = {},
+  options: BrowserContextOptions = {},
+  edit?: (replay: Replay) => Replay,
+) {
   const cwd = folderWith(files);
   const { stdout, stderr } = hoplab(['run', ...args, '--json', '--html', 'run.html'], { cwd });
   expect(stdout, stderr).not.toBe('');
+  if (edit) editPage(join(cwd, 'run.html'), edit);
   const url = pathToFileURL(join(cwd, 'run.html')).href;
   const page = await browser.newPage({ offline: true, ...options });
   const complaints: string[] = [];
@@ -114,6 +130,20 @@ describe.runIf(available('the replay', { programs: ['chromium'] }))('in Chromium
       seen.add(JSON.stringify(expected));
     }
     expect(seen.size).toBeGreaterThan(8);
+  });
+
+  test('Routes opens on a router whose routes the page has, and says which it lacks', async () => {
+    // As for a run with too many changes of routes.
+    const withoutWest = (replay: Replay) => {
+      const changes = replay.routing.changes.filter(([node]) => node !== 'west');
+      return { ...replay, routing: { ...replay.routing, changes } };
+    };
+    const { page } = await open(['hello'], {}, {}, withoutWest);
+    await visit(page, 't=1&tab=routes');
+    expect(await page.inputValue('[aria-label=Node]')).toBe('east');
+    expect(await page.locator('.routes tbody tr').count()).toBeGreaterThan(1);
+    await page.selectOption('[aria-label=Node]', 'west');
+    await expect.poll(() => page.textContent('.panel'), PATIENCE).toContain('routes of west are left out');
   });
 
   test('names and payloads stay text, and a phone in the dark has it all in sight', async () => {

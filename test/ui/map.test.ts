@@ -125,7 +125,7 @@ describe('what is remembered', () => {
     const even = new Sieve(ring, (item) => item % 2 === 0);
     for (let item = 0; item < 1000; item++) {
       ring.push(item);
-      if (item % 10 === 9) while (!even.catchUp());
+      if (item % 10 === 9) while (!even.hasSeenAll) even.catchUp();
     }
     expect([ring.first, ring.end, ring.at(950)]).toEqual([900, 1000, 950]);
     expect([even.first, even.end, even.at(475)]).toEqual([450, 500, 950]);

@@ -48,6 +48,15 @@ describe('the presenter', () => {
     expect(shown).not.toContain('… │');
   });
 
+  it('shows all of a table that is wider than the terminal', async () => {
+    const script = [{ say: 'Wide.', view: 'console' }, 'a: show interfaces'];
+    const links = [{ members: { a: '2001:db8:aaaa:bbbb::1/64', b: '2001:db8:aaaa:bbbb::2/64' } }];
+    const { press } = await dash({ hosts: ['a', 'b'], links, script }, { present: true });
+    const shown = await press('right');
+    expect(shown).toMatch(/NAME +STATE[^]*NAME .*RECEIVED BYTES/);
+    expect(shown).not.toContain('…');
+  });
+
   it('pauses time that is playing at the end of a scene', async () => {
     const { press } = await dash('hello', { present: true });
     expect(await press('>>>', 'space')).toMatch(/1\/3 [^]*paused {3}2\.02/);

@@ -18,16 +18,16 @@ test('past 300,000 changes of routes a node loses all its routes, and the others
   const [west, east]: LiveNode[] = [world.node('west'), world.node('east')];
   history.follow(west);
   history.follow(east);
-  const before = history.toData().changes;
+  const counts = () =>
+    history.toData().changes.map(([node, all]) => [node, all.flatMap((each) => each.prefixes).length]);
+  const before = counts();
   const [[prefix, route]] = east.kernel!.routes.active.sorted();
   const change = () => east.kernel!.routes.changed.emit(prefix, route, route);
-  for (let count = before.flatMap(([, changes]) => changes).length; count < 300_000; count++) change();
+  for (let count = before[0][1] + before[1][1]; count < 300_000; count++) change();
   expect(history.leftOut).toEqual([]);
   change();
   expect(history.leftOut).toEqual([expect.stringContaining('lacks the routes of 1 node: east')]);
-  expect(history.toData().changes.map(([node, { length }]) => [node, length])).toEqual([
-    ['west', before[0][1].length],
-  ]);
+  expect(counts()).toEqual([before[0]]);
 });
 
 test('past 2,000 results the captions and failures are still kept, up to as many', () => {

@@ -2,6 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Lab } from '../../src/lab/lab.ts';
 import { keyOf } from '../../src/ui/keys.ts';
+import { PacketLog } from '../../src/ui/record/packets.ts';
+import { labOf } from '../support/lab.ts';
 import { dash, LARGE, NOISY, SMALL } from './support.ts';
 
 test.each(['dhcp-relay', 'zookeeper'])(
@@ -46,4 +48,32 @@ test('a node has no tab for what it does not do', async () => {
   expect(await tabsOf('hello', 'west')).toMatch(/interfaces {2}route {2}arp {2}sockets/);
   expect(await tabsOf('vlans', 's1')).toMatch(/stp {2}bridge {2}vlan/);
   expect(await tabsOf('vlans', 'r1')).toMatch(/arp {2}vlan {2}sockets/);
+});
+
+test("a key's answer is shown while time runs towards a goal", async () => {
+  const { dashboard } = await dash(NOISY);
+  for (const key of 'ct') dashboard.press(keyOf(key));
+  expect(String(dashboard.draw(SMALL))).toMatch(/running .*labels: addresses/);
+});
+
+test('late times are written whole in the lists', async () => {
+  const links = [['a', 'b']];
+  const script = ['wait 5000s', 'a: ping -c 1 b', 'link a-b down'];
+  const { press } = await dash({ hosts: ['a', 'b'], links, script });
+  expect(await press('sss', '2')).toMatch(/│ 5000\.000000s a .* ARP /);
+  expect(await press('3')).toMatch(/│ 5000\.\d{6}s a-b /);
+});
+
+test("a packet's fate is kept only as long as its frames", async () => {
+  const hosts = { a: {}, b: { services: { iperf: {} } } };
+  const lab = labOf({ hosts, links: [{ members: ['a', 'b'], mtu: 9000 }] });
+  const log = new PacketLog(lab.world);
+  await lab.run('a: ping -c 1 b');
+  const { id } = log.frames.at(0);
+  expect(log.fates.find(id)).toMatchObject({ origin: 'a' });
+  await lab.run('a: iperf -u -b 500Mbps -l 8000 -n 30MB b');
+  expect(log.frames.first).toBeGreaterThan(0);
+  expect(log.fates.find(id)).toBeUndefined();
+  const oldest = log.frames.at(log.frames.first);
+  expect(log.fates.find(oldest.id)).toBe(oldest.fate);
 });

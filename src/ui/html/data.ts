@@ -76,15 +76,18 @@ export interface ShownRoute {
   readonly nextHops: string;
 }
 
-/** Its last two are indexes into `prefixes` and `routes`. A route that has gone is -1. */
-export type RouteChange = readonly [time: Nanos, turn: number, prefix: number, route: number];
+/** Those of one instant, as two lists of indexes into the routing's. A route that has gone is -1. */
+export interface RouteChanges extends Instant {
+  readonly prefixes: readonly number[];
+  readonly routes: readonly number[];
+}
 
 export interface Routing {
   /** In the order of `show route`. */
   readonly prefixes: readonly string[];
   readonly routes: readonly ShownRoute[];
   /** Without the nodes that were left out. */
-  readonly changes: readonly (readonly [node: string, changes: readonly RouteChange[]])[];
+  readonly changes: readonly (readonly [node: string, changes: readonly RouteChanges[]])[];
 }
 
 /** Something broke, or was mended. */

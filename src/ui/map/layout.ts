@@ -47,7 +47,10 @@ function* pivotsOf(graph: MapGraph, keys: readonly string[]): Work<Map<number, n
 /** Stress minimisation: a spring for each pair, as long as the path between them, and weaker the longer it is. */
 function* relax(bodies: Body[], springs: readonly Spring[]): Work<Point[]> {
   yield;
-  const force = forceLink<Body, Spring>(springs.map((spring) => ({ ...spring })));
+  // d3 changes what it is given. Copies that are made by spreading would take it three times as long.
+  const force = forceLink<Body, Spring>(
+    springs.map(({ source, target, hops }, index) => ({ source, target, hops, index })),
+  );
   force.distance(({ hops }) => hops);
   const simulation = forceSimulation(bodies).stop().alphaDecay(0).force('springs', force);
   const longest = springs.reduce((most, { hops }) => Math.max(most, hops), 1);

@@ -1,6 +1,6 @@
 import type { Point, Style } from '../../text/grid.ts';
 import { printableLine } from '../../text/printable.ts';
-import { truncate, widthOf } from '../../text/width.ts';
+import { abbreviate, widthOf } from '../../text/width.ts';
 import { clamp } from '../widgets/list.ts';
 import { isInside, type Pane } from '../widgets/pane.ts';
 import { Room, type Spot, type Wire } from './scene.ts';
@@ -24,7 +24,7 @@ export class Notes {
   add(target: Spot | Wire, words: string, style: Style, mayHide = true): void {
     const { x, y } = target;
     const box = 'box' in target ? target.box : undefined;
-    const text = truncate(printableLine(words), LONGEST_NOTE);
+    const text = abbreviate(printableLine(words), LONGEST_NOTE);
     const width = widthOf(text);
     const middle = clamp(x - (width >> 1), 0, this.pane.width - width);
     const onRow = (row: number): Point[] =>

@@ -132,6 +132,7 @@ export function sceneOf(
   });
   const inSight = [...layout.values()].filter((point) => isInside(cellOf(point), area)).length;
   const crowded = inSight * CELLS_TO_SHUFFLE > area.width * area.height;
+  const nudges = crowded ? NUDGES.slice(0, 1) : NUDGES;
   const room = new Room(area);
   const spots = new Map<string, Spot>();
   for (const key of graph.nodes().sort((a, b) => graph.degree(b) - graph.degree(a))) {
@@ -141,13 +142,13 @@ export function sceneOf(
     const width = widthOf(label) + SIGN_WIDTH;
     const cell = cellOf(layout.get(key)!);
     const left = Math.max(0, Math.min(area.width - width, cell.x - (width >> 1)));
-    const nudge = (isInside(cell, area) ? NUDGES.slice(0, crowded ? 1 : undefined) : []).find(({ x, y }) =>
-      room.take({ x: left + x, y: cell.y + y, width }, crowded ? 6 : 2),
+    const nudge = (isInside(cell, area) ? nudges : []).find((by) =>
+      room.take({ x: left + by.x, y: cell.y + by.y, width }, crowded ? 6 : 2),
     );
     const box = nudge && { x: left + nudge.x, y: cell.y + nudge.y, width, height: 1 };
-    const centre = box ? { x: cell.x + nudge.x, y: box.y } : cell;
+    const { x, y } = box ? { x: cell.x + nudge.x, y: box.y } : cell;
     const fold = vertex.kind === 'fold' ? vertex : undefined;
-    spots.set(key, { ...centre, item, kind: vertex.kind, fold, label, box });
+    spots.set(key, { x, y, item, kind: vertex.kind, fold, label, box });
   }
   return { spots, wires: wiresOf(graph, spots), span, crowded };
 }

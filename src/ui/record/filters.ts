@@ -9,6 +9,10 @@ import type { Logged } from './recorder.ts';
 
 export { EVERYTHING, type Filter } from './filter-language.ts';
 
+const ADDRESS_FIELDS = new Set(
+  ['src', 'dst'].flatMap((end) => [`ip.${end}`, `ipv6.${end}`, `arp.${end}.proto_ipv4`]),
+);
+
 function isFor(node: string, { port, bytes }: Captured): boolean {
   const member = port?.segment.ports.find((each) => each.node === node);
   return member !== undefined && (isGroupFrame(bytes) || member.mac === destinationMac(bytes));
@@ -25,7 +29,7 @@ export function factsOf(plan: Plan): FrameFacts<Captured> {
     },
     id: ({ id }) => id,
     ports: (frame) => valuesOf(frame, PORT_FIELDS),
-    addresses: (frame) => valuesOf(frame, /^(ip(v6)?\.(src|dst)|arp\.(src|dst)\.proto_ipv4)$/),
+    addresses: (frame) => valuesOf(frame, ADDRESS_FIELDS),
     protocols: (frame) => layersOf(frame).flatMap(({ protocol, quoted }) => (quoted ? [] : protocol)),
     info: (frame) => summaryOf(frame).info,
     dropReason: ({ drop }) => drop?.reason.name,

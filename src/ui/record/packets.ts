@@ -50,14 +50,17 @@ export function summaryOf(frame: Captured): FrameSummary {
   return (frame.summary ??= summariseFrame(layersOf(frame)));
 }
 
-export const PORT_FIELDS = /^(tcp|udp)\.(src|dst)port$/;
+export const PORT_FIELDS = new Set(['tcp.srcport', 'tcp.dstport', 'udp.srcport', 'udp.dstport']);
 
 /** The values of the header fields with these names, leaving out those that an ICMP error quotes. */
-export function valuesOf(frame: Captured, names: RegExp): string[] {
-  return layersOf(frame)
-    .flatMap((layer) => (layer.quoted ? [] : layer.fields))
-    .filter(({ name }) => name !== undefined && names.test(name))
-    .map(({ value }) => String(value));
+export function valuesOf(frame: Captured, names: ReadonlySet<string>): string[] {
+  const values: string[] = [];
+  for (const { quoted, fields } of layersOf(frame)) {
+    if (quoted) continue;
+    for (const { name, value } of fields)
+      if (name !== undefined && names.has(name)) values.push(String(value));
+  }
+  return values;
 }
 
 /** Copies each frame that is sent or dropped, and notes what becomes of its packet. It keeps no frame itself. */

@@ -51,7 +51,9 @@ export class Ring<Item> implements Rows<Item> {
   }
 }
 
-const SIEVE_MILLISECONDS = 8;
+const SIEVE_MILLISECONDS = 4;
+/** A test may have to decode a long frame, so the clock is read often. */
+const TESTS_AT_ONCE = 8;
 
 /** The items of a ring that match. It looks through them a little at a time, so that keys are not kept waiting. */
 export class Sieve<Item> implements Rows<Item> {
@@ -72,15 +74,19 @@ export class Sieve<Item> implements Rows<Item> {
     return this.source.at(this.found.at(index - this.first)!);
   }
 
-  /** Call this before reading. Gives whether it has seen them all. */
-  catchUp(): boolean {
+  get hasSeenAll(): boolean {
+    return this.next >= this.source.end;
+  }
+
+  /** Call this before reading. */
+  catchUp(): void {
     const { source, found } = this;
     for (; found.length > 0 && found.at(0)! < source.first; this.first++) found.shift();
     const deadline = performance.now() + SIEVE_MILLISECONDS;
-    for (this.next = Math.max(this.next, source.first); this.next < source.end; this.next++) {
-      if (this.next % 256 === 255 && performance.now() > deadline) return false;
+    this.next = Math.max(this.next, source.first);
+    for (let tests = 1; !this.hasSeenAll; tests++, this.next++) {
+      if (tests % TESTS_AT_ONCE === 0 && performance.now() > deadline) return;
       if (this.matches(source.at(this.next))) found.push(this.next);
     }
-    return true;
   }
 }

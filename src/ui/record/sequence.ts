@@ -26,8 +26,10 @@ export interface Sequence {
 
 type Test = (frame: Captured) => boolean;
 
+const IP_SOURCES = new Set(['ip.src', 'ipv6.src']);
+
 function isIp(frame: Captured): boolean {
-  return valuesOf(frame, /^ip(v6)?\.src$/).length > 0;
+  return valuesOf(frame, IP_SOURCES).length > 0;
 }
 
 /** The nodes where it ended. Those that passed it on, such as switches and the ends of a tunnel, are left out. */

@@ -9,8 +9,9 @@ import type { Binding } from '../keys.ts';
 import type { Atlas } from '../map/atlas.ts';
 import { signOf } from '../player.ts';
 import type { Desk, View } from '../view.ts';
+import { fit, isHeading } from '../widgets/fit.ts';
 import { clamp, movingKeys } from '../widgets/list.ts';
-import { beside, hanging, type Pane, type Span, stack, wrap } from '../widgets/pane.ts';
+import { beside, hanging, type Pane, type Span, stack } from '../widgets/pane.ts';
 import { textPopup } from '../widgets/popup.ts';
 import { ACCENT, BAD, BOLD, GOOD } from '../widgets/theme.ts';
 
@@ -59,7 +60,7 @@ function openingOf(steps: readonly (readonly unknown[])[], point: number, height
 export class ConsoleView implements View {
   readonly name = 'Console';
   private readonly history: string[] = [];
-  private readonly formatted = new WeakMap<StepResult, { width: number; lines: Span[][] }>();
+  private readonly formatted = new WeakMap<StepResult, { width: number; lines: Span[][] }[]>();
   /** How many lines it is scrolled back. */
   private back = 0;
   private page = 1;
@@ -126,27 +127,26 @@ export class ConsoleView implements View {
     pane.panel(steps, 'Script', (inner) => this.drawScript(inner, script));
   }
 
-  /** In a `narrow` pane the rows of tables are cut, not wrapped. */
-  drawResults(pane: Pane, narrow = false): void {
+  drawResults(pane: Pane): void {
     const { results } = this.desk.player.recorder;
     if (results.end === 0)
       return pane.explain("No step has ended yet. : types one, and s plays the script's next.");
     this.page = pane.height;
-    this.openAnswer(pane, narrow);
-    this.back = pane.drawTail(results, (result) => this.linesOf(result, pane.width, narrow), this.back);
+    this.openAnswer(pane);
+    this.back = pane.drawTail(results, (result) => this.linesOf(result, pane.width), this.back);
     pane.onWheel((rows) => this.move(rows));
     if (this.back > 0) pane.note = [[` ${this.back} lines more, PgDn `, FAINT]];
   }
 
   /** How many lines `drawScene` has to show. */
   sceneHeight(width: number): number {
-    return this.sceneResults().reduce((sum, result) => sum + this.linesOf(result, width, true).length, 0);
+    return this.sceneResults().reduce((sum, result) => sum + this.linesOf(result, width).length, 0);
   }
 
   /** Only what the steps since the latest `say` have said. `keys` says how to see what does not fit. */
   drawScene(pane: Pane, keys: string): void {
     const results = this.sceneResults();
-    const parts = results.map((result) => this.linesOf(result, pane.width, true));
+    const parts = results.map((result) => this.linesOf(result, pane.width));
     const lines = parts.flat();
     const point = results.findLastIndex((result) => !result.ok || result.text() !== '');
     const opening = openingOf(parts, point, pane.height);
@@ -160,13 +160,13 @@ export class ConsoleView implements View {
   }
 
   /** The answer to a typed step, such as `help`, is read from its start. */
-  private openAnswer(pane: Pane, narrow: boolean): void {
+  private openAnswer(pane: Pane): void {
     const { results } = this.desk.player.recorder;
     const latest = results.at(results.end - 1);
     if (this.opened && this.opened !== latest) [this.opened, this.back] = [undefined, 0];
     if (this.typedAt === undefined || results.end <= this.typedAt || this.desk.player.goal) return;
     this.typedAt = undefined;
-    this.back = Math.max(0, this.linesOf(latest, pane.width, narrow).length - pane.height);
+    this.back = Math.max(0, this.linesOf(latest, pane.width).length - pane.height);
     if (this.back > 0) this.opened = latest;
   }
 
@@ -194,22 +194,25 @@ export class ConsoleView implements View {
     pane.note = [[` ${done} of ${script.length} done, s plays the next `, FAINT]];
   }
 
-  private linesOf(result: StepResult, width: number, narrow: boolean): Span[][] {
+  private linesOf(result: StepResult, width: number): Span[][] {
     if (isNarration(result)) return hanging([['# ', ACCENT]], [result.text(), ACCENT], width);
-    const known = this.formatted.get(result);
-    if (known?.width === width) return known.lines;
+    const known = this.formatted.get(result) ?? [];
+    const same = known.find((each) => each.width === width);
+    if (same) return same.lines;
     const indented = (text: string): string[] =>
       text === ''
         ? []
-        : text
-            .split('\n')
-            .flatMap((line) => wrap(`  ${line}`, narrow && /\S {2}/.test(line) ? Infinity : width));
+        : fit(
+            text.split('\n').map((line) => `  ${line}`),
+            width,
+          );
     const lines = [
       ...hanging([[`[${result.time.toFixed(3)}s] `, FAINT]], [lineOf(result), BOLD], width),
-      ...indented(textOf(result, width - 2)).map((line): Span[] => [[line]]),
+      ...indented(textOf(result, width - 2)).map((line): Span[] => [[line, isHeading(line) ? FAINT : PLAIN]]),
       ...indented(result.ok ? '' : `FAILED: ${result.error}`).map((line): Span[] => [[line, BAD]]),
     ];
-    this.formatted.set(result, { width, lines });
+    // The presenter tries two widths.
+    this.formatted.set(result, [...known.slice(-1), { width, lines }]);
     return lines;
   }
 

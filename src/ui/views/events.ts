@@ -5,8 +5,9 @@ import type { Binding } from '../keys.ts';
 import { eventFilter } from '../record/filters.ts';
 import type { Logged } from '../record/recorder.ts';
 import type { Desk, View } from '../view.ts';
+import { Columns } from '../widgets/columns.ts';
 import { Filtered } from '../widgets/filtered.ts';
-import { column, hanging, type Pane, type Span } from '../widgets/pane.ts';
+import { hanging, type Pane, type Span } from '../widgets/pane.ts';
 import { BAD, BOLD, formatTime, NOTICE, protocolStyle } from '../widgets/theme.ts';
 
 const LEVELS: Readonly<Record<Logged['type']['level'], [sign: string, Style]>> = {
@@ -23,12 +24,16 @@ function wordsOf(event: Logged): Span {
   return [sign + describeEvent(event), style];
 }
 
-function rowOf(event: Logged, width: number): Span[] {
-  const { time, place, type } = event;
+function cellsOf({ time, place, type }: Logged): string[] {
+  return [formatTime(time), place, type.topic];
+}
+
+function rowOf(event: Logged, columns: Columns, width: number): Span[] {
+  const [time, place, topic] = columns.pad(cellsOf(event), [Infinity, width >= 120 ? 24 : 12, 12]);
   return [
-    [column(formatTime(time), 11), FAINT],
-    [column(place, width >= 120 ? 16 : 9), BOLD],
-    [column(type.topic, 7), protocolStyle(type.topic.toUpperCase())],
+    [time, FAINT],
+    [place, BOLD],
+    [topic, protocolStyle(event.type.topic.toUpperCase())],
     wordsOf(event),
   ];
 }
@@ -37,6 +42,7 @@ function rowOf(event: Logged, width: number): Span[] {
 export class EventsView implements View {
   readonly name = 'Events';
   private readonly list: Filtered<Logged>;
+  private readonly columns = new Columns();
   private detailed = false;
 
   constructor(private readonly desk: Desk) {
@@ -80,8 +86,12 @@ export class EventsView implements View {
     const { rows, title, cursor, filter } = this.list;
     parent.panel(parent.area, this.detailed ? 'Events, with details' : 'Events', (pane) => {
       pane.title = title;
-      if (rows.end > rows.first) return cursor.draw(pane, 0, rows, (event) => rowOf(event, pane.width));
-      pane.explain(`No event ${filter.text === '' ? 'has happened' : 'matches'} yet. e steps to the next.`);
+      if (rows.end === rows.first)
+        return pane.explain(
+          `No event ${filter.text === '' ? 'has happened' : 'matches'} yet. e steps to the next.`,
+        );
+      for (const index of cursor.window(pane, 0, rows)) this.columns.widen(cellsOf(rows.at(index)));
+      cursor.draw(pane, 0, rows, (event) => rowOf(event, this.columns, pane.width));
     });
   }
 

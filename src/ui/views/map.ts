@@ -131,7 +131,7 @@ export class MapView implements View {
     pane.panel(map, 'Map', (inner) => this.drawMap(inner));
     inspector.draw(pane, details);
     pane.panel(events, 'Events', (inner) => neighbours.events.drawLatest(inner));
-    pane.panel(console, 'Console', (inner) => neighbours.console.drawResults(inner, true));
+    pane.panel(console, 'Console', (inner) => neighbours.console.drawResults(inner));
   }
 
   private drawMap(pane: Pane): void {

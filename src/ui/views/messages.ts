@@ -75,8 +75,8 @@ export class MessagesView implements View {
   drawAlone(parent: Pane): void {
     const { diagram } = this;
     parent.panel(parent.area, diagram.title, (pane) => {
-      pane.title = diagram.list.title;
       diagram.draw(pane);
+      pane.title = diagram.list.title;
     });
   }
 

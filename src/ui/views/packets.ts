@@ -8,37 +8,39 @@ import type { Atlas } from '../map/atlas.ts';
 import { packetFilter } from '../record/filters.ts';
 import { type Captured, summaryOf } from '../record/packets.ts';
 import { askForFile, type Desk, type View } from '../view.ts';
+import { Columns } from '../widgets/columns.ts';
 import { Filtered } from '../widgets/filtered.ts';
 import { Scroll } from '../widgets/list.ts';
 import { Live } from '../widgets/live.ts';
-import { beside, column, type Pane, type Span, stack, tabStrip } from '../widgets/pane.ts';
+import { beside, type Pane, type Span, stack, tabStrip } from '../widgets/pane.ts';
 import { BAD, formatTime, protocolStyle } from '../widgets/theme.ts';
 import { decodedLines, hexLines, journeyLines } from './packet-details.ts';
 
 const DETAILS = ['journey', 'decoded', 'hex'] as const;
 type Detail = (typeof DETAILS)[number];
 
-/** A narrow list leaves out the addresses where the summary needs their room. */
-function cellsOf(texts: readonly string[], width: number): string[] {
-  const wide = width >= 120;
-  const widths = wide ? [11, 12, 16, 17, 17, 5] : [10, 7, 0, 13, 13, 4];
-  return texts.map((text, index) =>
-    widths[index] === 0 ? '' : index < widths.length ? column(text, widths[index]) : text,
+const HEADINGS = ['TIME', 'AT', 'ON', 'SOURCE', 'DESTINATION', 'TYPE'];
+/** A narrow list leaves out the segment, since the summary needs the room. */
+const WIDEST = { wide: [Infinity, 12, 18, 25, 25, 8], narrow: [Infinity, 9, 0, 15, 15, 6] };
+/** In a narrow list, a MAC or an IPv6 address is known by its end. */
+const ADDRESS_END = 10;
+
+function cellsOf(frame: Captured, isWide: boolean): string[] {
+  const { source, destination, protocol } = summaryOf(frame);
+  const ends = [source, destination].map((address) =>
+    isWide || !address.includes(':') || address.length <= ADDRESS_END
+      ? address
+      : `…${address.slice(-ADDRESS_END)}`,
   );
+  return [formatTime(frame.time), frame.place, frame.port?.segment.name ?? 'dropped', ...ends, protocol];
 }
 
-function rowOf(frame: Captured, width: number): Span[] {
-  const { source, destination, protocol, info } = summaryOf(frame);
-  const { time, place, port, drop } = frame;
-  const said = drop ? `✕ ${drop.reason.describe(drop.data)}` : info;
-  const ends =
-    source.includes(':') && width < 120 ? [source.slice(-8), destination.slice(-8)] : [source, destination];
-  const cells = cellsOf(
-    [formatTime(time), place, port?.segment.name ?? 'dropped', ...ends, protocol, said],
-    width,
-  );
-  const styles = [FAINT, PLAIN, FAINT, PLAIN, PLAIN, protocolStyle(protocol), drop ? BAD : PLAIN];
-  return cells.map((text, index) => [text, styles[index]]);
+function rowOf(frame: Captured, cells: readonly string[]): Span[] {
+  const { protocol, info } = summaryOf(frame);
+  const { drop } = frame;
+  const styles = [FAINT, PLAIN, FAINT, PLAIN, PLAIN, protocolStyle(protocol)];
+  const said: Span = drop ? [`✕ ${drop.reason.describe(drop.data)}`, BAD] : [info];
+  return [...cells.map((text, index): Span => [text, styles[index]]), said];
 }
 
 /** Every frame that was sent or dropped; and of the selected one its journey, its fields and its bytes. */
@@ -47,6 +49,7 @@ export class PacketsView implements View {
   readonly list: Filtered<Captured>;
   private detail: Detail = 'journey';
   private readonly scrolls = { journey: new Scroll(), decoded: new Scroll(), hex: new Scroll() };
+  private readonly columns = { wide: new Columns(), narrow: new Columns() };
   private readonly journey: Live<Span[][]>;
 
   constructor(
@@ -130,9 +133,13 @@ export class PacketsView implements View {
         `No packet ${filter.text === '' ? 'has been sent' : 'matches'} yet. n steps to the next.`,
       );
     }
-    const headings = ['TIME', 'AT', 'ON', 'SOURCE', 'DESTINATION', '', 'SUMMARY'];
-    pane.print(0, 0, [[cellsOf(headings, pane.width).join(''), FAINT]]);
-    cursor.draw(pane, 1, rows, (frame) => rowOf(frame, pane.width));
+    const isWide = pane.width >= 120;
+    const size = isWide ? 'wide' : 'narrow';
+    const columns = this.columns[size];
+    columns.widen(HEADINGS);
+    for (const index of cursor.window(pane, 1, rows)) columns.widen(cellsOf(rows.at(index), isWide));
+    pane.print(0, 0, [[`${columns.pad(HEADINGS, WIDEST[size]).join('')}SUMMARY`, FAINT]]);
+    cursor.draw(pane, 1, rows, (frame) => rowOf(frame, columns.pad(cellsOf(frame, isWide), WIDEST[size])));
   }
 
   private linesOf(detail: Detail, frame: Captured, width: number): Span[][] {

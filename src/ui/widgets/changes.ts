@@ -1,10 +1,10 @@
 // Which rows of a table have just changed.
+import { isHeading } from './fit.ts';
 
 /** Such columns, and lengths of time anywhere, change by themselves. */
 const TICKING_COLUMN =
   /\b(AGE|DEAD|EXPIRES?|TTL|UPTIME|UP FOR|SINCE|LEFT|REMAINING|HOLD|IDLE|TIMER|TIMEOUT)\b/;
 const DURATION = /\b[\d.]+(ns|us|ms|s|m|h|d)\b/g;
-const HEADING = /^[A-Z ]{3,}$/;
 
 export interface Row {
   readonly text: string;
@@ -23,7 +23,7 @@ export function rowsSince(before: readonly Row[] | undefined, text: string, sinc
   let ticking: boolean[] = [];
   return text.split('\n').map((line) => {
     const cells = line.trim().split(/ {2,}/);
-    const heading = HEADING.test(line);
+    const heading = isHeading(line);
     if (heading) ticking = cells.map((cell) => TICKING_COLUMN.test(cell));
     const essence = cells
       .filter((cell, index) => !ticking[index] && cell !== '-')

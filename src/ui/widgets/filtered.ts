@@ -1,10 +1,12 @@
 import type { Plan } from '../../feature/plan.ts';
 import type { Moment } from '../../lab/session.ts';
 import type { Nanos } from '../../sim/time.ts';
+import type { Work } from '../../sim/work.ts';
 import { FAINT } from '../../text/grid.ts';
 import type { Binding } from '../keys.ts';
 import { EVERYTHING, type Filter, filterWords } from '../record/filters.ts';
 import { type Ring, type Rows, Sieve } from '../record/ring.ts';
+import { inSlices } from '../slices.ts';
 import type { Desk } from '../view.ts';
 import { Cursor } from './list.ts';
 import type { Span } from './pane.ts';
@@ -37,6 +39,7 @@ export class Filtered<Item extends Moment> {
   private sieve: Sieve<Item> | undefined;
   /** The cursor is to go to the first row from this time on, once all rows are known. */
   private sought: Nanos | undefined;
+  private isSearching = false;
   private readonly history: string[] = [];
 
   constructor(
@@ -49,10 +52,17 @@ export class Filtered<Item extends Moment> {
   get rows(): Rows<Item> {
     const ring = this.source.ring();
     const { matches } = this.filter;
-    if (matches === EVERYTHING.matches) return this.seek(ring);
+    if (matches === EVERYTHING.matches) {
+      this.sieve = undefined;
+      return this.seek(ring);
+    }
     if (this.sieve?.source !== ring || this.sieve.matches !== matches) this.sieve = new Sieve(ring, matches);
-    if (this.sieve.catchUp()) return this.seek(this.sieve);
-    this.desk.changed();
+    this.sieve.catchUp();
+    if (this.sieve.hasSeenAll) return this.seek(this.sieve);
+    if (!this.isSearching && !this.desk.player.moving) {
+      this.isSearching = true;
+      this.desk.player.alongside(() => inSlices(this.searching()));
+    }
     return this.sieve;
   }
 
@@ -61,7 +71,7 @@ export class Filtered<Item extends Moment> {
   }
 
   get title(): Span[] {
-    return filterTitle(this.filter.text);
+    return [...filterTitle(this.filter.text), [this.isSearching ? 'searching… ' : '', FAINT]];
   }
 
   setFilter(text: string): void {
@@ -96,6 +106,17 @@ export class Filtered<Item extends Moment> {
       { keys: ['escape'], help: 'clear the filter', run: () => this.setFilter('') },
       ...this.cursor.keys(),
     ];
+  }
+
+  /** While time moves, each drawing looks a little further. While it stands still, the search need not wait for them. */
+  private *searching(): Work {
+    const { player } = this.desk;
+    while (this.sieve?.hasSeenAll === false && !player.moving && !player.closing) {
+      this.sieve.catchUp();
+      this.desk.changed();
+      yield;
+    }
+    this.isSearching = false;
   }
 
   private seek(rows: Rows<Item>): Rows<Item> {

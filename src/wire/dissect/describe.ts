@@ -50,29 +50,37 @@ export function summariseFrame(layers: readonly Layer[]): FrameSummary {
 }
 
 /** `UDP: 49152 > 53, 29 bytes` */
-function describeLayer({ protocol, summary, fault, quoted, cut }: Layer): string {
+export function describeLayer({ protocol, summary, fault, quoted, cut }: Layer): string {
   const said = [summary, fault && `[${fault}]`, cut && `(${CUT})`].filter(Boolean).join(' ');
   return printableLine(`${protocol}${quoted ? ' (quoted)' : ''}: ${said}`);
 }
 
-/** `Time to live: 64` */
-function describeField({ label, value, display }: Field): string {
+/** `Time to live: 64`, indented by its depth in the tree. */
+export function describeField({ label, value, display }: Field, depth: number): string {
   const shown = display ?? (typeof value === 'number' ? String(value) : value);
-  return printableLine(shown === undefined ? label : `${label}: ${formatCell(shown)}`);
+  return '  '.repeat(depth) + printableLine(shown === undefined ? label : `${label}: ${formatCell(shown)}`);
 }
 
 /** The whole tree, a line for each layer and field. */
-export function describeLayers(layers: readonly Layer[]): string[] {
-  const lines: string[] = [];
-  const add = (fields: readonly Field[], margin: string): void => {
+export function mapLines<Line>(
+  layers: readonly Layer[],
+  ofLayer: (layer: Layer) => Line,
+  ofField: (field: Field, depth: number) => Line,
+): Line[] {
+  const lines: Line[] = [];
+  const add = (fields: readonly Field[], depth: number): void => {
     for (const field of fields) {
-      lines.push(margin + describeField(field));
-      if (field.children) add(field.children, `${margin}  `);
+      lines.push(ofField(field, depth));
+      if (field.children) add(field.children, depth + 1);
     }
   };
   for (const layer of layers) {
-    lines.push(describeLayer(layer));
-    add(layer.fields, '  ');
+    lines.push(ofLayer(layer));
+    add(layer.fields, 1);
   }
   return lines;
+}
+
+export function describeLayers(layers: readonly Layer[]): string[] {
+  return mapLines(layers, describeLayer, describeField);
 }

@@ -2,14 +2,14 @@ import type { Plan } from '../../../feature/plan.ts';
 import type { MessageNote } from '../../../host/events.ts';
 import { counted } from '../../../text/words.ts';
 import { printableLine } from '../../../text/printable.ts';
-import { describeLayers } from '../../../wire/dissect/describe.ts';
+import { summariseFrame } from '../../../wire/dissect/describe.ts';
 import { destinationMac, isGroupFrame } from '../../../wire/ethernet.ts';
 import { flightTime } from '../../map/flights.ts';
 import { factsOf } from '../../record/filters.ts';
-import { type Captured, layersOf, summaryOf } from '../../record/packets.ts';
+import { type Captured, layersOf } from '../../record/packets.ts';
 import { type Arrow, arrowOf, hostsTalk, oncePerPacket } from '../../record/sequence.ts';
 import type { Gap, Hop, Instant, Packet, Replay } from '../data.ts';
-import { Interner } from './interner.ts';
+import { FieldLines } from './fields.ts';
 import { MessageNames } from './messages.ts';
 
 export const MOST_FRAMES = 20_000;
@@ -45,12 +45,14 @@ function narrowed(arrow: Arrow): Arrow {
 function hopOf(frame: Captured): Hop | undefined {
   const { port, bytes } = frame;
   if (!port) return undefined;
-  const hop = { segment: port.segment.name, lasts: Math.max(1, Math.round(flightTime(frame))) };
-  if (isGroupFrame(bytes)) return { ...hop, everyone: true };
+  const segment = port.segment.name;
+  const lasts = Math.max(1, Math.round(flightTime(frame)));
+  if (isGroupFrame(bytes)) return { segment, lasts, everyone: true };
   const mac = destinationMac(bytes);
   const others = port.segment.ports.filter((each) => each !== port);
   return {
-    ...hop,
+    segment,
+    lasts,
     to: (others.find((each) => each.mac === mac) ?? others.find((each) => each.alsoTakes(mac)))?.node,
   };
 }
@@ -92,14 +94,16 @@ export class FrameKeeper {
   }
 
   toData(plan: Plan): Pick<Replay, 'packets' | 'fields' | 'gaps' | 'arrows'> {
-    const [facts, isTalk, fields] = [factsOf(plan), hostsTalk(plan), new Interner<string>()];
+    const [facts, isTalk, fields] = [factsOf(plan), hostsTalk(plan), new FieldLines()];
     const [isFirst, arrows] = [oncePerPacket(() => true), [] as Arrow[]];
     const packetOf = ({ frame: captured, hop }: Kept, turn: number): Packet => {
       // Dissecting is most of a page's cost, so it is done once for all that is said of a frame.
       const layers = layersOf(captured);
-      const frame = { ...captured, dissect: () => layers };
+      const frame = { ...captured, dissect: () => layers, summary: summariseFrame(layers) };
       if (isFirst(frame)) arrows.push(narrowed(arrowOf(frame)));
-      const { time, id, place, drop, bytes } = frame;
+      const { time, id, place, drop, bytes } = captured;
+      const { source, destination, protocol, info } = frame.summary;
+      const carried = this.messages.in(bytes, layers);
       return {
         time,
         turn,
@@ -107,19 +111,22 @@ export class FrameKeeper {
         place,
         hop,
         drop: drop && { reason: drop.reason.name, text: printableLine(drop.reason.describe(drop.data)) },
-        ...summaryOf(frame),
-        ...this.messages.in(bytes, layers),
+        source,
+        destination,
+        protocol,
+        info: carried?.info ?? info,
+        message: carried?.message,
         ports: facts.ports(frame),
         addresses: facts.addresses(frame),
         protocols: facts.protocols(frame),
         isTalk: isTalk(frame),
-        fields: describeLayers(layers).map((line) => fields.indexOf(line, line)),
+        fields: fields.of(layers),
         bytes: Buffer.from(bytes).toString('base64'),
       };
     };
     return {
       packets: this.stretches.flatMap(({ kept, turn }) => kept.map((each) => packetOf(each, turn))),
-      fields: fields.values,
+      fields: fields.all,
       gaps: this.stretches.flatMap(({ gap }) => gap ?? []),
       arrows,
     };

@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { LiveNode } from '../../../feature/world.ts';
 import { PrefixMap } from '../../../stack/prefix-map.ts';
 import type { Route } from '../../../stack/routes.ts';
@@ -5,19 +6,20 @@ import { formatCell } from '../../../text/table.ts';
 import { counted, someOf } from '../../../text/words.ts';
 import { routeRow } from '../../../tools/inspection.ts';
 import { formatPrefix, type Prefix } from '../../../wire/address.ts';
-import type { Instant, RouteChange, Routing, ShownRoute } from '../data.ts';
+import { compareInstants, type Instant, type RouteChanges, type Routing, type ShownRoute } from '../data.ts';
 import { Interner } from './interner.ts';
 
 export const MOST_ROUTE_CHANGES = 300_000;
 
-interface Change extends Instant {
-  readonly prefix: Prefix;
-  readonly route: Route | undefined;
+/** Those of one instant, since a node changes many routes at once. */
+interface Changes extends Instant {
+  readonly prefixes: Prefix[];
+  readonly routes: (Route | undefined)[];
 }
 
 /** Every change to the routes in use. A node's are kept whole or not at all, so that no table is ever wrong. */
 export class RouteHistory {
-  private readonly byNode = new Map<string, Change[]>();
+  private readonly byNode = new Map<string, Changes[]>();
   private readonly dropped = new Set<string>();
   private count = 0;
 
@@ -28,7 +30,7 @@ export class RouteHistory {
     const { routes, scope } = kernel!;
     if (!this.byNode.has(name) && !this.dropped.has(name)) this.byNode.set(name, []);
     // What the boot before had is gone.
-    for (const prefix of new Set(this.byNode.get(name)?.map((change) => change.prefix)))
+    for (const prefix of new Set(this.byNode.get(name)?.flatMap(({ prefixes }) => prefixes)))
       this.add(name, prefix, undefined);
     routes.active.forEach((route, prefix) => this.add(name, prefix, route));
     routes.changed.on(scope, (prefix, route) => this.add(name, prefix, route));
@@ -44,14 +46,20 @@ export class RouteHistory {
 
   toData(): Routing {
     const places = new PrefixMap<number>();
-    for (const changes of this.byNode.values()) for (const { prefix } of changes) places.set(prefix, 0);
+    for (const { prefixes } of [...this.byNode.values()].flat())
+      for (const prefix of prefixes) places.set(prefix, 0);
     const prefixes = places.sorted().map(([prefix]) => prefix);
     for (const [index, prefix] of prefixes.entries()) places.set(prefix, index);
     const routes = new Interner<ShownRoute>();
     // Many prefixes share a route, and many routes their next hops.
     const hopsInWords = new Map<Route['nextHops'], string>();
-    const indexOf = ({ prefix, route }: Change): number => {
+    const indexes = new Map<Route, number>();
+    const indexOf = (prefix: Prefix, route: Route | undefined): number => {
       if (!route || route.discard) return -1;
+      if (!indexes.has(route)) indexes.set(route, keep(prefix, route));
+      return indexes.get(route)!;
+    };
+    const keep = (prefix: Prefix, route: Route): number => {
       const { protocol, metric, kind } = route;
       let nextHops = hopsInWords.get(route.nextHops);
       if (nextHops === undefined) {
@@ -63,12 +71,11 @@ export class RouteHistory {
         `${protocol} ${metric} ${kind} ${nextHops}`,
       );
     };
-    const packed = (change: Change): RouteChange => [
-      change.time,
-      change.turn,
-      places.get(change.prefix)!,
-      indexOf(change),
-    ];
+    const packed = (changes: Changes): RouteChanges => ({
+      ...changes,
+      prefixes: changes.prefixes.map((prefix) => places.get(prefix)!),
+      routes: changes.routes.map((route, index) => indexOf(changes.prefixes[index], route)),
+    });
     return {
       prefixes: prefixes.map(formatPrefix),
       changes: [...this.byNode].map(([node, changes]) => [node, changes.map(packed)]),
@@ -79,10 +86,14 @@ export class RouteHistory {
   private add(node: string, prefix: Prefix, route: Route | undefined): void {
     const changes = this.byNode.get(node);
     if (!changes) return;
-    const { time, turn } = this.now();
-    changes.push({ time, turn, prefix, route });
+    const now = this.now();
+    if (changes.length === 0 || compareInstants(changes.at(-1)!, now) !== 0)
+      changes.push({ ...now, prefixes: [], routes: [] });
+    const { prefixes, routes } = changes.at(-1)!;
+    prefixes.push(prefix);
+    routes.push(route);
     if (++this.count <= MOST_ROUTE_CHANGES) return;
-    this.count -= changes.length;
+    this.count -= sum(changes, (each) => each.prefixes.length);
     this.byNode.delete(node);
     this.dropped.add(node);
   }

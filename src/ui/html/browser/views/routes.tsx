@@ -66,7 +66,9 @@ export function Routes({ desk }: Props): JSX.Element {
   const all = useComputed(() =>
     new Map(replay.routing.changes)
       .get(nodeOf(desk))
-      ?.map(([time, turn, prefix, route]) => ({ time, turn, prefix, route })),
+      ?.flatMap(({ time, turn, prefixes, routes }) =>
+        prefixes.map((prefix, index) => ({ time, turn, prefix, route: routes[index] })),
+      ),
   );
   const done = useComputed(() => countBy(all.value ?? [], player.now.value)).value;
   const mishapsDone = useComputed(() => countBy(replay.mishaps, player.now.value)).value;

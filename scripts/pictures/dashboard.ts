@@ -1,12 +1,12 @@
-// Regenerates docs/learning/dashboard.svg from the cells that the dashboard draws: `npm run picture`.
+// Draws docs/learning/dashboard.svg again, from the cells that the dashboard draws.
 import { writeFileSync } from 'node:fs';
 import { escapeUTF8 } from 'entities';
-import { loadOptions } from '../src/lab/lab.ts';
-import type { Grid, Style } from '../src/text/grid.ts';
-import { packagePath } from '../src/text/package.ts';
-import { loadPlan } from '../src/topology/load.ts';
-import { Dashboard } from '../src/ui/dashboard.ts';
-import { keyOf } from '../src/ui/keys.ts';
+import { loadOptions } from '../../src/lab/lab.ts';
+import type { Grid, Style } from '../../src/text/grid.ts';
+import { packagePath } from '../../src/text/package.ts';
+import { loadPlan } from '../../src/topology/load.ts';
+import { Dashboard } from '../../src/ui/dashboard.ts';
+import { keyOf } from '../../src/ui/keys.ts';
 
 const SIZE = { width: 144, height: 38 };
 const CELL = { width: 8.4, height: 17 };
