@@ -49,7 +49,7 @@ export class PacketsView implements View {
   readonly list: Filtered<Captured>;
   private detail: Detail = 'journey';
   private readonly scrolls = { journey: new Scroll(), decoded: new Scroll(), hex: new Scroll() };
-  private readonly columns = { wide: new Columns(), narrow: new Columns() };
+  private readonly columns = { wide: new Columns(2), narrow: new Columns() };
   private readonly journey: Live<Span[][]>;
 
   constructor(

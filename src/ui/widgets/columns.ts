@@ -6,6 +6,8 @@ import { column } from './pane.ts';
 export class Columns {
   private readonly widths: number[] = [];
 
+  constructor(private readonly gap = 1) {}
+
   /** Call it with all the rows in sight, before any is padded. */
   widen(cells: readonly string[]): void {
     for (const [index, cell] of cells.entries())
@@ -16,7 +18,7 @@ export class Columns {
   pad(cells: readonly string[], limits: readonly number[]): string[] {
     return cells.map((cell, index) => {
       const width = Math.min(this.widths[index], limits[index]);
-      return width === 0 ? '' : column(abbreviate(printableLine(cell), width), width);
+      return width === 0 ? '' : column(abbreviate(printableLine(cell), width), width + this.gap - 1);
     });
   }
 }
