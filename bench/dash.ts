@@ -36,7 +36,7 @@ const TOUR: readonly Press[] = [
   ['0', BARE_MAP],
   ['l', '╭ r21 '],
   ['h', '╭ r1 '],
-  ['z', 'nothing is folded'],
+  ['z', 'Nothing is folded'],
   ...TABS.map((tab): Press => [']', `[ ${tab} ]`]),
   ...['route', ...TABS.slice(0, -1)].reverse().map((tab): Press => ['[', `[ ${tab} ]`]),
   ...VIEWS.map((view): Press => [view[0], `[ ${view} ]`]),

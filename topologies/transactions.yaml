@@ -55,7 +55,7 @@ script:
       - { id: ann-2, state: blocked }
       - { id: ben-2, state: waiting, waitsFor: [ann-2] }
   - say: york comes back with no record of a commit, so the answer is abort, and ben reads the old value.
-    view: messages
+    view: console
   - node york restart
   - wait jobs
   - ben: txn close

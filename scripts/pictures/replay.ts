@@ -9,7 +9,7 @@ import { packagePath } from '../../src/text/package.ts';
 
 const SIZE = { width: 1280, height: 720 };
 /** So many frames into the DNS walk, the resolver's last query is on its way. */
-const FRAMES = 17;
+const FRAMES = 19;
 
 const folder = mkdtempSync(join(tmpdir(), 'hoplab-picture-'));
 process.once('exit', () => rmSync(folder, { recursive: true }));
@@ -23,7 +23,7 @@ const browser = await chromium.launch({
 });
 try {
   const page = await browser.newPage({ offline: true, viewport: SIZE, colorScheme: 'light' });
-  await page.goto(`${pathToFileURL(file).href}#t=0&tab=sequence&filter=dns`);
+  await page.goto(`${pathToFileURL(file).href}#t=0&tab=sequence&filter=dns&layer=`);
   await page.waitForSelector('.sequence');
   for (let frame = 0; frame < FRAMES; frame++) await page.keyboard.press('n');
   await page.waitForSelector('.chip');

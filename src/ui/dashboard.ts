@@ -185,7 +185,7 @@ export class Dashboard implements Desk {
       }
     });
     const stale = {
-      text: 'the file has errors, so this is its last good version; ! shows them',
+      text: 'The file has errors, so its last good version still runs. Press ! to see them.',
       isError: true,
     };
     const remark = prompt?.choices.length ? { text: prompt.choices.join('  ') } : this.remark;
@@ -265,7 +265,7 @@ export class Dashboard implements Desk {
   private showProblems(): void {
     const problems: readonly Problem[] = this.fault?.problems ?? warningsOf(this.player.world);
     if (problems.length === 0) return this.say('the file has no warnings');
-    const title = this.fault ? 'Not reloaded; nothing is lost' : 'Warnings';
+    const title = this.fault ? 'The file was not reloaded' : 'Warnings';
     this.pop(textPopup(title, problems.map(formatProblem).join('\n'), this.fault ? BAD : NOTICE));
   }
 

@@ -291,8 +291,8 @@ export class Player {
       this.pause();
       this.listener.say(
         nextTime === Infinity
-          ? 'nothing is left to happen; : types a command'
-          : 'nothing came within a virtual hour',
+          ? 'Nothing is left to happen. Press : to type a step.'
+          : 'Nothing matched within a virtual hour.',
       );
     } else {
       await session.lab.advance({ until: sim.now + fromMilliseconds(this.speed * FRAME), done });

@@ -11,7 +11,8 @@ import { completeFrom } from './widgets/prompt.ts';
 function readTime(text: string, now: Nanos): Nanos {
   const [, sign, amount] = /^([-+]?)\s*(.*)$/.exec(text)!;
   const length = parseDuration(parseNumber(amount) === undefined ? amount : `${amount}s`);
-  if (length === undefined) throw new StepError(`\`${text}\` is no time; write 12.5s, -300ms or +1m`);
+  if (length === undefined)
+    throw new StepError(`\`${text}\` is not a time. Write one such as 12.5s, -300ms or +1m.`);
   return sign === '' ? length : Math.max(0, sign === '-' ? now - length : now + length);
 }
 
@@ -47,7 +48,7 @@ function stepScript(desk: Desk): void {
   const unended = script.filter((step) => !player.ended.has(step));
   // A caption is played with the step that follows it, if one does.
   const left = new Set(unended.every(isCaption) ? unended : unended.filter((step) => !isCaption(step)));
-  if (left.size === 0) return desk.say('the script has no step left; r rewinds');
+  if (left.size === 0) return desk.say('The script has ended. Press r to rewind.');
   player.runTo({ label: "to the end of the script's step", step: (step) => left.has(step) });
 }
 

@@ -147,11 +147,12 @@ test('each block is of a kind that some test takes', () => {
   expect(strays.map(({ path }) => path)).toEqual([]);
 });
 
-test("the screen in the manual is the third scene of the campus's story", async () => {
+test('the screen in the manual is the second scene of the story on its page', async () => {
   const screens = PAGES.flatMap(({ blocks }) => blocks.filter(({ language }) => language === 'screen'));
   expect(screens).toHaveLength(1);
-  const { press } = await dash('campus', { present: true });
-  const shown = await press('right', 'right', 'right');
+  const folder = folderWith(filesOf(readPage('docs/learning/dashboard.md').blocks));
+  const { press } = await dash(join(folder, 'story.yaml'), { present: true });
+  const shown = await press('right', 'right');
   for (const line of screens[0].text.trimEnd().split('\n')) expect(shown).toContain(line);
 });
 

@@ -77,3 +77,12 @@ test("a packet's fate is kept only as long as its frames", async () => {
   const oldest = log.frames.at(log.frames.first);
   expect(log.fates.find(oldest.id)).toBe(oldest.fate);
 });
+
+test('an arrow moves by one row in a list that has not been drawn yet', async () => {
+  const { dashboard, press, screen, player } = await dash(NOISY);
+  await press('s');
+  dashboard.press(keyOf('2'));
+  dashboard.press(keyOf(undefined, { name: 'up' }));
+  const { end } = player.recorder.packets.frames;
+  expect(await screen()).toContain(` ${end - 1} of ${end},`);
+});

@@ -89,7 +89,7 @@ describe('time', () => {
     const { press } = await dash(NOISY);
     await press('u', 'r3 full', 'enter');
     expect((await press('3')).match(/-> Full/g)!.length).toBeGreaterThan(0);
-    expect(await press('u', 'bgp', 'enter')).toContain('nothing came within a virtual hour');
+    expect(await press('u', 'bgp', 'enter')).toContain('Nothing matched within a virtual hour');
   });
 
   it('converges without playing the script, and waits there again in a replay and in the saved file', async () => {

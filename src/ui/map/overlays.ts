@@ -50,7 +50,8 @@ export class Overlays {
 
   ask(): void {
     const overlay = this.current();
-    if (overlay?.argument === undefined) return this.desk.say('this overlay asks nothing; o changes it');
+    if (overlay?.argument === undefined)
+      return this.desk.say('This overlay takes no value. o shows the next.');
     this.desk.ask({
       label: `${overlay.name}, which ${overlay.argument}?`,
       complete: completeFrom(() => overlay.choices?.(this.desk.player.world) ?? []),

@@ -10,6 +10,8 @@ const LONGEST_LABEL = 16;
 export const SIGN_WIDTH = 2;
 /** With fewer cells than this for each vertex in sight, labels are not moved to make room for each other. */
 const CELLS_TO_SHUFFLE = 24;
+/** A small network is not stretched further than this many lines from one of its rows to the next. */
+const MOST_ROW_PITCH = 8;
 const NUDGES = [0, 1, -1, 2, -2, 3, -3]
   .flatMap((y) => [0, 2, -2, 4, -4, 7, -7, 10, -10].map((x) => ({ x, y })))
   .sort((a, b) => Math.hypot(a.x, 3 * a.y) - Math.hypot(b.x, 3 * b.y));
@@ -120,10 +122,11 @@ export function sceneOf(
   camera: Camera,
   area: Rect,
 ): Scene {
+  const rows = new Set([...layout.values()].map(({ y }) => y)).size;
   // The last row is kept free for an overlay's words under a label.
   const reach = {
     x: area.width - Math.min(11, area.width >> 2),
-    y: area.height - (area.height > 16 ? 4 : 2),
+    y: Math.min(area.height - (area.height > 16 ? 4 : 2), MOST_ROW_PITCH * Math.max(1, rows - 1)),
   };
   const span = { x: reach.x * camera.zoom, y: Math.max(1, reach.y) * camera.zoom };
   const cellOf = ({ x, y }: Point): Point => ({

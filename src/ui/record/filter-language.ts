@@ -45,7 +45,10 @@ export interface FrameFacts<Frame> {
 
 function addressTest<Frame>(word: string, facts: FrameFacts<Frame>): Test<Frame> {
   const cidr = parseAddressOrCidr(word);
-  if (!cidr) throw new InputError(`\`${word}\` is no address or prefix`);
+  if (!cidr)
+    throw new InputError(
+      `\`${word}\` is not an address or a prefix. Write one such as 10.0.1.7 or 10.0.0.0/8.`,
+    );
   const prefix = prefixOf(cidr.address, cidr.length);
   return (frame) => facts.addresses(frame).some((address) => contains(prefix, parseIp(address)!));
 }

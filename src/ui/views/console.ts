@@ -220,7 +220,7 @@ export class ConsoleView implements View {
     const { desk } = this;
     const { step, fault, text, undo, quit } = this.place.read(line);
     if (fault !== undefined) throw new StepError(fault);
-    if (quit) throw new StepError('no node is entered; Esc leaves the prompt');
+    if (quit) throw new StepError('you have not entered a node. To leave the prompt, press Esc.');
     if (text) desk.pop(textPopup(line, text.trimEnd()));
     if (step === undefined) return;
     this.settle();

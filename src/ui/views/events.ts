@@ -87,7 +87,8 @@ export class EventsView implements View {
     parent.panel(parent.area, this.detailed ? 'Events, with details' : 'Events', (pane) => {
       pane.title = title;
       if (rows.end === rows.first)
-        return pane.explain(
+        return this.list.explainIn(
+          pane,
           `No event ${filter.text === '' ? 'has happened' : 'matches'} yet. e steps to the next.`,
         );
       for (const index of cursor.window(pane, 0, rows)) this.columns.widen(cellsOf(rows.at(index)));

@@ -148,11 +148,11 @@ export class MapView implements View {
 
   private cycleFolds(): void {
     const by = this.atlas.cycleFolds();
-    this.desk.say(by ? `folded by ${by}` : 'nothing is folded; it takes several areas or ASes');
+    this.desk.say(by ? `folded by ${by}` : 'Nothing is folded. A fold needs an area or an AS.');
   }
 
   private toggleFold(): void {
-    if (!this.atlas.toggleFold()) this.desk.say('the selection is in no fold; z folds the map');
+    if (!this.atlas.toggleFold()) this.desk.say('The selection is not in a fold. z folds the map.');
   }
 
   private faultVerb(): 'crash' | 'restart' | 'cut' | 'mend' {

@@ -39,7 +39,7 @@ export class MessagesView implements View {
     return [
       { keys: ['/'], brief: 'filter', help: 'filter; a,b is either, !a is not', run: ask },
       { keys: ['escape'], help: 'clear the filter', run: () => this.cue('') },
-      ...list.cursor.keys(),
+      ...list.movingKeys(),
       {
         keys: ['tab'],
         brief: diagram === programs ? 'packets' : 'programs',

@@ -23,7 +23,7 @@ const HEADINGS = ['TIME', 'AT', 'ON', 'SOURCE', 'DESTINATION', 'TYPE'];
 /** A narrow list leaves out the segment, since the summary needs the room. */
 const WIDEST = { wide: [Infinity, 12, 18, 25, 25, 8], narrow: [Infinity, 9, 0, 15, 15, 6] };
 /** In a narrow list, a MAC or an IPv6 address is known by its end. */
-const ADDRESS_END = 10;
+const ADDRESS_END = 8;
 
 function cellsOf(frame: Captured, isWide: boolean): string[] {
   const { source, destination, protocol } = summaryOf(frame);
@@ -129,7 +129,8 @@ export class PacketsView implements View {
     const { rows, title, cursor, filter } = this.list;
     pane.title = title;
     if (rows.end === rows.first) {
-      return pane.explain(
+      return this.list.explainIn(
+        pane,
         `No packet ${filter.text === '' ? 'has been sent' : 'matches'} yet. n steps to the next.`,
       );
     }

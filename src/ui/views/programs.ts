@@ -56,7 +56,7 @@ export class ProgramsDiagram {
     const { rows, cursor, filter } = this.list;
     if (rows.end === rows.first) {
       const none = 'No program has used the messaging library yet. Tab shows the packets, HTTP among them.';
-      return pane.explain(filter.text === '' ? none : 'No message matches yet.');
+      return this.list.explainIn(pane, filter.text === '' ? none : 'No message matches yet.');
     }
     const indexes = cursor.window(pane, 1, rows);
     const moments = indexes.map((index) => momentOf(rows.at(index)));

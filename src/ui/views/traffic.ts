@@ -58,7 +58,10 @@ export class TrafficDiagram {
     const { rows, cursor, filter } = this.list;
     if (rows.end === rows.first) {
       const none = 'No host has sent anything yet. / chooses any other traffic, such as arp or ospf.';
-      return pane.explain(filter.text === '' ? none : 'No packet matches yet. n steps to the next.');
+      return this.list.explainIn(
+        pane,
+        filter.text === '' ? none : 'No packet matches yet. n steps to the next.',
+      );
     }
     const { nodes } = this.desk.player.world;
     const indexes = cursor.window(pane, HEADING_ROWS, rows);

@@ -9,7 +9,7 @@ import { type Ring, type Rows, Sieve } from '../record/ring.ts';
 import { inSlices } from '../slices.ts';
 import type { Desk } from '../view.ts';
 import { Cursor } from './list.ts';
-import type { Span } from './pane.ts';
+import type { Pane, Span } from './pane.ts';
 import { completeFrom, type Question } from './prompt.ts';
 import { NOTICE } from './theme.ts';
 
@@ -74,6 +74,11 @@ export class Filtered<Item extends Moment> {
     return [...filterTitle(this.filter.text), [this.isSearching ? 'searching… ' : '', FAINT]];
   }
 
+  /** Says why there is no row. */
+  explainIn(pane: Pane, why: string): void {
+    pane.explain(this.sieve?.hasSeenAll === false ? 'Searching…' : why);
+  }
+
   setFilter(text: string): void {
     this.filter = this.source.filter(text, this.desk.player.world.plan);
     this.sought = undefined;
@@ -104,8 +109,19 @@ export class Filtered<Item extends Moment> {
     return [
       { keys: ['/'], brief: 'filter', help: 'filter; a,b is either, !a is not', run: ask },
       { keys: ['escape'], help: 'clear the filter', run: () => this.setFilter('') },
-      ...this.cursor.keys(),
+      ...this.movingKeys(),
     ];
+  }
+
+  /** Keys may come with no drawing between them, so the cursor is first told of the rows. */
+  movingKeys(): Binding[] {
+    return this.cursor.keys().map((binding) => ({
+      ...binding,
+      run: (nth) => {
+        this.cursor.of(this.rows);
+        binding.run(nth);
+      },
+    }));
   }
 
   /** While time moves, each drawing looks a little further. While it stands still, the search need not wait for them. */
