@@ -13,7 +13,12 @@ const CELL = { width: 8.4, height: 17 };
 const MARGIN = 12;
 const [BACKGROUND, FOREGROUND] = ['#14161b', '#d8dbe0'];
 /** The OSPF areas, and the way of the laptop's packets after a link was cut. */
-const STEPS = ['wait converged', 'link library-north down', 'wait converged', 'laptop: why www.example.com'];
+const STEPS = [
+  'wait converged',
+  'link library-north down',
+  'wait converged',
+  'laptop: traceroute www.example.com',
+];
 const KEYS = 'ssssoo';
 
 /** Of xterm's 256: a cube of six levels, and then greys. */

@@ -113,7 +113,9 @@ export class Presenter {
     const under = stack(area, 1 - Math.min(needOf(area), Math.floor(area.height * share)) / area.height);
     const aside = beside(area, 0.5);
     const readable = ([, results]: [Rect, Rect]): number => Math.min(1, results.height / needOf(results));
-    return roomy && readable(under) < 1 && readable(aside) > readable(under) ? aside : under;
+    return roomy && view.canBeNarrow && readable(under) < 1 && readable(aside) > readable(under)
+      ? aside
+      : under;
   }
 
   /** A list follows a scene that is playing, and then shows it from its start. */

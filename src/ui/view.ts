@@ -25,6 +25,8 @@ export interface View {
   readonly name: string;
   /** Whether `drawAlone` needs only a few rows. */
   readonly isLow?: boolean;
+  /** Whether `drawAlone` can do with half the width. */
+  readonly canBeNarrow?: boolean;
   keys(): Binding[];
   draw(pane: Pane): void;
   /** Sets it up as a caption asks: see `Cue.detail`. */

@@ -184,7 +184,7 @@ describe('files', () => {
     writeFileSync(file, 'routers: { r1: {} }\nlinks: [[r1, r9]]\n');
     dashboard.reload();
     expect(await screen()).toMatch(/net\.yaml:2:\d+:[^]*`r9`/);
-    expect(await press('escape')).toContain('the file has errors');
+    expect(await press('escape')).toContain('The file has errors');
     expect(player.session).toBe(session);
 
     writeFileSync(file, JSON.stringify({ ...NOISY, hosts: { ...NOISY.hosts, carol: {} } }));

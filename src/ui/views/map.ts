@@ -27,6 +27,7 @@ interface Neighbours {
 /** The map over the inspector; and beside them, where there is room, the events and the console. */
 export class MapView implements View {
   readonly name = 'Map';
+  readonly canBeNarrow = true;
   private readonly inspector: Inspector;
   private readonly overlays: Overlays;
   private enlarged: 'map' | 'inspector' | undefined;

@@ -2,8 +2,8 @@
 import { widthOf } from '../../text/width.ts';
 import { wrap } from './pane.ts';
 
-/** A column's text is not wrapped to less than this. */
-const LEAST_WRAPPED = 24;
+/** A long last column goes to a further table if it would have less than `wanted`. No text is wrapped to less than `least`. */
+const ROOM = { wanted: 24, least: 14 };
 const GUTTER = '  ';
 
 /** A line in a terminal's cells, where the second cell of a wide character is empty. */
@@ -32,7 +32,7 @@ function startsIn(cells: Cells): number[] {
 function wrapColumn(line: string, width: number): string[] {
   if (widthOf(line) <= width) return [line];
   const cells = cellsOf(line);
-  const start = startsIn(cells).findLast((x) => x + LEAST_WRAPPED <= width);
+  const start = startsIn(cells).findLast((x) => x + ROOM.least <= width);
   if (start === undefined) return wrap(line, width);
   return wrap(cells.slice(start).join(''), width - start).map((part, index) =>
     index === 0 ? cells.slice(0, start).join('') + part : ' '.repeat(start) + part.trimStart(),
@@ -45,7 +45,7 @@ function split(rows: readonly Cells[], starts: readonly number[], width: number)
   const needOf = (column: number): number =>
     column < starts.length - 1
       ? starts[column + 1] - starts[column] - GUTTER.length
-      : Math.min(LEAST_WRAPPED, end - starts[column]);
+      : Math.min(ROOM.wanted, end - starts[column]);
   const cuts = [starts[0]];
   for (const [column, x] of starts.entries()) {
     if (column > 0 && starts[0] + x - cuts.at(-1)! + needOf(column) > width) cuts.push(x);
