@@ -111,7 +111,9 @@ export class Driven {
     let isHighlighted = false;
     for (let x = 0; x < SIZE.cols; x++) {
       line.getCell(x, cell);
-      if (isHighlighted !== (cell.isInverse() !== 0)) row += (isHighlighted = !isHighlighted) ? '[' : ']';
+      const isInverse = cell.isInverse() !== 0;
+      if (isInverse !== isHighlighted) row += isInverse ? '[' : ']';
+      isHighlighted = isInverse;
       row += cell.getChars() || ' ';
     }
     return row;

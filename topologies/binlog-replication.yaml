@@ -36,7 +36,7 @@ script:
     expect: [{ gtid: "db1:1", formats: [statement] }, { gtid: "db1:2", formats: [row] }]
 
   - say: A semi-synchronous commit waits for a replica's relay log, not for its tables.
-    view: messages db1,db2,db3
+    view: console
   - alice: db select users --at db2
     expect: { rows: [] }
   - db2: show mysql

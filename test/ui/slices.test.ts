@@ -2,8 +2,6 @@ import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Lab } from '../../src/lab/lab.ts';
 import { keyOf } from '../../src/ui/keys.ts';
-import { PacketLog } from '../../src/ui/record/packets.ts';
-import { labOf } from '../support/lab.ts';
 import { dash, LARGE, NOISY, SMALL } from './support.ts';
 
 test.each(['dhcp-relay', 'zookeeper'])(
@@ -54,35 +52,4 @@ test("a key's answer is shown while time runs towards a goal", async () => {
   const { dashboard } = await dash(NOISY);
   for (const key of 'ct') dashboard.press(keyOf(key));
   expect(String(dashboard.draw(SMALL))).toMatch(/running .*labels: addresses/);
-});
-
-test('late times are written whole in the lists', async () => {
-  const links = [['a', 'b']];
-  const script = ['wait 5000s', 'a: ping -c 1 b', 'link a-b down'];
-  const { press } = await dash({ hosts: ['a', 'b'], links, script });
-  expect(await press('sss', '2')).toMatch(/│ 5000\.000000s a .* ARP /);
-  expect(await press('3')).toMatch(/│ 5000\.\d{6}s a-b /);
-});
-
-test("a packet's fate is kept only as long as its frames", async () => {
-  const hosts = { a: {}, b: { services: { iperf: {} } } };
-  const lab = labOf({ hosts, links: [{ members: ['a', 'b'], mtu: 9000 }] });
-  const log = new PacketLog(lab.world);
-  await lab.run('a: ping -c 1 b');
-  const { id } = log.frames.at(0);
-  expect(log.fates.find(id)).toMatchObject({ origin: 'a' });
-  await lab.run('a: iperf -u -b 500Mbps -l 8000 -n 30MB b');
-  expect(log.frames.first).toBeGreaterThan(0);
-  expect(log.fates.find(id)).toBeUndefined();
-  const oldest = log.frames.at(log.frames.first);
-  expect(log.fates.find(oldest.id)).toBe(oldest.fate);
-});
-
-test('an arrow moves by one row in a list that has not been drawn yet', async () => {
-  const { dashboard, press, screen, player } = await dash(NOISY);
-  await press('s');
-  dashboard.press(keyOf('2'));
-  dashboard.press(keyOf(undefined, { name: 'up' }));
-  const { end } = player.recorder.packets.frames;
-  expect(await screen()).toContain(` ${end - 1} of ${end},`);
 });

@@ -6,7 +6,10 @@ import { nodeCommand } from '../../src/feature/command.ts';
 import type { Feature } from '../../src/feature/feature.ts';
 import { SECOND } from '../../src/sim/time.ts';
 import { widthOf } from '../../src/text/width.ts';
+import { keyOf } from '../../src/ui/keys.ts';
+import { PacketLog } from '../../src/ui/record/packets.ts';
 import { rowsSince } from '../../src/ui/widgets/changes.ts';
+import { labOf } from '../support/lab.ts';
 import { dash, LARGE, NOISY } from './support.ts';
 
 const NAT = {
@@ -274,3 +277,47 @@ describe('a feature that the dashboard has never heard of', () => {
     }
   });
 });
+
+it('late times are written whole in the lists', async () => {
+  const links = [['a', 'b']];
+  const script = ['wait 5000s', 'a: ping -c 1 b', 'link a-b down'];
+  const { press } = await dash({ hosts: ['a', 'b'], links, script });
+  expect(await press('sss', '2')).toMatch(/│ 5000\.000000s a .* ARP /);
+  expect(await press('3')).toMatch(/│ 5000\.\d{6}s a-b /);
+});
+
+it("a packet's fate is kept only as long as its frames", async () => {
+  const hosts = { a: {}, b: { services: { iperf: {} } } };
+  const lab = labOf({ hosts, links: [{ members: ['a', 'b'], mtu: 9000 }] });
+  const log = new PacketLog(lab.world);
+  await lab.run('a: ping -c 1 b');
+  const { id } = log.frames.at(0);
+  expect(log.fates.find(id)).toMatchObject({ origin: 'a' });
+  await lab.run('a: iperf -u -b 500Mbps -l 8000 -n 30MB b');
+  expect(log.frames.first).toBeGreaterThan(0);
+  expect(log.fates.find(id)).toBeUndefined();
+  const oldest = log.frames.at(log.frames.first);
+  expect(log.fates.find(oldest.id)).toBe(oldest.fate);
+});
+
+it('an arrow moves by one row in a list that has not been drawn yet', async () => {
+  const { dashboard, press, screen, player } = await dash(NOISY);
+  await press('s');
+  dashboard.press(keyOf('2'));
+  dashboard.press(keyOf(undefined, { name: 'up' }));
+  const { end } = player.recorder.packets.frames;
+  expect(await screen()).toContain(` ${end - 1} of ${end},`);
+});
+
+it.each([
+  ['10.0.0.1/24', '192.0.2.9', 'icmp'],
+  ['2001:db8::1/64', '2001:db8:9::9', 'icmpv6'],
+])(
+  'a packet that %s has no route for is decoded, though it never had a header',
+  async (own, far, protocol) => {
+    const links = [{ members: { a: own, b: 'none' } }];
+    const { press, type } = await dash({ hosts: ['a', 'b'], links }, { size: LARGE });
+    await type(`a: ping -c 1 ${far}`);
+    expect(await press('2', '/', `dropped ${protocol} ${far}`, 'enter')).toMatch(/ICMP(v6)? +✕ no route/);
+  },
+);

@@ -8,6 +8,15 @@ import { MEBIBYTE } from '../../text/files.ts';
 import { concatenate } from '../../wire/bytes.ts';
 import { type FrameSummary, summariseFrame } from '../../wire/dissect/describe.ts';
 import { type Dissect, dissectWith, type Layer } from '../../wire/dissect/dissect.ts';
+import {
+  ETHERNET_HEADER,
+  etherType,
+  ETHERTYPE_IPV4,
+  ETHERTYPE_IPV6,
+  sourceMac,
+  writeEthernet,
+} from '../../wire/ethernet.ts';
+import { holdsIpv6 } from '../../wire/ipv6.ts';
 import { interfaceBlock, packetBlock, sectionBlock } from '../../wire/pcap/write.ts';
 import { type Fate, Fates, noted } from './fates.ts';
 import { Ring } from './ring.ts';
@@ -63,6 +72,14 @@ export function valuesOf(frame: Captured, names: ReadonlySet<string>): string[] 
   return values;
 }
 
+/** A packet that its own sender drops has no Ethernet header yet. The copy gets its type, so that it can be decoded. */
+function copyOf({ bytes }: Frame, isDropped: boolean): Uint8Array {
+  const copy = Buffer.from(bytes);
+  if (isDropped && copy.length > ETHERNET_HEADER && etherType(copy) === 0 && sourceMac(copy) === 0)
+    writeEthernet(copy, 0, 0, holdsIpv6(copy) ? ETHERTYPE_IPV6 : ETHERTYPE_IPV4);
+  return copy;
+}
+
 /** Copies each frame that is sent or dropped, and notes what becomes of its packet. It keeps no frame itself. */
 export class Tap {
   readonly added = new Signal<[Captured]>();
@@ -90,7 +107,7 @@ export class Tap {
     const { now: time, events } = this.world.sim;
     const { id, parent } = frame;
     const { dissect, fates } = this;
-    const bytes = Buffer.from(frame.bytes);
+    const bytes = copyOf(frame, drop !== undefined);
     const fate = fates.find(id) ?? fates.begin(frame);
     const sequence = (fate.latest = this.sequence++);
     if (port) fate.senders = noted(fate.senders, port);

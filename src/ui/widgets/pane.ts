@@ -59,7 +59,13 @@ export function wrap(line: string, width: number): string[] {
   if (widthOf(line) <= width) return [line];
   const margin = ' '.repeat(Math.min(line.length - line.trimStart().length + 2, width >> 1));
   const lines = [''];
-  for (const word of line.match(new RegExp(`\\s*\\S{1,${Math.max(1, width >> 1)}}`, 'gu')) ?? []) {
+  const room = width - margin.length;
+  // A character may be two cells wide.
+  const piece = new RegExp(`\\s*\\S{1,${Math.max(1, room >> 1)}}`, 'gu');
+  const words = (line.match(/\s*\S+/g) ?? []).flatMap((word) =>
+    widthOf(word.trimStart()) <= room ? word : word.match(piece)!,
+  );
+  for (const word of words) {
     if (widthOf(lines.at(-1) + word) > width) lines.push(margin + word.trimStart());
     else lines[lines.length - 1] += word;
   }
