@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { build as esbuild, type BuildOptions } from 'esbuild';
 import { loadOnFirstUse, parseRangesOnUse } from './lazy-loading.ts';
 import { withoutHelper } from '../src/sandbox/lower-async.ts';
-import { resultShapes } from './result-shapes.ts';
+import { writeResultShapes } from './result-shapes.ts';
 
 /** Each becomes `dist/NAME.js`. A worker's file must be one of them. */
 const ENTRIES: Record<string, string> = {
@@ -102,5 +102,5 @@ export async function build(): Promise<void> {
   const stale = existsSync('dist') ? readdirSync('dist').filter((name) => name !== 'types') : [];
   for (const name of stale) rmSync(join('dist', name), { recursive: true });
   await Promise.all([buildLibrary(), buildGuest(), buildPages(), buildCommandLine()]);
-  writeFileSync('dist/results.json', JSON.stringify(resultShapes()));
+  writeResultShapes();
 }

@@ -1,5 +1,5 @@
-// Reads the type of each command's result from the source, so that an `expect` can be checked against it.
-import { readdirSync, readFileSync } from 'node:fs';
+// Reads the type of each command's result from the source, for `expect` to be checked against and for `help` to show.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { CallExpression, Node } from 'typescript/ast';
 import * as is from 'typescript/ast/is';
@@ -48,7 +48,12 @@ function shapeOf(type: Type, checker: Checker, outer: readonly Type[] = []): Sha
   const values = type.getStringIndexType() ?? type.getNumberIndexType();
   const fields = type.getProperties().filter(({ flags }) => !(flags & SymbolFlags.Method));
   const types = fields.length > 0 ? checker.getTypeOfSymbol(fields) : [];
-  const keys = Object.fromEntries(fields.map(({ name }, index) => [name, inner(types[index])]));
+  const keys = Object.fromEntries(
+    fields.map((field, index) => {
+      const comment = field.getDocumentationComment(checker).replace(/\s+/g, ' ');
+      return [field.name, { ...inner(types[index]), ...(comment && { comment }) }];
+    }),
+  );
   if (values) return { keys, values: inner(values) };
   return { keys };
 }
@@ -86,7 +91,7 @@ function resultOf(call: CallExpression, checker: Checker): ResultShape[] {
   return [{ on, usage, shape: declared.anything ? returned : union(returned, declared) }];
 }
 
-export function resultShapes(): Declarations {
+function resultShapes(): Declarations {
   const sources = readdirSync('src', { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.ts'))
     .sort()
@@ -105,4 +110,13 @@ export function resultShapes(): Declarations {
   } finally {
     api.close();
   }
+}
+
+/** Most runs read the first file, so the comments are only in the second. */
+export function writeResultShapes(): void {
+  const declarations = resultShapes();
+  const uncommented = (key: string, value: unknown): unknown =>
+    key === 'comment' && typeof value === 'string' ? undefined : value;
+  writeFileSync('dist/results.json', JSON.stringify(declarations, uncommented));
+  writeFileSync('dist/results-help.json', JSON.stringify(declarations.results));
 }

@@ -6,7 +6,8 @@ import { describe, expect, test } from 'vitest';
 import { createProgram } from '../../src/cli/program.ts';
 import { bundledLabs } from '../../src/grade/catalogue.ts';
 import { FEATURES } from '../../src/lab/features.ts';
-import { entriesFor, entriesOf } from '../../src/lab/help/entries.ts';
+import { answer } from '../../src/lab/help/answer.ts';
+import { entriesOf } from '../../src/lab/help/entries.ts';
 import { grammarOf } from '../../src/lab/language/grammar.ts';
 import { languageOf } from '../../src/lab/language/language.ts';
 import { parseStep } from '../../src/lab/language/parse.ts';
@@ -131,13 +132,14 @@ test('docs/architecture.md names every layer, and only parts of the source that 
   expect(parts).toEqual(expect.arrayContaining(readdirSync(packagePath('src')).map((layer) => `${layer}/`)));
 });
 
-test('each `help` that the manual points to lists some commands', () => {
+test('each `help` that the manual points to has an answer', () => {
   const asked = PAGES.flatMap(({ prose }) => codeSpans(prose)).flatMap(
-    (span) => /^help ([a-z][a-z -]*)$/.exec(span)?.[1] ?? [],
+    (span) => /^help ([a-z][a-zA-Z -]*)$/.exec(span)?.[1] ?? [],
   );
   const entries = entriesOf(FEATURES);
   expect(asked).toContain('ospf');
-  for (const words of asked) expect(entriesFor(words, entries), words).not.toEqual([]);
+  for (const words of asked.filter((each) => !/ [A-Z]/.test(each)))
+    expect(() => answer([words], FEATURES, entries), words).not.toThrow();
 });
 
 test("the changelog's links lead somewhere", () => {

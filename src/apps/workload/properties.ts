@@ -7,9 +7,9 @@ export type Violations = Readonly<Record<string, string | undefined>>;
 
 export interface PropertyVerdict {
   readonly verdict: 'valid' | 'invalid' | 'unknown';
-  /** Why it is unknown. */
+  /** Why the verdict is unknown. */
   readonly reason?: string;
-  /** Whether each held. Empty when it is unknown. */
+  /** Whether each property held. It is empty if the verdict is unknown. */
   readonly properties: Readonly<Record<string, boolean>>;
   readonly violations: readonly { readonly property: string; readonly reason: string }[];
 }

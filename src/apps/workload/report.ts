@@ -21,7 +21,7 @@ export interface LoadReport extends Readonly<Record<Outcome, number>> {
   readonly throughput: number;
   /** The share of operations that were ok, from 0 to 1. */
   readonly availability: number;
-  /** Of the operations that were ok, if any was. */
+  /** In milliseconds, of the operations that were ok. */
   readonly latency: Latency | undefined;
 }
 

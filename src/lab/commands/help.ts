@@ -1,47 +1,18 @@
 import { labCommand, nodeCommand } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
-import { formatColumns, indent } from '../../text/table.ts';
-import { entriesFor, entriesOf, type Entry } from '../help/entries.ts';
-import { TOPICS } from '../help/topics.ts';
-
-/** The topics if nothing was asked, and otherwise the commands. */
-interface Help {
-  readonly topics?: readonly { readonly name: string; readonly about: string }[];
-  readonly commands?: readonly Entry[];
-}
-
-function answer(words: readonly string[], all: readonly Entry[]): Help {
-  if (words.length > 0) return { commands: entriesFor(words.join(' ').toLowerCase(), all) };
-  const present = new Set(all.map(({ topic }) => topic));
-  const listed = TOPICS.filter(({ name }) => present.delete(name)).map(({ name, about }) => ({
-    name,
-    about,
-  }));
-  const namesIn = (topic: string): string[] =>
-    all.filter((entry) => entry.topic === topic).map(({ name }) => name);
-  return { topics: [...listed, ...[...present].map((name) => ({ name, about: namesIn(name).join(', ') }))] };
-}
-
-function format({ topics, commands = [] }: Help): string {
-  if (topics) {
-    const rows = formatColumns(topics.map(({ name, about }) => [name, about]));
-    return `Type \`help TOPIC\`, \`help COMMAND\` or \`help all\`. Each command has an example.\n${indent(rows)}`;
-  }
-  const blocks = commands.map(({ usage, summary, example }) =>
-    [usage, `    ${summary}`, ...(example === undefined ? [] : [`    > ${example}`])].join('\n'),
-  );
-  return blocks.join('\n');
-}
+import { answer } from '../help/answer.ts';
+import { entriesOf } from '../help/entries.ts';
+import { formatHelp } from '../help/format.ts';
 
 export const help: Feature = {
   name: 'help',
   commands: [
     labCommand({
       usage: 'help [TOPIC...]',
-      summary: 'the topics, or the commands of one, or those with a word in them',
+      summary: "the topics, the commands of one, a command's result, or a topology's key",
       example: 'help ospf',
-      run: ({ world, args }) => answer(args.list('TOPIC'), entriesOf(world.features)),
-      format,
+      run: ({ world, args }) => answer(args.list('TOPIC'), world.features, entriesOf(world.features)),
+      format: formatHelp,
     }),
     labCommand({
       usage: 'say TEXT...',
@@ -57,9 +28,10 @@ export const help: Feature = {
       run: ({ world, node, args }) =>
         answer(
           args.list('TOPIC'),
+          world.features,
           entriesOf(world.features, (command) => command.on === 'node' && !command.unavailable?.(node)),
         ),
-      format,
+      format: formatHelp,
     }),
   ],
 };

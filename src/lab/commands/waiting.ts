@@ -24,8 +24,9 @@ function stillChanging(nodes: readonly LabNode[], workOf: WorkOf): string {
 
 /** Both count from the start of the wait, which goes on after the last change to make sure that it was the last. */
 interface Convergence {
+  /** How long it waited. */
   readonly seconds: number;
-  /** When a route last changed on any node; null if none did. */
+  /** How many seconds into the wait a route last changed on any node. Null if none did. */
   readonly lastChange: number | null;
 }
 

@@ -8,6 +8,7 @@ import { joinWords } from '../language/words.ts';
 import { ANYTHING, type Declarations, type ResultShape, type Shape, SOME_OBJECT, union } from './shape.ts';
 
 let loaded: Declarations | undefined;
+let commented: ResultShape[] | undefined;
 const builtIn = new Map<Command, Shape | undefined>();
 
 /** A user's own command may have a usage like one of these, and yet another result. */
@@ -29,8 +30,8 @@ function describes({ on, usage }: ResultShape, command: Command): boolean {
   return new RegExp(`^${parts.join('.*')}$`).test(command.usage);
 }
 
-function lookUp(command: Command): Shape {
-  const found = declarations().results.filter((each) => describes(each, command));
+function lookUp(command: Command, results: readonly ResultShape[]): Shape {
+  const found = results.filter((each) => describes(each, command));
   const exact = found.filter(({ usage }) => usage.length === 1);
   const shapes = (exact.length > 0 ? exact : found).map(({ shape }) => shape);
   return shapes.length > 0 ? shapes.reduce(union) : SOME_OBJECT;
@@ -40,7 +41,21 @@ export function resultShape({ command, args }: Invocation, language: Language): 
   if (!builtIn.has(command)) return ANYTHING;
   if (command.usage.startsWith('after '))
     return resultShape(parseStep(joinWords(args.list('STEP')), language), language);
-  const shape = builtIn.get(command) ?? lookUp(command);
+  const shape = builtIn.get(command) ?? lookUp(command, declarations().results);
   builtIn.set(command, shape);
   return shape;
+}
+
+/** The shape of a command's result, with the comments on its keys. */
+export function commentedShape(command: Command): Shape {
+  if (!builtIn.has(command)) return ANYTHING;
+  commented ??= JSON.parse(readFileSync(packagePath('dist/results-help.json'), 'utf8')) as ResultShape[];
+  // Of two usages with gaps that both fit, the one with more fixed text is the command's own.
+  const fitting = commented.filter((each) => describes(each, command));
+  const fixedLength = ({ usage }: ResultShape): number => usage.join('').length;
+  const longest = Math.max(...fitting.map(fixedLength));
+  return lookUp(
+    command,
+    fitting.filter((each) => fixedLength(each) === longest),
+  );
 }

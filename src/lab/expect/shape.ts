@@ -16,6 +16,8 @@ export interface Shape {
   keys?: Record<string, Shape>;
   /** A map whose keys are data, such as the names of nodes. */
   values?: Shape;
+  /** The doc comment of the key that holds it. Only `help` is given these. */
+  comment?: string;
 }
 
 export const ANYTHING: Shape = { anything: true };

@@ -1,10 +1,9 @@
 // What `help` knows of each command, and which of them a word asks for.
-import { type Command, StepError } from '../../feature/command.ts';
+import type { Command } from '../../feature/command.ts';
 import type { Feature } from '../../feature/feature.ts';
 import type { Utility } from '../../feature/utility.ts';
-import { noSuch } from '../../text/words.ts';
 import { grammarOf, nameOf } from '../language/grammar.ts';
-import { TOPICS } from './topics.ts';
+import { RELATED, TOPICS } from './topics.ts';
 
 export interface Entry {
   readonly topic: string;
@@ -14,6 +13,8 @@ export interface Entry {
   readonly usage: string;
   readonly summary: string;
   readonly example: string | undefined;
+  /** A Linux program has none. */
+  readonly command?: Command;
 }
 
 /** A command that needs nothing but its keywords is its own example. */
@@ -40,6 +41,7 @@ export function entriesOf(
       usage: command.on === 'node' ? `NODE: ${command.usage}` : command.usage,
       summary: command.summary,
       example: exampleOf(command, node),
+      command,
     });
     const ofUtility = ({ names, summary, example }: Utility): Entry => {
       const name = names.join('|');
@@ -49,17 +51,35 @@ export function entriesOf(
   });
 }
 
-/** Those of a topic or a feature, and those with these words in their names; or else with the text anywhere. */
+function wordsOf(text: string): string[] {
+  return text.split(/[ |]/);
+}
+
+/** Whether these words are its whole name. */
+export function isCalled({ name }: Entry, asked: string): boolean {
+  const choices = name.split(' ').map(wordsOf);
+  const words = asked.split(' ');
+  return words.length === choices.length && words.every((word, index) => choices[index].includes(word));
+}
+
+/** Those of a topic or a feature, those with these words in their names, and then the related ones. */
 export function entriesFor(asked: string, all: readonly Entry[]): readonly Entry[] {
   if (asked === 'all') return all;
-  const wordsOf = (text: string): string[] => text.split(/[ |]/);
-  const tests: ((entry: Entry) => boolean)[] = [
+  const named = all.filter(
     ({ topic, feature, name }) =>
       topic === asked || feature === asked || wordsOf(asked).every((word) => wordsOf(name).includes(word)),
-    ({ usage, summary }) => `${usage} ${summary}`.toLowerCase().includes(asked),
-  ];
-  const found = tests.map((test) => all.filter(test)).find(({ length }) => length > 0);
-  if (found) return found;
-  const known = all.flatMap(({ topic, feature, name }) => [topic, feature, name, ...wordsOf(name)]);
-  throw new StepError(noSuch('topic or command', asked, new Set(known)));
+  );
+  const names = Object.hasOwn(RELATED, asked) ? RELATED[asked].split(', ') : [];
+  const related = names.flatMap((name) => all.filter((entry) => isCalled(entry, name)));
+  return [...new Set([...named, ...related])];
+}
+
+export function entriesMentioning(text: string, all: readonly Entry[]): readonly Entry[] {
+  return all.filter(({ usage, summary }) => `${usage} ${summary}`.toLowerCase().includes(text));
+}
+
+/** All that `entriesFor` answers to. */
+export function subjectsOf(all: readonly Entry[]): string[] {
+  const own = all.flatMap(({ topic, feature, name }) => [topic, feature, name, ...wordsOf(name)]);
+  return [...own, ...Object.keys(RELATED)];
 }

@@ -19,20 +19,25 @@ export interface WhyHop {
 }
 
 export interface WhyResult {
+  /** Whether the request arrived and was answered. */
   reached: boolean;
+  /** The hops on the way there. */
   request: WhyHop[];
+  /** The hops on the way back. */
   reply: WhyHop[];
   /** The request's nodes in order, joined by spaces, for `expect`. */
   path: string;
   /** The largest packet that gets there whole. */
   pathMtu?: number;
+  /** Where the packet was lost. */
   lost?: { leg: 'request' | 'reply'; at: string; reason: string };
+  /** A sentence that gives the symptom, or says that all is well. */
   verdict: string;
-  /** The root causes, the likeliest first, and then what else bears on the matter. */
+  /** The root causes, the likeliest first. Remarks follow them, such as the routers of a loop. */
   causes: string[];
   /** How the verdict leads to them. */
   reasons?: Reason[];
-  /** Set when no cause was found, or when none was looked for. */
+  /** `unknown` if no cause was found, and `withheld` if none was looked for. */
   cause?: 'unknown' | 'withheld';
 }
 

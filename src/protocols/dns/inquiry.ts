@@ -29,6 +29,7 @@ export interface Inquiry extends Pick<AskOptions, 'tcp' | 'edns' | 'keepTruncate
 }
 
 export interface DigReply extends Sections {
+  /** Such as `NOERROR`. It is `NOREPLY` if no server replied. */
   readonly rcode: string;
   readonly flags: readonly DnsFlag[];
   /** Why no reply came, or the reason that the server gave for its rcode. */

@@ -11,7 +11,7 @@ function endsOf({ source, sourcePort, destination, destinationPort }: Flow): [st
   return [formatEnd(source, sourcePort), formatEnd(destination, destinationPort)];
 }
 
-/** `from` opened it to `to`. The far end sees `seenAs`, and is really `sentTo`. */
+/** `from` opened it to `to`. */
 export function connectionRow(connection: TrackedConnection<Address>, now: Nanos): object {
   const { protocol, original, reply, changesSource, changesTarget, state, expiresAt } = connection;
   const [from, to] = endsOf(original);
@@ -20,9 +20,12 @@ export function connectionRow(connection: TrackedConnection<Address>, now: Nanos
     protocol: protocolName(protocol),
     from,
     to,
+    /** What the far end sees in place of `from`. */
     seenAs: changesSource ? seenAs : undefined,
+    /** Where the packets for `to` really go. */
     sentTo: changesTarget ? sentTo : undefined,
     state,
+    /** In seconds. */
     expires: Math.ceil((expiresAt - now) / SECOND),
   };
 }

@@ -14,7 +14,7 @@ const LONGEST_SHOWN = 200;
 interface Decision {
   readonly node: string;
   readonly slot: number;
-  /** Packed. */
+  /** The value, packed as text. */
   readonly value: string;
   /** In virtual seconds. */
   readonly time: number;

@@ -82,7 +82,7 @@ export interface IndexApi {
 export interface Answer extends Matches {
   /** False if a shard is missing, and its pages with it. */
   readonly complete: boolean;
-  /** Shards are numbered from 1 here. */
+  /** The shards that did not answer, numbered from 1. */
   readonly missing: number[];
   /** Its number; null if the shards were not all on the same one. */
   readonly edition: number | null;

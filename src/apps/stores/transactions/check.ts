@@ -17,7 +17,7 @@ import { TRANSACTIONS } from './system.ts';
 import type { ClientTransaction } from './transaction.ts';
 
 export interface TransactionsVerdict extends PropertyVerdict {
-  /** Without the audit. */
+  /** It leaves out the check's own transaction. */
   readonly committed: number;
   readonly cycle: readonly Dependency[];
 }

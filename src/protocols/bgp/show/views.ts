@@ -82,12 +82,12 @@ export interface SessionRow {
   readonly state: State;
   /** Since it last went up or down. */
   readonly seconds: number;
-  /** Prefixes. */
+  /** This and the next three count prefixes. */
   readonly accepted: number;
   readonly rejected: number;
   readonly best: number;
   readonly advertised: number;
-  /** Messages. */
+  /** This and the next count messages. */
   readonly updatesIn: number;
   readonly updatesOut: number;
   readonly reason: string | undefined;

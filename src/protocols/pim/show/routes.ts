@@ -28,7 +28,7 @@ export interface MulticastRoute {
   packets: number;
   /** In dense mode every interface but the incoming one; in sparse mode, those with state. */
   interfaces: { dev: string; state: BranchStatus; assertWinner?: string; pruneExpires?: number }[];
-  /** The rest is of sparse mode. */
+  /** Only sparse mode has this key and those after it. */
   rp?: string | null;
   isRp?: boolean;
   /** The tree that a source's packets come by. */
