@@ -83,6 +83,7 @@ test("it shows a topology's key, with defaults as one would write them", async (
   expect(await help('help burstLoss')).toMatch(/start +a probability/);
   expect(await help('help key bgp')).toMatch(/neighbors .* with the keys of `groups`/);
   expect(await help('help key routers')).toBe(await help('help keys'));
+  expect(await help('help lans')).toBe(await help('help keys'));
   expect(await help('help key opsf')).toContain('did you mean `ospf`');
 });
 

@@ -77,8 +77,8 @@ export function answer(words: readonly string[], features: readonly Feature[], a
 
   const commands = listed(entriesMentioning(asked, all), asked);
   const keys = keysCalled(asked, features);
+  if (keys.length === 0 && allKeyNames(features).has(asked)) return answer(['keys'], features, all);
   if (commands.length + keys.length > 0) return { commands, keys };
-  if (allKeyNames(features).has(asked)) return answer(['keys'], features, all);
   const known = new Set([...subjectsOf(all), ...allKeyNames(features)]);
   throw new StepError(noSuch('topic, command or key', asked, known));
 }
