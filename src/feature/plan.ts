@@ -12,7 +12,6 @@ import {
   familyOf,
   type Ipv4,
   type Ipv4Prefix,
-  isIpv4,
   type Prefix,
   UNSPECIFIED,
 } from '../wire/address.ts';

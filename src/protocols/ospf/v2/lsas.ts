@@ -3,7 +3,6 @@ import { type Ipv4, type Ipv4Prefix, lengthOf, maskOf, networkOf, prefixOf } fro
 import { LINK_TYPE, LS_TYPE, type RouterLink } from '../../../wire/ospf/lsa-body.ts';
 import type { LsaDraft } from '../../../wire/ospf/lsa.ts';
 import type { Area } from '../area.ts';
-import type { OspfInterface } from '../neighbors/interface.ts';
 import {
   attachedRouters,
   flagsIn,
