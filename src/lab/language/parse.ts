@@ -45,9 +45,20 @@ function matchesOn(on: Command['on'], line: Line, commands: readonly Command[]):
     .sort(byFit);
 }
 
+/** `crash bob`, `bob crash` and `bob: crash` all mean `node bob crash`. */
+function faultMeant({ target, words }: Line, commands: readonly Command[]): string | undefined {
+  const pair = [target ?? [], words.map(({ text }) => text)].flat();
+  if (pair.length !== 2) return undefined;
+  const guesses = ['node', 'link'].flatMap((kind) => [pair, pair.toReversed()].map((each) => `${kind} ${each.join(' ')}`));
+  const isWhole = (match: Match): boolean => isExact(match) && match.fault === undefined;
+  return guesses.find((guess) => matchesOn('lab', splitLine(guess), commands).some(isWhole));
+}
+
 function unknownCommand(line: Line, commands: readonly Command[]): string {
   const habit = vtyshAdvice(line.command, line.target);
   if (habit) return habit;
+  const fault = faultMeant(line, commands);
+  if (fault) return `no command \`${line.command}\`; did you mean \`${fault}\`?`;
   const words = line.words.map(({ text }) => text);
   const namesake = commands.filter((command) => grammarOf(command).slots[0].name === words[0]);
   if (namesake.length > 0 && namesake.length <= 6) {
