@@ -31,6 +31,9 @@ export class Refusal {
   constructor(readonly message: string) {}
 }
 
+/** What each scalar takes, in words. */
+export const SCALARS = z.registry<{ expected: string }>();
+
 /** A scalar, read from its text. `editor` is its part of the JSON Schema. */
 export function scalar<Value>(
   expected: string,
@@ -52,7 +55,8 @@ export function scalar<Value>(
       context.issues.push({ code: 'custom', message: value.message, input });
       return z.NEVER;
     })
-    .register(z.globalRegistry, editor);
+    .register(z.globalRegistry, editor)
+    .register(SCALARS, { expected });
 }
 
 function within(value: number | undefined, min: number, max: number): number | undefined {

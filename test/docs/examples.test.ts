@@ -110,8 +110,18 @@ const TRIALS: Record<string, (block: Block) => Promise<void>> = {
   },
 };
 
-const runnable = pages.filter(({ blocks }) =>
-  blocks.some(({ language, file }) => ['ts', 'steps'].includes(language) || (language === 'yaml' && !file)),
+/** The TypeScript blocks that no topology of their page deploys. */
+function undeployed(blocks: readonly Block[]): Block[] {
+  const topologies = blocks.filter(({ language }) => language === 'yaml');
+  return blocks.filter(
+    ({ language, file }) => language === 'ts' && !topologies.some(({ text }) => text.includes(`: ${file}`)),
+  );
+}
+
+const runnable = pages.filter(
+  ({ blocks }) =>
+    undeployed(blocks).length > 0 ||
+    blocks.some(({ language, file }) => language === 'steps' || (language === 'yaml' && !file)),
 );
 
 describe.each(runnable)('$path', ({ blocks }) => {
@@ -134,9 +144,7 @@ describe.each(runnable)('$path', ({ blocks }) => {
     });
   }
 
-  for (const block of blocks.filter(({ language }) => language === 'ts')) {
-    if (blocks.some(({ language, text }) => language === 'yaml' && text.includes(`: ${block.file}`)))
-      continue;
+  for (const block of undeployed(blocks)) {
     test(`${block.file} does what the page says`, () => TRIALS[block.file!](block));
   }
 });

@@ -128,7 +128,9 @@ test('docs/architecture.md names every layer, and only parts of the source that 
   const parts = codeSpans(readPage('docs/architecture.md').prose).filter((span) =>
     /^(?!src\/$).*(\/|\.ts)$/.test(span),
   );
-  expect(parts.filter((part) => !source.some((path) => path.endsWith(`/${part}`)))).toEqual([]);
+  const exists = (part: string) =>
+    existsSync(packagePath(part)) || source.some((path) => path.endsWith(`/${part}`));
+  expect(parts.filter((part) => !exists(part))).toEqual([]);
   expect(parts).toEqual(expect.arrayContaining(readdirSync(packagePath('src')).map((layer) => `${layer}/`)));
 });
 

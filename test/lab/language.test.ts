@@ -38,6 +38,7 @@ test('every command is reached by its own usage', () => {
 });
 
 test.each([
+  ['crash a', /did you mean `node a crash`/],
   ['a: pnig b', /did you mean `ping`/],
   ['a: show ruote', /did you mean `show route`/],
   ['ping b', /runs on a node/],

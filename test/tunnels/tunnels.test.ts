@@ -28,6 +28,18 @@ const lines = (...all: string[]) => all.map((line) => ({ line }));
 const causes = async (lab, line = 'alice: why bob') => (await lab.result(line)).causes.join('\n');
 
 describe('in a topology', () => {
+  // As tcpdump 4.99 prints them.
+  test.each([
+    [41, 'IPv6'],
+    [50, 'ESP'],
+    [200, 'unknown'],
+  ])('tcpdump calls protocol %i %s', async (protocol, name) => {
+    const lab = labOf(sites(undefined));
+    lab.spawn('west', (host) => host.after(1000, () => host.ip.send(protocol, 'core', new Uint8Array(40))));
+    const { output } = await lab.result<any>(`core: tcpdump -nv -c 1 -i w ip proto ${protocol}`);
+    expect(output).toContain(`proto ${name} (${protocol})`);
+  });
+
   test.each([
     ['ipip', 1480],
     ['gre', 1476],

@@ -57,6 +57,20 @@ import { bpduText, isBpdu, LLC_TEXT } from './stp.ts';
 import { tcpOptions } from './tcp-options.ts';
 import { unwrapped, vrrpText } from './tunnels.ts';
 
+/** Where tcpdump's name for an IP protocol is not hoplab's in capitals. */
+const TITLES: Readonly<Record<number, string>> = {
+  41: 'IPv6',
+  50: 'ESP',
+  51: 'AH',
+  58: 'ICMPv6',
+  132: 'SCTP',
+};
+
+function titleOf(protocol: number): string {
+  const name = protocolName(protocol);
+  return TITLES[protocol] ?? (name === String(protocol) ? 'unknown' : name.toUpperCase());
+}
+
 export interface Style {
   readonly link: boolean;
   readonly verbose: boolean;
@@ -143,14 +157,14 @@ export class Printer {
 
   private ipHeader(frame: Uint8Array): string {
     const flags = ipMoreFragments(frame) ? '+' : ipDontFragment(frame) ? 'DF' : 'none';
-    const protocol = `${protocolName(ipProtocol(frame)).toUpperCase()} (${ipProtocol(frame)})`;
+    const protocol = `${titleOf(ipProtocol(frame))} (${ipProtocol(frame)})`;
     const start = `tos 0x${frame[ETHERNET_HEADER + 1].toString(16)}, ttl ${ipTtl(frame)}, id ${ipIdentification(frame)}`;
     return `(${start}, offset ${ipFragmentOffset(frame)}, flags [${flags}], proto ${protocol}, length ${ipTotalLength(frame)})\n    `;
   }
 
   private ipv6Header(frame: Uint8Array): string {
     const next = ipv6NextHeader(frame);
-    const name = next === PROTOCOL_ICMPV6 ? 'ICMPv6' : protocolName(next).toUpperCase();
+    const name = titleOf(next);
     return `(hlim ${ipv6HopLimit(frame)}, next-header ${name} (${next}) payload length: ${packetLength(frame) - IPV6_HEADER}) `;
   }
 

@@ -1,7 +1,7 @@
 // The keys of a topology in words, from the same settings that validate a file.
-import * as z from 'zod';
+import type * as z from 'zod';
 import type { Feature } from '../../feature/feature.ts';
-import type { Field } from '../../feature/fields.ts';
+import { type Field, SCALARS } from '../../feature/fields.ts';
 import type { Setting } from '../../feature/setting.ts';
 import { formatDuration, MILLISECOND } from '../../sim/time.ts';
 import { fieldOf, type Part, PART_NAMES, STRUCTURE, vocabularyOf } from '../../topology/yaml/vocabulary.ts';
@@ -20,14 +20,9 @@ function definitionOf(schema: Schema): z.core.$ZodTypes['_zod']['def'] {
   return (schema as z.core.$ZodTypes)._zod.def;
 }
 
-/** A step that only reshapes a value. A scalar is a transform too, but has a description for editors. */
+/** A step that only reshapes a value. A scalar is a transform too. */
 function isReshaping(schema: Schema): boolean {
-  return definitionOf(schema).type === 'transform' && !z.globalRegistry.get(schema);
-}
-
-/** A scalar that is given nothing says what it expected. */
-function expectedBy(scalar: Schema): string {
-  return z.safeParse(scalar, undefined).error?.issues[0].message.split('expected ')[1] ?? 'any value';
+  return definitionOf(schema).type === 'transform' && !SCALARS.get(schema);
 }
 
 /** A default is kept as it is after parsing. This finds what a user would write to get it. */
@@ -62,7 +57,9 @@ function outlineOf(schema: Schema): Outline {
   if (definition.type === 'enum') return plain(`one of ${Object.keys(definition.entries).join(', ')}`);
   if (definition.type === 'record') return plain('a map');
   // Only a section that can be switched on and off has a literal.
-  return plain(definition.type === 'literal' ? 'true or false' : expectedBy(schema));
+  return plain(
+    definition.type === 'literal' ? 'true or false' : (SCALARS.get(schema)?.expected ?? 'any value'),
+  );
 }
 
 /** The names of the keys, by where they may be written. */

@@ -49,7 +49,9 @@ function matchesOn(on: Command['on'], line: Line, commands: readonly Command[]):
 function faultMeant({ target, words }: Line, commands: readonly Command[]): string | undefined {
   const pair = [target ?? [], words.map(({ text }) => text)].flat();
   if (pair.length !== 2) return undefined;
-  const guesses = ['node', 'link'].flatMap((kind) => [pair, pair.toReversed()].map((each) => `${kind} ${each.join(' ')}`));
+  const guesses = ['node', 'link'].flatMap((kind) =>
+    [pair, pair.toReversed()].map((each) => `${kind} ${each.join(' ')}`),
+  );
   const isWhole = (match: Match): boolean => isExact(match) && match.fault === undefined;
   return guesses.find((guess) => matchesOn('lab', splitLine(guess), commands).some(isWhole));
 }

@@ -1,6 +1,7 @@
 // The `files` entry of a topology, and which program it puts on which node.
 import { app, members, programFile } from '../../../feature/app.ts';
 import * as fields from '../../../feature/fields.ts';
+import { parseByteCount } from '../../../feature/units.ts';
 import type { Plan, Report } from '../../../feature/plan.ts';
 import { setting, type ValueOf } from '../../../feature/setting.ts';
 import { noSuch } from '../../../text/words.ts';
@@ -24,9 +25,9 @@ export function diskSize(): fields.Field<number> {
 }
 
 export function blockSize(): fields.Field<number> {
-  return fields.byteCount(0, Infinity).refine((size) => BLOCK_SIZES.includes(size), {
-    error: `expected one of ${BLOCK_SIZES.join(', ')} bytes`,
-  });
+  return fields.scalar(`one of ${BLOCK_SIZES.join(', ')} bytes`, (written) =>
+    BLOCK_SIZES.find((size) => size === parseByteCount(written)),
+  );
 }
 
 function mountPoint(): fields.Field<string> {
