@@ -35,7 +35,9 @@ describe('in a topology', () => {
     [200, 'unknown'],
   ])('tcpdump calls protocol %i %s', async (protocol, name) => {
     const lab = labOf(sites(undefined));
-    lab.spawn('west', (host) => host.after(1000, () => host.ip.send(protocol, 'core', new Uint8Array(40))));
+    lab.spawn('west', (host) =>
+      host.after(1000, () => host.ip.open(protocol, () => {}).send('core', new Uint8Array(40))),
+    );
     const { output } = await lab.result<any>(`core: tcpdump -nv -c 1 -i w ip proto ${protocol}`);
     expect(output).toContain(`proto ${name} (${protocol})`);
   });
