@@ -63,7 +63,7 @@ it('says to use run when there is no terminal', () => {
   const { status, stderr } = hoplab(['dash', 'hello']);
   expect([status, stderr]).toEqual([
     2,
-    'the dashboard needs a terminal. Without one, use `hoplab run hello`\n',
+    'the dashboard needs a terminal. Without one, use `hoplab run hello`.\n',
   ]);
 });
 

@@ -8,8 +8,8 @@ import { endOf } from './instants.ts';
 /** Browsers refuse to change the address many times a second. In milliseconds. */
 const SETTLING = 300;
 
-function read(desk: Desk): void {
-  const given = new URLSearchParams(location.hash.slice(1));
+function read(desk: Desk, address: string): void {
+  const given = new URLSearchParams(new URL(address).hash.slice(1));
   const [seconds, turn] = ['t', 'turn'].map((name) => Number.parseFloat(given.get(name) ?? ''));
   const time = Math.max(0, Math.min(desk.replay.end.time, Math.round(seconds * SECOND)));
   const step = desk.replay.steps[Number(given.get('step')) - 1];
@@ -36,8 +36,9 @@ function hashOf({ player, view }: Desk): string {
 
 /** Opens the page where its address says, and keeps the address up to date. */
 export function followAddress(desk: Desk): void {
-  read(desk);
-  addEventListener('hashchange', () => read(desk));
+  read(desk, location.href);
+  // By the time of the event, the timer below may have put the old address back.
+  addEventListener('hashchange', ({ newURL }) => read(desk, newURL));
   effect(() => {
     if (desk.player.playing.value) return undefined;
     const hash = hashOf(desk);
