@@ -39,6 +39,8 @@ const TOUR: readonly Press[] = [
   ['z', 'Nothing is folded'],
   ...TABS.map((tab): Press => [']', `[ ${tab} ]`]),
   ...['route', ...TABS.slice(0, -1)].reverse().map((tab): Press => ['[', `[ ${tab} ]`]),
+  ['a', '╭ The lab '],
+  ['a', '╭ r1 '],
   ...VIEWS.map((view): Press => [view[0], `[ ${view} ]`]),
   [':', 'a command; Tab'],
   ['\x03', '? help'],

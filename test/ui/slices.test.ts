@@ -53,3 +53,11 @@ test("a key's answer is shown while time runs towards a goal", async () => {
   for (const key of 'ct') dashboard.press(keyOf(key));
   expect(String(dashboard.draw(SMALL))).toMatch(/running .*labels: addresses/);
 });
+
+test('the whole lab is inspected after the key has been answered', async () => {
+  const { dashboard, screen, press } = await dash(NOISY, { size: LARGE });
+  dashboard.press(keyOf('a'));
+  expect(String(dashboard.draw(LARGE))).toMatch(/The lab[^]*Looking…/);
+  expect(await screen()).toMatch(/The lab +topology/);
+  expect(await press('[')).toContain('routers:');
+});

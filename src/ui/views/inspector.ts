@@ -1,3 +1,4 @@
+import { atOnce, type Work } from '../../sim/work.ts';
 import { FAINT, PLAIN, type Point } from '../../text/grid.ts';
 import { widthOf } from '../../text/width.ts';
 import type { Binding } from '../keys.ts';
@@ -14,6 +15,7 @@ import { describeLink } from './link.ts';
 import { labTabs, nodeTabs, type Tab } from './tabs.ts';
 
 const SIDEWAYS = 16;
+const LOOKING = 'Looking…';
 /** How long a changed row stands out while time plays, in real milliseconds. */
 const STAYS_FRESH = 2000;
 
@@ -26,7 +28,8 @@ export class Inspector {
   /** Rows that came after this stand out: after a step, all that the step brought. */
   private since = -Infinity;
   private readonly scroll = new Scroll();
-  private readonly liveTabs: Live<Tab[]>;
+  private readonly nodeTabs: Live<Tab[]>;
+  private readonly labTabs: Live<Tab[]>;
   private readonly live: Live<readonly Row[]>;
 
   constructor(
@@ -34,7 +37,8 @@ export class Inspector {
     private readonly atlas: Atlas,
   ) {
     this.live = new Live(desk.player);
-    this.liveTabs = new Live(desk.player);
+    this.nodeTabs = new Live(desk.player);
+    this.labTabs = new Live(desk.player);
   }
 
   keys(): Binding[] {
@@ -81,19 +85,29 @@ export class Inspector {
       }
       const tabs = this.tabs();
       const tab = this.tabOf(tabs);
-      if (!tab) return pane.explain('It has crashed. x restarts it.');
+      if (!tab) return pane.explain(subject ? 'It has crashed. x restarts it.' : LOOKING);
       const names = tabs.map(({ name }) => name);
       const room = pane.width - widthOf(subject?.name ?? 'The lab') - 2;
       pane.title = tabStrip(names, tabs.indexOf(tab), room, (index) => this.choose(names[index]));
-      const rows = this.live.get(tab.line, (before) => {
-        const [result] = player.session.lab.look(tab.line);
-        if (player.playing) this.since = performance.now() - STAYS_FRESH;
-        const lines = rowsSince(before, result.text() || (result.error ?? '(none)'), this.since);
-        if (!player.moving) this.since = performance.now();
-        return lines;
-      });
-      this.drawRows(pane, rows);
+      // What is said of a whole lab may run to thousands of rows.
+      const rows = subject
+        ? this.live.get(tab.line, (before) => atOnce(this.looking(tab, before)))
+        : this.live.getSoon(tab.line, (before) => this.looking(tab, before));
+      if (rows) this.drawRows(pane, rows);
+      else pane.explain(LOOKING);
     });
+  }
+
+  private *looking({ line }: Tab, before: readonly Row[] | undefined): Work<Row[]> {
+    const { player } = this.desk;
+    const [result] = player.session.lab.look(line);
+    yield;
+    const text = result.text() || (result.error ?? '(none)');
+    yield;
+    if (player.playing) this.since = performance.now() - STAYS_FRESH;
+    const rows = rowsSince(before, text, this.since);
+    if (!player.moving) this.since = performance.now();
+    return rows;
   }
 
   private get subject(): Item | undefined {
@@ -113,9 +127,9 @@ export class Inspector {
   private tabs(): Tab[] {
     const { world, session } = this.desk.player;
     const { subject } = this;
-    if (!subject) return this.liveTabs.get('', () => labTabs(session.lab));
+    if (!subject) return this.labTabs.getSoon('', () => labTabs(session.lab)) ?? [];
     const node = subject.kind === 'node' ? world.node(subject.name) : undefined;
-    return node?.kernel ? this.liveTabs.get(node.name, () => nodeTabs(session.lab, node)) : [];
+    return node?.kernel ? this.nodeTabs.get(node.name, () => nodeTabs(session.lab, node)) : [];
   }
 
   /** The tab that was last chosen is kept from node to node, for those that have it. */

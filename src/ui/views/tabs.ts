@@ -4,6 +4,7 @@ import { isMapping, valueAt } from '../../feature/document.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import type { Lab } from '../../lab/lab.ts';
 import { grammarOf, nameOf, onlyLooks } from '../../lab/language/grammar.ts';
+import type { Work } from '../../sim/work.ts';
 
 /** What is particular to a node or a lab goes between these, ahead of the rest. */
 const FIRST = ['topology', 'interfaces', 'route', 'arp'];
@@ -53,7 +54,7 @@ function commandsOf({ features }: World): Command[] {
  * A lab's command cannot say that it is unavailable, so each is tried: one for a system that is not there fails.
  * An empty list gets no tab, unless it is of one of the lab's systems.
  */
-export function labTabs(lab: Lab): Tab[] {
+export function* labTabs(lab: Lab): Work<Tab[]> {
   const commands = commandsOf(lab.world).filter(({ on }) => on === 'lab');
   const isSystem = (name: string): boolean =>
     valueAt(lab.world.plan.document, ['systems', name]) !== undefined;
@@ -62,7 +63,12 @@ export function labTabs(lab: Lab): Tab[] {
     const [{ result }] = lab.look(line);
     return Array.isArray(result) ? result.length > 0 || isSystem(name) : result !== null;
   };
-  return tabsOf(commands, '', (command) => isSystem(nameOf(command).split(' ')[1])).filter(isWanted);
+  const tabs: Tab[] = [];
+  for (const tab of tabsOf(commands, '', (command) => isSystem(nameOf(command).split(' ')[1]))) {
+    yield;
+    if (isWanted(tab)) tabs.push(tab);
+  }
+  return tabs;
 }
 
 /** What every node can run, such as `show stp`, gets a tab only where it has something to show. */
