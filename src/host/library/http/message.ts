@@ -37,22 +37,14 @@ export class HttpError extends HostError {
 
 /** A request or a response that has arrived. */
 export class HttpMessage {
-  private copy: Uint8Array | undefined = undefined;
-
-  /** `content` may be a view of a frame. */
   constructor(
     readonly headers: HttpHeaders,
-    private readonly content: Uint8Array,
+    readonly bytes: Uint8Array,
   ) {}
-
-  /** The body, as bytes. */
-  get bytes(): Uint8Array {
-    return (this.copy ??= this.content.slice());
-  }
 
   /** The body, as text. */
   get body(): string {
-    return this.content.length === 0 ? '' : toText(this.content);
+    return this.bytes.length === 0 ? '' : toText(this.bytes);
   }
 }
 
@@ -156,7 +148,7 @@ export function readBody(
   if (!/^\d+$/.test(length)) throw new HttpError(400, 'Content-Length is not one number');
   const size = Number(length);
   checkSize(size, limit);
-  return connection.takeArrived(size) ?? connection.readBytes(size);
+  return connection.takeArrived(size)?.slice() ?? connection.readBytes(size);
 }
 
 /** §9.3. HTTP/1.0's own keep-alive is not taken up. */
