@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { dissectRip } from '../../src/protocols/rip/dissect.ts';
 import { Random } from '../../src/sim/random.ts';
 import { decodeRip, encodeRip } from '../../src/wire/rip.ts';
+import { METRICS } from '../../src/protocols/rip/show/commands.ts';
 import { labOf, runOk, show } from '../support/lab.ts';
 import { seeded, seeds } from '../support/seeds.ts';
 
@@ -85,4 +86,21 @@ test('a damaged message never throws, and never passes MD5', () => {
     }),
     seeded(),
   );
+});
+
+test("the overlay of a prefix marks its own LAN as part of the way, and no other router's", async () => {
+  const routers = { a: { rip: true }, b: { rip: true } };
+  const lab = labOf({
+    routers,
+    hosts: ['h', 'i'],
+    lans: { home: ['a', 'h'], work: ['b', 'i'] },
+    links: [['a', 'b']],
+  });
+  await runOk(lab, ['wait converged']);
+  const { segments } = METRICS.marks(lab.world, undefined, '10.0.1.0/24');
+  expect(['home', 'a-b', 'work'].map((name) => segments.get(name).inactive ?? false)).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });

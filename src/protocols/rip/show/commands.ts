@@ -2,6 +2,7 @@ import { type Command, nodeCommand, readWords } from '../../../feature/command.t
 import type { Mark, Overlay } from '../../../feature/feature.ts';
 import { anyPrefix } from '../../../feature/fields.ts';
 import { markWay } from '../../../feature/marks.ts';
+import { subnetsOf } from '../../../feature/plan.ts';
 import type { LiveNode } from '../../../feature/world.ts';
 import { SECOND } from '../../../sim/time.ts';
 import { compareAddresses, familyOf, formatAddress, formatPrefix } from '../../../wire/address.ts';
@@ -72,6 +73,8 @@ export const METRICS: Overlay = {
       if (!route) continue;
       const group = route.metric === INFINITY ? 'unreachable' : 'reachable';
       nodes.set(node.name, { label: `metric ${route.metric}`, group });
+      for (const { segment } of route.own ? node.plan.interfaces : [])
+        if (subnetsOf(segment).includes(prefix)) segments.set(segment.name, { group });
       for (const { peer } of route.metric < INFINITY ? route.paths : []) {
         const member = node.plan.interfaces.find(({ name }) => name === peer.iface.name);
         const next = member?.segment.members.find((other) =>
