@@ -62,6 +62,9 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
   /** Its settings, with the router ID filled in. */
   config: BgpConfig;
   private byAddress: ReadonlyMap<Address, readonly Session[]> = new Map();
+  private byDevice: ReadonlyMap<string | undefined, readonly Session[]> = new Map();
+  /** Those to which a change of any device may matter. */
+  private unconfined = new Set<Session>();
   private lastStranger = '';
 
   constructor(
@@ -85,7 +88,7 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
     const routerIdTimer = scope.timer('bgp router ID', () => this.reconfigure(this.settings));
     kernel.interfaceChanged.on(scope, (iface) => {
       this.gateways.interfaceChanged(iface);
-      for (const session of this.sessions) session.interfaceChanged(iface);
+      this.tellSessions(iface);
       if (this.chooseRouterId() !== this.config.routerId) routerIdTimer.start(0);
     });
   }
@@ -143,6 +146,8 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
     const ordered = this.sessions.toSorted((a, b) => compareAddresses(a.config.address, b.config.address));
     for (const [place, session] of ordered.entries()) session.place = place;
     this.byAddress = groupBy(ordered, ({ config }) => config.address);
+    this.byDevice = groupBy(this.sessions, ({ config }) => config.dev);
+    this.unconfined = new Set(this.sessions.filter(({ isConfined }) => !isConfined));
     this.addresses = ordered.map(({ config }) => config.address);
     for (const family of this.families) family.followOrder();
   }
@@ -167,6 +172,14 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
     for (const session of this.sessions)
       if (!session.iface && changed.has(session.gateway)) session.wayChanged();
     for (const { rib } of this.families) rib.gatewaysChanged(changed);
+  }
+
+  private tellSessions(iface: Device): void {
+    for (const session of new Set([...(this.byDevice.get(iface.name) ?? []), ...this.unconfined])) {
+      session.interfaceChanged(iface);
+      if (session.isConfined) this.unconfined.delete(session);
+      else this.unconfined.add(session);
+    }
   }
 
   private openFamilies(): void {

@@ -43,7 +43,7 @@ function clock(time: Nanos): string {
 function entries({ node }: Context): (SharedTree | SourceTree)[] {
   const mode = node.daemon(PIM)?.mode;
   if (mode && !(mode instanceof SparseMode))
-    throw new NotEmulated("FRR's view of dense mode; use `show mroute`");
+    throw new NotEmulated("use `show mroute`, since FRR's view of dense mode");
   return mode ? entriesOf(mode) : [];
 }
 

@@ -46,6 +46,7 @@ import {
   type Mode,
   type Writing,
 } from '../part.ts';
+import { phrase } from '../settings.ts';
 import { SPELLINGS } from '../values.ts';
 
 const MODES: Record<Family, Mode> = {
@@ -55,7 +56,7 @@ const MODES: Record<Family, Mode> = {
 /** In the order in which FRR lists them. */
 export const SOURCES = ['kernel', 'connected', 'static', 'ospf', 'isis', 'bgp', 'eigrp', 'nhrp', 'babel'];
 const PASSIVE_HELP = 'Suppress routing updates on an interface';
-export const NO_VERSION_1 = 'RIP version 1; version 2 is spoken instead';
+export const NO_VERSION_1 = 'the router speaks version 2 instead, since RIP version 1';
 
 /** A line that stands for one whole row, which `no` deletes. */
 function rowCommand<Row extends object, Values>(
@@ -282,14 +283,10 @@ export function processCommands(version: RipVersion): Command[] {
   ];
 }
 
-function words(...parts: readonly (Line | number)[]): string {
-  return parts.filter((part) => part !== undefined && part !== false).join(' ');
-}
-
 function timersLine(row: ProcessRow): Line {
   const timers = (['update', 'timeout', 'garbage'] as const).map((name) => row[name] ?? DEFAULT_TIMERS[name]);
   const areUsual = Object.values(DEFAULT_TIMERS).every((usual, index) => usual === timers[index]);
-  return !areUsual && words('timers basic', ...timers.map((time) => time / SECOND));
+  return !areUsual && phrase('timers basic', ...timers.map((time) => time / SECOND));
 }
 
 /** The devices that differ from `passive-interface default`, or from its absence. */
@@ -311,20 +308,20 @@ export function writeProcess({ config, device }: Writing, { tables, family, name
     defaultMetric !== 1 && `default-metric ${defaultMetric}`,
     family === 4 && distance !== RIP_ROUTES.distance && `distance ${distance}`,
     ...(family === 4 ? rows(distances) : []).map((each) =>
-      words('distance', each.distance, formatPrefix(each.source), each.accessList),
+      phrase('distance', each.distance, formatPrefix(each.source), each.accessList),
     ),
     ...rows(neighbors).map(({ address }) => `neighbor ${formatAddress(address)}`),
     ...rows(networks).map((each) => 'prefix' in each && `network ${formatPrefix(each.prefix)}`),
     ...rows(networks).map((each) => 'dev' in each && `network ${device(each.dev)}`),
     ...rows(offsets).map((each) =>
-      words('offset-list', each.accessList, each.direction, each.metric, on(each)),
+      phrase('offset-list', each.accessList, each.direction, each.metric, on(each)),
     ),
     row.passive && 'passive-interface default',
     ...passiveExceptions(config, tables).map((dev) =>
-      words(row.passive && 'no', 'passive-interface', device(dev)),
+      phrase(row.passive && 'no', 'passive-interface', device(dev)),
     ),
     ...redistributionsInto(config, name).map(({ source, metric, routeMap }) =>
-      words(
+      phrase(
         'redistribute',
         sourceWord(source, family),
         metric !== undefined && `metric ${metric}`,
@@ -336,7 +333,7 @@ export function writeProcess({ config, device }: Writing, { tables, family, name
     timersLine(row),
     row.version && `version ${row.version}`,
     ...rows(filters).map((each) =>
-      words(
+      phrase(
         family === 6 && each.kind !== 'route-map' && 'ipv6',
         each.kind === 'route-map' ? 'route-map' : 'distribute-list',
         each.kind === 'prefix-list' && 'prefix',

@@ -4,6 +4,7 @@ import { addAddress, ADDRESSES, addressKey, type AddressRow } from '../../../fea
 import { DEVICES } from '../../../feature/tables/devices.ts';
 import { Refused } from '../../../feature/utility.ts';
 import { INTERFACE_NOTES } from '../../../routing/interface-notes.ts';
+import { groupBy } from '../../../sim/group-by.ts';
 import {
   type Address,
   formatCidr,
@@ -114,14 +115,8 @@ export function interfaceCommands(): Command[] {
 
 export function writeInterfaces({ config }: Writing): [string, Line[]][] {
   const ownsAll = startedSuite(config)?.fromTopology ?? true;
-  const addresses = new Map<string, AddressRow<Address>[]>();
-  for (const row of new Map([
-    ...(ownsAll ? config.rows(ADDRESSES) : []),
-    ...config.rows(OWN_ADDRESSES),
-  ]).values()) {
-    if (!addresses.has(row.dev)) addresses.set(row.dev, []);
-    addresses.get(row.dev)!.push(row);
-  }
+  const rows = new Map([...(ownsAll ? config.rows(ADDRESSES) : []), ...config.rows(OWN_ADDRESSES)]);
+  const addresses = groupBy(rows.values(), ({ dev }) => dev);
   const names = new Set([
     ...config.rows(DEVICES).keys(),
     ...config.rows(INTERFACE_NOTES).keys(),

@@ -48,11 +48,12 @@ export function endpointsBetween(node: NodePlan, other: NodePlan, neighbor: Neig
     ours.asn === BGP_SETTING.of(other)?.asn ||
     (inherited(ours, neighbor, 'multihop') ?? 1) > 1 ||
     inherited(ours, neighbor, 'connectedCheck') === false;
+  if (!mayBeFar) return shared;
   const byIpv6 = [node, other].some((each) => hasIpv6(each) && !hasIpv4(each));
   const haveLoopbacks = [node, other].every(
     (each) => (byIpv6 ? each.ipv6Loopbacks : each.loopbacks).length > 0,
   );
-  if (!mayBeFar || (!haveLoopbacks && shared.length > 0)) return shared;
+  if (!haveLoopbacks && shared.length > 0) return shared;
   return [{ address: identityOf(other, byIpv6), localAddress: identityOf(node, byIpv6), dev: undefined }];
 }
 

@@ -97,6 +97,7 @@ function bgpRoute(external: boolean, distance: number, metric: number, gateways:
 export class Gateways {
   /** By address, so that a changed route quickly finds those under it. */
   private readonly sorted: Gateway[] = [];
+  private readonly byZone = new Map<Device, Gateway[]>();
   private readonly doubtful = new Set<Gateway>();
   private readonly multipathRoutes = new Map<string, Route>();
   private readonly timer: Timer;
@@ -130,6 +131,7 @@ export class Gateways {
     gateway.resolution = this.resolve(gateway);
     gateway.basis = this.basisOf(gateway.resolution);
     this.sorted.splice(index, 0, gateway);
+    if (zone) this.byZone.set(zone, [...(this.byZone.get(zone) ?? []), gateway]);
     return gateway;
   }
 
@@ -149,7 +151,7 @@ export class Gateways {
   }
 
   interfaceChanged(iface: Device): void {
-    for (const gateway of this.sorted) if (gateway.zone === iface) this.note(gateway);
+    for (const gateway of this.byZone.get(iface) ?? []) this.note(gateway);
   }
 
   /** Where the address is, or belongs. */

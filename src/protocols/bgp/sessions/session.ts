@@ -137,6 +137,13 @@ export class Session {
     return this.iface ?? (this.gateway.onLink ? this.gateway.resolution!.nextHops[0].iface : undefined);
   }
 
+  /** Whether it is tied to one device, and calls from that, so that no change of another can matter to it. */
+  get isConfined(): boolean {
+    const { dev, source, sourceDev, unnumbered } = this.config;
+    if (dev === undefined || sourceDev !== undefined) return false;
+    return source === undefined ? unnumbered === 'v6only' : this.iface?.has(source) === true;
+  }
+
   get offer(): Offer {
     const families = this.exchanges.map(({ family }) => family.version);
     const { extendedNextHop, address } = this.config;
