@@ -3,8 +3,8 @@ import type { Simulator } from '../../../sim/simulator.ts';
 import type { AsPath } from '../../../wire/bgp/as-path.ts';
 import type { Attributes, UnknownAttribute } from '../../../wire/bgp/attributes.ts';
 
-/** Past this the pool starts afresh, which costs some sharing and nothing else. */
-const MAX_ENTRIES = 4_000_000;
+/** The pool keeps this many, and as many from before. Forgetting the rest costs some sharing and nothing else. */
+const GENERATION = 1_000_000;
 
 function sameItems(a: AsPath, b: AsPath): boolean {
   if (a === b) return true;
@@ -73,7 +73,9 @@ const pools = new WeakMap<Simulator, AttributePool>();
 
 /** Lets equal attributes share one object. They never change, so no router can tell who else holds them. */
 export class AttributePool {
-  private readonly byHash = new Map<number, Attributes>();
+  /** Both by hash. */
+  private recent = new Map<number, Attributes>();
+  private earlier = new Map<number, Attributes>();
 
   /** A pool lasts as long as its run. */
   static of(sim: Simulator): AttributePool {
@@ -84,10 +86,10 @@ export class AttributePool {
 
   intern(attributes: Attributes): Attributes {
     const hash = hashOf(attributes);
-    const known = this.byHash.get(hash);
+    const known = this.recent.get(hash) ?? this.earlier.get(hash);
     if (known && sameAttributes(known, attributes)) return known;
-    if (this.byHash.size === MAX_ENTRIES) this.byHash.clear();
-    this.byHash.set(hash, attributes);
+    if (this.recent.size === GENERATION) [this.earlier, this.recent] = [this.recent, new Map()];
+    this.recent.set(hash, attributes);
     return attributes;
   }
 }

@@ -21,11 +21,21 @@ export const ROUND: Nanos = 100 * MILLISECOND;
 /** RFC 4271 §10. */
 const INTERNAL_MRAI: Nanos = 5 * SECOND;
 
-/** An entry of the Adj-RIB-Out. It outlasts a withdrawal, for the sake of its time. */
+/** §9.2.1.1: what was announced in one round may not be announced again until then. */
+interface Quiet {
+  readonly until: Nanos;
+}
+
+/** An entry of the Adj-RIB-Out. It outlasts a withdrawal, without attributes, for the sake of its time. */
 interface Entry {
-  advert: Advert | undefined;
-  /** §9.2.1.1: the prefix may not be announced again until then. */
-  quietUntil: Nanos;
+  attributes: Advert['attributes'] | undefined;
+  nextHop: Advert['nextHop'];
+  source: Advert['source'];
+  quiet: Quiet;
+}
+
+function advertIn(entry: Entry | undefined): Advert | undefined {
+  return entry?.attributes && (entry as Advert);
 }
 
 function sameAdvert(a: Advert | undefined, b: Advert | undefined): boolean {
@@ -118,9 +128,7 @@ export class UpdateGroup {
   advertsTo(exchange: Exchange): [Prefix, Advert][] {
     const adverts: [Prefix, Advert][] = [];
     if (!this.members.has(exchange)) return adverts;
-    this.entries.forEach(
-      ({ advert }, prefix) => advert && advert.source !== exchange && adverts.push([prefix, advert]),
-    );
+    this.forEachAdvert((advert, prefix) => advert.source !== exchange && adverts.push([prefix, advert]));
     return adverts;
   }
 
@@ -128,8 +136,7 @@ export class UpdateGroup {
     if (!this.members.has(exchange)) return 0;
     if (!this.tally) {
       const tally = (this.tally = { all: 0, bySource: new Map<Peer | undefined, number>() });
-      this.entries.forEach(({ advert }) => {
-        if (!advert) return;
+      this.forEachAdvert((advert) => {
         tally.all++;
         tally.bySource.set(advert.source, (tally.bySource.get(advert.source) ?? 0) + 1);
       });
@@ -139,7 +146,7 @@ export class UpdateGroup {
 
   /** What one member has been told of a prefix. */
   advertTo(exchange: Exchange, prefix: Prefix): Advert | undefined {
-    const advert = this.members.has(exchange) ? this.entries.get(prefix)?.advert : undefined;
+    const advert = this.members.has(exchange) ? advertIn(this.entries.get(prefix)) : undefined;
     return advert?.source === exchange ? undefined : advert;
   }
 
@@ -156,12 +163,12 @@ export class UpdateGroup {
   sendRound(changed: readonly Destination[]): void {
     const { now } = this.family.scope.sim;
     const changes = new Changes(this.asnSize);
-    const quietUntil = now + this.drawInterval();
+    const quiet = { until: now + this.drawInterval() };
     const review = (destination: Destination): void =>
-      this.offer(destination.prefix, this.advertFor(destination), changes, quietUntil);
+      this.offer(destination.prefix, this.advertFor(destination), changes, quiet);
     const { destinations } = this.family.rib;
     const { limit, defaultOriginate } = this.style.options;
-    if (limit !== undefined) this.reviewLowest(limit, changes, quietUntil);
+    if (limit !== undefined) this.reviewLowest(limit, changes, quiet);
     else if (this.outdated) destinations.forEach(review);
     else for (const destination of changed) review(destination);
     this.outdated = false;
@@ -183,31 +190,37 @@ export class UpdateGroup {
   }
 
   /** With a limit, the lowest prefixes are sent, in whatever order they came. */
-  private reviewLowest(limit: number, changes: Changes, quietUntil: Nanos): void {
+  private reviewLowest(limit: number, changes: Changes, quiet: Quiet): void {
     let room = limit;
     for (const [prefix, destination] of this.family.rib.destinations.sorted()) {
       if (lengthOf(prefix) === 0 && this.style.options.defaultOriginate) continue;
       let advert = this.advertFor(destination);
       if (advert && room-- <= 0)
         advert = this.noteRefusal(prefix, { refused: 'limit', limit }, advert.source);
-      this.offer(prefix, advert, changes, quietUntil);
+      this.offer(prefix, advert, changes, quiet);
     }
   }
 
-  private offer(prefix: Prefix, advert: Advert | undefined, changes: Changes, quietUntil: Nanos): void {
+  private offer(prefix: Prefix, advert: Advert | undefined, changes: Changes, quiet: Quiet): void {
     const entry = this.entries.get(prefix);
-    const unchanged = sameAdvert(advert, entry?.advert);
-    if (!unchanged && advert && entry && entry.quietUntil > this.family.scope.sim.now) {
-      this.held.set(prefix, entry.quietUntil);
+    const before = advertIn(entry);
+    const unchanged = sameAdvert(advert, before);
+    if (!unchanged && advert && entry && entry.quiet.until > this.family.scope.sim.now) {
+      this.held.set(prefix, entry.quiet.until);
       return;
     }
     if (this.held.size > 0) this.held.delete(prefix);
     if (unchanged) return;
     this.tally = undefined;
-    changes.add(prefix, advert, entry?.advert);
-    if (!entry) return this.entries.set(prefix, { advert, quietUntil });
-    entry.advert = advert;
-    if (advert) entry.quietUntil = quietUntil;
+    changes.add(prefix, advert, before);
+    if (!advert) return void (entry!.attributes = undefined);
+    const { attributes, nextHop, source } = advert;
+    if (entry) Object.assign(entry, advert, { quiet });
+    else this.entries.set(prefix, { attributes, nextHop, source, quiet });
+  }
+
+  private forEachAdvert(visit: (advert: Advert, prefix: Prefix) => void): void {
+    this.entries.forEach((entry, prefix) => entry.attributes && visit(entry as Advert, prefix));
   }
 
   private advertFor({ prefix, best }: Destination): Advert | undefined {
@@ -235,7 +248,7 @@ export class UpdateGroup {
 
   private welcome(): void {
     const table = new Batch(this.asnSize);
-    this.entries.forEach(({ advert }, prefix) => advert && table.announce(prefix, advert));
+    this.forEachAdvert((advert, prefix) => table.announce(prefix, advert));
     for (const [exchange, told] of this.newcomers) {
       this.members.add(exchange);
       table.sendTo(
