@@ -165,7 +165,7 @@ export function maskRefusal(written: string): Refusal | undefined {
   return new Refusal(
     inverse === undefined
       ? `\`${dotted}\` is not a mask: all its ones must come before its zeros`
-      : `\`${dotted}\` is a wildcard mask; write the prefix length, \`/${inverse}\``,
+      : `\`${dotted}\` is a wildcard mask. Write the prefix length, \`/${inverse}\`.`,
   );
 }
 

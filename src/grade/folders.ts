@@ -31,7 +31,7 @@ export function refuseExisting(files: readonly string[], advice: string): void {
   const taken = files.filter((file) => existsSync(file)).slice(0, MOST_NAMED);
   if (taken.length > 0)
     throw new InputError(
-      taken.map((file) => ({ severity: 'error', file, message: `the file exists; ${advice}` })),
+      taken.map((file) => ({ severity: 'error', file, message: `the file exists. ${advice}.` })),
     );
 }
 
@@ -42,7 +42,7 @@ export function writeFolder(
   overwrite = false,
 ): void {
   const paths = [...files.keys()].map((name) => join(folder, name));
-  if (!overwrite) refuseExisting(paths, 'nothing was written, so choose another folder');
+  if (!overwrite) refuseExisting(paths, 'Nothing was written, so choose another folder');
   for (const [name, content] of files) {
     const file = join(folder, name);
     makeFolder(dirname(file));

@@ -41,7 +41,7 @@ const TSCONFIG = {
 /** The declarations of what a program may import, and of all that those import. */
 function declarations(): Files {
   if (!existsSync(packagePath('dist/types')))
-    throw new InputError('this checkout has no type declarations yet; run `npm run build:types`');
+    throw new InputError('this checkout has no type declarations yet. Run `npm run build:types`.');
   const files = new Map<string, string>();
   const wanted = new Set(Object.values(LIBRARIES));
   for (const name of wanted) {

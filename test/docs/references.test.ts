@@ -61,7 +61,7 @@ function stepFault(line: string): string | undefined {
     if (message.includes('runs on a node')) return stepFault(`NODE: ${line}`);
     const words = `${line.replace(/^\S+: /, '').trim()} `;
     const isName = COMMANDS.some(({ usage }) => linesOf(usage)[0].startsWith(words));
-    return isName || message.includes(' is missing;') || message.includes(' needs a value;')
+    return isName || message.includes(' is missing.') || message.includes(' needs a value.')
       ? undefined
       : message;
   }

@@ -23,7 +23,7 @@ test.each([
   [PING, { not: { received: false } }, 'it is a number'],
   [PING, { not: { received: [0] } }, 'a list does not fit'],
   [PING, { not: { rtts: '> 5ms' } }, 'with no unit'],
-  [PING, { not: { received: '> 1.2.3' } }, 'no comparison'],
+  [PING, { not: { received: '> 1.2.3' } }, 'not a comparison'],
   [PING, { not: { errors: 0 } }, 'write `[]`'],
   [PING, { not: { errors: '> 0' } }, 'it is a list'],
   [PING, { received: { not: { contains: '0' } } }, '`contains` does not fit'],

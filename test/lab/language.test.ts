@@ -43,13 +43,13 @@ test.each([
   ['a: show ruote', /did you mean `show route`/],
   ['ping b', /runs on a node/],
   ['a: wait 1s', /is a lab command/],
-  ['a: ping', /TARGET is missing; usage: ping/],
+  ['a: ping', /TARGET is missing\. Usage: ping/],
   ['a: ping -x b', /no option `-x`; usage/],
   ['alice ping b', /write `alice: ping b`/],
   ['a: ping b -c', /-c needs a value/],
   ['a: ping b c', /`c` is not expected/],
   ['node a res', /could be restart or resume/],
-  ['link a-b dwon', /usage: link NAME down\|up/],
+  ['link a-b dwon', /Usage: link NAME down\|up/],
   ['a: set x "y', /never closed/],
 ])('`%s` is refused', (line, message) => {
   expect(() => parseStep(line, languageOf(FEATURES))).toThrow(message);

@@ -63,9 +63,9 @@ describe('steps', () => {
     ['a: nft list ruleset', '`nft` is not emulated'],
     ['a: sh frobnicate', 'bash: frobnicate: command not found'],
     ['a: if true', 'syntax error'],
-    ['a: sh sockets x', 'usage: show sockets'],
+    ['a: sh sockets x', 'Usage: show sockets'],
     ['a: conf t', "a: vtysh -c 'configure terminal'"],
-    ['grep x', 'runs on a node; write `NODE: grep x`'],
+    ['grep x', 'runs on a node. Write `NODE: grep x`'],
   ])('%s fails', async (step, message) => {
     expect(await errorOf(labOf(PAIR), step)).toContain(message);
   });

@@ -30,7 +30,7 @@ describe('masks', () => {
   });
 
   test.each([
-    ['0.0.0.63', 'wildcard mask; write the prefix length, `/26`'],
+    ['0.0.0.63', 'wildcard mask. Write the prefix length, `/26`'],
     ['255.0.255.0', '`255.0.255.0` is not a mask'],
   ])('%s is refused as a mask', (mask, cause) => {
     expect(errorsOf(member(`10.0.0.1 ${mask}`))[0]).toContain(cause);

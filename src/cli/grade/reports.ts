@@ -60,7 +60,7 @@ export function prepareReports(
   const files = reports.map(([file]) => file);
   if (new Set(files.map((file) => resolve(file))).size < files.length)
     throw new InputError('two reports would be written to one file');
-  if (!force) refuseExisting(files, 'choose another name, or add --force');
+  if (!force) refuseExisting(files, 'Choose another name, or add --force');
   return (outcomes) => {
     const marks = outcomes.map(({ mark }) => mark);
     // Gradescope takes any results for a mark. Without them, it reports that the autograder failed.

@@ -23,7 +23,7 @@ interface Place {
 
 /** Any step may be expected to fail. */
 const FAILURE: Shape = { keys: { error: { text: true, nothing: true } } };
-const COMPARISON_ADVICE = 'a comparison is written ">= 3", with no unit';
+const COMPARISON_ADVICE = 'Write one as ">= 3", with no unit';
 const MOST_LISTED = 12;
 
 function at({ where }: Place, message: string): string {
@@ -97,7 +97,7 @@ function valueFlaw(expected: unknown, place: Place): string | undefined {
   const text = String(expected);
   const isMiswritten = /^\s*[<>=!]+\s*-?[\d.]/.test(text) && !isComparison(text);
   if (isMiswritten && (shape.number ?? found.some((each) => typeof each === 'number')))
-    return at(place, `${quote(expected)} is no comparison; ${COMPARISON_ADVICE}`);
+    return at(place, `${quote(expected)} is not a comparison. ${COMPARISON_ADVICE}.`);
   const foregone = foregoneFlaw(text, place);
   if (foregone) return foregone;
   if (shape.anything) {

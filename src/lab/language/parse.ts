@@ -72,7 +72,7 @@ function unknownCommand(line: Line, commands: readonly Command[]): string {
         namesake.flatMap((command) => nameOf(command).split(' ')[1] ?? []),
       );
     if (meant && meant !== words[1]) return `no command \`${begun}\`; did you mean \`${words[0]} ${meant}\`?`;
-    return `cannot understand \`${line.command}\`; usage: ${namesake.map(({ usage }) => usage).join(', or ')}`;
+    return `\`${line.command}\` does not fit any command. Usage: ${namesake.map(({ usage }) => usage).join(', or ')}`;
   }
   const afterFirst = { ...line, words: line.words.slice(1) };
   if (
@@ -80,12 +80,11 @@ function unknownCommand(line: Line, commands: readonly Command[]): string {
     words.length > 1 &&
     matchesOn('node', afterFirst, commands).some(isExact)
   ) {
-    return `no command \`${words[0]}\`; if it is a node, write \`${words[0]}: ${words.slice(1).join(' ')}\``;
+    return `no command \`${words[0]}\`. If it is a node, write \`${words[0]}: ${words.slice(1).join(' ')}\`.`;
   }
   const names = commands.map(nameOf);
   const guess = [3, 2, 1].map((count) => nearest(words.slice(0, count).join(' '), names)).find(Boolean);
-  const advice = guess ? `did you mean \`${guess}\`?` : '`help` lists them';
-  return `no command \`${line.command}\`; ${advice}`;
+  return `no command \`${line.command}\`${guess ? `; did you mean \`${guess}\`?` : '. Type `help` for the commands.'}`;
 }
 
 /** The command is known, but its arguments do not fit. */
@@ -93,7 +92,7 @@ export class UsageError extends StepError {
   readonly unknownOption: string | undefined;
 
   constructor({ fault, command, unknownOption }: Match) {
-    super(`${fault}; usage: ${command.usage}`);
+    super(`${fault}. Usage: ${command.usage}`);
     this.unknownOption = unknownOption;
   }
 }
@@ -112,7 +111,7 @@ function choose(line: Line, commands: readonly Command[]): Match {
       (best[0].fault && byFit(elsewhere, best[0]) < 0))
   ) {
     const advice = onLab
-      ? `runs on a node; write \`NODE: ${line.command}\``
+      ? `runs on a node. Write \`NODE: ${line.command}\`.`
       : 'is a lab command, so leave out the node';
     throw new Misplaced(`\`${nameOf(elsewhere.command)}\` ${advice}`);
   }
@@ -148,7 +147,7 @@ function labStep({ command }: Line, own: () => Invocation, language: Language): 
     const { to } = dispatch(command, language);
     const isForShell = to === 'shell' || (first === 'sh' && to !== 'hoplab');
     if (!isForShell || isLabWord) throw error;
-    throw new Misplaced(`\`${first}\` runs on a node; write \`NODE: ${command}\``);
+    throw new Misplaced(`\`${first}\` runs on a node. Write \`NODE: ${command}\`.`);
   }
 }
 

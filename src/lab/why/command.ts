@@ -196,7 +196,7 @@ async function observe(context: NodeContext): Promise<Symptom> {
     return notSent(error, context, name);
   }
   if (isMulticast(address))
-    throw new StepError(`${name} is a group; on a member, ask \`multicast why ${name}\``);
+    throw new StepError(`${name} is a group. On a member, ask \`multicast why ${name}\`.`);
   const { source, iface } = wayTo(context, name, address, args.optional('-I'));
   const target = { name, address, packet: { ...packet, source, iface } };
   const first = symptomOf(await sendProbe(context, address, target.packet), context, target);
