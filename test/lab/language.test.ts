@@ -44,7 +44,7 @@ test.each([
   ['ping b', /runs on a node/],
   ['a: wait 1s', /is a lab command/],
   ['a: ping', /TARGET is missing\. Usage: ping/],
-  ['a: ping -x b', /no option `-x`; usage/],
+  ['a: ping -x b', /no option `-x`\. Usage/],
   ['alice ping b', /write `alice: ping b`/],
   ['a: ping b -c', /-c needs a value/],
   ['a: ping b c', /`c` is not expected/],

@@ -142,7 +142,7 @@ describe("a segment's keys", () => {
     ['{ codel: {}, red: {} }', 'exactly one of'],
     ['{ red: { min: 9, max: 3 } }', '`min` must be less than `max`'],
     ['{ prio: { bands: [ef, 46] } }', 'listed twice'],
-    ['tbf', 'rate: missing'],
+    ['tbf', 'rate: the value is missing'],
   ])('`qdisc: %s` is refused', (qdisc, message) => {
     expect(() => labOf(`hosts: [a, b]\nlinks:\n  - members: [a, b]\n    qdisc: ${qdisc}`)).toThrow(message);
   });

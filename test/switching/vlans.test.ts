@@ -163,7 +163,7 @@ test.each([
   ['links: [{ members: { a: , s: 10.0.0.1 } }]', "a switch's port has no addresses"],
   [
     'links: [{ members: [a, s], subnet: 10.1.0.0/24 }, { members: [b, s], subnet: 10.2.0.0/24 }]',
-    'give them one subnet',
+    'Give them one subnet',
   ],
 ])('refuses %s', (links, message) => {
   expect(() => labOf(`switches: [s]\nhosts: [a, b]\n${links}`)).toThrow(message);

@@ -186,7 +186,7 @@ test.each(SCHEME_NAMES)('%s: write skew over two servers', async (scheme) => {
 test.each([
   ['ann: txn read a', 'no transaction is open'],
   ['ann: txn open --at s4', 'no transaction server `s4`'],
-  ['ann: txn open --reads a/b/c', 'is no key'],
+  ['ann: txn open --reads a/b/c', 'is not a key'],
   ['check transactions', 'no transaction has run yet'],
   ['workload bank --accounts 1', '--accounts'],
   ['compare transactions --accounts 5,x', '--accounts'],

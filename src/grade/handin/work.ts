@@ -107,12 +107,12 @@ function noWork(uploads: readonly FileTree[], { own }: Wanted): InputError {
     return new InputError(`${archive} cannot be opened. Hand in a zip or a tar archive.`);
   const has =
     paths.length === 0
-      ? 'it has no files'
-      : `it has ${someOf(
+      ? 'It has no files'
+      : `It has ${someOf(
           paths.map((path) => posix.basename(path)),
           MOST_NAMED,
         )}`;
-  return new InputError(`none of this lab's files was handed in (${someOf(own, MOST_NAMED)}); ${has}`);
+  return new InputError(`none of this lab's files was handed in (${someOf(own, MOST_NAMED)}). ${has}.`);
 }
 
 /** A lab may give out, or ask for, such a file: the starter's then looks the same. */

@@ -110,7 +110,7 @@ function valueFlaw(expected: unknown, place: Place): string | undefined {
   if (expected === 0 && place.shape.items && !place.shape.text)
     return at(place, '0 does not fit: it is a list; write `[]` for an empty one');
   if (!holdsText(shape) || typeof expected === 'boolean' || isComparison(text))
-    return unfit(quote(expected), place) + (shape.number ? `; ${COMPARISON_ADVICE}` : '');
+    return unfit(quote(expected), place) + (shape.number ? `. ${COMPARISON_ADVICE}.` : '');
   if (!negated || shape.text || shape.words!.includes(text)) return undefined;
   return at(place, `it is never ${quote(expected)}, but one of ${shape.words!.join(', ')}`);
 }
