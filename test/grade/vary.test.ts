@@ -67,7 +67,7 @@ test('a value that breaks the lab is not held against the student', async () => 
 
 test('a name cannot be both a variant and a value that varies', () => {
   const lab = labWith('{ TEXT: word }\nvariants: { TEXT: [a, b] }');
-  expect(() => assignmentOf(readLab(folderWith(lab)))).toThrow('TEXT is in `variants` too');
+  expect(() => assignmentOf(readLab(folderWith(lab)))).toThrow('TEXT is a name in both');
 });
 
 test('a check with no steps earns its points when all that it needs have passed', async () => {
