@@ -48,6 +48,9 @@ export class GuestError extends Error {
   }
 }
 
+/** Thrown through QuickJS, to leave code that would not stop. */
+class Abandoned extends Error {}
+
 let binary: Promise<WebAssembly.Module> | undefined;
 
 /** The functions that a library exports in `forEngine`. */
@@ -78,6 +81,7 @@ export class Engine {
   sound = true;
   private wall: Wall | undefined;
   private depth = 0;
+  private wasInterrupted = false;
   private readonly values: Values;
   private readonly loaded: Loaded;
 
@@ -119,22 +123,17 @@ export class Engine {
       this.outOfMemory = true;
       throw new RangeError('the memory is full');
     };
-    context.runtime.setInterruptHandler(() => {
-      this.wall?.stepped();
-      return this.wall?.ended;
-    });
-    // The outside has this one function, so every call from inside is a call of it.
+    // The outside has only these two functions. They are called directly, as the usual way would catch `Abandoned`.
+    context.runtime.setInterruptHandler(() => false);
     context.setProp(
       context.global,
       'cross',
       context.newFunction('cross', () => {}),
     );
-    context['cToHostCallbacks'].callFunction = (
-      _context: Pointer,
-      _this: Pointer,
-      count: number,
-      first: Pointer,
-    ): JSValuePointer => this.cross(first, count);
+    const { callbacks } = context['module'];
+    callbacks.shouldInterrupt = (): 0 | 1 => (this.shouldInterrupt() ? 1 : 0);
+    callbacks.callFunction = (_asyncify, _context, _this, count, first): JSValuePointer =>
+      this.cross(first, count);
     this.values = new Values(context, memory.buffer);
     this.loaded = library.loaded ??= this.loadLibrary();
     this.values.helpers = this.loaded.entries;
@@ -189,15 +188,27 @@ export class Engine {
     return true;
   }
 
-  /** Where the code inside now is. */
+  /** Where the code inside now is. It is empty if there is no room left to find out. */
   stack(): string {
     const { context } = this;
-    return this.valueOf(context.evalCode('new Error().stack')).consume((text) => context.getString(text));
+    const result = context.evalCode('new Error().stack');
+    const stack = result.error ? '' : context.getString(result.value);
+    result.dispose();
+    return stack;
   }
 
   reset(): void {
     this.loaded.snapshot.restore(Buffer.from(this.memory.buffer));
     this.wall = undefined;
+    this.wasInterrupted = false;
+  }
+
+  /** A program cannot catch an interruption, but `Promise.all` or a call on the host turns it into a plain error. */
+  private shouldInterrupt(): boolean {
+    this.wall?.stepped();
+    if (!this.wall?.ended) return false;
+    if (this.wasInterrupted) throw new Abandoned('the program has stopped');
+    return (this.wasInterrupted = true);
   }
 
   private cross(first: Pointer, count: number): JSValuePointer {
@@ -215,6 +226,7 @@ export class Engine {
   }
 
   private errorInside(error: unknown): JSValuePointer {
+    if (error instanceof Abandoned) throw error;
     if (error instanceof Thrown) return error.value;
     const code = error instanceof HostError ? error.code : undefined;
     try {
@@ -224,6 +236,7 @@ export class Engine {
         code,
       ]);
     } catch (failure) {
+      if (failure instanceof Abandoned) throw failure;
       // The program has been cut short, or its memory is full.
       return failure instanceof Thrown ? failure.value : this.values.make(undefined);
     }
@@ -240,6 +253,7 @@ export class Engine {
 
   private raise(error: QuickJSHandle): never {
     const thrown: unknown = this.context.dump(error);
+    if (error.alive) error.dispose();
     const { name, message, stack } = Object(thrown) as Record<string, unknown>;
     if (typeof message !== 'string') throw new GuestError(`${JSON.stringify(thrown)} was thrown`, '');
     throw new GuestError(`${String(name)}: ${message}`, String(stack));

@@ -88,9 +88,11 @@ export class Values {
     }
     const flat = this.invoke(this.helpers.flatten, [value]);
     const isText = this.tagOf(flat) === Tag.string || this.tagOf(flat) === Tag.rope;
-    const copy = isText ? unpack(this.readText(flat)) : this.readBuffer(flat);
-    this.free(flat);
-    return copy;
+    try {
+      return isText ? unpack(this.readText(flat)) : this.readBuffer(flat);
+    } finally {
+      this.free(flat);
+    }
   }
 
   /** Copies of the arguments of a call from inside. */
@@ -110,9 +112,11 @@ export class Values {
     if (typeof value === 'string' && !value.includes('\0') && value.isWellFormed())
       return this.makeText(value);
     const flat = value instanceof Uint8Array ? this.makeBuffer(value) : this.makeText(pack(value));
-    const restored = this.invoke(this.helpers.restore, [flat]);
-    this.free(flat);
-    return restored;
+    try {
+      return this.invoke(this.helpers.restore, [flat]);
+    } finally {
+      this.free(flat);
+    }
   }
 
   /** Calls a function inside with plain data, and gives a copy of its result. */
@@ -145,6 +149,7 @@ export class Values {
 
   private invoke(target: Pointer, args: readonly Pointer[]): JSValuePointer {
     const { ffi, context, slots } = this;
+    if (args.length > MOST_ARGUMENTS) throw new RangeError(`a call has at most ${MOST_ARGUMENTS} arguments`);
     for (let index = 0; index < args.length; index++) this.words[slots / WORD_BYTES + index] = args[index];
     const result = ffi.QTS_Call(
       context,

@@ -59,3 +59,29 @@ test('text with a NUL or half a surrogate pair reaches the host whole', async ()
   const { value } = await lab.result<{ value: unknown }>('alice: call list');
   expect(value).toEqual(['a\0b', '\ud800a\0b', '\ufffd']);
 });
+
+test('a subclass, and fields that a program puts on a promise, work as in Node', async () => {
+  const source = `(async () => {
+    class Job extends Promise { state = 'idle'; value = 3; }
+    class Lazy extends Promise { then(give) { give('asked'); } }
+    const job = new Job((give) => give(5));
+    const made = [Job.resolve(1), job.then(), job.finally(() => 0), Job.all([1]), Promise.resolve(job)];
+    const plain = Promise.resolve(4);
+    return [
+      made.map((each) => each instanceof Job), await job, job.state, job.value, await job.then((n) => n + 1),
+      await Job.reject(7).then(() => 0).catch((n) => n), await new Lazy(() => {}),
+      Object.keys(plain), typeof plain.value, JSON.stringify(plain),
+    ];
+  })()`;
+  // oxlint-disable-next-line no-eval -- Node's own promises are the model
+  expect(await valueOf(source)).toEqual(await (0, eval)(source));
+});
+
+test.each([
+  ['a call on the host', `try { host.log('x'); } catch {}`, 'lines of output'],
+  ['Promise.all', `Promise.all({ [Symbol.iterator]() { for (;;); } });`, 'steps of computing'],
+])('an endless loop ends even if it is interrupted within %s', async (_, statement, words) => {
+  const body = `const pass = () => {}; for (;;) { pass(); pass(); ${statement} }`;
+  expect(await failureOf(program(body))).toContain(words);
+  expect(await valueOf('1 + 1')).toBe(2);
+});

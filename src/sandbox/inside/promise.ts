@@ -10,6 +10,11 @@ interface Job {
   run(source: Watched): void;
 }
 
+// Symbols, since a program may give a promise a `state` or a `value` of its own, or forget an `await`.
+const STATE = Symbol('state');
+const VALUE = Symbol('value');
+const WAITING = Symbol('waiting');
+
 /** Each job is followed by its source. */
 let queue: (Job | Watched)[] = [];
 /** Those that had no handler when they were rejected. */
@@ -19,27 +24,26 @@ const rejected: Watched[] = [];
 function later(): void {}
 
 export class Watched {
-  declare state: 'pending' | 'fulfilled' | 'rejected';
-  declare value: unknown;
+  declare [STATE]: 'pending' | 'fulfilled' | 'rejected';
+  declare [VALUE]: unknown;
   /** Undefined for as long as nothing has handled it. */
-  declare waiting: Job[] | undefined;
+  declare [WAITING]: Job[] | undefined;
 
   constructor(executor: Executor) {
-    this.state = 'pending';
+    this[STATE] = 'pending';
     if (executor === later) return;
     if (typeof executor !== 'function') throw new TypeError('a Promise needs a function');
     execute(this, executor);
   }
 
   static resolve(value?: unknown): Watched {
-    if (value instanceof Watched) return value;
-    const promise = new Watched(later);
-    resolve(promise, value);
-    return promise;
+    if (this === Watched) return promiseOf(value);
+    return value instanceof Watched && value.constructor === this ? value : new this((give) => give(value));
   }
 
   // oxlint-disable-next-line unicorn/no-thenable
   then(onFulfilled?: Callback, onRejected?: Callback): Watched {
+    if (this.constructor !== Watched) return thenOfSubclass(this, onFulfilled, onRejected);
     const result = new Watched(later);
     subscribe(this, new Reaction(result, onFulfilled, onRejected));
     return result;
@@ -52,17 +56,12 @@ export class Watched {
   finally(action?: (() => unknown) | null): Watched {
     if (typeof action !== 'function') return this.then();
     return this.then(
-      (value) => Watched.resolve(action()).then(() => value),
+      (value) => promiseOf(action()).then(() => value),
       (reason) =>
-        Watched.resolve(action()).then(() => {
+        promiseOf(action()).then(() => {
           throw reason;
         }),
     );
-  }
-
-  /** A native promise has no fields to show. */
-  toJSON(): object {
-    return {};
   }
 }
 
@@ -71,10 +70,36 @@ Object.setPrototypeOf(Watched, Promise);
 Object.setPrototypeOf(Watched.prototype, Promise.prototype);
 Object.defineProperty(Watched, 'name', { value: 'Promise' });
 
+/** §27.2.4.7.1. A subclass may have its own `then`, so it is followed like any other thenable. */
+function promiseOf(value: unknown): Watched {
+  if (value instanceof Watched && value.constructor === Watched) return value;
+  const promise = new Watched(later);
+  resolve(promise, value);
+  return promise;
+}
+
+/** The result is made by the subclass's own constructor (§27.2.5.4). */
+function thenOfSubclass(promise: Watched, onFulfilled: Callback, onRejected: Callback): Watched {
+  const Species = (promise.constructor as { [Symbol.species]?: typeof Watched })[Symbol.species] ?? Watched;
+  return new Species((give, refuse) =>
+    subscribe(promise, {
+      run({ [STATE]: state, [VALUE]: value }) {
+        const [callback, passOn] = state === 'fulfilled' ? [onFulfilled, give] : [onRejected, refuse];
+        try {
+          if (typeof callback === 'function') give(callback(value));
+          else passOn(value);
+        } catch (error) {
+          refuse(error);
+        }
+      },
+    }),
+  );
+}
+
 function settle(promise: Watched, state: 'fulfilled' | 'rejected', value: unknown): void {
-  promise.state = state;
-  promise.value = value;
-  const { waiting } = promise;
+  promise[STATE] = state;
+  promise[VALUE] = value;
+  const waiting = promise[WAITING];
   if (waiting === undefined) {
     if (state === 'rejected') rejected.push(promise);
     return;
@@ -84,8 +109,8 @@ function settle(promise: Watched, state: 'fulfilled' | 'rejected', value: unknow
 }
 
 function subscribe(promise: Watched, job: Job): void {
-  const waiting = (promise.waiting ??= []);
-  if (promise.state === 'pending') waiting.push(job);
+  const waiting = (promise[WAITING] ??= []);
+  if (promise[STATE] === 'pending') waiting.push(job);
   else queue.push(job, promise);
 }
 
@@ -134,7 +159,7 @@ class Reaction implements Job {
     this.onRejected = onRejected;
   }
 
-  run({ state, value }: Watched): void {
+  run({ [STATE]: state, [VALUE]: value }: Watched): void {
     const callback = state === 'fulfilled' ? this.onFulfilled : this.onRejected;
     try {
       if (typeof callback === 'function') resolve(this.result, callback(value));
@@ -156,11 +181,11 @@ class Task implements Job {
     this.steps = steps;
   }
 
-  run({ state, value }: Watched): void {
+  run({ [STATE]: state, [VALUE]: value }: Watched): void {
     try {
       const step = state === 'rejected' ? this.steps.throw(value) : this.steps.next(value);
       if (step.done) resolve(this.result, step.value);
-      else subscribe(Watched.resolve(step.value), this);
+      else subscribe(promiseOf(step.value), this);
     } catch (error) {
       settle(this.result, 'rejected', error);
     }
@@ -192,6 +217,6 @@ export function runJobs(onUnhandled: (reason: unknown) => void): void {
         (jobs[index] as Job).run(jobs[index + 1] as Watched);
     }
     if (rejected.length === 0) return;
-    for (const promise of rejected.splice(0)) if (!promise.waiting) onUnhandled(promise.value);
+    for (const promise of rejected.splice(0)) if (!promise[WAITING]) onUnhandled(promise[VALUE]);
   }
 }
