@@ -68,3 +68,8 @@ export function parseMac(text: string): Mac | undefined {
   const wellFormed = /^(?:(?:[\da-f]{2}[:-]){5}[\da-f]{2}|(?:[\da-f]{4}\.){2}[\da-f]{4})$/i.test(text);
   return wellFormed ? Number.parseInt(text.replace(/[:.-]/g, ''), 16) : undefined;
 }
+
+/** As `parseMac`, but a byte may lack its leading zero. */
+export function parseLooseMac(text: string): Mac | undefined {
+  return parseMac(text.replace(/\b[\da-f]\b/gi, '0$&'));
+}

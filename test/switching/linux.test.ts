@@ -138,3 +138,18 @@ test('ports that are left in VLAN 1 beside their own make no loop', async () => 
   expect(await run(lab, 'wait 1s', 'a: why b')).toMatchObject({ reached: true, causes: [] });
   expect(show(lab, 'show warnings')).not.toContainEqual(expect.stringContaining('a loop'));
 });
+
+test('a static address moves, is deleted, and is lost with its port', async () => {
+  const [kept, deleted, lost] = [1, 2, 3].map((last) => `02:00:00:00:99:0${last}`);
+  const lab = star([
+    ...BRIDGE,
+    ...[kept, deleted, lost].map((mac) => `bridge fdb add ${mac} dev eth1 master static`),
+    `bridge fdb replace ${kept} dev eth2 master static`,
+    `bridge fdb del ${deleted} dev eth1 master`,
+  ]);
+  const listed = async (...steps: string[]) =>
+    (await run(lab, ...steps, 'x: bridge fdb show | grep static')).output.trim().split('\n');
+  const line = (mac: string, dev: string) => `${mac} dev ${dev} master br0 static`;
+  expect(await listed()).toEqual([line(lost, 'eth1'), line(kept, 'eth2')]);
+  expect(await listed('x: brctl delif br0 eth1', 'x: brctl addif br0 eth1')).toEqual([line(kept, 'eth2')]);
+});

@@ -49,14 +49,16 @@ function requestOf(call: Call, options: Options): Request {
 }
 
 /** With curl's exit status. */
-function failureOf({ url, address, error, response }: Visit, fails: boolean): [number, string] | undefined {
+function failureOf(
+  { url, address, error, failedLate, response }: Visit,
+  fails: boolean,
+): [number, string] | undefined {
   if (address === undefined) return [6, `Could not resolve host: ${url.host}`];
   if (response)
     return fails && response.status >= 400
       ? [22, `The requested URL returned error: ${response.status}`]
       : undefined;
-  if (!error!.message.startsWith('cannot connect'))
-    return [error!.code === 'timeout' ? 28 : 52, error!.message];
+  if (failedLate) return [error!.code === 'timeout' ? 28 : 52, error!.message];
   const cause = error!.code === 'timeout' ? 'Timeout was reached' : "Couldn't connect to server";
   return [error!.code === 'timeout' ? 28 : 7, `Failed to connect to ${url.host} port ${url.port}: ${cause}`];
 }

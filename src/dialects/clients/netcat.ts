@@ -5,6 +5,7 @@ import { ResolveError } from '../../host/machine.ts';
 import type { Scope } from '../../sim/scope.ts';
 import { type Nanos, SECOND } from '../../sim/time.ts';
 import { SocketError } from '../../stack/ports.ts';
+import { faultOf, SOCKET_FAULTS, type SocketFault } from '../../stack/socket-faults.ts';
 import type { TcpConnection } from '../../stack/tcp/connection.ts';
 import type { UdpSocket } from '../../stack/udp.ts';
 import { type Address, formatAddress } from '../../wire/address.ts';
@@ -33,20 +34,11 @@ function spanOf(options: Options, letter: string): Nanos | undefined {
   return seconds < 0 ? undefined : Math.round(Math.min(seconds, 86_400) * SECOND);
 }
 
-function causeOf(error: string): string {
-  if (/refused|port unreach/.test(error)) return 'Connection refused';
-  return /timed out/.test(error)
-    ? 'Connection timed out'
-    : /no route|net/i.test(error)
-      ? 'Network is unreachable'
-      : 'No route to host';
-}
-
 /** One conversation. It ends with why it failed, or with nothing. */
 class Session {
   readonly scope: Scope;
-  readonly ended: Promise<string | undefined>;
-  end!: (failure?: string) => void;
+  readonly ended: Promise<SocketFault | undefined>;
+  end!: (failure?: SocketFault) => void;
   private readonly decoder = new StringDecoder();
   private thrown: { error: unknown } | undefined;
   private heard = (): void => {};
@@ -57,7 +49,7 @@ class Session {
   ) {
     this.scope = call.scope.child();
     this.ended = this.scope
-      .wait<string | undefined>((end) => (this.end = end))
+      .wait<SocketFault | undefined>((end) => (this.end = end))
       .then((failure) => {
         this.scope.close();
         if (this.thrown) throw this.thrown.error;
@@ -107,10 +99,15 @@ class Session {
   }
 }
 
-function sendAll(socket: UdpSocket, address: Address, port: number, input: Uint8Array): string | undefined {
+function sendAll(
+  socket: UdpSocket,
+  address: Address,
+  port: number,
+  input: Uint8Array,
+): SocketFault | undefined {
   for (let start = 0; start < input.length; start += DATAGRAM) {
     const failure = socket.send(address, port, input.subarray(start, start + DATAGRAM));
-    if (failure) return failure;
+    if (failure) return faultOf(failure);
   }
   return undefined;
 }
@@ -121,7 +118,7 @@ function connect(
   address: Address,
   port: number,
   input: Uint8Array,
-): Promise<string | undefined> {
+): Promise<SocketFault | undefined> {
   const session = new Session(call, options);
   const { scope } = session;
   const [host] = options.operands;
@@ -136,7 +133,7 @@ function connect(
     const socket = call.kernel.udp.bind(scope, {
       port: localPort,
       receive: ({ source, payload }) => source === address && session.show(payload),
-      error: ({ kind }) => session.end(kind),
+      error: ({ kind }) => session.end(faultOf(kind)),
     });
     const failure = sendAll(socket, address, port, options.has('z') ? Buffer.from('X') : input);
     if (failure) session.end(failure);
@@ -149,7 +146,7 @@ function connect(
     return session.ended;
   }
   const patience = spanOf(options, 'w');
-  const timer = patience ? scope.after('nc', patience, () => session.end('timed out')) : undefined;
+  const timer = patience ? scope.after('nc', patience, () => session.end('ETIMEDOUT')) : undefined;
   const connection = call.kernel.tcp.connect(scope, { address, port, localPort });
   connection.handlers = {
     open() {
@@ -159,7 +156,7 @@ function connect(
       connection.end();
       session.end();
     },
-    closed: (error) => session.end(error),
+    closed: () => session.end(connection.block.fault),
   };
   return session.ended;
 }
@@ -179,7 +176,7 @@ async function client(call: Call, options: Options, input: Uint8Array): Promise<
     if (failure === undefined) status = 0;
     else if (options.has('v'))
       call.printError(
-        `nc: connect to ${host} port ${port} (${options.has('u') ? 'udp' : 'tcp'}) failed: ${causeOf(failure)}\n`,
+        `nc: connect to ${host} port ${port} (${options.has('u') ? 'udp' : 'tcp'}) failed: ${SOCKET_FAULTS[failure]}\n`,
       );
   }
   return status;

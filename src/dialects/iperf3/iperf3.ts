@@ -3,6 +3,7 @@ import { type Call, Refused, type Utility } from '../../feature/utility.ts';
 import { ResolveError } from '../../host/machine.ts';
 import type { Scope } from '../../sim/scope.ts';
 import { SocketError } from '../../stack/ports.ts';
+import { SOCKET_FAULTS, type SocketFault } from '../../stack/socket-faults.ts';
 import { Client } from '../../tools/iperf/client.ts';
 import { Server } from '../../tools/iperf/server.ts';
 import { type Address, formatAddress } from '../../wire/address.ts';
@@ -52,14 +53,6 @@ function meterFor({ json, format, interval }: Style, print: Print, isServer: boo
   return new Meter(json ? new JsonReport(print) : new TextReport(print, format, isServer), interval);
 }
 
-function causeOf(error: string): string {
-  if (/refused/.test(error)) return 'Connection refused';
-  if (/timed out/.test(error)) return 'Connection timed out';
-  if (/reset|closed|not an iperf/.test(error)) return 'Connection reset by peer';
-  if (/datagram/.test(error)) return 'Resource temporarily unavailable';
-  return /net/.test(error) ? 'Network is unreachable' : 'No route to host';
-}
-
 async function runClient(call: Call, options: Options): Promise<number | void> {
   const [host, port, plan, style] = [options.value('c')!, portOf(options), planOf(options), styleOf(options)];
   const fail = (message: string): number => {
@@ -83,7 +76,7 @@ async function runClient(call: Call, options: Options): Promise<number | void> {
   )
     return fail('unable to connect to server: Cannot assign requested address');
   let answered = false;
-  const error = await printing<string | undefined>(call, (print, end) => {
+  const fault = await printing<SocketFault | undefined>(call, (print, end) => {
     const meter = meterFor(style, print, false);
     new Client(call.kernel, call.scope, { address, port, source }, plan, {
       ready() {
@@ -94,11 +87,13 @@ async function runClient(call: Call, options: Options): Promise<number | void> {
       },
       began: (test) => meter.began(test),
       ended: (test) => meter.ended(test),
-      finish: (outcome) => end(typeof outcome === 'string' ? outcome : undefined),
+      finish: (_outcome, why) => end(why),
     });
   });
-  if (error)
-    return fail(`unable to ${answered ? 'read from stream socket' : 'connect to server'}: ${causeOf(error)}`);
+  if (fault)
+    return fail(
+      `unable to ${answered ? 'read from stream socket' : 'connect to server'}: ${SOCKET_FAULTS[fault]}`,
+    );
   if (!style.json) call.print('\niperf Done.\n');
 }
 

@@ -1,6 +1,6 @@
 // Numbers and addresses as Linux's commands read them, which is more loosely than YAML does.
 import { type Address, bitsOf, type Ipv4, isIpv4, parseMask } from '../../wire/address.ts';
-import { type Mac, parseMac } from '../../wire/ethernet.ts';
+import { type Mac, parseLooseMac } from '../../wire/ethernet.ts';
 import { parseIpv6 } from '../../wire/ipv6-address.ts';
 
 /** As C reads it: hexadecimal after `0x`, and octal after `0`. */
@@ -32,7 +32,7 @@ export function parseSlashed(text: string): Slashed | undefined {
   return length === undefined ? undefined : { address, length };
 }
 
-/** A byte may lack its leading zero. */
+/** iproute2 takes no dashes. */
 export function parseLinkAddress(text: string): Mac | undefined {
-  return text.includes('-') ? undefined : parseMac(text.replace(/(?<=^|:)[\da-f](?=:|$)/gi, '0$&'));
+  return text.includes('-') ? undefined : parseLooseMac(text);
 }

@@ -5,7 +5,7 @@ import type { End } from '../../stack/netfilter/headers.ts';
 import { TCP_FLAG_NAMES } from '../../stack/netfilter/log-line.ts';
 import { ADDRESS_TYPES, type State, STATES, type Test } from '../../stack/netfilter/rule.ts';
 import { type Family, parseAddress } from '../../wire/address.ts';
-import { parseMac } from '../../wire/ethernet.ts';
+import { parseLooseMac } from '../../wire/ethernet.ts';
 import { PROTOCOL_ICMP, PROTOCOL_TCP, PROTOCOL_UDP } from '../../wire/ipv4.ts';
 import { parseIpv6 } from '../../wire/ipv6-address.ts';
 import { PROTOCOL_ICMPV6 } from '../../wire/ipv6.ts';
@@ -198,7 +198,7 @@ function addrtype(given: Given): Test[] {
 }
 
 function mac(given: Given): Test[] {
-  const address = parseMac(given.required('mac-source').replace(/\b\w\b/g, '0$&'));
+  const address = parseLooseMac(given.required('mac-source'));
   if (address === undefined) throw new BadParameter('Invalid MAC address specified.');
   return given.test('mac-source', () => ({ kind: 'mac', mac: address }));
 }

@@ -89,6 +89,8 @@ export class Htb extends Qdisc<HtbSettings> {
   /** By their numbers. */
   classes = new Map<number, HtbClass>();
   directPackets = 0;
+  /** What `classes` was made from. A new filter leaves it as it is. */
+  private listed: HtbSettings['classes'] | undefined = undefined;
   /** What belongs to no leaf is not shaped at all. */
   private readonly direct = new Fifo<Packet>();
 
@@ -101,12 +103,16 @@ export class Htb extends Qdisc<HtbSettings> {
 
   /** A class that stays keeps its counts and its tokens. */
   override changed(): void {
+    if (this.settings.classes === this.listed) return;
+    this.listed = this.settings.classes;
     const before = this.classes;
     this.classes = new Map();
     for (const [index, settings] of this.settings.classes.entries()) {
       if (!settings) continue;
       const each = before.get(settings.minor) ?? new HtbClass(settings, index);
-      this.classes.set(settings.minor, Object.assign(each, { settings, isLeaf: true }));
+      each.settings = settings;
+      each.isLeaf = true;
+      this.classes.set(settings.minor, each);
     }
     for (const each of this.classes.values()) {
       each.parent = this.classes.get(each.settings.parent);

@@ -48,16 +48,21 @@ function create(settings: QdiscSettings, site: Site, parent: Qdisc | undefined):
   }
 }
 
-/** netem holds its own packets; the others keep theirs in inner queues. */
-function innerQueues(settings: QdiscSettings): QdiscSettings[] {
+/** netem holds its own packets; the others keep theirs in inner queues, which are plain unless they were chosen. */
+function innerQueues(settings: QdiscSettings, old: readonly Qdisc[]): readonly QdiscSettings[] {
   const { kind, limit, inBytes } = settings;
-  return childrenOf(settings).flatMap(
-    (child) => child ?? (kind === 'netem' ? [] : { kind: 'fifo', limit, inBytes }),
-  );
+  const children = childrenOf(settings);
+  if (kind === 'netem') return children.filter((child) => child !== undefined);
+  const wanted = { kind: 'fifo', limit, inBytes } as const;
+  // The same object as before lets `reshape` pass over a thousand classes quickly.
+  const inUse = old.find((each) => each.settings.handle === undefined)?.settings;
+  const plain = isDeepStrictEqual(inUse, wanted) ? inUse! : wanted;
+  return children.map((child) => child ?? plain);
 }
 
 /** A queue that stays of its kind keeps its frames and its counts. */
 function reshape(old: Qdisc | undefined, settings: QdiscSettings, site: Site, parent?: Qdisc): Qdisc {
+  if (old?.settings === settings) return old;
   const isKept = old?.settings.kind === settings.kind && old.settings.handle === settings.handle;
   if (!isKept) old?.flush(REPLACED);
   const qdisc = isKept ? old : create(settings, site, parent);
@@ -65,7 +70,7 @@ function reshape(old: Qdisc | undefined, settings: QdiscSettings, site: Site, pa
     qdisc.settings = settings;
     qdisc.changed();
   }
-  const inner = innerQueues(settings);
+  const inner = innerQueues(settings, qdisc.children);
   for (const gone of qdisc.children.slice(inner.length)) gone.flush(REPLACED);
   qdisc.children = inner.map((child, index) => reshape(qdisc.children.at(index), child, site, qdisc));
   return qdisc;

@@ -11,8 +11,9 @@ export interface Placed {
 /** Each queue before those inside it. */
 export function queuesIn(settings: QdiscSettings | undefined, place: Place = []): Placed[] {
   if (!settings) return [];
-  const inner = childrenOf(settings).flatMap((child, index) => queuesIn(child, [...place, index]));
-  return [{ settings, place }, ...inner];
+  const queues = [{ settings, place }];
+  childrenOf(settings).forEach((child, index) => child && queues.push(...queuesIn(child, [...place, index])));
+  return queues;
 }
 
 /** The number by which `tc` knows the class at an index. */
@@ -21,6 +22,7 @@ export function minorAt(settings: QdiscSettings, index: number): number | undefi
 }
 
 export function withHandle(root: QdiscSettings | undefined, handle: number): Placed | undefined {
+  if (root?.handle === handle) return { settings: root, place: [] };
   return queuesIn(root).find(({ settings }) => settings.handle === handle);
 }
 

@@ -4,6 +4,7 @@ import type { Timer } from '../../sim/scope.ts';
 import { type Nanos, SECOND } from '../../sim/time.ts';
 import type { UdpSocket } from '../../stack/udp.ts';
 import type { Address } from '../../wire/address.ts';
+import { INTERNETWORK_CONTROL } from '../../wire/diffserv.ts';
 import type { RipEntry, RipMessage } from '../../wire/rip.ts';
 import type { RipDaemon } from './daemon.ts';
 import type { RipInterface } from './interface.ts';
@@ -13,7 +14,6 @@ import type { RipRoute } from './table.ts';
 export const JITTER = 1 / 6;
 /** After a triggered update, the next waits for a random time in this range (§3.10.1). */
 const HOLD = { least: SECOND, most: 5 * SECOND };
-const INTERNETWORK_CONTROL = 0xc0;
 
 export interface Audience {
   readonly iface: RipInterface;

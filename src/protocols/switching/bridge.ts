@@ -20,7 +20,7 @@ import { Database } from './database.ts';
 import { GUARDED, PORT_STATE } from './events.ts';
 import { BridgePort, type PortState } from './port.ts';
 import { type Fabric, Relay } from './relay.ts';
-import type { BridgeSettings, PortSettings } from './settings.ts';
+import type { BridgeSettings, FixedMac, PortSettings } from './settings.ts';
 import { ClassicTree } from './stp/classic.ts';
 import { RapidTree } from './stp/rapid.ts';
 import type { SpanningTree, TreeHost } from './stp/tree.ts';
@@ -124,8 +124,17 @@ export class Bridge extends VirtualLink implements Master, Fabric<Port>, TreeHos
   configurePort(port: Port, settings: PortSettings): void {
     if (settings.vlans !== port.settings.vlans) this.flush(port);
     port.configure(settings, this.settings.defaultVlan);
-    this.isFixed = false;
     if (port.active) this.tree?.reconfigure();
+  }
+
+  /** Gives a port the address of a row, or takes it away. */
+  setFixedMac(port: Port, key: string, given: FixedMac | undefined): void {
+    const old = port.macs.get(key);
+    if (old) this.database.removeFixed(old);
+    port.macs.delete(key);
+    if (!given) return;
+    port.macs.set(key, given);
+    this.database.addFixed(port, given);
   }
 
   receive(frame: Frame, device: Device): void {

@@ -4,6 +4,7 @@ import type { Nanos } from '../../sim/time.ts';
 import type { Mac } from '../../wire/ethernet.ts';
 import { NO_VLAN } from '../../wire/vlan.ts';
 import type { BridgePort } from './port.ts';
+import type { FixedMac } from './settings.ts';
 
 export interface DatabaseEntry {
   readonly mac: Mac;
@@ -17,7 +18,7 @@ export interface DatabaseEntry {
 /** A bridge's filtering database: the addresses that it was given, and those that it has learned in each VLAN. */
 export class Database<Port extends BridgePort> {
   private readonly learned = new Map<number, MacTable<Port>>();
-  private readonly fixed = new Map<Mac, (DatabaseEntry & { port: Port })[]>();
+  private readonly fixed = new Map<Mac, (DatabaseEntry & { port: Port; given: FixedMac })[]>();
 
   constructor(
     private readonly sim: Simulator,
@@ -29,16 +30,25 @@ export class Database<Port extends BridgePort> {
     for (const table of this.learned.values()) table.setAgeing(ageing);
   }
 
-  /** Takes the ports' own addresses, and those in their settings. */
+  /** Takes the ports' own addresses, and those that they were given. */
   fix(ports: readonly Port[]): void {
     this.fixed.clear();
     for (const port of ports) {
-      const own = { mac: port.device.mac, vlan: NO_VLAN, local: true };
-      for (const { mac, vlan, local } of [own, ...(port.settings.macs ?? [])]) {
-        const entry = { mac, vlan, port, kind: local ? 'local' : 'static' } as const;
-        this.fixed.set(mac, [...(this.fixed.get(mac) ?? []), entry]);
-      }
+      this.addFixed(port, { dev: port.name, mac: port.device.mac, vlan: NO_VLAN, local: true });
+      for (const given of port.macs.values()) this.addFixed(port, given);
     }
+  }
+
+  addFixed(port: Port, given: FixedMac): void {
+    const { mac, vlan, local } = given;
+    const entry = { mac, vlan, port, kind: local ? 'local' : 'static', given } as const;
+    this.fixed.set(mac, [...(this.fixed.get(mac) ?? []), entry]);
+  }
+
+  removeFixed(given: FixedMac): void {
+    const others = this.fixed.get(given.mac)?.filter((entry) => entry.given !== given) ?? [];
+    if (others.length > 0) this.fixed.set(given.mac, others);
+    else this.fixed.delete(given.mac);
   }
 
   fixedEntry(mac: Mac, vlan: number): (DatabaseEntry & { port: Port }) | undefined {

@@ -1,7 +1,7 @@
 import type { Device } from '../../stack/devices/device.ts';
 import type { Link } from '../../stack/devices/link.ts';
 import { NO_VLAN } from '../../wire/vlan.ts';
-import { accessTo, DEFAULT_PORT_PRIORITY, type PortSettings } from './settings.ts';
+import { accessTo, DEFAULT_PORT_PRIORITY, type FixedMac, type PortSettings } from './settings.ts';
 
 /** Linux's words. The rapid spanning tree's `discarding` is `blocking`. */
 export type PortState = 'disabled' | 'blocking' | 'listening' | 'learning' | 'forwarding';
@@ -22,8 +22,10 @@ export class BridgePort<Owner = unknown> {
   pvid = NO_VLAN;
   /** Its device's, which spares a flood one look at each port. */
   readonly link: Link;
-  /** Its VLANs, each with whether frames leave tagged. */
-  readonly tags = new Map<number, boolean>();
+  /** The addresses that it was given, by the keys of their rows. */
+  readonly macs = new Map<string, FixedMac>();
+  private membership = accessTo(NO_VLAN);
+  private knownTags: Map<number, boolean> | undefined = undefined;
 
   constructor(
     readonly bridge: Owner,
@@ -46,12 +48,19 @@ export class BridgePort<Owner = unknown> {
     return this.settings.cost ?? (this.device.wire ? CABLE_COST : UNKNOWN_SPEED_COST);
   }
 
+  /** Its VLANs, each with whether frames leave tagged. Made when first needed, as a script adds them one by one. */
+  get tags(): ReadonlyMap<number, boolean> {
+    if (this.knownTags) return this.knownTags;
+    const tags = new Map<number, boolean>();
+    for (const vlan of this.membership.tagged) tags.set(vlan, true);
+    for (const vlan of this.membership.untagged) tags.set(vlan, false);
+    return (this.knownTags = tags);
+  }
+
   configure(settings: PortSettings, defaultVlan: number): void {
-    const { pvid, untagged, tagged } = settings.vlans ?? accessTo(defaultVlan);
     this.settings = settings;
-    this.pvid = pvid;
-    this.tags.clear();
-    for (const vlan of tagged) this.tags.set(vlan, true);
-    for (const vlan of untagged) this.tags.set(vlan, false);
+    this.membership = settings.vlans ?? accessTo(defaultVlan);
+    this.pvid = this.membership.pvid;
+    this.knownTags = undefined;
   }
 }

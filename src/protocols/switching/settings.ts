@@ -51,6 +51,8 @@ export function accessTo(vlan: number): Membership {
 }
 
 export interface FixedMac {
+  /** The port that it is behind. */
+  readonly dev: string;
   readonly mac: Mac;
   readonly vlan: number;
   /** Its frames are for the bridge's own node. */
@@ -74,7 +76,6 @@ export interface PortSettings {
   /** It exchanges no frames with other isolated ports. */
   readonly isolated?: boolean;
   readonly vlans?: Membership;
-  readonly macs?: readonly FixedMac[];
 }
 
 export const DEFAULT_PORT_PRIORITY = 32;

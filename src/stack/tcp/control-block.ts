@@ -18,6 +18,7 @@ import type { Device } from '../devices/device.ts';
 import type { Flow } from '../flow-table.ts';
 import type { SendFailure, SendOptions } from '../network-layer.ts';
 import type { Kernel } from '../kernel.ts';
+import { faultOf, type SocketFault } from '../socket-faults.ts';
 import { TCP_FAILED, TCP_RESET_SENT, TCP_STALE, TCP_STATE } from './events.ts';
 import { Extensions } from './extensions.ts';
 import { MAX_WINDOW_SCALE, Receiver } from './receiver.ts';
@@ -85,6 +86,8 @@ export class ControlBlock implements Outlet {
   state: TcpState = 'CLOSED';
   /** Why it closed, unless that was in good order. */
   error: string | undefined = undefined;
+  /** The same as Linux tells it, unless its own user aborted it. */
+  fault: SocketFault | undefined = undefined;
   readonly sender: Sender;
   readonly receiver: Receiver;
   /** Undefined if neither SYN asked for any. */
@@ -146,7 +149,11 @@ export class ControlBlock implements Outlet {
     this.offerExtensions();
     this.enter('SYN-SENT');
     const failure = this.sender.sendSyn();
-    if (failure) this.fail(failure === 'no route' ? 'network unreachable' : 'administratively prohibited');
+    if (failure)
+      this.fail(
+        faultOf(failure),
+        failure === 'no route' ? 'network unreachable' : 'administratively prohibited',
+      );
   }
 
   /** Answers a SYN. */
@@ -223,11 +230,14 @@ export class ControlBlock implements Outlet {
     if (position < sender.oldest || position >= sender.sent) return;
     if (kind === 'fragmentation needed') sender.pathShrank();
     else if (this.opened) this.softError = kind;
-    else this.fail(kind === 'port unreachable' ? 'connection refused' : kind);
+    else this.fail(faultOf(kind), kind === 'port unreachable' ? 'connection refused' : kind);
   }
 
   giveUp(): void {
-    this.fail(this.softError ? `connection timed out (${this.softError})` : 'connection timed out');
+    this.fail(
+      'ETIMEDOUT',
+      this.softError ? `connection timed out (${this.softError})` : 'connection timed out',
+    );
   }
 
   transmit(position: number, flags: number, payload: Uint8Array): SendFailure | undefined {
@@ -267,7 +277,7 @@ export class ControlBlock implements Outlet {
     if (flags & ACK && this.sender.positionOf(segment.acknowledgment) !== 1) {
       this.kernel.tcp.refuse(this.flow, segment);
     } else if (flags & RST) {
-      if (flags & ACK) this.fail('connection refused');
+      if (flags & ACK) this.fail('ECONNREFUSED', 'connection refused');
     } else if (flags & SYN && flags & ACK) {
       this.takeSyn(segment);
       this.receiveAck(segment, 0);
@@ -317,7 +327,8 @@ export class ControlBlock implements Outlet {
   private receiveReset(start: number): void {
     // A reset does not cut TIME-WAIT short (RFC 1337).
     if (this.state === 'TIME-WAIT') return;
-    if (start === this.receiver.next) this.fail(this.opened ? 'connection reset' : 'connection refused');
+    if (start === this.receiver.next && this.opened) this.fail('ECONNRESET', 'connection reset');
+    else if (start === this.receiver.next) this.fail('ECONNREFUSED', 'connection refused');
     else if (this.receiver.accepts(start, 0)) this.ackNow = true;
   }
 
@@ -375,7 +386,8 @@ export class ControlBlock implements Outlet {
     this.restartSilence(keepalive.interval);
   }
 
-  private fail(error: string): void {
+  private fail(fault: SocketFault, error: string): void {
+    this.fault = fault;
     this.error = error;
     this.kernel.emit(TCP_FAILED, { flow: this.flow, error });
     this.enter('CLOSED');

@@ -1,6 +1,7 @@
 import type { Scope } from '../../sim/scope.ts';
 import { type Nanos, SECOND } from '../../sim/time.ts';
 import type { Kernel } from '../../stack/kernel.ts';
+import type { SocketFault } from '../../stack/socket-faults.ts';
 import type { TcpConnection } from '../../stack/tcp/connection.ts';
 import type { TcpOptions } from '../../stack/tcp/control-block.ts';
 import type { Address } from '../../wire/address.ts';
@@ -46,7 +47,7 @@ export interface ClientHandlers {
   began?(test: Test): void;
   ended?(test: Test): void;
   /** The test with its figures, or why it failed. */
-  finish(outcome: Test | string): void;
+  finish(outcome: Test | string, fault?: SocketFault): void;
 }
 
 /** The end that asks for a test. */
@@ -73,9 +74,9 @@ export class Client {
     say(control, 'test', ...(plan.detailed ? planToNumbers(plan) : []));
     hearLines(control, (word, numbers) => {
       if (word === 'ready') this.open(numbers[0]);
-      else if (!this.test.hear(word, numbers)) handlers.finish('it is not an iperf service');
+      else if (!this.test.hear(word, numbers)) handlers.finish('it is not an iperf service', 'ECONNRESET');
     });
-    control.handlers.end = () => handlers.finish('it closed the connection');
+    control.handlers.end = () => handlers.finish('it closed the connection', 'ECONNRESET');
   }
 
   private connect(chosen?: TcpOptions): TcpConnection {
@@ -84,7 +85,8 @@ export class Client {
       keepalive: KEEPALIVE,
       ...chosen,
     });
-    connection.handlers.closed = (error) => error && this.handlers.finish(error);
+    connection.handlers.closed = (error) =>
+      error && this.handlers.finish(error, connection.block.fault ?? 'ECONNRESET');
     return connection;
   }
 
@@ -115,7 +117,7 @@ export class Client {
     write32(call, DATAGRAM_FIELD.id, id);
     const keepCalling = (left: number): void => {
       if (stream.tally.bytes > 0 || stream.sent) return;
-      if (left === 0) return this.handlers.finish('no datagram came from it');
+      if (left === 0) return this.handlers.finish('no datagram came from it', 'EAGAIN');
       send(call);
       this.scope.after('iperf call', CALL_INTERVAL, () => keepCalling(left - 1));
     };

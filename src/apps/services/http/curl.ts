@@ -56,6 +56,8 @@ export interface Exchange {
   readonly address?: string;
   readonly response?: Pick<HttpResponse, 'status' | 'headers' | 'bytes' | 'body'>;
   readonly error?: Pick<HostError, 'code' | 'message'>;
+  /** The error came after the server had accepted the connection. */
+  readonly failedLate?: boolean;
 }
 
 /** A URL that cannot be read is a StepError; a server that cannot be reached is just a result. */
@@ -75,7 +77,7 @@ export async function exchange(
       client.close();
     } catch (error) {
       if (!(error instanceof HostError)) throw error;
-      result = { error };
+      result = { error, failedLate: client.remoteAddress !== undefined };
     } finally {
       for (const tell of waiting) tell(result.response?.status ?? 0);
     }

@@ -1,9 +1,8 @@
 // `bridge fdb`.
-import { setRow } from '../../../feature/config.ts';
+import { deleteRow, setRow } from '../../../feature/config.ts';
 import { NotEmulated, Refused } from '../../../feature/utility.ts';
 import { bridgePortOf, bridgesOf } from '../../../protocols/switching/bridge.ts';
-import type { FixedMac } from '../../../protocols/switching/settings.ts';
-import { BRIDGE_PORTS } from '../../../protocols/switching/tables.ts';
+import { FIXED_MACS, fixedMacKey } from '../../../protocols/switching/tables.ts';
 import { Vxlan } from '../../../protocols/tunnels/vxlan.ts';
 import type { Device } from '../../../stack/devices/device.ts';
 import type { Ipv4 } from '../../../wire/address.ts';
@@ -69,23 +68,19 @@ function changing(
 
 /** Takes the address from every port, and gives whether one had it. */
 function forget({ call }: BridgeRequest, { port: { bridge }, mac, vlan }: Wanted): boolean {
-  const isOther = (entry: FixedMac): boolean => entry.mac !== mac || entry.vlan !== vlan;
-  const holders = bridge.ports.filter(({ settings }) => settings.macs?.every(isOther) === false);
-  call.apply(
-    holders.map(({ name, settings }) =>
-      setRow(BRIDGE_PORTS, name, { macs: settings.macs!.filter(isOther) }, call.origin),
-    ),
-  );
-  return bridge.addresses.table(vlan).forget(mac) || holders.length > 0;
+  const keys = [bridge.own, ...bridge.ports]
+    .map(({ name }) => fixedMacKey({ dev: name, mac, vlan }))
+    .filter((key) => call.node.config.row(FIXED_MACS, key));
+  call.apply(keys.map((key) => deleteRow(FIXED_MACS, key, call.origin)));
+  return bridge.addresses.table(vlan).forget(mac) || keys.length > 0;
 }
 
 function store(request: BridgeRequest, wanted: Wanted): void {
   const { port, mac, vlan, flags } = wanted;
   forget(request, wanted);
   if (flags.has('dynamic')) return port.bridge.addresses.table(vlan).learn(mac, port);
-  const entry = { mac, vlan, local: !flags.has('static') && !flags.has('temp') };
-  const macs = [...(port.settings.macs ?? []), entry];
-  request.call.apply([setRow(BRIDGE_PORTS, port.name, { macs }, request.call.origin)]);
+  const entry = { dev: port.name, mac, vlan, local: !flags.has('static') && !flags.has('temp') };
+  request.call.apply([setRow(FIXED_MACS, fixedMacKey(entry), entry, request.call.origin)]);
 }
 
 function add(request: BridgeRequest, wanted: Wanted): void {

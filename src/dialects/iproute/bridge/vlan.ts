@@ -40,11 +40,12 @@ function read({ call, words }: BridgeRequest): Wanted {
   const device = requireDevice(call, name);
   if (!(flags.has('self') ? device.link.master : device.master)) throw new KernelError('EOPNOTSUPP');
   const { pvid, untagged, tagged } = membershipOf(call.node.config, device.name);
-  const named = new Set(ids);
+  const [first, last] = [ids[0], ids.at(-1)!];
+  const isOther = (id: number): boolean => id < first || id > last;
   const others = {
-    pvid: named.has(pvid) ? NO_VLAN : pvid,
-    untagged: untagged.filter((id) => !named.has(id)),
-    tagged: tagged.filter((id) => !named.has(id)),
+    pvid: isOther(pvid) ? pvid : NO_VLAN,
+    untagged: untagged.filter(isOther),
+    tagged: tagged.filter(isOther),
   };
   return { dev: device.name, ids, flags, others };
 }
@@ -54,7 +55,7 @@ function add(request: BridgeRequest): void {
   const list = flags.has('untagged') ? 'untagged' : 'tagged';
   const vlans = {
     ...others,
-    [list]: [...others[list], ...ids],
+    [list]: others[list].concat(ids),
     pvid: flags.has('pvid') ? ids[0] : others.pvid,
   };
   request.call.apply([setRow(BRIDGE_PORTS, dev, { vlans }, request.call.origin)]);

@@ -6,7 +6,7 @@ import { IPV6_SYSCTLS } from '../../../feature/tables/ipv6-sysctls.ts';
 import { sysctlOn } from '../../../feature/tables/sysctls.ts';
 import { QDISCS } from '../../../feature/tables/qdiscs.ts';
 import type { Call } from '../../../feature/utility.ts';
-import { BRIDGE_PORTS } from '../../../protocols/switching/tables.ts';
+import { forgetPort } from '../../../protocols/switching/tables.ts';
 import type { Device } from '../../../stack/devices/device.ts';
 import type { Kernel } from '../../../stack/kernel.ts';
 import type { Mac } from '../../../wire/ethernet.ts';
@@ -87,7 +87,7 @@ export function changeDevice(call: Call, device: Device, change: Partial<DeviceR
   checkHardware(fields);
   if (fields.master !== undefined) checkMaster(call.kernel, device, call.kernel.interface(fields.master)!);
   const leaves = 'master' in fields && fields.master !== rowOf(call, device).master && !device.link.master;
-  const forgotten = leaves ? [deleteRow(BRIDGE_PORTS, device.name, call.origin)] : [];
+  const forgotten = leaves ? forgetPort(call.node.config, device.name, call.origin) : [];
   const lost = fields.up === false ? lostWhenDown(call, device) : [];
   call.apply([setRow(DEVICES, device.name, fields, call.origin), ...lost, ...forgotten]);
 }
@@ -102,7 +102,7 @@ export function deleteDevice(call: Call, device: Device): void {
     ...routesLostWith(call, device),
     ...addresses.map(([key]) => deleteRow(ADDRESSES, key, call.origin)),
     ...members.map(({ name }) => setRow(DEVICES, name, { master: undefined }, call.origin)),
-    ...[device, ...members].map(({ name }) => deleteRow(BRIDGE_PORTS, name, call.origin)),
+    ...[device, ...members].flatMap(({ name }) => forgetPort(config, name, call.origin)),
     deleteRow(QDISCS, device.name, call.origin),
     deleteRow(DEVICES, device.name, call.origin),
   ]);

@@ -10,7 +10,7 @@ import {
   networkOf,
   prefixOf,
 } from '../../../wire/address.ts';
-import { type Mac, parseMac } from '../../../wire/ethernet.ts';
+import { type Mac, parseLooseMac } from '../../../wire/ethernet.ts';
 import { blockOf, Fault, parseStatements, type Place, type Statement, valueOf } from '../statements.ts';
 import {
   addressIn,
@@ -69,7 +69,7 @@ export interface PlacedPool {
 
 function macIn(statement: Statement): Mac {
   const word = valueOf(statement, 2);
-  const mac = parseMac(word.text.replaceAll(/\b[\da-f]\b/gi, '0$&'));
+  const mac = parseLooseMac(word.text);
   if (mac === undefined) throw new Fault(word, `\`${word.text}\` is no Ethernet address`);
   return mac;
 }

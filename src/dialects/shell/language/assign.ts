@@ -1,6 +1,6 @@
 import type { Assignment } from 'unbash';
 import type { Context } from '../context.ts';
-import { expandKey, expandText, expandWords } from './expand.ts';
+import { expandKey, expandNewValue, expandText, expandWords } from './expand.ts';
 import { parseWord } from './source.ts';
 
 /** In characters: about the memory that an item of an array takes. */
@@ -14,7 +14,7 @@ export async function assign(assignment: Assignment, context: Context, prepare?:
   budget.spend(20 * variables.costToChange(name));
   if (value.type === 'Word') {
     const key = index && (await expandKey(name, index, context));
-    const text = await expandText(value, context);
+    const text = await (index || append ? expandText(value, context) : expandNewValue(name, value, context));
     prepare?.();
     return variables.set(name, append ? (variables.get(name, key) ?? '') + text : text, key);
   }

@@ -24,6 +24,8 @@ interface Piece {
 }
 
 const GAP: Piece = { text: ' ', kind: 'gap' };
+/** In characters, beside those of its text. */
+const PIECE_COST = 10;
 export const BLANKS = ' \t\n';
 
 function literal(text: string): Piece[] {
@@ -187,7 +189,7 @@ async function piecesOfParts(
   for (const part of parts) {
     for (const piece of await piecesOfPart(part, quoted, context)) {
       pieces.push(piece);
-      context.run.budget.spend(10 + piece.text.length);
+      context.run.budget.spend(PIECE_COST + piece.text.length);
       checkLength((length += piece.text.length), 'a word');
     }
   }
@@ -268,6 +270,24 @@ export async function expandWords(words: readonly Word[], context: Context): Pro
 /** One word that is neither split nor a glob, as in an assignment. */
 export async function expandText(word: Word, context: Context): Promise<string> {
   return textOf(await piecesOf(word, context));
+}
+
+/** As `expandText`, for a variable's new value. Its old one is not copied, so `y="$y $x"` costs only what it adds. */
+export async function expandNewValue(name: string, word: Word, context: Context): Promise<string> {
+  if (!word.parts || word.text.startsWith('~')) return expandText(word, context);
+  let value = '';
+  for (const outer of word.parts) {
+    const quoted = outer.type === 'DoubleQuoted';
+    for (const part of quoted ? outer.parts : [outer]) {
+      const isOld = part.type !== 'Literal' && (part.text === `$${name}` || part.text === `\${${name}}`);
+      value += isOld
+        ? (await parameter({ parameter: name }, quoted, context))[0].text
+        : textOf(await piecesOfParts([part], quoted, context));
+      if (isOld) context.run.budget.spend(PIECE_COST);
+      checkLength(value.length, 'a word');
+    }
+  }
+  return value;
 }
 
 /** A pattern, in which what was quoted stands for itself. */

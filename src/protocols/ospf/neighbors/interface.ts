@@ -3,6 +3,7 @@ import type { Scope, Timer } from '../../../sim/scope.ts';
 import type { Nanos } from '../../../sim/time.ts';
 import type { Device } from '../../../stack/devices/device.ts';
 import { type Address, contains, type Ipv4, isIpv4, prefixOf, UNSPECIFIED } from '../../../wire/address.ts';
+import { INTERNETWORK_CONTROL } from '../../../wire/diffserv.ts';
 import { PROTOCOL_OSPF } from '../../../wire/ipv4.ts';
 import type { OspfMessage } from '../../../wire/ospf/packet.ts';
 import type { Area } from '../area.ts';
@@ -18,8 +19,6 @@ import type { Router } from '../router.ts';
 
 export type InterfaceState = 'Down' | 'Passive' | 'Waiting' | 'Point-to-point' | 'DROther' | 'Backup' | 'DR';
 
-/** The IP precedence of routing protocols (§A.1). */
-const INTERNETWORK_CONTROL = 0xc0;
 /** A virtual link's packets cross other routers. */
 const VIRTUAL_LINK_TTL = 64;
 /** Above those of any devices. */

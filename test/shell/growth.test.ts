@@ -1,0 +1,9 @@
+import { expect, test } from 'vitest';
+import { labOf, runOk } from '../support/lab.ts';
+
+test('a list that grows by a word at a time stays within the limit on work', async () => {
+  const startup = 'for x in $(seq 6000); do y="$y $x"; z=$x,${z}; done; echo "${#y} ${z:0:9}" > /tmp/list';
+  const [{ result }] = await runOk(labOf({ hosts: { a: { startup } } }), [{ line: 'a: cat /tmp/list' }]);
+  // 22,893 digits and 6,000 spaces.
+  expect(result).toMatchObject({ output: '28893 6000,5999\n' });
+});
