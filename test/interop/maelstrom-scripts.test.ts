@@ -122,7 +122,7 @@ test.each([
     /its reply to `init` is not `init_ok`/,
   ],
   ['is silent', `on('init', () => new Promise(() => {}));`, /it did not answer `init`/],
-  ['needs more of Node', `new URL('a:b');`, /the sandbox has no `URL`; .*--native/],
+  ['needs more of Node', `new URL('a:b');`, /the sandbox has no `URL`\. .*--native/],
   ['never answers', `on('echo', () => new Promise(() => {}));`, /no `echo` succeeded/],
   ['lacks the request', '', /no `echo` succeeded/],
   [
@@ -243,6 +243,6 @@ test('a module that the sandbox lacks is named', () => {
   const { status, stderr } = maelstrom('--bin a.js', folderWith({ 'a.js': `require('node:child_process')` }));
   expect([status, stderr]).toEqual([
     2,
-    expect.stringMatching(/a.js: the sandbox has no `node:child_process`; .*--native/),
+    expect.stringMatching(/a.js: the sandbox has no `node:child_process`\. .*--native/),
   ]);
 });
