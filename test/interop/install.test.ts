@@ -1,9 +1,10 @@
 // The last commit as users get it: installed by npm, in an empty folder outside the checkout.
 import { execFile, execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { zipSync } from 'fflate';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '../../src/text/package.ts';
 import { available } from '../support/interop.ts';
@@ -69,6 +70,31 @@ async function opensTheDashboard(folder: string) {
   await screen.toContain('exit 0');
 }
 
+/** A Kathará lab, a Maelstrom node and a class's zip. */
+async function runsACoursesOwnFiles(folder: string, command: string) {
+  await run(folder, command, 'export', 'ospf-areas', '--to', 'kathara', '-o', 'kathara-lab');
+  expect(
+    await run(folder, command, 'run', 'kathara-lab', '-c', 'wait converged', '-c', 'pingall'),
+  ).not.toContain('FAILED');
+
+  writeFileSync(join(folder, 'echo.js'), readFileSync(packagePath('topologies/programs/maelstrom/echo.js')));
+  const tested = await run(folder, command, 'maelstrom', 'test', '-w', 'echo', '--bin', 'echo.js', '--json');
+  expect(JSON.parse(tested).verdict).toBe('valid');
+
+  const work = (kind: string) => ({
+    'elect.ts': readFileSync(packagePath('labs/election', kind, 'elect.ts')),
+  });
+  writeFileSync(join(folder, 'class.zip'), zipSync({ ann: work('solution'), ben: work('starter') }));
+  const { stdout } = await run(folder, command, 'grade', 'election', 'class.zip', '--json').catch(
+    (error) => error,
+  );
+  const marks = stdout
+    .trim()
+    .split('\n')
+    .map((line: string) => JSON.parse(line));
+  expect(marks.map(({ score, total }: any) => score === total)).toEqual([true, false]);
+}
+
 describe.runIf(available('installing', { programs: ['git', 'tmux'], files: [packagePath('.git')] }))(
   'hoplab',
   () => {
@@ -92,6 +118,8 @@ describe.runIf(available('installing', { programs: ['git', 'tmux'], files: [pack
       });
       const marked = await run(folder, command, 'grade', 'election', packagePath('labs/election/solution'));
       expect(marked).toMatch(/^(\d+) of \1 points/m);
+
+      await runsACoursesOwnFiles(folder, command);
 
       const compilerOptions = { strict: true, module: 'nodenext', target: 'es2023', skipLibCheck: true };
       writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['use.ts'] }));
