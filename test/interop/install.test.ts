@@ -77,8 +77,8 @@ async function runsACoursesOwnFiles(folder: string, command: string) {
     await run(folder, command, 'run', 'kathara-lab', '-c', 'wait converged', '-c', 'pingall'),
   ).not.toContain('FAILED');
 
-  writeFileSync(join(folder, 'echo.js'), readFileSync(packagePath('topologies/programs/maelstrom/echo.js')));
-  const tested = await run(folder, command, 'maelstrom', 'test', '-w', 'echo', '--bin', 'echo.js', '--json');
+  const node = 'node_modules/hoplab/topologies/programs/maelstrom/echo.js';
+  const tested = await run(folder, command, 'maelstrom', 'test', '-w', 'echo', '--bin', node, '--json');
   expect(JSON.parse(tested).verdict).toBe('valid');
 
   const work = (kind: string) => ({
