@@ -14,6 +14,8 @@ export class StepFailure extends StepError {
   constructor(
     message: string,
     readonly result: unknown,
+    /** The line of the message that tells of something that hoplab did not do, where Linux would have. */
+    readonly notDone?: string,
   ) {
     super(message);
   }
@@ -116,6 +118,8 @@ export interface StepResult {
   readonly result: unknown;
   /** Why it is not ok. */
   readonly error?: string;
+  /** As a `StepFailure` has it. It is not enumerable. */
+  readonly notDone?: string;
   /** The result, as text that is safe to print. */
   text(): string;
 }

@@ -1,4 +1,5 @@
 // How a node's name becomes an address, and the servers that a configuration gives by either.
+import { addTo } from '../sim/group-by.ts';
 import { subnetOf } from '../stack/devices/device.ts';
 import { type Address, contains, type Ipv4, isIpv4, parseAddress, parseIp } from '../wire/address.ts';
 import type { Ipv6 } from '../wire/ipv6-address.ts';
@@ -49,7 +50,7 @@ function interfacesByNeighbour(node: NodePlan): Map<string, InterfacePlan[]> {
   const index = new Map<string, InterfacePlan[]>();
   for (const own of node.interfaces) {
     for (const { node: other } of own.segment.members.filter((member) => member !== own))
-      index.set(other.name, (index.get(other.name) ?? []).concat(own));
+      addTo(index, other.name, own);
   }
   indexes.set(node, index);
   return index;

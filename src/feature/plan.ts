@@ -182,7 +182,7 @@ export interface Plan extends Configurable {
 export interface Report {
   error(path: Path, message: string): void;
   /** A likely mistake: `validate` prints it, and `run` runs. */
-  warn(path: Path, message: string): void;
+  warn(path: Path, message: string, more?: Pick<Problem, 'mayDiffer'>): void;
   /** A problem in another file, such as a zone. */
   add(problem: Problem): void;
   /** A problem in text that is written at the path, such as an inline zone. Its line counts from that text. */

@@ -23,9 +23,16 @@ export class NotEmulated extends Error {}
 /** A line that was left out, and why. */
 export interface Skip {
   readonly origin: Origin;
-  /** `refused` as the real program would; `lacking` in hoplab; or `harmless`, since it does not touch the network. */
-  readonly kind: 'refused' | 'lacking' | 'harmless';
+  /**
+   * `refused` as the real program would; `lacking` in hoplab; `harmless`, since it does not touch the network; or
+   * `stopped` by one of hoplab's limits.
+   */
+  readonly kind: 'refused' | 'lacking' | 'harmless' | 'stopped';
   readonly message: string;
+  /** Of a harmless line: the program or command that was not run at all, such as `ssh`. */
+  readonly program?: string;
+  /** Of a refused line: its words. */
+  readonly words?: readonly string[];
 }
 
 export const SKIPPED = eventsOf('config')<Skip>(

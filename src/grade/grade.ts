@@ -134,7 +134,7 @@ export async function gradeFiles(
         marks.set(check, markOf(check, 'skipped', [], { message: `it needs \`${unmet.id}\` to pass first` }));
       else marks.set(check, await runCheck(assignment, check, check.private ? secret! : open, open));
     }
-    return { checks: checks.map((check) => marks.get(check)!), warnings };
+    return { checks: checks.map((check) => marks.get(check)!), ...warnings };
   } catch (error) {
     if (error instanceof WrapperNeeded) return { ...refusedVerdict(checks, error.message), unmarked: true };
     if (!(error instanceof InputError)) throw error;

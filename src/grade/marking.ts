@@ -13,7 +13,7 @@ import { claimedId } from './handin/reading.ts';
 import { STUDENT_FILE } from './handin/wanted.ts';
 import { findWork, type Work } from './handin/work.ts';
 import { labScheme } from './lab-scheme.ts';
-import { type CheckHeading, isFull, type Mark, totalOf, type Verdict } from './marks.ts';
+import { NOT_MARKED, type CheckHeading, isFull, type Mark, totalOf, type Verdict } from './marks.ts';
 import { ANSWERS_FILE } from './questions.ts';
 import type { Scheme } from './scheme.ts';
 import type { LabSource } from './source.ts';
@@ -128,7 +128,7 @@ export class Marker {
 
   /** No mark at all, which is not a mark of 0. */
   leaveUnmarked(submission: Submission, reason: string): Mark {
-    const verdict = refusedVerdict(this.checks, `not marked: ${shortened(reason)}`);
+    const verdict = refusedVerdict(this.checks, NOT_MARKED + shortened(reason));
     const student = submission.overrule ? submission.ids[0] : undefined;
     return { ...this.stamp(submission, verdict, student), score: null };
   }
@@ -153,6 +153,7 @@ export class Marker {
       refused: verdict.refused,
       checks: verdict.checks,
       warnings: verdict.warnings,
+      lacking: verdict.lacking,
       notes: [],
       lab: this.source.name,
       labHash: this.source.hash,

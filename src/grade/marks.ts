@@ -58,7 +58,12 @@ export interface Verdict {
   readonly checks: readonly CheckMark[];
   /** The lines of a startup or a daemon's file that were skipped, and the like, each with its file and line. */
   readonly warnings?: readonly string[];
+  /** The first of those that tells of something that hoplab lacks. */
+  readonly lacking?: string;
 }
+
+/** How `refused` begins in a mark without a score. */
+export const NOT_MARKED = 'not marked: ';
 
 export interface Mark extends Verdict {
   readonly submission: string;

@@ -17,8 +17,11 @@ import { foreignPlan, type LoadOptions, parsePlan } from '../topology/load.ts';
 import { pinnedDocument, toYaml } from '../topology/running.ts';
 import { MAIN_TOPOLOGY } from './checks.ts';
 import { type Files, writeFolder } from './folders.ts';
+import type { Verdict } from './marks.ts';
 import { ANSWERS_FILE } from './questions.ts';
 import { SpareLab } from './spare-lab.ts';
+
+type Warnings = Pick<Verdict, 'warnings' | 'lacking'>;
 
 /** A copy of the admitted files, in a folder that holds nothing else and that no path may leave. */
 export class Workspace {
@@ -62,7 +65,7 @@ export class Workspace {
   }
 
   /** What the nodes' startups skip, and what they seem to get wrong. Throws an InputError. */
-  async warnings(name: string): Promise<string[] | undefined> {
+  async warnings(name: string): Promise<Warnings | undefined> {
     const plan = this.plan(name);
     if (name !== LAB_CONF && !hasStartup(plan)) return undefined;
     try {
@@ -74,10 +77,10 @@ export class Workspace {
     }
   }
 
-  inWords(problems: readonly Problem[]): string[] {
-    return problems
-      .filter(({ severity }) => severity !== 'note')
-      .map((problem) => this.local(formatProblem(problem)));
+  inWords(problems: readonly Problem[]): Warnings {
+    const listed = problems.filter(({ severity }) => severity !== 'note');
+    const warnings = listed.map((problem) => this.local(formatProblem(problem)));
+    return { warnings, lacking: warnings.find((_, index) => listed[index].mayDiffer) };
   }
 
   /** With files named as the student knows them. */

@@ -14,6 +14,7 @@ export interface Outcome {
   readonly command?: Command;
   readonly result?: unknown;
   readonly error?: string;
+  readonly notDone?: string;
 }
 
 /** A step's `expect`, and the shape of what its command can return. */
@@ -61,5 +62,8 @@ export function judge(outcome: Outcome, written: string, expectation?: Expectati
     if (error !== undefined && result === undefined) return '';
     return printable(command?.format ? command.format(result) : formatValue(result));
   };
-  return Object.defineProperty(line, 'text', { value: text }) as StepResult;
+  return Object.defineProperties(line, {
+    text: { value: text },
+    notDone: { value: outcome.notDone },
+  }) as StepResult;
 }

@@ -249,7 +249,7 @@ export class StepRunner {
     } catch (error) {
       return ended({
         error: messageOf(error),
-        result: error instanceof StepFailure ? error.result : undefined,
+        ...(error instanceof StepFailure && { result: error.result, notDone: error.notDone }),
       });
     } finally {
       if (node) this.busy.splice(this.busy.lastIndexOf(node.name), 1);

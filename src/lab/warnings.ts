@@ -35,7 +35,9 @@ function byPlace(a: Problem, b: Problem): number {
 
 function noteOf(harmless: readonly Skip[]): Problem[] {
   if (harmless.length === 0) return [];
-  const programs = [...new Set(harmless.map(({ message }) => /`[^`]+`/.exec(message)?.[0] ?? message))];
+  const programs = [
+    ...new Set(harmless.map(({ program, message }) => (program ? `\`${program}\`` : message))),
+  ];
   const named = someOf(programs, MOST_NAMED);
   const verb = harmless.length === 1 ? 'does' : 'do';
   const message = `skipped ${counted(harmless.length, 'line')} that ${verb} not touch the network: ${named}`;
@@ -43,8 +45,10 @@ function noteOf(harmless: readonly Skip[]): Problem[] {
 }
 
 function warningOf({ origin, kind, message }: Skip): Problem {
-  const outcome = kind === 'lacking' && !/may differ/.test(message) ? ', so results may differ' : '';
-  return warningAt(origin, `skipped: ${message.trim().split('\n')[0].replace(/\.$/, '')}${outcome}`);
+  const mayDiffer = kind !== 'refused';
+  const outcome = mayDiffer ? ', so results may differ' : '';
+  const gist = message.trim().split('\n')[0].replace(/\.$/, '');
+  return { ...warningAt(origin, `skipped: ${gist}${outcome}`), ...(mayDiffer && { mayDiffer }) };
 }
 
 /** Those that the real program would refuse too. */

@@ -31,6 +31,12 @@ export class Fifo<T> {
     this.length = 0;
   }
 
+  takeAll(): T[] {
+    const all = [...this];
+    this.clear();
+    return all;
+  }
+
   *[Symbol.iterator](): Iterator<T> {
     for (let index = 0; index < this.length; index++) yield this.at(index) as T;
   }

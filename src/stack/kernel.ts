@@ -165,7 +165,7 @@ export class Kernel {
     for (const { address } of gone) this.countAddress(address, -1);
     for (const { address } of added) this.countAddress(address, 1);
     this.ownsSubnets = this.loopback.addresses.some(({ length }) => length < 32);
-    for (const own of gone) this.connect(subnetOf(own));
+    for (const own of gone) this.connect(subnetOf(own), iface);
     if (!keepsPrimary) this.startAfresh(iface);
     this.announceChange(iface, added);
   }
@@ -227,7 +227,7 @@ export class Kernel {
   }
 
   private announceChange(iface: Device, addresses: readonly Assigned[]): void {
-    for (const own of addresses) this.connect(subnetOf(own));
+    for (const own of addresses) this.connect(subnetOf(own), iface);
     this.interfaceChanged.emit(iface);
   }
 
@@ -244,14 +244,16 @@ export class Kernel {
     return isIpv4(address) && route?.protocol === CONNECTED.name && route.nextHops[0].iface === this.loopback;
   }
 
-  /** Gives a subnet its route, if a device that is up is on it, and else takes that away. */
-  connect(subnet: Prefix): void {
+  /** A device may have come onto a subnet, or left it. The route leads to the first that is up and on it. */
+  connect(subnet: Prefix, changed: Device): void {
     const isOn = (each: Device): boolean =>
       each.up &&
       (isIpv4(subnet)
         ? each.addresses.some((own) => subnetOf(own) === subnet && !own.unrouted)
         : each.ipv6?.isOn(subnet) === true);
-    const iface = this.interfaces.find(isOn) ?? (isOn(this.loopback) ? this.loopback : undefined);
+    // A subnet without a route has no other device, so most changes need no search.
+    const hasRoute = this.routes.of(subnet, CONNECTED.name) !== undefined;
+    const iface = (hasRoute ? [...this.interfaces, this.loopback] : [changed]).find(isOn);
     if (!iface) return this.routes.remove(subnet, CONNECTED.name);
     const nextHops = [{ via: UNSPECIFIED, iface }];
     this.routes.set(subnet, { protocol: CONNECTED.name, distance: CONNECTED.distance, metric: 0, nextHops });

@@ -6,6 +6,8 @@ export interface Problem {
   /** Counted from 1. */
   readonly line?: number;
   readonly column?: number;
+  /** It tells of something that hoplab lacks, so a real network may do otherwise. */
+  readonly mayDiffer?: true;
 }
 
 /** `campus.yaml:14:21: no node ...` */

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { interpret } from '../../src/protocols/dns/interpret.ts';
 import { Random } from '../../src/sim/random.ts';
-import { flattenFields } from '../../src/wire/dissect/describe.ts';
 import { NO_RECORDS } from '../../src/wire/dns/message.ts';
+import { flattenFields } from '../support/fields.ts';
 import { labOf, runOk } from '../support/lab.ts';
 import { seeds } from '../support/seeds.ts';
 import { dissect } from '../wire/frames.ts';

@@ -199,3 +199,13 @@ it("keeps vtysh's mode at the prompt", async () => {
   expect(await vtysh(lab, 'a', 'sh run')).not.toContain('network 10');
   expect(prompt.read('show ip f?').text).toBe('  forwarding  IP forwarding status');
 });
+
+it('removes a whole route map, with the entries that the same call has made', async () => {
+  const lab = await pairWith(frrFiles('route-map M permit 10\nroute-map N permit 10\nroute-map O deny 5\n'));
+  const lines = ['no route-map O', 'route-map M deny 20', 'no route-map M', 'route-map M permit 30'];
+  await vtysh(lab, 'a', 'configure terminal', ...lines);
+  expect((await vtysh(lab, 'a', 'show running-config')).match(/^route-map.*/gm)).toEqual([
+    'route-map M permit 30',
+    'route-map N permit 10',
+  ]);
+});

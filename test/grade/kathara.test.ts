@@ -173,6 +173,14 @@ test:
     expect(checks.map(({ status }) => status)).toEqual(['not run', 'failed']);
   });
 
+  test("a student's script that says it is not emulated still fails", async () => {
+    const marker = markerOf(
+      'test: { custom_commands: { r1: [{ command: bash /root/mine.sh, exit_code: 0 }] } }',
+    );
+    const folder = folderWith({ ...RIGHT, 'r1/root/mine.sh': 'echo this is not emulated >&2\nexit 1\n' });
+    expect((await marker.mark({ folder })).checks.map(({ status }) => status)).toEqual(['failed']);
+  });
+
   test('the lab may be in a zip or a folder, beside other things', async () => {
     const marker = markerOf('test: { requiring_startup: [r1, r2] }');
     const mine = zipSync(

@@ -3,11 +3,12 @@ import type { Lab } from '../../src/lab/lab.ts';
 import { sortDestinations } from '../../src/stack/ipv6/selection.ts';
 import { PrefixMap } from '../../src/stack/prefix-map.ts';
 import { contains, formatAddress, lengthOf, parseIp, type Prefix, prefixOf } from '../../src/wire/address.ts';
-import { flattenFields, summariseFrame } from '../../src/wire/dissect/describe.ts';
+import { summariseFrame } from '../../src/wire/dissect/describe.ts';
 import { dissectWith } from '../../src/wire/dissect/dissect.ts';
 import { ALL_NODES, IPV6_ANY, ipv6Of, parseIpv6 } from '../../src/wire/ipv6-address.ts';
 import { ipv6Bytes } from '../../src/wire/ipv6-bytes.ts';
 import { Random } from '../../src/sim/random.ts';
+import { flattenFields } from '../support/fields.ts';
 import { labOf, runOk, show, step } from '../support/lab.ts';
 
 const dissect = dissectWith([]);

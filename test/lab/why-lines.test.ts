@@ -50,6 +50,13 @@ test.each([
     '10.9.9.9',
     /^r2 does not have the address.*refused.*frr.conf:2\)$/,
   ],
+  [
+    'web.startup',
+    'dev eth0',
+    'dev eth7',
+    '10.2.0.9',
+    /^web does not have the address.*eth7.*web.startup:1\)$/,
+  ],
   ['r1/etc/frr/frr.conf', ' no bgp ebgp-requires-policy\n', '', '10.2.0.9', /^r1 rejects 0.0.0.0\/0 from r2/],
   ['r2/etc/frr/frr.conf', ' neighbor 10.0.0.1 remote-as 1\n', '', '10.2.0.9', /r2 does not list r1/],
 ])('in %s, with "%s" as "%s", `why %s` leads with the mistake', async (file, right, wrong, target, cause) => {

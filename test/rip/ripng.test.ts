@@ -69,6 +69,20 @@ test("FRR's aggregate stands in for its parts, and each version stops alone", as
   expect(learned(lab, 'a')).toEqual(['20.0.0.0/8']);
 });
 
+test('an aggregate goes with its last part, and comes back with its first', async () => {
+  const b = { rip: { routes: ['fd01:0:1::/48', 'fd01:0:2::/48'] } };
+  const lab = labOf({ ipv6: 'only', routers: { a: { rip: true }, b }, links: [['a', 'b']] });
+  const after = async (line: string) => {
+    await runOk(lab, [`b: vtysh -c conf -c "router ripng" -c "${line}"`, 'wait 40s']);
+    return learned(lab, 'a');
+  };
+  expect(await after('aggregate-address fd01::/32')).toEqual(['fd01::/32']);
+  expect(await after('aggregate-address fd01::/16')).toEqual(['fd01::/16']);
+  expect(await after('no route fd01:0:1::/48')).toEqual(['fd01::/16']);
+  expect(await after('no route fd01:0:2::/48')).toEqual([]);
+  expect(await after('route fd01:0:3::/48')).toEqual(['fd01::/16']);
+});
+
 test.each([
   [{ passive: true }, 'RIPng is passive'],
   [{ prefixListOut: 'NONE' }, 'filtered by prefix-list NONE'],

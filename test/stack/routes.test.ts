@@ -95,3 +95,18 @@ links: [{ subnet: 10.0.0.0/30, members: [a, b] }]`);
   await runOk(lab, ['link a-b down', 'wait converged']);
   expect(await statics()).toEqual([]);
 });
+
+test('of two devices on a subnet, the first that is up has its route', async () => {
+  const lab = labOf({ hosts: { a: {} } });
+  const devices = ['d1', 'd2'].map(
+    (dev) => `ip link add ${dev} type dummy; ip address add 10.9.0.${dev[1]}/24 dev ${dev}`,
+  );
+  const after = async (line: string) => {
+    const { output } = await lab.result<any>(`a: sh ${line}; ip route get 10.9.0.7 || true`);
+    return /dev (d\d)/.exec(output)?.[1];
+  };
+  expect(await after(`${devices.join('; ')}; ip link set d2 up`)).toBe('d2');
+  expect(await after('ip link set d1 up')).toBe('d1');
+  expect(await after('ip link set d1 down')).toBe('d2');
+  expect(await after('ip link set d2 down')).toBeUndefined();
+});

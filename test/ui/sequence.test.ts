@@ -2,19 +2,22 @@ import { expect, test } from 'vitest';
 import { Lab } from '../../src/lab/lab.ts';
 import { packetFilter } from '../../src/ui/record/filters.ts';
 import { Recorder } from '../../src/ui/record/recorder.ts';
-import { sequenceOf } from '../../src/ui/record/sequence.ts';
+import { type Arrow, arrowOf, oncePerPacket, participantsOf } from '../../src/ui/record/sequence.ts';
 
 async function recorded(topology: string, ...steps: string[]) {
   let recorder!: Recorder;
   const lab = Lab.load(topology, { watch: (world) => void (recorder = new Recorder(world)) });
   await lab.run(...steps);
   const { plan } = lab.world;
-  return (filter: string) =>
-    sequenceOf(recorder.packets.frames.filter(packetFilter(filter, plan).matches), plan);
+  return (filter: string) => {
+    const arrows = recorder.packets.frames
+      .filter(oncePerPacket(packetFilter(filter, plan).matches))
+      .map(arrowOf);
+    return { participants: participantsOf(arrows, (place) => plan.nodes.has(place)), arrows };
+  };
 }
 
-const ends = ({ arrows }: ReturnType<typeof sequenceOf>) =>
-  arrows.map(({ from, to }) => `${from}>${to.join()}`);
+const ends = ({ arrows }: { arrows: Arrow[] }) => arrows.map(({ from, to }) => `${from}>${to.join()}`);
 
 test('a packet is one arrow from end to end, through relays and NAT', async () => {
   const diagram = await recorded('campus', 'wait converged', 'laptop: curl http://www.example.com/');

@@ -125,5 +125,9 @@ export function findCommand(words: readonly string[], current: Mode, daemon?: st
 export function notEmulated(kind: 'lacking' | 'harmless', words: readonly string[]): Fault {
   if (kind === 'lacking') return { kind, message: `\`${words.join(' ')}\` is not emulated` };
   const command = words.slice(0, words[0] === 'no' || 'show'.startsWith(words[0]) ? 2 : 1).join(' ');
-  return { kind, message: `FRR's \`${command}\` is left out, as it does not touch the network` };
+  return {
+    kind,
+    program: command,
+    message: `FRR's \`${command}\` is left out, as it does not touch the network`,
+  };
 }

@@ -1,6 +1,7 @@
 import type { NodeFile } from '../../feature/tables/files.ts';
 import type { Call } from '../../feature/utility.ts';
 import { linesOf } from './files.ts';
+import { wordsOf } from './language.ts';
 import { CONFIG } from './modes.ts';
 import { Terminal } from './terminal.ts';
 
@@ -13,10 +14,11 @@ export async function loadFile(file: NodeFile, call: Call, daemon?: string): Pro
     const origin = file.originOf(index + 1);
     const fault = await terminal.run(line, origin, call);
     if (!fault) continue;
-    const { kind, message, missing } = fault;
-    refused ||= kind === 'refused';
+    const { missing, ...skip } = fault;
+    refused ||= skip.kind === 'refused';
     // One warning tells of a daemon that is off, however many lines it misses.
-    if (missing === undefined || !missed.has(missing)) call.skip({ origin, kind, message });
+    if (missing === undefined || !missed.has(missing))
+      call.skip({ ...skip, origin, words: missing === undefined ? wordsOf(line) : undefined });
     if (missing !== undefined) missed.add(missing);
   }
   call.node.settle();

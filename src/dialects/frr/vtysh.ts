@@ -47,7 +47,7 @@ async function runLines(
     if (options.echo) call.print(`${promptOf(call.node, terminal.mode, options.daemon)}${line}\n`);
     const fault = await terminal.run(line, origin, call);
     if (fault?.kind === 'refused' && stops) throw new Refused(fault.message);
-    if (fault) call.skip({ origin, kind: fault.kind, message: fault.message });
+    if (fault) call.skip({ origin, kind: fault.kind, message: fault.message, program: fault.program });
     lacks ||= fault?.kind === 'lacking';
   }
   call.node.settle();

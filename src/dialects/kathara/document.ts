@@ -2,7 +2,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { type Mapping, mappingOf, type Path } from '../../feature/document.ts';
 import { IPV6_DISABLE, IPV6_FORWARD } from '../../feature/tables/ipv6-sysctls.ts';
-import { groupBy } from '../../sim/group-by.ts';
+import { addTo, groupBy } from '../../sim/group-by.ts';
 import type { FileTree } from '../../text/file-tree.ts';
 import { InputError, type Problem, refusal } from '../../text/problem.ts';
 import { nearest, shellQuoted } from '../../text/words.ts';
@@ -77,8 +77,8 @@ class Translation implements ForeignTopology {
     return { file: this.file, line: 1 };
   }
 
-  private warn(path: string, message: string): void {
-    this.warnings.push({ severity: 'warning', file: this.tree.nameOf(path), message });
+  private warn(path: string, message: string, more?: Pick<Problem, 'mayDiffer'>): void {
+    this.warnings.push({ severity: 'warning', file: this.tree.nameOf(path), message, ...more });
   }
 
   private note(path: Path, line: number, file = LAB_CONF): void {
@@ -88,7 +88,8 @@ class Translation implements ForeignTopology {
   /** A file that looks as if it were meant to count. */
   private doubt(path: string): void {
     const warn = (message: string): void => this.warn(path, message);
-    if (NOT_EMULATED.includes(path)) return warn('this file is not emulated, so results may differ');
+    if (NOT_EMULATED.includes(path))
+      return this.warn(path, 'this file is not emulated, so results may differ', { mayDiffer: true });
     const [, name, ending] = /^([^/]+)\.startup(\.txt|\.sh)?$/i.exec(path) ?? [];
     if (name === undefined) return;
     if (ending || this.conf.devices.has(name))
@@ -201,8 +202,7 @@ class Translation implements ForeignTopology {
           ['ip', 'none'],
           ['mac', mac],
         ]);
-        if (!domains.has(domain)) domains.set(domain, []);
-        domains.get(domain)!.push({ node, line, keys });
+        addTo(domains, domain, { node, line, keys });
       }
     }
     const lans = Array.from(domains, ([domain, ports]) => {

@@ -1,4 +1,5 @@
 // `lab.conf`: a lab's devices, the collision domains that their ports are on, and their options.
+import { addTo } from '../../sim/group-by.ts';
 import type { Problem } from '../../text/problem.ts';
 import { nearest } from '../../text/words.ts';
 import { parseMac } from '../../wire/ethernet.ts';
@@ -135,13 +136,14 @@ class LabConfReader implements LabConf {
 
   private addOption({ name, options }: KatharaDevice, option: string, value: string, line: number): void {
     if (option === 'bridged' && isTrue(value)) {
-      this.report('warning', line, `${name} gets no port to the real network, so results may differ`);
+      const message = `${name} gets no port to the real network, so results may differ`;
+      this.problems.push({ severity: 'warning', message, file: this.file, line, mayDiffer: true });
     }
     if (option === 'sysctl' && !/^[\w./-]+\s*=\s*\S/.test(value)) {
       return this.report('error', line, `expected KEY=VALUE, as in net.ipv4.ip_forward=0, not \`${value}\``);
     }
     if (EMULATED.includes(option)) {
-      options.set(option, [...(options.get(option) ?? []), { value, line }]);
+      addTo(options, option, { value, line });
     } else if (!WITHOUT_EFFECT.includes(option)) {
       const guess = nearest(option, EMULATED);
       this.report(

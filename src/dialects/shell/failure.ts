@@ -11,14 +11,19 @@ import { PastLimit } from './limits.ts';
 const stoppedAt = new WeakMap<object, Context['origin']>();
 
 /** Says why the real program would refuse, and gives the status. */
-export function refuse(message: string, status: number, { outputs, run, origin }: Context): number {
+export function refuse(
+  message: string,
+  status: number,
+  { outputs, run, origin }: Context,
+  words?: readonly string[],
+): number {
   outputs[2](`${message}\n`);
-  if (!run.step) run.report({ origin, kind: 'refused', message });
+  if (!run.step) run.report({ origin, kind: 'refused', message, words });
   return status;
 }
 
 /** Gives a failed command's status. What must end more than that command is thrown on. */
-export function failed(error: unknown, context: Context): number {
+export function failed(error: unknown, context: Context, words?: readonly string[]): number {
   const { run, origin } = context;
   if (error instanceof NotEmulated) {
     run.report({ origin, kind: 'lacking', message: `${error.message} is not emulated` });
@@ -26,7 +31,7 @@ export function failed(error: unknown, context: Context): number {
     return run.step ? 1 : 0;
   }
   if (error instanceof FatalExpansion) throw new Jump('exit', refuse(error.message, 1, context));
-  if (error instanceof Refused) return refuse(error.message, error.status, context);
+  if (error instanceof Refused) return refuse(error.message, error.status, context, words);
   if (error instanceof StepError || error instanceof ResolveError) return refuse(error.message, 1, context);
   if (error instanceof Error && !stoppedAt.has(error)) stoppedAt.set(error, origin);
   throw error;
@@ -41,6 +46,6 @@ function reasonOf(error: unknown): string {
 /** Gives the status of a script or a job that something has ended early, such as a limit. */
 export function stopped(error: unknown, { run, origin }: Context): number {
   if (error instanceof Jump) return error.status;
-  run.report({ origin: stoppedAt.get(error as object) ?? origin, kind: 'lacking', message: reasonOf(error) });
+  run.report({ origin: stoppedAt.get(error as object) ?? origin, kind: 'stopped', message: reasonOf(error) });
   return 1;
 }

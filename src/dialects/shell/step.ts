@@ -33,6 +33,7 @@ class Terminal {
   readonly all = new Pipe();
   readonly output = new Pipe();
   readonly errors = new Pipe();
+  notDone: string | undefined;
 
   sinkOf(pipe: Pipe): Sink {
     return (text) => {
@@ -41,9 +42,10 @@ class Terminal {
   }
 
   /** Even when the output is past its limit. */
-  readonly report = ({ origin, message }: Pick<Skip, 'origin' | 'message'>): void => {
+  readonly report = ({ origin, message, kind, program }: Skip): void => {
     const line = `${'file' in origin ? `${formatOrigin(origin)}: ` : ''}${message}\n`;
     if (this.open) for (const each of [this.all, this.errors]) each.text += line;
+    if (kind === 'lacking' || program !== undefined) this.notDone ??= line.trimEnd();
   };
 }
 
@@ -68,6 +70,7 @@ async function runLine({
   const limit = scope.after('shell', LONGEST_STEP, () => {
     terminal.report({
       origin,
+      kind: 'stopped',
       message: `stopped, as it was still running after ${formatDuration(LONGEST_STEP)}`,
     });
     scope.close();
@@ -95,9 +98,13 @@ async function runLine({
     return { output: terminal.all.text };
   if (status === TIMED_OUT)
     throw new StepFailure(`ended by \`timeout\`, with the status ${status}`, { output: terminal.all.text });
-  throw new StepFailure(terminal.errors.text.trimEnd() || `exit status ${status}`, {
-    output: terminal.output.text,
-  });
+  throw new StepFailure(
+    terminal.errors.text.trimEnd() || `exit status ${status}`,
+    {
+      output: terminal.output.text,
+    },
+    terminal.notDone,
+  );
 }
 
 export const shellCommand = nodeCommand({

@@ -77,7 +77,7 @@ async function run(call: Call): Promise<void> {
   const options = optionsOf(call, 'i:c:w:s:netvqlUpS', LONG_OPTIONS);
   if (options.has('w')) {
     const message = '`tcpdump -w` writes no file. To save the frames, use `hoplab run --pcap FILE`';
-    return call.skip({ origin: call.origin, kind: 'harmless', message });
+    return call.skip({ origin: call.origin, kind: 'harmless', program: 'tcpdump -w', message });
   }
   const times = options.values('t').length;
   if (times > 2) throw new NotEmulated('`tcpdump -ttt`');

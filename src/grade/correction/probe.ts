@@ -28,8 +28,6 @@ export interface Printed {
   readonly status: number;
 }
 
-/** How the shell tells of what it cannot do, or leaves out as it does `ssh`. */
-const NOT_DONE = /not emulated|is left out/;
 const STATUS_MARK = '\u2400';
 
 export class Probe {
@@ -50,8 +48,7 @@ export class Probe {
 
   async step(device: string, command: string): Promise<StepResult> {
     const [result] = await this.lab.run(`${this.device(device).name}: ${command}`);
-    const lack = result.error?.split('\n').find((line) => NOT_DONE.test(line));
-    if (lack !== undefined) throw new NotRun(lack);
+    if (result.notDone !== undefined) throw new NotRun(result.notDone);
     return result;
   }
 

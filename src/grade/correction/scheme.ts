@@ -59,7 +59,7 @@ async function runChecks(
         );
       }
     }
-    return { checks: marks, warnings };
+    return { checks: marks, ...warnings };
   } finally {
     lab.close();
   }

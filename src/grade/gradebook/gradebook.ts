@@ -1,4 +1,5 @@
 // Fills in a course site's own sheet. No student gets another's mark, and no mark that is there is lost.
+import { addTo } from '../../sim/group-by.ts';
 import { writeNewFile } from '../../text/files.ts';
 import { escapeHtml } from '../../text/markup.ts';
 import { printableLine } from '../../text/printable.ts';
@@ -154,7 +155,7 @@ export class Gradebook {
     if (/^Points Possible$/i.test(name)) return;
     const student = { row, ids: new Map(ids), name };
     const index = (map: Map<string, Student[]>, keys: readonly string[]): void => {
-      for (const key of new Set(keys)) if (key !== '') map.set(key, [...(map.get(key) ?? []), student]);
+      for (const key of new Set(keys)) if (key !== '') addTo(map, key, student);
     };
     index(
       this.byId,

@@ -4,7 +4,16 @@ import { printable, printableLine } from '../../text/printable.ts';
 import { formatColumns, formatTable, indent } from '../../text/table.ts';
 import { counted, formatRuns, shellQuoted, someOf } from '../../text/words.ts';
 import type { AlikeGroup } from '../likeness.ts';
-import { type CheckMark, isFull, type Mark, type Moment, seedsOf, sum, totalOf } from '../marks.ts';
+import {
+  NOT_MARKED,
+  type CheckMark,
+  isFull,
+  type Mark,
+  type Moment,
+  seedsOf,
+  sum,
+  totalOf,
+} from '../marks.ts';
 
 export type Paint = (style: 'green' | 'red' | 'gray' | 'bold', text: string) => string;
 
@@ -119,15 +128,14 @@ export function formatMark(mark: Mark, inFull: boolean, paint: Paint = PLAIN): s
 
 /** In a line: why a mark is not full, and what else the one who signs it should know. */
 export function formatRemark(mark: Mark): string {
-  const { refused, checks, notes, warnings = [] } = mark;
+  const { refused, checks, notes, lacking } = mark;
   const failed = checks.filter(({ status }) => status === 'failed').map(({ id }) => id);
   const notRun = notRunIn(checks);
-  const lacking = isFull(mark) ? undefined : warnings.find((warning) => warning.includes('may differ'));
   const parts = [
     refused?.split('\n')[0],
     failed.length > 0 && `failed: ${someOf(failed, checks.length > MOST_LISTED ? MOST_NAMED / 2 : Infinity)}`,
     notRun.length > 0 && `not run: ${someOf(notRun, MOST_NAMED / 2)}`,
-    lacking,
+    !isFull(mark) && lacking,
     ...notes,
   ];
   return parts.filter(Boolean).join('; ');
@@ -164,7 +172,7 @@ export function formatClass(marks: readonly Mark[]): string {
     submission: mark.name ?? mark.submission,
     student: mark.student,
     score: mark.score === null ? 'not marked' : `${mark.score}/${mark.maxScore}`,
-    remark: formatRemark(mark).replace(/^not marked: /, ''),
+    remark: formatRemark(mark).slice(mark.score === null ? NOT_MARKED.length : 0),
   }));
   const scores = marks.flatMap(({ score }) => score ?? []);
   const summary = [

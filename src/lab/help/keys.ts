@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import type { Feature } from '../../feature/feature.ts';
 import { type Field, SCALARS } from '../../feature/fields.ts';
 import type { Setting } from '../../feature/setting.ts';
+import { addTo } from '../../sim/group-by.ts';
 import { formatDuration, MILLISECOND } from '../../sim/time.ts';
 import { fieldOf, type Part, PART_NAMES, STRUCTURE, vocabularyOf } from '../../topology/yaml/vocabulary.ts';
 import { either, listOf, mapOf, type Outline, type OutlinedKey, plain } from './outline.ts';
@@ -75,8 +76,7 @@ export function keysCalled(asked: string, features: readonly Feature[]): Topolog
   const placesOf = new Map<Setting, string[]>();
   for (const [part, settings] of Object.entries(vocabularyOf(features))) {
     for (const setting of settings.values()) {
-      if (setting.key.toLowerCase() === asked)
-        placesOf.set(setting, [...(placesOf.get(setting) ?? []), PART_NAMES[part as Part]]);
+      if (setting.key.toLowerCase() === asked) addTo(placesOf, setting, PART_NAMES[part as Part]);
     }
   }
   return [...placesOf].map(([setting, places]) => ({

@@ -1,4 +1,5 @@
 // The answers that need no protocol: what any network can have wrong.
+import { stepsBehindDrop } from '../../feature/fault-steps.ts';
 import type { Loss } from '../../feature/feature.ts';
 import { unowned } from '../../feature/near-miss.ts';
 import type { Plan } from '../../feature/plan.ts';
@@ -86,7 +87,7 @@ async function ofReach(question: QuestionOf<'reach'>, world: World, scope: Scope
   const packet = loss.leg === 'request' ? 'a packet' : 'the answer to a packet';
   const text = `${packet} from ${node} to ${formatAddress(address)} was ${describeDrop(loss.drop, world)}`;
   const next = askAbout(loss, world);
-  return ['kind' in next ? symptom(text, next) : next];
+  return ['kind' in next ? { ...symptom(text, next), origins: stepsBehindDrop(loss.drop, world) } : next];
 }
 
 function forwardsTo(address: Address, { config }: LiveNode): boolean {

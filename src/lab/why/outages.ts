@@ -1,5 +1,6 @@
 // Causes in the network's state: dead links, crashed nodes and neighbours that cannot answer.
 import { bidirectional } from 'graphology-shortest-path/unweighted.js';
+import { partitionSteps } from '../../feature/fault-steps.ts';
 import type { Loss } from '../../feature/feature.ts';
 import {
   inSubnet,
@@ -170,7 +171,8 @@ export function silentNeighbor({ drop, hops }: Loss, world: World): string[] {
   if (!owner.kernel) return [`${owner.name}, which has ${address}, has crashed`];
   const asker = port.segment.ports.find(({ node }) => node === drop.place);
   if (port.blocked?.has(drop.place) || asker?.blocked?.has(owner.name)) {
-    return [`a partition separates ${drop.place} from ${owner.name}`];
+    const steps = partitionSteps(world, drop.place, owner.name);
+    return [`a partition separates ${drop.place} from ${owner.name}${cite(...steps)}`];
   }
   const device = owner.kernel.interface(port.name)!;
   if (!device.enabled)

@@ -5,7 +5,7 @@ import { isSlip } from '../../feature/near-miss.ts';
 import { FILES } from '../../feature/tables/files.ts';
 import { distancesFrom, homeOf } from '../../feature/wiring.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
-import { type Address, formatAddress } from '../../wire/address.ts';
+import { type Address, formatAddress, parseIp } from '../../wire/address.ts';
 import { SKIPS } from '../warnings.ts';
 
 interface Idle {
@@ -40,17 +40,23 @@ function unstartedOwners(written: string, world: World): Cause[] {
     .flatMap((router) => blame(router, `does not have its address ${written}`));
 }
 
+/** Whether a word such as `10.0.1.1/24` gives the address, or is a slip for it. A route's subnet is none. */
+function isMeantFor(word: string, written: string, world: World): boolean {
+  const [typed, length] = word.split('/');
+  if (length === undefined) return false;
+  if (!isSlip(typed, written)) return typed === written;
+  const address = parseIp(typed);
+  return address === undefined || (!world.ownerOf(address) && !/(\.0|::)$/.test(typed));
+}
+
 function refusedAssignments(written: string, world: World): Cause[] {
-  return [...world.observed(SKIPS).values()].flatMap(({ node, kind, message, origin }) => {
-    const addresses = kind === 'refused' ? (message.match(/[\da-f:.]+(?=\/\d)/gi) ?? []) : [];
-    const isMeant = addresses.some((each) => each === written || isSlip(each, written));
-    return isMeant
-      ? cause(
-          `${node} does not have the address ${written}, as a line was refused: ${message.trim()}`,
-          origin,
-        )
-      : [];
-  });
+  return [...world.observed(SKIPS).values()]
+    .filter(
+      ({ kind, words }) => kind === 'refused' && words?.some((word) => isMeantFor(word, written, world)),
+    )
+    .map(({ node, message, origin }) =>
+      cause(`${node} does not have the address ${written}, as a line was refused: ${message.trim()}`, origin),
+    );
 }
 
 /** The lines that were to give a node an address that no node has. */

@@ -32,7 +32,8 @@ export class CodelQueue {
   }
 
   takeAll(): Packet[] {
-    return Array.from({ length: this.packets.length }, () => this.shift()!);
+    this.bytes = 0;
+    return this.packets.takeAll();
   }
 }
 

@@ -15,8 +15,6 @@ export class DropTail<Settings extends QdiscSettings> extends Qdisc<Settings> {
   }
 
   protected takeAll(): Packet[] {
-    const all = [...this.packets];
-    this.packets.clear();
-    return all;
+    return this.packets.takeAll();
   }
 }

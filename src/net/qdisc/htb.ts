@@ -81,7 +81,8 @@ function byRight(a: Claim, b: Claim): number {
   return (
     level(a) - level(b) ||
     a.leaf.settings.priority - b.leaf.settings.priority ||
-    a.lender.roundOf(a.leaf) - b.lender.roundOf(b.leaf)
+    a.lender.roundOf(a.leaf) - b.lender.roundOf(b.leaf) ||
+    a.leaf.index - b.leaf.index
   );
 }
 
@@ -93,6 +94,8 @@ export class Htb extends Qdisc<HtbSettings> {
   private listed: HtbSettings['classes'] | undefined = undefined;
   /** What belongs to no leaf is not shaped at all. */
   private readonly direct = new Fifo<Packet>();
+  /** The leaves that may have packets, so that idle classes cost nothing. */
+  private readonly busy = new Set<HtbClass>();
 
   override get readyAt(): Nanos {
     const times = this.waiting.map(({ opensAt, index }) =>
@@ -120,12 +123,16 @@ export class Htb extends Qdisc<HtbSettings> {
     }
     for (const { settings, index } of before.values())
       if (!this.classes.get(settings.minor)?.isLeaf) this.children[index].flush(REPLACED);
+    for (const leaf of this.busy) if (!this.leafOf(leaf.settings.minor)) this.busy.delete(leaf);
   }
 
   protected accept(packet: Packet): void {
     const { filters, defaultClass, limit } = this.settings;
     const leaf = this.leafOf(classify(filters, packet.frame.bytes)) ?? this.leafOf(defaultClass);
-    if (leaf) return this.children[leaf.index].enqueue(packet);
+    if (leaf) {
+      this.busy.add(leaf);
+      return this.children[leaf.index].enqueue(packet);
+    }
     if (this.direct.length >= limit) return this.drop(packet, OVER_LIMIT, { limit });
     this.direct.push(packet);
     this.directPackets++;
@@ -149,11 +156,12 @@ export class Htb extends Qdisc<HtbSettings> {
   }
 
   protected takeAll(): Packet[] {
-    return Array.from({ length: this.direct.length }, () => this.direct.shift()!);
+    return this.direct.takeAll();
   }
 
   private get waiting(): HtbClass[] {
-    return [...this.classes.values()].filter(({ index }) => this.children[index].length > 0);
+    for (const leaf of this.busy) if (this.children[leaf.index].length === 0) this.busy.delete(leaf);
+    return [...this.busy];
   }
 
   private leafOf(minor = 0): HtbClass | undefined {

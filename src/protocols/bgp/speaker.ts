@@ -91,6 +91,10 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
       this.tellSessions(iface);
       if (this.chooseRouterId() !== this.config.routerId) routerIdTimer.start(0);
     });
+    kernel.ipv6.icmp.advertised.on(scope, (iface, from) => this.hear(iface, from));
+    kernel.ipv6.icmp.solicited.on(scope, (iface) => {
+      for (const { finder } of this.sessionsOn(iface)) finder?.advertise();
+    });
   }
 
   family(version: Family): AddressFamily {
@@ -174,8 +178,16 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
     for (const { rib } of this.families) rib.gatewaysChanged(changed);
   }
 
+  private sessionsOn({ name }: Device): readonly Session[] {
+    return this.byDevice.get(name) ?? [];
+  }
+
+  private hear(iface: Device, router: Address): void {
+    for (const { finder } of this.sessionsOn(iface)) finder?.heard(router);
+  }
+
   private tellSessions(iface: Device): void {
-    for (const session of new Set([...(this.byDevice.get(iface.name) ?? []), ...this.unconfined])) {
+    for (const session of new Set([...this.sessionsOn(iface), ...this.unconfined])) {
       session.interfaceChanged(iface);
       if (session.isConfined) this.unconfined.delete(session);
       else this.unconfined.add(session);
@@ -210,7 +222,7 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
   private accept(tcp: TcpConnection): void {
     const { remoteAddress: source, localAddress: destination, zone } = tcp;
     // A call tells of an unnumbered neighbour as well as its advertisement does.
-    if (zone) for (const { finder } of this.sessions) finder?.heard(zone, source);
+    if (zone) this.hear(zone, source);
     const session = this.sessionWith(source, zone);
     if (session && !session.refusesCalls) return session.accept(tcp);
     tcp.write(encodeNotification(notificationOf('connection-rejected')));

@@ -12,6 +12,7 @@ import {
   type Plan,
   type SegmentPlan,
 } from '../../feature/plan.ts';
+import { addTo } from '../../sim/group-by.ts';
 import { HOUR, SECOND } from '../../sim/time.ts';
 import { type Ipv4, lastAddressOf, lengthOf, networkOf } from '../../wire/address.ts';
 import { type Mac, parseMac } from '../../wire/ethernet.ts';
@@ -56,7 +57,7 @@ export const coverageOf = oncePerPlan((plan) => {
     const wanted = written.length > 0 ? written : [...new Set([...ownSegments(server), ...relayed])];
     const segments = wanted.filter(({ subnet }) => subnet !== undefined);
     segmentsOf.set(server, segments);
-    for (const segment of segments) serversOf.set(segment, [...(serversOf.get(segment) ?? []), server]);
+    for (const segment of segments) addTo(serversOf, segment, server);
   }
   return { relays, segmentsOf, serversOf };
 });

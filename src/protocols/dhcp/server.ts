@@ -1,5 +1,6 @@
 // A DHCP server (RFC 2131 §4.3).
 import type { Daemon, DaemonContext } from '../../feature/feature.ts';
+import { addTo } from '../../sim/group-by.ts';
 import { HOUR, type Nanos, SECOND } from '../../sim/time.ts';
 import type { Device } from '../../stack/devices/device.ts';
 import { PrefixMap } from '../../stack/prefix-map.ts';
@@ -133,8 +134,7 @@ export class DhcpServer implements Daemon<ServerConfig> {
     const byLan = new Map<string, Pool[]>();
     for (const pool of this.pools) {
       const { name, subnet } = pool.config;
-      if (!byLan.has(name)) byLan.set(name, []);
-      byLan.get(name)!.push(pool);
+      addTo(byLan, name, pool);
       this.bySubnet.set(subnet, byLan.get(name)!);
     }
     for (const binding of [...this.files.readAll(), ...offers])

@@ -38,9 +38,9 @@ export class RipDaemon implements Daemon<RipConfig> {
     this.scope = scope;
     const socket = kernel.udp.bind(scope, { port: version.port, receive: (each) => receive(this, each) });
     this.output = new Output(this, socket);
-    this.table = new RipTable(kernel, scope, version.source.name, config, () => {
+    this.table = new RipTable(kernel, scope, version.source.name, config, (route) => {
       this.output.trigger();
-      this.origination.tableChanged();
+      this.origination.routeChanged(route);
     });
     this.origination = new Origination(kernel, scope, version, this.table);
     this.survey = scope.after('rip interfaces', 0, () => this.followDevices());

@@ -1,3 +1,4 @@
+import { someOf } from '../../text/words.ts';
 import { formatAddress, lengthOfMask } from '../../wire/address.ts';
 import { read16, read32 } from '../../wire/bytes.ts';
 import {
@@ -32,8 +33,7 @@ function dissection(
   routes: readonly string[],
   fields: Field[],
 ): Dissection {
-  const more = routes.length > MOST_NAMED ? ` and ${routes.length - MOST_NAMED} more` : '';
-  const summary = `${COMMANDS[bytes[0]] ?? 'Unknown'}: ${routes.slice(0, MOST_NAMED).join(', ')}${more}`;
+  const summary = `${COMMANDS[bytes[0]] ?? 'Unknown'}: ${someOf(routes, MOST_NAMED)}`;
   const fault = (bytes.length - RIP_HEADER) % RIP_ENTRY === 0 ? undefined : 'bad length';
   return { protocol, summary, fields, fault };
 }

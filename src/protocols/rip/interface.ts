@@ -6,17 +6,9 @@ import type { Scope } from '../../sim/scope.ts';
 import type { Nanos } from '../../sim/time.ts';
 import { type Device, subnetOf } from '../../stack/devices/device.ts';
 import { CONNECTED, type Route } from '../../stack/routes.ts';
-import {
-  type Address,
-  contains,
-  covers,
-  isIpv4,
-  type Prefix,
-  prefixOf,
-  UNSPECIFIED,
-} from '../../wire/address.ts';
+import { type Address, contains, isIpv4, type Prefix, prefixOf, UNSPECIFIED } from '../../wire/address.ts';
 import { INFINITY, type RipEntry } from '../../wire/rip.ts';
-import type { InterfaceConfig, RipConfig } from './config/read.ts';
+import { aggregatesOver, type InterfaceConfig, type RipConfig } from './config/read.ts';
 import type { Direction, FilterRow, OffsetRow } from './config/tables.ts';
 import type { Refusal } from './events.ts';
 import type { RipRoute } from './table.ts';
@@ -52,10 +44,6 @@ export function entryOf(subject: Subject, nextHop: Address): RipEntry {
 export function isDefined({ kind, name }: FilterRow, policy: Policy, { family }: RipVersion): boolean {
   const entries = entriesOf(policy, kind, name) ?? [];
   return entries.some(({ ipv6 = false }) => kind === 'route-map' || ipv6 === (family === 6));
-}
-
-export function isPartOf(aggregate: Prefix, prefix: Prefix): boolean {
-  return aggregate !== prefix && covers(aggregate, prefix);
 }
 
 export class RipInterface {
@@ -140,7 +128,7 @@ export class RipInterface {
     const { prefix, tag, own } = route;
     const { splitHorizon } = this.settings;
     if (own?.denial) return own.denial;
-    if (this.config.aggregates.length > 0 && this.config.aggregates.some((each) => isPartOf(each, prefix)))
+    if (this.config.aggregates.size > 0 && aggregatesOver(prefix, this.config).length > 0)
       return 'an aggregate';
     const isReverse = this.leadsTo(route);
     if (isReverse && splitHorizon === 'simple') return 'split horizon';

@@ -7,14 +7,16 @@ import type { Kernel } from '../../stack/kernel.ts';
 import { CONNECTED } from '../../stack/routes.ts';
 import { isIpv4, type Prefix, UNSPECIFIED } from '../../wire/address.ts';
 import { INFINITY } from '../../wire/rip.ts';
-import type { RipConfig } from './config/read.ts';
-import { entryOf, isPartOf } from './interface.ts';
-import type { OwnRoute, RipTable } from './table.ts';
+import { aggregatesOver, type RipConfig } from './config/read.ts';
+import { entryOf } from './interface.ts';
+import type { OwnRoute, RipRoute, RipTable } from './table.ts';
 import type { RipVersion } from './version.ts';
 
 export class Origination {
   private config!: RipConfig;
   private subnets: ReadonlySet<Prefix> = new Set();
+  /** The reachable routes within each aggregate. */
+  private parts = new Map<Prefix, Set<Prefix>>();
   private readonly doubted = new Set<Prefix>();
   private readonly redistributor: Redistributor;
   private readonly timer: Timer;
@@ -35,6 +37,8 @@ export class Origination {
     for (const { prefix, own } of this.table.routes.values()) if (own) this.doubt(prefix);
     for (const prefix of [...config.routes, ...config.aggregates, this.version.defaultPrefix])
       this.doubt(prefix);
+    this.parts = new Map(Array.from(config.aggregates, (aggregate) => [aggregate, new Set()]));
+    for (const route of this.table.routes.values()) this.routeChanged(route);
   }
 
   /** Those of the interfaces that RIP runs on. */
@@ -44,8 +48,15 @@ export class Origination {
   }
 
   /** An aggregate may have gained its first part, or lost its last. */
-  tableChanged(): void {
-    for (const prefix of this.config.aggregates) this.doubt(prefix);
+  routeChanged({ prefix, metric }: RipRoute): void {
+    if (this.parts.size === 0) return;
+    for (const aggregate of aggregatesOver(prefix, this.config)) {
+      const parts = this.parts.get(aggregate)!;
+      if (metric < INFINITY) parts.add(prefix);
+      else parts.delete(prefix);
+      this.doubt(aggregate);
+    }
+    if (this.parts.has(prefix)) this.doubt(prefix);
   }
 
   private doubt(prefix: Prefix): void {
@@ -72,14 +83,8 @@ export class Origination {
       return { ...plain, kind: 'interface', source: CONNECTED.name, metric };
     }
     if (config.defaultRoute && prefix === version.defaultPrefix) return { ...plain, kind: 'default' };
-    if (config.aggregates.includes(prefix) && this.hasPartOf(prefix)) return { ...plain, kind: 'aggregate' };
+    if (this.parts.get(prefix)?.size) return { ...plain, kind: 'aggregate' };
     return config.routes.has(prefix) ? { ...plain, kind: 'static' } : this.redistributed(prefix);
-  }
-
-  private hasPartOf(aggregate: Prefix): boolean {
-    return [...this.table.routes.values()].some(
-      ({ prefix, metric }) => metric < INFINITY && isPartOf(aggregate, prefix),
-    );
   }
 
   private redistributed(prefix: Prefix): OwnRoute | undefined {

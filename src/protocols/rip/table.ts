@@ -62,7 +62,7 @@ export class RipTable {
     scope: Scope,
     private readonly protocol: string,
     private config: RipConfig,
-    private readonly trigger: () => void,
+    private readonly onChange: (route: RipRoute) => void,
   ) {
     this.changedAt = kernel.sim.now;
     this.sweeper = scope.timer('rip timeout', () => this.sweep());
@@ -159,7 +159,7 @@ export class RipTable {
     else if (old) kernel.routes.remove(prefix, this.protocol);
     const left = this.deadlineOf(fresh) - kernel.sim.now;
     if (left < this.sweeper.remaining) this.sweeper.restart(Math.max(left, 0));
-    this.trigger();
+    this.onChange(fresh);
   }
 
   private kernelRoute({ metric, distance, paths }: RipRoute): Route {

@@ -2,6 +2,7 @@
 import { formatOrigin, type Origin } from '../../feature/config.ts';
 import type { Loss } from '../../feature/feature.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
+import { addTo } from '../../sim/group-by.ts';
 import { NO_ARP_ANSWER, NOT_ACCEPTED } from '../../stack/events.ts';
 import { formatDuration, type Nanos, SECOND } from '../../sim/time.ts';
 import { type Address, formatAddress } from '../../wire/address.ts';
@@ -26,8 +27,7 @@ function membersByAddress(world: World): Map<Address, Member[]> {
     for (const [key, row] of node.config.rows(VIRTUAL_ROUTERS)) {
       const router = node.daemon(VRRP)?.routers.get(routerKey(row));
       const member = { node, row, router, origin: node.config.originOf(VIRTUAL_ROUTERS, key) };
-      for (const { address } of row.addresses)
-        members.set(address, [...(members.get(address) ?? []), member]);
+      for (const { address } of row.addresses) addTo(members, address, member);
     }
   }
   return members;

@@ -149,9 +149,9 @@ export class Ipv6Interface {
     const routed = this.addresses.filter((own) => !own.unrouted && !isLinkLocal(own.address));
     this.subnets = [...routed.map(({ subnet }) => subnet), ...(this.discovery?.onLink.keys() ?? [])];
     this.connected = device.up ? new Set(this.subnets) : NO_SUBNETS;
-    for (const subnet of connected) if (!this.isOn(subnet)) kernel.connect(subnet);
+    for (const subnet of connected) if (!this.isOn(subnet)) kernel.connect(subnet, device);
     for (const subnet of this.connected)
-      if (!connected.has(subnet) || !kernel.routes.of(subnet, CONNECTED.name)) kernel.connect(subnet);
+      if (!connected.has(subnet) || !kernel.routes.of(subnet, CONNECTED.name)) kernel.connect(subnet, device);
     if (isNews) kernel.interfaceChanged.emit(device);
   }
 

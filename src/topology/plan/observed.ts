@@ -23,6 +23,7 @@ import { ROUTES } from '../../feature/tables/routes.ts';
 import { IP_FORWARD, SYSCTLS } from '../../feature/tables/sysctls.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { VIRTUAL_ROUTERS } from '../../protocols/vrrp/tables.ts';
+import { addTo } from '../../sim/group-by.ts';
 import { type Assigned, subnetOf } from '../../stack/devices/device.ts';
 import {
   type Address,
@@ -45,7 +46,7 @@ function routesOf(
   for (const [key, { prefix, nextHops, distance }] of config.rows(ROUTES)) {
     const via = nextHops.map((hop) => hop.via).filter(isIpv4);
     if (!isIpv4(prefix) || via.includes(UNSPECIFIED)) continue;
-    routes.set(prefix, [...(routes.get(prefix) ?? []), { via, distance }]);
+    addTo(routes, prefix, { via, distance });
     note(prefix, config.originOf(ROUTES, key));
   }
   return routes;
@@ -60,7 +61,7 @@ function ipv6RoutesOf(
   for (const [key, { prefix, nextHops, distance }] of config.rows(ROUTES)) {
     if (isIpv4(prefix)) continue;
     const path = plan.ipv6Routes.get(prefix)?.[0].path ?? routePath(plan, prefix);
-    routes.set(prefix, [...(routes.get(prefix) ?? []), { nextHops, distance, path }]);
+    addTo(routes, prefix, { nextHops, distance, path });
     if (!plan.ipv6Routes.has(prefix)) note(path, config.originOf(ROUTES, key));
   }
   return routes;

@@ -43,8 +43,8 @@ export class Findings implements Report {
     this.add({ severity: 'error', message: withTypingHint(message), ...this.place(path, true) });
   }
 
-  warn(path: Path, message: string): void {
-    this.add({ severity: 'warning', message, ...this.place(path, false) });
+  warn(path: Path, message: string, more?: Pick<Problem, 'mayDiffer'>): void {
+    this.add({ severity: 'warning', message, ...this.place(path, false), ...more });
   }
 
   add(problem: Problem): void {

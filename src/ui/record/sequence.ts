@@ -18,12 +18,6 @@ export interface Arrow {
   readonly label: string;
 }
 
-export interface Sequence {
-  /** Nodes, in the order in which they first take part. */
-  readonly participants: readonly string[];
-  readonly arrows: readonly Arrow[];
-}
-
 type Test = (frame: Captured) => boolean;
 
 const IP_SOURCES = new Set(['ip.src', 'ipv6.src']);
@@ -91,10 +85,4 @@ export function hostsTalk({ nodes }: Plan): Test {
 export function participantsOf(arrows: readonly Arrow[], isNode: (place: string) => boolean): string[] {
   const places = arrows.flatMap(({ from, to, lost }) => [from, ...to, ...(lost ? [lost.place] : [])]);
   return [...new Set(places)].filter(isNode);
-}
-
-/** The diagram of these frames, which a filter has chosen. */
-export function sequenceOf(frames: readonly Captured[], { nodes }: Plan): Sequence {
-  const arrows = frames.filter(oncePerPacket(() => true)).map(arrowOf);
-  return { participants: participantsOf(arrows, (place) => nodes.has(place)), arrows };
 }

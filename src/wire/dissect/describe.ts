@@ -14,17 +14,6 @@ export interface FrameSummary {
   readonly info: string;
 }
 
-/** Every field of these trees, each parent before its children. */
-export function flattenFields(fields: readonly Field[]): Field[] {
-  const all: Field[] = [];
-  const add = (field: Field): void => {
-    all.push(field);
-    field.children?.forEach(add);
-  };
-  fields.forEach(add);
-  return all;
-}
-
 /** From the innermost layer that has it, so that a tunnel shows the ends of what it carries. */
 function valueOf(layers: readonly Layer[], ...names: string[]): string | undefined {
   for (const layer of layers.toReversed()) {

@@ -1,6 +1,7 @@
 // What follows from the `mysql` entry: who is a primary, the replica sets, and where each table lives.
 import type { Plan } from '../../../feature/plan.ts';
 import { requireSystem } from '../../../feature/setting.ts';
+import { groupBy } from '../../../sim/group-by.ts';
 import { type ClientSettings, KV_TABLE } from './client/client.ts';
 import type { ReplicaSet } from './client/router.ts';
 import type { Placement } from './client/shards.ts';
@@ -66,11 +67,7 @@ export class Layout {
 
   /** Servers that get the same primaries' writes should hold the same rows. */
   private findSets(): ReplicaSet[] {
-    const groups = new Map<string, string[]>();
-    for (const server of this.servers.keys()) {
-      const above = this.primariesAbove(server).sort().join();
-      groups.set(above, [...(groups.get(above) ?? []), server]);
-    }
+    const groups = groupBy(this.servers.keys(), (server) => this.primariesAbove(server).sort().join());
     return [...groups.values()]
       .map((members) => ({ members, primaries: members.filter((each) => this.primaries.includes(each)) }))
       .filter(({ primaries }) => primaries.length > 0)

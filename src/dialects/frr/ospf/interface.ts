@@ -63,9 +63,13 @@ function changeKey({ id, key }: { id: number; key?: string }, context: Context):
   );
 }
 
+export function interfaceFields(tables: OspfTables): ReturnType<typeof fieldsOf<InterfaceRow>> {
+  return fieldsOf(INTERFACE, tables.interfaces, (_, { subject }) => ({ key: subject, base: {} }));
+}
+
 export function sharedInterfaceCommands({ tables, ip }: Flavor, start: string): Command[] {
   const mode = INTERFACE;
-  const field = fieldsOf(mode, tables.interfaces, (_, { subject }) => ({ key: subject, base: {} }));
+  const field = interfaceFields(tables);
   return [
     field(`${start} cost ![(1-65535)$value]`, 'Interface cost', ({ value }: { value?: number }) => ({
       cost: value,
@@ -94,7 +98,7 @@ export function sharedInterfaceCommands({ tables, ip }: Flavor, start: string): 
 export function interfaceCommands(): Command[] {
   const { tables } = OSPFD;
   const mode = INTERFACE;
-  const field = fieldsOf(mode, tables.interfaces, (_, { subject }) => ({ key: subject, base: {} }));
+  const field = interfaceFields(tables);
   return [
     {
       mode,

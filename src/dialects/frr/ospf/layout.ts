@@ -2,6 +2,7 @@
 import type { Area } from '../../../protocols/ospf/area.ts';
 import { MILLISECOND, type Nanos, SECOND } from '../../../sim/time.ts';
 import { formatAddress } from '../../../wire/address.ts';
+import { twoDigits } from '../layout.ts';
 import type { Line } from '../part.ts';
 
 const AREA_TYPES = { normal: '', stub: ' [Stub]', nssa: ' [NSSA]' };
@@ -21,10 +22,9 @@ export function formatTimer(time: Nanos): string {
   if (time === Infinity) return 'inactive';
   const seconds = Math.floor(time / SECOND);
   const [minutes, hours, days] = [60, 3600, 86_400].map((unit) => Math.floor(seconds / unit));
-  const two = (value: number): string => String(value).padStart(2, '0');
-  if (days > 0) return `${days}d${two(hours % 24)}h${two(minutes % 60)}m`;
-  if (hours > 0) return `${hours}h${two(minutes % 60)}m${two(seconds % 60)}s`;
-  if (minutes > 0) return `${minutes}m${two(seconds % 60)}s`;
+  if (days > 0) return `${days}d${twoDigits(hours % 24)}h${twoDigits(minutes % 60)}m`;
+  if (hours > 0) return `${hours}h${twoDigits(minutes % 60)}m${twoDigits(seconds % 60)}s`;
+  if (minutes > 0) return `${minutes}m${twoDigits(seconds % 60)}s`;
   return `${(Math.floor(time / MILLISECOND) / 1000).toFixed(3)}s`;
 }
 

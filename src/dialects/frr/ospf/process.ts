@@ -80,10 +80,14 @@ function distances(values: { intraArea?: number; interArea?: number; external?: 
   };
 }
 
+export function processFields({ mode, tables }: Flavor): ReturnType<typeof fieldsOf<ProcessRow>> {
+  return fieldsOf(mode, tables.process, () => ({ key: PROCESS_KEY, base: {} }));
+}
+
 export function sharedProcessCommands(flavor: Flavor): Command[] {
   const { mode, tables } = flavor;
   const { name } = tables;
-  const field = fieldsOf(mode, tables.process, () => ({ key: PROCESS_KEY, base: {} }));
+  const field = processFields(flavor);
   const numeric = (key: keyof ProcessRow, keywords: string, range: string, help: string): Command =>
     field(`${keywords} ![${range}$value]`, help, ({ value }: { value?: number }) => ({ [key]: value }));
   return [
@@ -127,7 +131,7 @@ export function sharedProcessCommands(flavor: Flavor): Command[] {
 
 export function processCommands(): Command[] {
   const { mode, tables } = OSPFD;
-  const field = fieldsOf(mode, tables.process, () => ({ key: PROCESS_KEY, base: {} }));
+  const field = processFields(OSPFD);
   return [
     ...sharedProcessCommands(OSPFD),
     {

@@ -2,18 +2,14 @@
 import type { Edit } from '../../../feature/config.ts';
 import { Refused } from '../../../feature/utility.ts';
 import { areaIdOf } from '../../../protocols/ospf/config/area-name.ts';
-import {
-  type AuthenticationType,
-  type NetworkType,
-  PROCESS_KEY,
-} from '../../../protocols/ospf/config/tables.ts';
+import { type AuthenticationType, type NetworkType } from '../../../protocols/ospf/config/tables.ts';
 import { formatAddress } from '../../../wire/address.ts';
 import { INTERFACE } from '../modes.ts';
 import { sharedAreaCommands, typeCommand } from '../ospf/areas.ts';
-import { setInterface, sharedInterfaceCommands } from '../ospf/interface.ts';
-import { sharedProcessCommands } from '../ospf/process.ts';
+import { interfaceFields, setInterface, sharedInterfaceCommands } from '../ospf/interface.ts';
+import { processFields, sharedProcessCommands } from '../ospf/process.ts';
 import { AREA, areaIn, type AreaValues, METRIC, OSPF6D } from '../ospf/values.ts';
-import { type Command, type Context, fieldsOf, harmless, lacking } from '../part.ts';
+import { type Command, type Context, harmless, lacking } from '../part.ts';
 
 const { tables } = OSPF6D;
 
@@ -30,7 +26,7 @@ function leaveArea(name: string, context: Context): Edit[] {
 
 export function processCommands(): Command[] {
   const { mode } = OSPF6D;
-  const field = fieldsOf(mode, tables.process, () => ({ key: PROCESS_KEY, base: {} }));
+  const field = processFields(OSPF6D);
   return [
     ...sharedProcessCommands(OSPF6D),
     ...sharedAreaCommands(OSPF6D),
@@ -64,7 +60,7 @@ interface KeyValues {
 
 export function interfaceCommands(): Command[] {
   const mode = INTERFACE;
-  const field = fieldsOf(mode, tables.interfaces, (_, { subject }) => ({ key: subject, base: {} }));
+  const field = interfaceFields(tables);
   return [
     ...sharedInterfaceCommands(OSPF6D, 'ipv6 ospf6'),
     {

@@ -1,7 +1,9 @@
 // `show ipv6 ospf6` and `show ipv6 ospf6 route`.
 import type { Area } from '../../../protocols/ospf/area.ts';
+import { MIN_LS_ARRIVAL } from '../../../protocols/ospf/constants.ts';
 import type { Router } from '../../../protocols/ospf/router.ts';
 import { OSPF_ROUTES } from '../../../protocols/ospf/routes/paths.ts';
+import { MILLISECOND } from '../../../sim/time.ts';
 import { formatAddress, formatPrefix, UNSPECIFIED } from '../../../wire/address.ts';
 import { formatUptime } from '../layout.ts';
 import { textOf } from '../ospf/layout.ts';
@@ -49,7 +51,7 @@ export function showProcess({
 }: Router): string {
   return textOf([
     ` OSPFv3 Routing Process (0) with Router-ID ${formatAddress(id)}`,
-    ' LSA minimum arrival 1000 msecs',
+    ` LSA minimum arrival ${MIN_LS_ARRIVAL / MILLISECOND} msecs`,
     ` Maximum-paths ${config.maximumPaths ?? 256}`,
     ` Administrative distance ${config.distance ?? OSPF_ROUTES.distance}`,
     ` SPF algorithm ${calculatedAt === undefined ? 'has not been run' : `last executed ${formatUptime(now - calculatedAt)} ago`}`,

@@ -14,7 +14,7 @@ import { PIM_RPS } from '../../../protocols/pim/tables.ts';
 import type { Nanos } from '../../../sim/time.ts';
 import { formatAddress, formatPrefix, networkOf } from '../../../wire/address.ts';
 import { findOption } from '../../../wire/pim/messages.ts';
-import { formatUptime } from '../layout.ts';
+import { formatUptime, type Row, tableLines } from '../layout.ts';
 import { EXEC } from '../modes.ts';
 import type { Command, Context } from '../part.ts';
 
@@ -25,15 +25,8 @@ const REGISTER_STATES = { NoInfo: '', Join: ',RegJ', JoinPending: ',RegJP', Prun
 /** The device by which FRR's packets go into registers, and come out of them. */
 const REGISTER_DEVICE = 'pimreg';
 
-type Row = readonly (string | number)[];
-
 function table(heading: string, rows: readonly Row[]): string {
-  const all = [heading.split('|'), ...rows.map((row) => row.map(String))];
-  const widths = all[0].map((_, column) => all.reduce((most, row) => Math.max(most, row[column].length), 0));
-  return (
-    all.map((row) => ` ${row.map((cell, column) => cell.padEnd(widths[column] + 2)).join('')}`).join('\n') +
-    '\n'
-  );
+  return `${tableLines([heading.split('|'), ...rows], 2).join('\n')}\n`;
 }
 
 function clock(time: Nanos): string {

@@ -93,6 +93,11 @@ function indexOf<Row extends Entry>(
   return named(name);
 }
 
+/** Tells of an entry that was made in another way than by `addEntry`. */
+export function noteEntry<Row extends Entry>(kind: ListKind<Row>, entry: Row, context: Context): void {
+  if (indexes.get(context.call)?.has(kind)) indexOf(kind, entry.name, context).add(entry);
+}
+
 /** `condition` has the fields beyond the name, the number and the action. */
 export function addEntry<Row extends Entry>(
   kind: ListKind<Row>,

@@ -5,7 +5,6 @@ import {
   block,
   type Command,
   type Context,
-  deleteRows,
   fieldsOf,
   harmless,
   lacking,
@@ -13,21 +12,25 @@ import {
   type Writing,
 } from '../part.ts';
 import { clauses } from './clauses.ts';
-import { listsIn } from './entries.ts';
+import { type ListKind, listsIn, noteEntry, removeEntries } from './entries.ts';
 
 /** Its subject is the entry's key. */
 const ROUTE_MAP: Mode = { prompt: 'config-route-map', parent: CONFIG };
 
-function openEntry({ name, action, seq }: Entry, { config, origin }: Context): Edit[] {
-  const key = entryKey({ name, seq });
-  return config.row(ROUTE_MAPS, key)?.action === action
-    ? []
-    : [setRow(ROUTE_MAPS, key, { name, action, seq }, origin)];
+/** Only their numbers tell a map's entries apart. */
+const MAPS: ListKind<RouteMapEntry> = { table: ROUTE_MAPS, condition: ({ seq }) => String(seq) };
+
+function openEntry({ name, action, seq }: Entry, context: Context): Edit[] {
+  const entry = { name, action, seq };
+  const key = entryKey(entry);
+  if (context.config.row(ROUTE_MAPS, key)?.action === action) return [];
+  noteEntry(MAPS, entry, context);
+  return [setRow(ROUTE_MAPS, key, entry, context.origin)];
 }
 
-function removeEntries({ name, seq }: { name: string; seq?: number }, { config }: Context): Edit[] {
+function remove({ name, seq }: { name: string; seq?: number }, context: Context): Edit[] {
   if (seq !== undefined) return [deleteRow(ROUTE_MAPS, entryKey({ name, seq }))];
-  return deleteRows(config, ROUTE_MAPS, (entry) => entry.name === name);
+  return removeEntries(MAPS, { name }, {}, context);
 }
 
 export function routeMapCommands(): Command[] {
@@ -41,7 +44,7 @@ export function routeMapCommands(): Command[] {
       usage: 'route-map WORD$name ![<deny|permit>$action (1-65535)$seq]',
       help: 'Create route-map or enter route-map command mode',
       run: openEntry,
-      undo: removeEntries,
+      undo: remove,
       enters: ROUTE_MAP,
       subject: ({ name, seq }: Entry) => entryKey({ name, seq }),
     },
@@ -69,7 +72,7 @@ export function mapsIn(
   device: Writing['device'],
 ): [entry: RouteMapEntry, lines: string[]][][] {
   const known = clauses();
-  return [...listsIn(config, { table: ROUTE_MAPS }).values()].map((entries) =>
+  return [...listsIn(config, MAPS).values()].map((entries) =>
     entries.map((entry) => [entry, known.flatMap(({ write }) => write(entry, device) || []).sort()]),
   );
 }

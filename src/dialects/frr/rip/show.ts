@@ -1,10 +1,9 @@
 // `show ip rip`, `show ipv6 ripng` and their `status`, in FRR's layout.
 import type { Config } from '../../../feature/config.ts';
 import { Refused } from '../../../feature/utility.ts';
-import type { RipConfig } from '../../../protocols/rip/config/read.ts';
+import { aggregatesOver, type RipConfig } from '../../../protocols/rip/config/read.ts';
 import { type Direction, PROCESS_KEY } from '../../../protocols/rip/config/tables.ts';
 import { RIP, type RipDaemon } from '../../../protocols/rip/daemon.ts';
-import { isPartOf } from '../../../protocols/rip/interface.ts';
 import type { Path, RipRoute } from '../../../protocols/rip/table.ts';
 import { RIP_ROUTES, type RipVersion } from '../../../protocols/rip/version.ts';
 import { sourceWord } from '../../../routing/source-names.ts';
@@ -39,7 +38,7 @@ function daemonOf({ family, title }: RipVersion, { node }: Context): RipDaemon {
 
 function routeLine({ table, now, kernel, config }: RipDaemon, route: RipRoute, path?: Path): string {
   const { prefix, own, metric, tag } = route;
-  const suppressed = config.aggregates.some((each) => isPartOf(each, prefix)) ? '/S' : '';
+  const suppressed = aggregatesOver(prefix, config).length > 0 ? '/S' : '';
   const code = `${(own?.source ?? RIP_ROUTES.name)[0].toUpperCase()}(${(own?.kind ?? 'normal')[0]}${suppressed})`;
   const isAlive = metric < INFINITY;
   const isBlackhole = own?.kind === 'redistribute' && kernel.routes.active.get(prefix)?.nextHops.length === 0;

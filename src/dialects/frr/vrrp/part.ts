@@ -115,10 +115,8 @@ function linesOf({ id, version, shutdown, preempt, centiseconds, priority, addre
 }
 
 function writeInterfaces({ config }: Writing): [string, Line[]][] {
-  const lines = new Map<string, Line[]>();
-  for (const row of config.rows(VIRTUAL_ROUTERS).values())
-    if (row.instance === undefined) lines.set(row.dev, [...(lines.get(row.dev) ?? []), ...linesOf(row)]);
-  return [...lines];
+  const own = [...config.rows(VIRTUAL_ROUTERS).values()].filter(({ instance }) => instance === undefined);
+  return own.map((row) => [row.dev, linesOf(row)]);
 }
 
 export const vrrp: Part = {

@@ -7,10 +7,9 @@ import type { Nanos } from '../../../sim/time.ts';
 import { formatAddress } from '../../../wire/address.ts';
 import { formatMac } from '../../../wire/ethernet.ts';
 import { virtualMac } from '../../../wire/vrrp.ts';
+import { type Row, tableLines } from '../layout.ts';
 import { EXEC } from '../modes.ts';
 import type { Command, Context } from '../part.ts';
-
-type Row = readonly (string | number)[];
 
 interface Values {
   readonly dev?: string;
@@ -20,11 +19,7 @@ interface Values {
 
 const STATES = { initialize: 'Initialize', backup: 'Backup', master: 'Master' };
 const IPV6_MAC_OFFSET = 0x100;
-
-function linesOf(rows: readonly Row[]): string[] {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => String(row[column]).length)));
-  return rows.map((row) => ` ${row.map((cell, column) => String(cell).padEnd(widths[column] + 3)).join('')}`);
-}
+const GAP = 3;
 
 function ms(time: Nanos): string {
   return `${Math.floor(time / CENTISECOND) * 10} ms`;
@@ -65,22 +60,25 @@ function details(router: VirtualRouter, { kernel }: Context): string {
     ...row.addresses.map(({ address }) => ['.'.repeat(34), formatAddress(address)]),
     ['IPv6 Addresses', 0],
   ];
-  return `\n${linesOf(rows).join('\n')}\n`;
+  return `\n${tableLines(rows, GAP).join('\n')}\n`;
 }
 
 function summary(routers: readonly VirtualRouter[]): string {
-  const [heading, ...lines] = linesOf([
-    ['Interface', 'VRID', 'Priority', 'IPv4', 'IPv6', 'State (v4)', 'State (v6)'],
-    ...routers.map(({ row, state }) => [
-      row.dev,
-      row.id,
-      row.priority,
-      row.addresses.length,
-      0,
-      state === 'master' ? 'Master' : 'Backup',
-      'Backup',
-    ]),
-  ]);
+  const [heading, ...lines] = tableLines(
+    [
+      ['Interface', 'VRID', 'Priority', 'IPv4', 'IPv6', 'State (v4)', 'State (v6)'],
+      ...routers.map(({ row, state }) => [
+        row.dev,
+        row.id,
+        row.priority,
+        row.addresses.length,
+        0,
+        state === 'master' ? 'Master' : 'Backup',
+        'Backup',
+      ]),
+    ],
+    GAP,
+  );
   return ['', heading, ` ${'-'.repeat(heading.length - 1)}`, ...lines, ''].join('\n');
 }
 

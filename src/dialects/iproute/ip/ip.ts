@@ -92,13 +92,13 @@ function runBatch(call: Call, path: string, options: Invocation): number {
       runCommand(Object.create(call, { origin: { value: origin } }) as Call, new Words(words), options);
     } catch (error) {
       if (error instanceof NotEmulated) {
-        call.skip({ origin, kind: 'lacking', message: error.message });
+        call.skip({ origin, kind: 'lacking', message: `${error.message} is not emulated` });
         continue;
       }
       if (!(error instanceof Refused)) throw error;
       const message = `${error.message}\nCommand failed ${path}:${index + 1}`;
       if (!options.force) throw new Refused(message);
-      call.skip({ origin, kind: 'refused', message });
+      call.skip({ origin, kind: 'refused', message, words });
       status = 1;
     }
   }

@@ -18,7 +18,9 @@ export function checkSysctls(node: NodePlan, plan: Plan, report: Report): void {
       const expected = sysctl.text?.expected ?? `a whole number${range}`;
       report.error(path, `\`${key}\` takes ${expected}, not \`${value}\``);
     } else if (sysctl ? !isEmulated(sysctl, value) : fateOf(key) === 'lacking') {
-      report.warn(path, `\`${key}=${value}\` is not emulated, so results may differ from Linux's`);
+      report.warn(path, `\`${key}=${value}\` is not emulated, so results may differ from Linux's`, {
+        mayDiffer: true,
+      });
     } else if (!sysctl && !fateOf(key)) {
       // A lab that ran on Linux may have a key that hoplab has never heard of.
       report[hasLinuxDefaults(plan) ? 'warn' : 'error'](path, `hoplab knows no sysctl \`${key}\``);

@@ -77,7 +77,7 @@ async function simpleCommand(node: Bash.Command, outer: Context): Promise<number
     }
     return await (state.functions.has(words[0]) ? callFunction : runProgram)(words, context);
   } catch (error) {
-    return failed(error, context);
+    return failed(error, context, words);
   } finally {
     for (const [name, variable] of hidden) variables.replace(name, variable);
   }

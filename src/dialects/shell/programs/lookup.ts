@@ -67,7 +67,7 @@ async function runUtility(utility: Utility, words: readonly string[], outer: Con
   const isAwaited = outer.tested && outer.loops > 0;
   const hasFailed = status !== 0 && status !== KILLED.value;
   if (hasFailed && complaint !== '' && !reported && !isAwaited)
-    run.report({ origin, kind: 'refused', message: complaint.trimEnd() });
+    run.report({ origin, kind: 'refused', message: complaint.trimEnd(), words });
   return status;
 }
 
@@ -109,6 +109,7 @@ export async function runProgram([written, ...args]: readonly string[], context:
     run.report({
       origin,
       kind: 'harmless',
+      program: name,
       message: `\`${name}\` is left out, as it does not touch the network`,
     });
     return 0;

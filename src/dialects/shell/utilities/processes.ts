@@ -102,7 +102,7 @@ function hostname(call: Call): void {
   const options = optionsOf(call, 'iIsf');
   if (options.operands.length > 0) {
     const message = 'the new host name is left out, as it does not touch the network';
-    return call.skip({ origin: call.origin, kind: 'harmless', message });
+    return call.skip({ origin: call.origin, kind: 'harmless', program: 'hostname', message });
   }
   if (!options.has('i') && !options.has('I')) return call.print(`${call.node.name}\n`);
   const addresses = call.kernel.interfaces.flatMap((iface) => iface.addresses.map(({ address }) => address));

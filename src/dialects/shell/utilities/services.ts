@@ -63,7 +63,7 @@ async function control(unit: string, action: string, call: Call): Promise<number
   if (service) return (await act(service, action, { ...call, name, args: [] })) ?? 0;
   if (!HARMLESS_SERVICES.has(name)) throw new NotEmulated(`the service \`${name}\``);
   const message = `the service \`${name}\` is left out, as it does not touch the network`;
-  call.skip({ origin: call.origin, kind: 'harmless', message });
+  call.skip({ origin: call.origin, kind: 'harmless', program: name, message });
   return 0;
 }
 

@@ -1,5 +1,5 @@
 // Finds an unnumbered neighbour: each end sends router advertisements, and calls the address that it hears.
-import type { Scope, Timer } from '../../../sim/scope.ts';
+import type { Timer } from '../../../sim/scope.ts';
 import { type Nanos, SECOND } from '../../../sim/time.ts';
 import type { Device } from '../../../stack/devices/device.ts';
 import { type Address, type Ipv4, UNSPECIFIED } from '../../../wire/address.ts';
@@ -36,19 +36,15 @@ function otherEndOf({ addresses }: Device): Ipv4 | undefined {
 
 export class Finder {
   private advertiser: Address = UNSPECIFIED;
-  private readonly scope: Scope;
   private readonly timer: Timer;
 
   constructor(private readonly session: Session) {
-    const { kernel } = session.speaker;
-    this.scope = session.speaker.scope.child();
-    this.timer = this.scope.after('bgp discovery', 0, () => this.search());
-    kernel.ipv6.icmp.advertised.on(this.scope, (iface, from) => this.heard(iface, from));
-    kernel.ipv6.icmp.solicited.on(this.scope, (iface) => iface === session.iface && this.advertise());
+    this.timer = session.speaker.scope.after('bgp discovery', 0, () => this.search());
   }
 
-  heard(iface: Device, from: Address): void {
-    if (iface !== this.session.iface || this.session.current) return;
+  /** A router on its interface has this address. */
+  heard(from: Address): void {
+    if (this.session.current) return;
     this.advertiser = from;
     this.report();
   }
@@ -58,8 +54,19 @@ export class Finder {
     this.timer.restart(0);
   }
 
+  advertise(): void {
+    const { iface, config } = this.session;
+    const { linkLocal, neighbors } = iface?.ipv6 ?? {};
+    if (iface?.up && linkLocal && config.advertises)
+      neighbors!.transmit(
+        { kind: 'routerAdvertisement', mac: iface.mac, ...BARE_ADVERTISEMENT },
+        linkLocal,
+        ALL_NODES,
+      );
+  }
+
   close(): void {
-    this.scope.close();
+    this.timer.stop();
   }
 
   private report(): void {
@@ -77,16 +84,5 @@ export class Finder {
     const { linkLocal, neighbors } = iface?.ipv6 ?? {};
     if (iface?.up && linkLocal && this.session.config.address === UNSPECIFIED)
       neighbors!.transmit({ kind: 'routerSolicitation', mac: iface.mac }, linkLocal, ALL_ROUTERS);
-  }
-
-  private advertise(): void {
-    const { iface, config } = this.session;
-    const { linkLocal, neighbors } = iface?.ipv6 ?? {};
-    if (iface?.up && linkLocal && config.advertises)
-      neighbors!.transmit(
-        { kind: 'routerAdvertisement', mac: iface.mac, ...BARE_ADVERTISEMENT },
-        linkLocal,
-        ALL_NODES,
-      );
   }
 }

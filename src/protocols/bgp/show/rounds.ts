@@ -2,6 +2,7 @@
 import { labCommand, type LabContext, StepError } from '../../../feature/command.ts';
 import { integer, prefix as prefixField } from '../../../feature/fields.ts';
 import type { World } from '../../../feature/world.ts';
+import { addTo } from '../../../sim/group-by.ts';
 import { formatDuration, HOUR, type Nanos, SECOND } from '../../../sim/time.ts';
 import { formatColumns, indent } from '../../../text/table.ts';
 import { formatPrefix, type Prefix } from '../../../wire/address.ts';
@@ -82,8 +83,7 @@ function formatRound({ round, time, heard, changed }: Round): string {
   const vectors = new Map<string, string[]>();
   for (const { router, via, prefix, distance } of heard) {
     const title = `${router} hears from ${via}`;
-    if (!vectors.has(title)) vectors.set(title, []);
-    vectors.get(title)!.push(distance === null ? `${prefix} withdrawn` : `${prefix} at ${distance}`);
+    addTo(vectors, title, distance === null ? `${prefix} withdrawn` : `${prefix} at ${distance}`);
   }
   const outcomes = changed.map(({ router, prefix, distance, via }) =>
     distance === null

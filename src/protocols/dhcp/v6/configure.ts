@@ -10,6 +10,7 @@ import {
   type Report,
   type SegmentPlan,
 } from '../../../feature/plan.ts';
+import { addTo } from '../../../sim/group-by.ts';
 import { SECOND } from '../../../sim/time.ts';
 import { isIpv6, lengthOf, networkOf } from '../../../wire/address.ts';
 import type { Ipv6 } from '../../../wire/ipv6-address.ts';
@@ -51,8 +52,7 @@ const serversOf = oncePerPlan((plan) => {
       .filter((relay) => RELAY_SERVICE.of(relay)!.servers.some((peer) => isPeer(peer, server)))
       .flatMap(relayedSegments);
     for (const segment of new Set(written.length > 0 ? written : [...ownSegments(server), ...relayed]))
-      if (segment.ipv6Subnet && lengthOf(segment.ipv6Subnet) <= 112)
-        servers.set(segment, [...(servers.get(segment) ?? []), server]);
+      if (segment.ipv6Subnet && lengthOf(segment.ipv6Subnet) <= 112) addTo(servers, segment, server);
   }
   return servers;
 });

@@ -2,7 +2,9 @@ import { readWords } from '../../../feature/command.ts';
 import type { Mark, Marks, Overlay } from '../../../feature/feature.ts';
 import { markWay } from '../../../feature/marks.ts';
 import type { World } from '../../../feature/world.ts';
+import { addTo } from '../../../sim/group-by.ts';
 import { formatAddress, isIpv4 } from '../../../wire/address.ts';
+import { isLinkLocalGroup } from '../../../wire/igmp.ts';
 import { groupAddress } from '../../igmp/settings.ts';
 import { PIM } from '../router.ts';
 import { wiresOf } from './segments.ts';
@@ -38,10 +40,8 @@ function joinedGroups(world: World): Map<string, string[]> {
   const groups = new Map<string, string[]>();
   for (const { name, kernel } of world.nodes.values()) {
     const joined = kernel?.interfaces.flatMap((iface) => [...iface.groups.keys()]) ?? [];
-    for (const group of joined.filter(isIpv4).map(formatAddress)) {
-      if (group.startsWith('224.0.0.')) continue;
-      if (!groups.has(group)) groups.set(group, []);
-      groups.get(group)!.push(name);
+    for (const group of joined.filter(isIpv4)) {
+      if (!isLinkLocalGroup(group)) addTo(groups, formatAddress(group), name);
     }
   }
   return groups;

@@ -1,6 +1,6 @@
 // `multicast why`: sends one real probe from a source, and says where and why it failed to reach a member.
 import { nodeCommand, type NodeContext, StepError } from '../../../feature/command.ts';
-import { faultStepsIn } from '../../../feature/fault-steps.ts';
+import { faultStepsIn, stepsBehindDrop } from '../../../feature/fault-steps.ts';
 import { cite, reason as explain, sentenceOf } from '../../../feature/reasoning.ts';
 import { isLimitedToSymptom } from '../../../feature/why-setting.ts';
 import type { LiveNode, World } from '../../../feature/world.ts';
@@ -159,7 +159,7 @@ async function judge(context: NodeContext, source: Ipv4, group: Ipv4): Promise<V
       reason !== NO_RECEIVERS &&
       [sender.name, kernel.name, ...places].includes(place),
   );
-  const dropped = drop && describeDrop(drop, ttl);
+  const dropped = drop && describeDrop(drop, ttl) + cite(...stepsBehindDrop(drop, world));
   const unexplained = 'the tree is in place now, but the probe did not arrive in time; try again';
   const root = (await explain(because, world, context.scope)).roots.at(0);
   if (root) return { ...failure('', path), reason: `${obstacle}: ${sentenceOf(root)}` };

@@ -3,7 +3,7 @@ import type { Config, Table } from '../../../feature/config.ts';
 import { partOf, type Policy, readPolicy, type Reference } from '../../../routing/policy/policy.ts';
 import { type ImportRule, readImportRules } from '../../../routing/redistribute.ts';
 import { type Nanos, SECOND } from '../../../sim/time.ts';
-import { type Address, lengthOf, type Prefix } from '../../../wire/address.ts';
+import { type Address, lengthOf, networkOf, type Prefix, prefixOf } from '../../../wire/address.ts';
 import type { RipAuthentication } from '../../../wire/rip.ts';
 import type { RipVersion } from '../version.ts';
 import {
@@ -37,7 +37,8 @@ export interface RipConfig {
   readonly devices: ReadonlySet<string>;
   readonly missesLoopback: boolean;
   readonly routes: ReadonlySet<Prefix>;
-  readonly aggregates: readonly Prefix[];
+  readonly aggregates: ReadonlySet<Prefix>;
+  readonly aggregateLengths: readonly number[];
   readonly neighbors: readonly Address[];
   readonly interfaces: ReadonlyMap<string, InterfaceConfig>;
   /** For the devices that `interfaces` lacks. */
@@ -90,7 +91,8 @@ export function readRip(config: Config, { tables, source, name: target }: RipVer
     devices: new Set(networks.flatMap((row) => ('dev' in row ? row.dev : []))),
     missesLoopback: networks.some(({ missesLoopback }) => missesLoopback),
     routes: new Set(rows(tables.routes).map(({ prefix }) => prefix)),
-    aggregates: rows(tables.aggregates).map(({ prefix }) => prefix),
+    aggregates: new Set(rows(tables.aggregates).map(({ prefix }) => prefix)),
+    aggregateLengths: [...new Set(rows(tables.aggregates).map(({ prefix }) => lengthOf(prefix)))],
     neighbors: rows(tables.neighbors).map(({ address }) => address),
     interfaces: new Map([...config.rows(tables.interfaces)].map(([dev, row]) => [dev, interfaceOf(row)])),
     otherInterfaces: interfaceOf({}),
@@ -100,4 +102,12 @@ export function readRip(config: Config, { tables, source, name: target }: RipVer
     imports: readImportRules(config, target),
     policy: partOf(readPolicy(config), references),
   };
+}
+
+/** The aggregates that a prefix is a part of. */
+export function aggregatesOver(prefix: Prefix, { aggregates, aggregateLengths }: RipConfig): Prefix[] {
+  return aggregateLengths
+    .filter((length) => length < lengthOf(prefix))
+    .map((length) => prefixOf(networkOf(prefix), length))
+    .filter((each) => aggregates.has(each));
 }

@@ -1,6 +1,8 @@
 // What stands between two interfaces that switches or VLANs should join.
 import { formatOrigin } from '../../../feature/config.ts';
+import { partitionSteps } from '../../../feature/fault-steps.ts';
 import { memberNamed } from '../../../feature/plan.ts';
+import { cite } from '../../../feature/reasoning.ts';
 import { type DeviceRow, DEVICES } from '../../../feature/tables/devices.ts';
 import type { LiveNode, World } from '../../../feature/world.ts';
 import { NO_VLAN } from '../../../wire/vlan.ts';
@@ -153,7 +155,8 @@ export class Search {
         .map(({ node, name: dev, blocked }) => [
           this.arriving({ node: world.node(node), dev }, tag),
           fault,
-          blocked?.has(sender) && `a partition separates ${sender} from ${node}`,
+          blocked?.has(sender) &&
+            `a partition separates ${sender} from ${node}${cite(...partitionSteps(world, sender, node))}`,
         ]);
     };
     return { key: `wire ${name} ${tag} ${nameOf(entry)}`, moves };

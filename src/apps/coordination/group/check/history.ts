@@ -1,4 +1,5 @@
 // What was multicast and delivered, as seen from outside in true time.
+import { addTo } from '../../../../sim/group-by.ts';
 import type { Nanos } from '../../../../sim/time.ts';
 import type { Message } from '../member/interface.ts';
 import type { View } from '../member/options.ts';
@@ -74,12 +75,9 @@ export function companions({ hasViews, lives }: History): Map<string, Sequence[]
   const sets = new Map<string, Sequence[]>();
   for (const life of lives) {
     const byView = new Map<View | undefined, Sent[]>();
-    for (const { view, message } of life.deliveries) {
-      if (!byView.has(view)) byView.set(view, []);
-      byView.get(view)!.push(message);
-    }
-    const add = (set: string, view: View | undefined): unknown =>
-      sets.set(set, [...(sets.get(set) ?? []), { name: life.name, messages: byView.get(view) ?? [] }]);
+    for (const { view, message } of life.deliveries) addTo(byView, view, message);
+    const add = (set: string, view: View | undefined): void =>
+      addTo(sets, set, { name: life.name, messages: byView.get(view) ?? [] });
     if (!hasViews) add('', undefined);
     for (const [index, { view }] of life.views.entries()) {
       const next = life.views.at(index + 1);

@@ -66,7 +66,9 @@ async function placedByProgram(
   );
   const fickle = sample.find((index, turn) => again[turn] !== placed[index]);
   if (fickle !== undefined)
-    throw new StepError(`\`${keys[fickle]}\` is placed elsewhere when it is asked about again`);
+    throw new StepError(
+      `\`${keys[fickle]}\` is placed elsewhere when it is asked about again. \`place\` must always give a key the same store.`,
+    );
   return placed;
 }
 
@@ -77,7 +79,8 @@ function heldCopies({ world }: NodeContext): { key: string; store: string }[] {
     const view = datastoreApp.on(node)?.inspect<DatastoreView>('view');
     copies.push(...(view?.entries ?? []).map(({ key }) => ({ key, store: node.name })));
   }
-  if (copies.length === 0) throw new StepError('no datastore holds a key');
+  if (copies.length === 0)
+    throw new StepError('no datastore holds a key. Put some keys first, or leave out --held.');
   return copies;
 }
 

@@ -56,7 +56,7 @@ export const primaryBackupStore: StoreFeature = {
   check(plan, report) {
     const settings = settingsIn(plan);
     if (!settings || settings.members.length === 1 || !settings.members.includes(settings.arbiter)) return;
-    const message = `${settings.arbiter} is a member and the arbiter, so the store stops while it is down. Name another host as \`arbiter\``;
+    const message = `${settings.arbiter} is a member and the arbiter, so the store stops while it is down. Name another host as \`arbiter\`.`;
     report.warn(PRIMARY_BACKUP.pathIn(plan, 'arbiter'), message);
   },
 };

@@ -57,7 +57,7 @@ export const orderCommands: Command[] = [
       const { world, args } = context;
       const position = args.read('--position', integer(0, Number.MAX_SAFE_INTEGER));
       if (position !== undefined && requireLayout(world.plan).written.gtid)
-        throw new StepError('with GTIDs the source finds the position itself. Leave out --position');
+        throw new StepError('with GTIDs the source finds the position itself. Leave out --position.');
       const following = { source: serverNamed(context, 'SOURCE'), position, add: args.has('--add') };
       return (server, epoch) => server.follow(epoch, following);
     },

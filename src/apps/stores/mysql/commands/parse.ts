@@ -38,7 +38,7 @@ function parseExpression(written: string, { columns }: Schema): Expression {
     return { column: oneOf('column', column, columns), plus: Number(sign + amount) };
   if (/\s/.test(written) || written.split(/[-+*/%()]/).some((word) => columns.includes(word)))
     throw new StepError(
-      `\`${written}\` is not understood: the only arithmetic is COLUMN+N and COLUMN-N. If it is text, put it in quotes`,
+      `\`${written}\` is not understood. The only arithmetic is COLUMN+N and COLUMN-N. If it is text, put it in quotes.`,
     );
   return written;
 }
@@ -52,7 +52,7 @@ function parseClauses(text: string, schema: Schema): Record<'set' | 'where', Rec
     if (!part) {
       const rule = clause === clauses.where ? ', as `where` knows only = and `and`' : '';
       throw new StepError(
-        `expected COLUMN=VALUE at \`${text.slice(at).trim()}\`${rule}. Put quotes round text that has spaces`,
+        `expected COLUMN=VALUE at \`${text.slice(at).trim()}\`${rule}. Put quotes round text that has spaces.`,
       );
     }
     const [, name, value, keyword] = part;
@@ -85,6 +85,6 @@ export function parseStatement(text: string, schemas: readonly Schema[]): Statem
   if ((op === 'delete' || op === 'select') && sets) throw new StepError('write `where` before the condition');
   if ((op === 'insert' || op === 'replace') && filters) throw new StepError(`\`${op}\` takes no \`where\``);
   if (!Object.values(where).every(isValue))
-    throw new StepError('`where` compares only with plain values. If you mean text, put it in quotes');
+    throw new StepError('`where` compares only with plain values. If you mean text, put it in quotes.');
   return { op, table, set: sets ? set : undefined, where: filters ? (where as Row) : undefined };
 }
