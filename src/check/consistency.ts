@@ -129,7 +129,7 @@ export const LEVELS = {
 export type LevelName = keyof typeof LEVELS;
 export const LEVEL_NAMES = Object.keys(LEVELS) as LevelName[];
 
-export interface CheckOptions {
+interface CheckOptions {
   /** The default is `linearizable`. */
   readonly consistency?: LevelName;
   /** The default is `register`. */

@@ -5,7 +5,7 @@ const ON_PATH = 1;
 const FINISHED = 2;
 
 /** Limits on the search for a cycle. */
-export interface Walk {
+interface Walk {
   readonly allows?: (edge: number, from: number, to: number) => boolean;
   /** Whether a node adds to a cycle's length. By default, all do. */
   readonly counts?: (node: number) => boolean;

@@ -12,7 +12,7 @@ interface Timed extends Span {
   readonly end?: Nanos;
 }
 
-export interface Send extends Timed {
+interface Send extends Timed {
   readonly kind: 'send';
   /** No other send to this key has it. */
   readonly message: Value;
@@ -21,7 +21,7 @@ export interface Send extends Timed {
 }
 
 /** A poll of several keys is one of these for each. */
-export interface Poll extends Timed {
+interface Poll extends Timed {
   readonly kind: 'poll';
   readonly from: number;
   readonly entries: readonly (readonly [offset: number, message: Value])[];

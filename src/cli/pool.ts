@@ -11,7 +11,7 @@ const AHEAD_PER_THREAD = 16;
 const YOUNG_MEBIBYTES = 96;
 
 /** For tasks that cannot be trusted to end: one that is stopped, or that throws, costs only its own outcome. */
-export interface Guard<Task, Outcome> {
+interface Guard<Task, Outcome> {
   /** Of real time, for each task. */
   readonly seconds: number;
   /** Of heap, for each thread. */

@@ -34,7 +34,7 @@ import { runSeeds } from './seeds.ts';
 /** For a lab that has no script, as Kathará's have not. */
 const FIRST_LOOK: readonly StepPlan[] = [{ line: 'wait converged' }, { line: 'show topology' }];
 
-export interface RunOptions {
+interface RunOptions {
   command?: string[];
   json?: boolean;
   seed?: number;

@@ -10,7 +10,7 @@ import { EXIT, print, printJson, styled } from './output.ts';
 import { onAllCores } from './pool.ts';
 import { Progress } from './progress.ts';
 
-export interface Sweep {
+interface Sweep {
   readonly file: string;
   /** The topology, if it is in no file. */
   readonly text?: string;

@@ -22,7 +22,7 @@ export interface Deployment<Settings> {
   readonly file?: string;
 }
 
-export interface AppSpec<Settings> {
+interface AppSpec<Settings> {
   /** Names its processes, and their random streams. */
   readonly name: string;
   /** Absent where there is only ever a user's file. */

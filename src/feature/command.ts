@@ -62,7 +62,7 @@ export interface NodeContext extends LabContext {
   readonly resolve: (target: string, family?: Family) => Promise<Address>;
 }
 
-export interface CommandSpec<Context, Result> {
+interface CommandSpec<Context, Result> {
   /**
    * Its grammar, which also serves for help and completion. Lower-case words are keywords, `a|b` a choice of
    * them, `NAME` a value and `NAME...` one or more; `[...]` is optional. Options go anywhere after the first

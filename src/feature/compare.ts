@@ -20,14 +20,14 @@ export interface Trial {
   readonly settings: Mapping;
 }
 
-export interface Workload {
+interface Workload {
   /** Steps that come after `wait converged`, and before messages are counted. */
   readonly warmUp?: readonly string[];
   /** The workload, and then its checks. */
   readonly steps: readonly string[];
 }
 
-export interface Comparison<Row extends Trial = Trial> {
+interface Comparison<Row extends Trial = Trial> {
   /** The key under `systems`, which is also the word after `compare`. */
   readonly system: string;
   /** The app whose messages count; by default the system's name. */

@@ -92,7 +92,7 @@ interface Stored {
   shared: boolean;
 }
 
-export type Changes = ReadonlyMap<Table, ReadonlyMap<string, RowChange<unknown>>>;
+type Changes = ReadonlyMap<Table, ReadonlyMap<string, RowChange<unknown>>>;
 
 const NO_ROWS: ReadonlyMap<string, never> = new Map<string, never>();
 

@@ -10,7 +10,7 @@ export interface MessageCount {
   bytes: number;
 }
 
-export interface NodeCount {
+interface NodeCount {
   sent: number;
   received: number;
 }
@@ -24,7 +24,7 @@ interface Cell extends NodeCount {
   bytes: number;
 }
 
-export interface MessageFilter {
+interface MessageFilter {
   readonly program?: string;
   readonly node?: string;
   readonly type?: (type: string) => boolean;
@@ -36,7 +36,7 @@ function entryOf<Value>(map: Map<string, Value>, key: string, make: () => Value)
   return value;
 }
 
-export class MessageCounter {
+class MessageCounter {
   /** By program, then node, then type. */
   private readonly cells = new Map<string, Map<string, Map<string, Cell>>>();
 

@@ -69,7 +69,7 @@ export function facing(node: NodePlan, other: NodePlan): readonly InterfacePlan[
 }
 
 /** One of a node's addresses: its loopback, one on a segment that it shares with the asker, or its first. */
-export type Preference = 'loopback' | 'shared' | 'first';
+type Preference = 'loopback' | 'shared' | 'first';
 
 /** A further address of a port, for a neighbour that is on that address's subnet and not on the primary one's. */
 export function secondaryFor({ addresses, segment }: InterfacePlan, asker: NodePlan): Ipv4 | undefined {

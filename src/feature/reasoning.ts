@@ -17,7 +17,7 @@ export interface Reason {
   readonly depth: number;
 }
 
-export interface Reasoning {
+interface Reasoning {
   /** The leaves, the likeliest first, and then the remarks. */
   readonly roots: Cause[];
   readonly chain: Reason[];

@@ -110,7 +110,7 @@ export const CHECK_KEYS = {
   stages: listOf(section({ ...INHERITED, name: text(), checks: listOf(CHECK) })),
 };
 
-export type WrittenChecks = z.output<z.ZodObject<typeof CHECK_KEYS>>;
+type WrittenChecks = z.output<z.ZodObject<typeof CHECK_KEYS>>;
 
 /** In a script, an unanswered ping is just a result. In a check, a bare `pingall` can only mean that all must answer. */
 function withUsualExpect(step: StepPlan): StepPlan {

@@ -3,7 +3,7 @@ import type { Files } from './folders.ts';
 import type { Wanted } from './handin/wanted.ts';
 import type { CheckHeading, Verdict } from './marks.ts';
 
-export interface Attempt {
+interface Attempt {
   readonly files: Files;
   /** Where they are. */
   readonly folder: string;

@@ -14,7 +14,7 @@ import type { LabSource } from './source.ts';
 import { renderAll, sampleVariants, type Variant, variantFor } from './variants.ts';
 import { readYaml } from './yaml-file.ts';
 
-export interface Proof {
+interface Proof {
   readonly subject: string;
   readonly ok: boolean;
   readonly message: string;

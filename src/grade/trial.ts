@@ -15,7 +15,7 @@ import { type Shortfall, sum } from './marks.ts';
 import { isAtRest, isOnlyLooking, type Prepared, type Recipe, type SpareLab } from './spare-lab.ts';
 import { wordMismatch } from './wording.ts';
 
-export interface TrialOutcome {
+interface TrialOutcome {
   readonly failure?: Shortfall;
   /** Of the last step. */
   readonly result?: unknown;
@@ -32,7 +32,7 @@ function withEvidence(shortfall: Shortfall, evidence: string): Shortfall {
 }
 
 /** What a trial runs, and with what. */
-export interface Circumstances {
+interface Circumstances {
   readonly plan: Plan;
   readonly seed: number;
   readonly fault: readonly StepPlan[];

@@ -18,7 +18,7 @@ const OPERATOR_WORDS: Record<string, string> = {
   length: 'a length of',
 };
 
-export interface Told {
+interface Told {
   /** The step, without its node. */
   readonly command: string;
   /** The check's title and hint. */

@@ -5,7 +5,7 @@ import { unpack } from './guest/data.ts';
 
 const event = eventsOf('program');
 
-export interface Emitted {
+interface Emitted {
   readonly program: string;
   readonly name: string;
   /** Read it with `unpack`. */

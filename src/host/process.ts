@@ -18,7 +18,7 @@ import { blameRejectionsOn } from './rejections.ts';
 const LONGEST_LOG_LINE = 2000;
 
 /** Starts a program's code on its system calls. The settings are packed. */
-export type Start = (system: System, settings: string) => Guest;
+type Start = (system: System, settings: string) => Guest;
 
 /** How a program's code is run: natively, or in a sandbox that takes real time to make and ends with the scope. */
 export type Launcher = (scope: Scope) => Start | Promise<Start>;

@@ -27,7 +27,7 @@ import { LabNode, type Surroundings } from './node.ts';
 import { startingConfig } from './starting-config.ts';
 import { StepRunner } from './steps.ts';
 
-export interface EmulationOptions {
+interface EmulationOptions {
   readonly features: readonly Feature[];
   /** Takes the place of the file's. */
   readonly seed?: number;

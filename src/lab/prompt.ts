@@ -12,7 +12,7 @@ import { Misplaced, namedNodes, parseStep } from './language/parse.ts';
 import { splitTarget, typedStep } from './language/words.ts';
 
 /** What a typed line asks for. With nothing set, it has only moved the prompt. */
-export interface Request {
+interface Request {
   readonly step?: string;
   /** Why the step cannot run, if that is plain already. */
   readonly fault?: string;

@@ -18,7 +18,7 @@ export interface Outcome {
 }
 
 /** A step's `expect`, and the shape of what its command can return. */
-export interface Expectation {
+interface Expectation {
   readonly expected: unknown;
   readonly shape: Shape;
 }

@@ -31,7 +31,7 @@ function textIn(file: string): string | undefined {
   }
 }
 
-export interface Saved {
+interface Saved {
   readonly file: string;
   /** Where the comments and the script of the file that was replaced now are. */
   readonly backup?: string;

@@ -18,7 +18,7 @@ export interface Moment {
   readonly events?: number;
 }
 
-export type TypedStep = StepPlan & { readonly startAt: Nanos };
+type TypedStep = StepPlan & { readonly startAt: Nanos };
 
 const CONVERGE = 'wait converged';
 
@@ -42,7 +42,7 @@ export interface Recording {
   readonly typed: readonly TypedStep[];
 }
 
-export interface SessionOptions extends Pick<LabOptions, 'features' | 'watch'> {
+interface SessionOptions extends Pick<LabOptions, 'features' | 'watch'> {
   /** Up to this time the run has happened before, so steps such as `save` write nothing. */
   readonly repeatsUntil?: Nanos;
 }

@@ -9,7 +9,7 @@ import { Port } from './port.ts';
 import { Segment } from './segment.ts';
 
 /** Sees each broadcast and multicast frame, and may name the ports that get it; `undefined` floods it. */
-export type Snooper = (frame: Frame, from: Port) => Iterable<Port> | undefined;
+type Snooper = (frame: Frame, from: Port) => Iterable<Port> | undefined;
 
 /** On the way into the switch a frame is only queued and serialised, so that delay and loss count once. */
 export function intoSwitch(medium: Medium): Medium {

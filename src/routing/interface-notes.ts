@@ -1,7 +1,7 @@
 import type { Table } from '../feature/config.ts';
 
 /** What a router is told of an interface, beyond what the kernel knows. */
-export interface InterfaceNotes {
+interface InterfaceNotes {
   readonly description?: string;
   /** In Mbit/s. Quagga's is in kbit/s, but so is its reference bandwidth, and OSPF's costs come out the same. */
   readonly bandwidth?: number;

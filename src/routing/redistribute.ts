@@ -53,7 +53,7 @@ export function sourceOf({ protocol, kind }: Route): string {
 }
 
 /** A route that is to be advertised. What is left undefined is for the protocol to choose. */
-export interface Imported {
+interface Imported {
   readonly route: Route;
   readonly metric: number | undefined;
   readonly metricType: 1 | 2 | undefined;

@@ -4,7 +4,7 @@ import type { Nanos } from '../sim/time.ts';
 import { MEBIBYTE } from '../text/files.ts';
 
 export const MEMORY_BYTES = 64 * MEBIBYTE;
-export const DISK_BYTES = 64 * MEBIBYTE;
+const DISK_BYTES = 64 * MEBIBYTE;
 
 interface Limit {
   /** With no virtual time passing. */

@@ -15,7 +15,7 @@ const MAX_SOURCE_BYTES = MEBIBYTE;
 const MAX_MODULES = 100;
 const LOADERS: Record<string, Esbuild.Loader> = { '.ts': 'ts', '.mts': 'ts', '.js': 'js', '.mjs': 'js' };
 
-export interface Module {
+interface Module {
   readonly code: string;
   readonly sourceMap: string;
   /** From what is written after `from` to a module's name. */

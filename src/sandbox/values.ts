@@ -33,7 +33,7 @@ const MOST_ARGUMENTS = 16;
 const DESK_BYTES = 16_384;
 
 /** The library's functions for what is not a number, a boolean or ordinary text. See inside/outside.ts. */
-export interface Helpers {
+interface Helpers {
   readonly flatten: Pointer;
   readonly restore: Pointer;
 }

@@ -23,7 +23,7 @@ const MOST_UNREAD_BYTES = 64 * MEBIBYTE;
 /** In milliseconds: how long what a process wrote last may take to arrive, once it has exited. */
 const LAST_OUTPUT_WAIT = 100;
 
-export interface NativeOptions {
+interface NativeOptions {
   /** The words that go before each program's own, such as a command that isolates it. */
   readonly wrapper?: (program: string, node: string) => readonly string[];
 }

@@ -13,7 +13,7 @@ export interface ServeOptions {
   readonly outsides?: readonly Outside[];
 }
 
-export interface Served {
+interface Served {
   readonly time: RealTime;
   /** As they were asked for, with the ports that were taken. */
   readonly forwards: (Forward & { readonly from: string })[];

@@ -5,7 +5,7 @@ import { Trace } from './trace.ts';
 import { takeTurns, type Turn } from './turns.ts';
 
 /** Far above what booting the largest topology needs; only a loop that never lets time pass gets here. */
-export const MAX_EVENTS_AT_ONE_INSTANT = 2_000_000;
+const MAX_EVENTS_AT_ONE_INSTANT = 2_000_000;
 
 /** A run went past a stated limit, and cannot go on. */
 export class LimitError extends Error {}

@@ -52,7 +52,7 @@ export function describeEvent(event: TraceEvent): string {
   return event.type.describe(event.data);
 }
 
-export const LOG_ENTRIES_PER_PLACE = 1000;
+const LOG_ENTRIES_PER_PLACE = 1000;
 
 /** The events of a run. Nodes write to it; only those who watch from outside read it. */
 export class Trace {

@@ -15,7 +15,7 @@ export const ADDRESS_CONFLICT = arp<{ address: Address; mac: Mac; dev: string }>
     `duplicate address: ${formatMac(mac)} on ${dev} also claims ${formatAddress(address)}`,
   'warning',
 );
-export const ARP_LEARNED = arp<{ address: Address; mac: Mac }>(
+const ARP_LEARNED = arp<{ address: Address; mac: Mac }>(
   'learned',
   ({ address, mac }) => `${formatAddress(address)} is at ${formatMac(mac)}`,
   'detail',
@@ -39,7 +39,7 @@ export const NO_ARP_ANSWER = arp<{ address: Address; dev: string }>(
   'no-arp-answer',
   ({ address, dev }) => `no ARP answer from ${formatAddress(address)} on ${dev}`,
 );
-export const ARP_QUEUE_FULL = arp<Address>(
+const ARP_QUEUE_FULL = arp<Address>(
   'arp-queue-full',
   (address) => `too many packets wait for an ARP answer from ${formatAddress(address)}`,
 );

@@ -24,7 +24,7 @@ import { Tcp } from './tcp/tcp.ts';
 import { type Tuning, USUAL_TUNING } from './tuning.ts';
 import { Udp } from './udp.ts';
 
-export interface KernelOptions {
+interface KernelOptions {
   readonly name: string;
   readonly ports: readonly Port[];
   /** Whether a port starts up, as by default. One that starts down never gives its cable a signal. */

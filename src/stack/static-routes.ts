@@ -24,7 +24,7 @@ export interface StaticRoute extends Pick<Route, 'source' | 'refusal'> {
   readonly order?: number;
 }
 
-export interface StaticChange {
+interface StaticChange {
   readonly key: string;
   readonly before: StaticRoute | undefined;
   readonly after: StaticRoute | undefined;

@@ -24,7 +24,7 @@ export interface ReceivedDatagram {
   readonly payload: Uint8Array;
 }
 
-export interface UdpBinding {
+interface UdpBinding {
   /** By default, a random free one. */
   readonly port?: number;
   /** Hears only this interface. Sockets on different interfaces may share a port. */

@@ -14,7 +14,7 @@ export interface Moment {
   readonly label: string;
 }
 
-export interface SpaceTimeOptions {
+interface SpaceTimeOptions {
   /** In cells. By default, what the labels need. */
   readonly width?: number;
   /** The lanes, from the left. By default the nodes in order of appearance. Other nodes are left out. */

@@ -27,7 +27,7 @@ function localHeaderOf(zip: Buffer, header: number): number {
   return Number(zip.readBigUInt64LE(extra + 4 + 8 * sizes));
 }
 
-export interface Placement {
+interface Placement {
   /** Its CRC-32, as the zip states it. */
   readonly checksum: number;
   /** Where its packed bytes are. */

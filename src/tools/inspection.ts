@@ -22,7 +22,7 @@ import {
 } from '../wire/address.ts';
 import { formatMac } from '../wire/ethernet.ts';
 
-export interface RouteRow {
+interface RouteRow {
   prefix: string;
   protocol: string;
   metric: number;

@@ -38,7 +38,7 @@ const PINGALL_ATTEMPTS = 2;
 /** How many of one node's probes are out at once, so that they do not overflow a queue by themselves. */
 const PINGALL_WINDOW = 8;
 
-export interface PingResult {
+interface PingResult {
   sent: number;
   received: number;
   /** In milliseconds. */
@@ -114,7 +114,7 @@ function errorOf(outcome: EchoOutcome): string[] {
 }
 
 /** What is undefined takes its default. */
-export interface PingPlan {
+interface PingPlan {
   readonly count: number | undefined;
   readonly size: number | undefined;
   readonly interval: Nanos | undefined;

@@ -12,7 +12,7 @@ export const PROBES_PER_HOP = 3;
 /** After this many silent hops in a row, nothing beyond is likely to answer. */
 const MAX_SILENT_HOPS = 10;
 
-export interface TracerouteResult {
+interface TracerouteResult {
   /** Null for a hop that did not answer. */
   hops: (string | null)[];
   reached: boolean;

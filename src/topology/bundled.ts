@@ -15,7 +15,7 @@ export function bundledPath(name: string): string {
   return packagePath('topologies', name + EXTENSION);
 }
 
-export interface Description {
+interface Description {
   /** One short sentence on what it shows. */
   readonly summary: string;
   readonly more: string;

@@ -40,7 +40,7 @@ interface Run {
   readonly recorder: Recorder;
 }
 
-export interface PlayerListener {
+interface PlayerListener {
   changed(): void;
   say(text: string, isError?: boolean): void;
   fail(error: unknown): void;

@@ -37,7 +37,7 @@ interface Buffers {
   readonly tput: { brokenACS: boolean };
 }
 
-export interface TerminalListener {
+interface TerminalListener {
   press(key: Key): void;
   point(pointer: Pointer): void;
   resized(): void;

@@ -40,7 +40,7 @@ export const DHCP_TYPES = [
   'LEASEQUERYSTATUS',
   'TLS',
 ] as const;
-export type DhcpType = (typeof DHCP_TYPES)[number];
+type DhcpType = (typeof DHCP_TYPES)[number];
 
 const FIELD = {
   op: 0,

@@ -62,7 +62,7 @@ export interface Ipv4Header {
   options: Uint8Array | undefined;
 }
 
-export type Ipv4Fault = 'truncated' | 'bad-version' | 'bad-length' | 'bad-checksum';
+type Ipv4Fault = 'truncated' | 'bad-version' | 'bad-length' | 'bad-checksum';
 
 /** What is wrong with the packet, if anything. The accessors are safe only on one that has no fault. */
 export function ipv4Fault(bytes: Uint8Array, at = ETHERNET_HEADER): Ipv4Fault | undefined {

@@ -17,8 +17,8 @@ export const NO_NEXT_HEADER = 59;
 export const DESTINATION_OPTIONS = 60;
 
 export const FRAGMENT_HEADER_LENGTH = 8;
-export const OPTION_PAD1 = 0;
-export const OPTION_PADN = 1;
+const OPTION_PAD1 = 0;
+const OPTION_PADN = 1;
 export const OPTION_ROUTER_ALERT = 5;
 
 /** A hop-by-hop header that says "MLD" to routers (RFC 2711). Its first byte is filled in when it is sent. */
@@ -33,7 +33,7 @@ export const IPV6_ROUTER_ALERT: Uint8Array = Uint8Array.of(
   0,
 );
 
-export interface Ipv6Header {
+interface Ipv6Header {
   source: Ipv6;
   destination: Ipv6;
   protocol: number;
@@ -159,7 +159,7 @@ export function optionsIn(
   return options;
 }
 
-export interface FragmentHeader {
+interface FragmentHeader {
   readonly protocol: number;
   /** In bytes. */
   readonly offset: number;

@@ -9,7 +9,7 @@ export const ALL_MLD_ROUTERS = ipv6Of([0xff02, 0, 0, 0, 0, 0, 0, 0x16]);
 
 /** To exclude no source is to listen to all, and to include none is to leave. */
 export const RECORD = { isInclude: 1, isExclude: 2, toInclude: 3, toExclude: 4, allow: 5, block: 6 } as const;
-export const RECORD_LENGTH = 20;
+const RECORD_LENGTH = 20;
 
 export interface ListenerRecord {
   readonly type: number;

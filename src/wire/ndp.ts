@@ -57,7 +57,7 @@ export type NdpMessage = { readonly mac: Mac | undefined } & (
 export type Ndp<Kind extends NdpMessage['kind']> = Extract<NdpMessage, { kind: Kind }>;
 
 /** By type: how many bytes come between the ICMPv6 header and the options. */
-export const NDP_FIXED_PART: Readonly<Record<number, number>> = { 133: 0, 134: 8, 135: 16, 136: 16, 137: 32 };
+const NDP_FIXED_PART: Readonly<Record<number, number>> = { 133: 0, 134: 8, 135: 16, 136: 16, 137: 32 };
 
 export function isNdp(type: number): boolean {
   return type >= ICMPV6.routerSolicitation && type <= ICMPV6.redirect;

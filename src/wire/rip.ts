@@ -25,7 +25,7 @@ export const RIP_COMMAND = { request: 1, response: 2 } as const;
 export const RIP_FAMILY = { none: 0, ip: 2, authentication: 0xffff } as const;
 export const AUTHENTICATION_TYPE = { trailer: 1, text: 2, md5: 3 } as const;
 export const ENTRY_FIELD = { family: 0, tag: 2, address: 4, mask: 8, nextHop: 12, metric: 16 } as const;
-export const AUTHENTICATION_FIELD = { type: 2, data: 4, trailerAt: 4, key: 6, size: 7, sequence: 8 } as const;
+const AUTHENTICATION_FIELD = { type: 2, data: 4, trailerAt: 4, key: 6, size: 7, sequence: 8 } as const;
 /** Of a password, a key and a digest. */
 export const SECRET_SIZE = 16;
 
@@ -52,7 +52,7 @@ export interface ReceivedRip extends RipMessage {
   readonly invalid: number;
 }
 
-export interface RipKey {
+interface RipKey {
   /** A plain password has none: it is sent as key 1, and tried for any key, as in FRR. */
   readonly id?: number;
   readonly secret: string;
@@ -64,11 +64,11 @@ export interface RipAuthentication {
   readonly keys: readonly RipKey[];
 }
 
-export type AuthenticationFault = 'unexpected' | 'missing' | 'other-mode' | 'unknown-key' | 'wrong-secret';
+type AuthenticationFault = 'unexpected' | 'missing' | 'other-mode' | 'unknown-key' | 'wrong-secret';
 export type RipFault = 'truncated' | 'bad-length' | 'bad-version' | 'bad-command' | AuthenticationFault;
 
 /** Authentication takes the room of one entry, and MD5's digest that of another. */
-export function entriesPerMessage(authentication: RipAuthentication | undefined): number {
+function entriesPerMessage(authentication: RipAuthentication | undefined): number {
   if (!authentication) return MOST_ENTRIES;
   return MOST_ENTRIES - (authentication.mode === 'md5' ? 2 : 1);
 }

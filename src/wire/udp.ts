@@ -9,7 +9,7 @@ export const MAX_UDP_PAYLOAD = MAX_IPV4_PACKET - IPV4_HEADER - UDP_HEADER;
 
 export const UDP_FIELD = { sourcePort: 0, destinationPort: 2, length: 4, checksum: 6 } as const;
 
-export interface UdpDatagram {
+interface UdpDatagram {
   sourcePort: number;
   destinationPort: number;
   payload: Uint8Array;

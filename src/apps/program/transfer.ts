@@ -14,7 +14,7 @@ const MAX_BYTES = 10_000_000;
 const DEFAULT_TIMEOUT = 60 * SECOND;
 const QUOTED = 12;
 
-export interface TransferResult {
+interface TransferResult {
   readonly sent: number;
   /** In order and right. */
   readonly delivered: number;

@@ -42,7 +42,7 @@ export interface LoadClient {
   readonly random: Random;
 }
 
-export interface Load {
+interface Load {
   /** Where clients run unless `--on` says: one on each, unless `--clients` says. */
   readonly nodes: readonly string[];
   /** The mean pause between a client's operations, unless `--think` says. */

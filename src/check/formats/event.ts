@@ -31,7 +31,7 @@ export type Decoder<Event> = (fields: Record<string, unknown>) => Event[];
 /** What is wrong with one line. The reader adds the file and the line's number. */
 export class BadLine extends Error {}
 
-export function isValue(value: unknown): value is Value {
+function isValue(value: unknown): value is Value {
   return value === null || typeof value === 'string' || Number.isFinite(value);
 }
 

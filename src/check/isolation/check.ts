@@ -30,7 +30,7 @@ import { refuteEveryOrder } from './write-orders.ts';
 const NAMING_STEPS = 1_000_000;
 const UNRELATED: Findings = { verdict: 'unknown', reason: 'no transaction depends on another' };
 
-export interface IsolationOptions {
+interface IsolationOptions {
   readonly datatype: Datatype;
   /** All must hold. */
   readonly levels: readonly IsolationName[];

@@ -6,7 +6,7 @@ import { deadlineOf, type History, observedBy, type Operation, type Value } from
 import type { IsolationJudgement } from '../isolation/check.ts';
 
 /** One operation on a timeline, whose columns are the events shown, in order and evenly spaced. */
-export interface Bar {
+interface Bar {
   readonly client: string;
   readonly label: string;
   readonly when: string;
@@ -22,7 +22,7 @@ function showValue(value: Value = null): string {
 }
 
 /** `write x = 3`, `read x -> 3`; safe to print. */
-export function describeOperation(operation: Operation): string {
+function describeOperation(operation: Operation): string {
   const subject = `${operation.kind} ${printableLine(operation.key)}`;
   const value = showValue(operation.value);
   switch (operation.kind) {

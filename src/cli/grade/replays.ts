@@ -12,7 +12,7 @@ import type { ReplayOutcome, ReplayTask } from './replay-worker.ts';
 /** For each submission. Later failures mostly follow from the first. */
 const MOST_PAGES = 3;
 
-export interface PageJob {
+interface PageJob {
   readonly source: Source;
   readonly folder: string;
   /** What each submission's files are called. */

@@ -10,7 +10,7 @@ import { native, Process } from '../../host/process.ts';
 import type { Scope } from '../../sim/scope.ts';
 import { formatDate } from '../../text/calendar.ts';
 
-export const WEB_ROOT = '/var/www/html';
+const WEB_ROOT = '/var/www/html';
 /** Past this many characters, the older half of a log is dropped. */
 const MAX_LOG = 500_000;
 

@@ -21,7 +21,7 @@ function decode(text: string): string {
 }
 
 /** A line for each block of the page. */
-export function pageText(html: string): string {
+function pageText(html: string): string {
   const lines = [''];
   let hidden = false;
   for (const [token, closes, written] of html.matchAll(TOKEN)) {

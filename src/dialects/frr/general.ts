@@ -4,7 +4,7 @@ import { type Command, fieldsOf, harmless, lacking, type Mode, type Part } from 
 import { changeSuite, type Defaults, EVERY_VTY, suiteOf, vtyOf, VTYS } from './state.ts';
 
 /** The release whose words and layout are followed. */
-export const FRR_VERSION = '8.4.4';
+const FRR_VERSION = '8.4.4';
 
 const LINE_VTY: Mode = { prompt: 'config-line', parent: CONFIG };
 

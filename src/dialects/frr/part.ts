@@ -32,13 +32,13 @@ export interface Context {
 }
 
 /** Edits to apply, or text to print, to which a line end is added. */
-export type Outcome = readonly Edit[] | string | void;
+type Outcome = readonly Edit[] | string | void;
 
 /**
  * It declares the type of the values that its usage names: `({ cost }: { cost: number }, context) => …`.
  * It throws `Refused` in FRR's words, or `NotEmulated`.
  */
-export type Action = (values: never, context: Context) => Outcome | Promise<Outcome>;
+type Action = (values: never, context: Context) => Outcome | Promise<Outcome>;
 
 export interface Command {
   readonly mode: Mode | readonly Mode[];
@@ -137,7 +137,7 @@ export function harmless(mode: Command['mode'], beginnings: string, enters?: Mod
 }
 
 /** The row that a line is about. `base` is that row as it starts out. */
-export type Locate<Row> = (values: never, context: Context) => { key: string; base: Row };
+type Locate<Row> = (values: never, context: Context) => { key: string; base: Row };
 
 /**
  * Declares commands that set fields of a row. After `no`, the same fields return to what the base row has.

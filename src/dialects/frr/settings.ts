@@ -9,7 +9,7 @@ export interface Setting<Row> {
   readonly write: (row: Row, device: (name: string) => string) => Line;
 }
 
-export interface Settings<Row> {
+interface Settings<Row> {
   /** The words alone set a field to true. */
   flag(words: string, help: string, field: keyof Row): Setting<Row>;
   /** The usage has one value, `$value`. The field takes it as it is. */

@@ -5,7 +5,7 @@ import type { LiveNode } from '../../feature/world.ts';
 
 export type Defaults = 'traditional' | 'datacenter' | 'quagga';
 
-export interface Suite {
+interface Suite {
   readonly daemons: readonly string[];
   readonly defaults: Defaults;
   /** Where its files are. */
@@ -20,7 +20,7 @@ export const QUAGGA_FOLDERS = ['/etc/quagga', '/etc/zebra'];
 const SUITE_KEY = 'frr';
 
 /** It has one row, once the service has been started or stopped. */
-export const SUITE: Table<Suite> = { name: 'frr' };
+const SUITE: Table<Suite> = { name: 'frr' };
 
 export const FROM_TOPOLOGY: Suite = {
   daemons: ['zebra', 'ripd', 'ripngd', 'ospfd', 'ospf6d', 'bgpd', 'pimd', 'staticd', 'vrrpd'],
@@ -50,7 +50,7 @@ export function changeSuite(node: LiveNode, fields: Partial<Suite>, origin: Orig
   return setRow(SUITE, SUITE_KEY, fields, origin, suiteOf(node));
 }
 
-export interface Vty {
+interface Vty {
   readonly hostname?: string;
   readonly password?: string;
   readonly enablePassword?: string;

@@ -32,7 +32,7 @@ function faultOf(error: unknown): Fault {
   throw error;
 }
 
-export interface TerminalOptions {
+interface TerminalOptions {
   readonly mode?: Mode;
   /** The one daemon that it talks to, as in that daemon's own file. */
   readonly daemon?: string;

@@ -17,7 +17,7 @@ export interface PrefixValues {
 }
 
 /** The length that an address had before CIDR (RFC 791). */
-export function classfulLength(address: Ipv4): number {
+function classfulLength(address: Ipv4): number {
   if (address === 0) return 0;
   if (address < 0x8000_0000) return 8;
   return address < 0xc000_0000 ? 16 : 24;

@@ -61,7 +61,7 @@ export function grammarOf(): Grammar {
   return (grammar ??= buildGrammar());
 }
 
-export interface Loaded<Result> {
+interface Loaded<Result> {
   readonly name: string;
   readonly extension: Extension<Result>;
   readonly given: Given;

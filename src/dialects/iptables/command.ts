@@ -144,7 +144,7 @@ async function rulesOf(args: Arguments, call: Call): Promise<RuleBody[]> {
   );
 }
 
-export function parseCounts(words: readonly string[]): number[] {
+function parseCounts(words: readonly string[]): number[] {
   return words.map((word) => {
     const count = integerIn(word, 0, Number.MAX_SAFE_INTEGER);
     if (count === undefined) throw new BadParameter('-c packet counter not numeric');

@@ -27,7 +27,7 @@ import {
   type TestOf,
 } from './spec.ts';
 
-export interface Layout {
+interface Layout {
   readonly numeric: boolean;
   readonly verbose: boolean;
   readonly exact: boolean;

@@ -41,7 +41,7 @@ export interface Statement extends Place {
   readonly trailer?: Word;
 }
 
-export interface Syntax {
+interface Syntax {
   /** Matches each comment, as its first group, and each token. */
   readonly tokens: RegExp;
   /** Whether a statement ends with its block, and needs no `;`. */

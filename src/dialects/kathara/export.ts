@@ -42,7 +42,7 @@ const CARRIED_KEYS = new Set([
   'files',
 ]);
 
-export interface KatharaLab {
+interface KatharaLab {
   /** By their paths in the folder. */
   readonly files: ReadonlyMap<string, string>;
   readonly warnings: Problem[];

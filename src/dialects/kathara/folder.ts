@@ -6,12 +6,12 @@ import { decodeLeniently, MEBIBYTE, readBytes } from '../../text/files.ts';
 import { refusal } from '../../text/problem.ts';
 
 export const LAB_CONF = 'lab.conf';
-export const LAB_LIMITS: TreeLimits = { files: 50_000, bytes: 256 * MEBIBYTE };
+const LAB_LIMITS: TreeLimits = { files: 50_000, bytes: 256 * MEBIBYTE };
 /** A file of `shared` counts once for each device. */
 export const MAX_DEVICE_FILES = 200_000;
 
 /** An archiver often puts the lab in a folder, or in several. */
-export function labIn(tree: FileTree, name: string): FileTree {
+function labIn(tree: FileTree, name: string): FileTree {
   const found = tree.paths.filter((path) => path === LAB_CONF || path.endsWith(`/${LAB_CONF}`));
   const depthOf = (path: string): number => path.split('/').length;
   const least = found.reduce((depth, path) => Math.min(depth, depthOf(path)), Infinity);

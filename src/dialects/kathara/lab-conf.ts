@@ -9,7 +9,7 @@ export interface Written {
   readonly line: number;
 }
 
-export interface KatharaPort {
+interface KatharaPort {
   readonly domain: string;
   readonly mac: string | undefined;
   readonly line: number;

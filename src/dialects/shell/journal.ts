@@ -6,7 +6,7 @@ import { pinnedPath } from '../../topology/running.ts';
 import { Source } from './language/source.ts';
 import { isStartingUp, NODE_FILES, STARTUP } from './startup.ts';
 
-export interface Entry {
+interface Entry {
   readonly line: string;
   /** It changed the node's `configuration`, or only the `shell`'s variables, functions or folder. */
   changed?: 'configuration' | 'shell';

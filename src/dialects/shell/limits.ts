@@ -1,13 +1,13 @@
 import { HOUR, MINUTE, type Nanos } from '../../sim/time.ts';
 
 /** Of one startup script or one step, with all that it starts. */
-export const MAX_COMMANDS = 200_000;
+const MAX_COMMANDS = 200_000;
 /** The same for the characters that it expands, matches, reads and writes. */
-export const MAX_WORK = 100_000_000;
+const MAX_WORK = 100_000_000;
 /** Of a file, a variable, a pipe or a step's output. */
 export const MAX_TEXT = 4 * 1024 * 1024;
 /** That one word may expand to. */
-export const MAX_WORDS = 100_000;
+const MAX_WORDS = 100_000;
 /** Of functions, scripts and substitutions within each other. */
 export const MAX_DEPTH = 100;
 export const MAX_FILES = 10_000;

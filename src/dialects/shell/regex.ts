@@ -39,7 +39,7 @@ export function translate(pattern: string, syntax: Syntax): string {
   return translated.join('');
 }
 
-export interface Match {
+interface Match {
   readonly start: number;
   readonly end: number;
   /** The first is the whole match. */

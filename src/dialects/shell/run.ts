@@ -24,7 +24,7 @@ export function loginState({ name }: LiveNode): ShellState {
 
 const streams = new WeakMap<Kernel, Random>();
 
-export interface Launch extends Pick<Streams, 'outputs'> {
+interface Launch extends Pick<Streams, 'outputs'> {
   readonly world: World;
   readonly node: LiveNode;
   readonly state: ShellState;

@@ -11,7 +11,7 @@ import { Source } from './language/source.ts';
 import { LONGEST_STEP, TIMED_OUT } from './limits.ts';
 import { loginState, runScript } from './run.ts';
 
-export interface ShellResult {
+interface ShellResult {
   output: string;
 }
 

@@ -71,7 +71,7 @@ function titleOf(protocol: number): string {
   return TITLES[protocol] ?? (name === String(protocol) ? 'unknown' : name.toUpperCase());
 }
 
-export interface Style {
+interface Style {
   readonly link: boolean;
   readonly verbose: boolean;
   readonly quiet: boolean;

@@ -48,7 +48,7 @@ export function isIpv6Row(row: AddressRow<Address>): row is AddressRow<Ipv6> {
   return !isIpv4(row.address);
 }
 
-export function ipv4Rows(config: Config): AddressRow[] {
+function ipv4Rows(config: Config): AddressRow[] {
   return [...config.rows(ADDRESSES).values()].filter(isIpv4Row);
 }
 

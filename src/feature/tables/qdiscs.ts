@@ -3,7 +3,7 @@ import type { Link } from '../../stack/devices/link.ts';
 import type { Kernel } from '../../stack/kernel.ts';
 import type { Table } from '../config.ts';
 
-export interface QdiscRow {
+interface QdiscRow {
   readonly root: QdiscSettings;
   /** Set with each queue, so that each has its own origin. */
   readonly [handle: number]: true;

@@ -22,7 +22,7 @@ export function demand(holds: unknown, message: string, explain?: string): asser
   if (!holds) throw new Unmet(message, explain);
 }
 
-export interface Printed {
+interface Printed {
   readonly output: string;
   readonly errors: string;
   readonly status: number;

@@ -15,7 +15,7 @@ import {
   totalOf,
 } from '../marks.ts';
 
-export type Paint = (style: 'green' | 'red' | 'gray' | 'bold', text: string) => string;
+type Paint = (style: 'green' | 'red' | 'gray' | 'bold', text: string) => string;
 
 const PLAIN: Paint = (_, text) => text;
 

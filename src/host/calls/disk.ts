@@ -3,7 +3,7 @@ import type { DiskCalls } from '../guest/system.ts';
 import type { Mailbox } from '../mailbox.ts';
 import { bytesOf, integerIn, textOf } from './arguments.ts';
 
-export const MAX_FILE_BYTES = 2 ** 31 - 1;
+const MAX_FILE_BYTES = 2 ** 31 - 1;
 
 function position(value: number): number {
   return integerIn('a place in a file', value, 0, MAX_FILE_BYTES);

@@ -13,7 +13,7 @@ import { type Fault, timeline } from './schedule.ts';
 /** How many runs one failure may take to shrink. */
 const MAX_RUNS = 150;
 
-export interface SeedFailure {
+interface SeedFailure {
   readonly error: string;
   readonly script: readonly StepPlan[];
 }

@@ -1,4 +1,4 @@
-export interface Topic {
+interface Topic {
   readonly name: string;
   readonly about: string;
   /** A feature that no topic has, such as a user's own, is a topic by itself. */

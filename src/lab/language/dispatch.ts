@@ -21,7 +21,7 @@ const OWN_WORDS = ['set', 'unset', 'wait', 'tr'];
  * Who takes a node's line. `shell` and `hoplab` leave no doubt. With `either`, hoplab's command is meant if the line
  * fits it and the node can run it. With `hoplab first` it is enough that the line fits.
  */
-export interface Dispatch {
+interface Dispatch {
   readonly to: 'shell' | 'hoplab' | 'either' | 'hoplab first';
   /** What the shell would get. */
   readonly script: string;

@@ -17,7 +17,7 @@ export interface Option {
   readonly optional: boolean;
 }
 
-export interface Grammar {
+interface Grammar {
   readonly slots: readonly Slot[];
   readonly options: readonly Option[];
 }

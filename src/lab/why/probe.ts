@@ -13,7 +13,7 @@ import { NO_BYTES } from '../../wire/bytes.ts';
 import { follow, type Leg, type Trip, UNANSWERED } from './follow.ts';
 import { dataOf } from './loss.ts';
 
-export interface Sender {
+interface Sender {
   readonly world: World;
   readonly kernel: Kernel;
   readonly scope: Scope;

@@ -81,7 +81,7 @@ export const NEXT_HOP_UNREACHABLE = event<{ prefix: Prefix; from: string; nextHo
     `cannot use ${formatPrefix(prefix)} from ${from}: its next hop ${formatAddress(nextHop)} is unreachable`,
 );
 
-export interface Refused {
+interface Refused {
   readonly prefix: Prefix;
   readonly direction: 'from' | 'to';
   readonly neighbors: readonly string[];

@@ -24,7 +24,7 @@ import { type Lease, leaseIn } from './lease.ts';
 import { bindDhcp } from './socket.ts';
 
 /** The RFC's states, with PROBING while ARP checks a new address, and RELEASED until the user asks again. */
-export type ClientState =
+type ClientState =
   | 'INIT'
   | 'SELECTING'
   | 'REQUESTING'

@@ -24,7 +24,7 @@ import { loadRootHints, loadZone } from './zone-files.ts';
 const writtenServers = oncePerPlan((plan) => [...plan.nodes.values()].filter((node) => DNS_SERVICE.of(node)));
 
 /** A server with nothing else to do is a resolver. */
-export function isRecursive(node: NodePlan, plan: Plan): boolean {
+function isRecursive(node: NodePlan, plan: Plan): boolean {
   const service = DNS_SERVICE.of(node);
   if (service?.recursive !== undefined) return service.recursive;
   if (DNS_SYSTEM.of(plan)?.resolvers?.includes(node.name)) return true;

@@ -6,19 +6,19 @@ import { type Address, familyOf, parseIp } from '../../wire/address.ts';
 export const RESOLV_CONF = '/etc/resolv.conf';
 const MAX_NAME_SERVERS = 3;
 
-export interface HostEntry {
+interface HostEntry {
   readonly address: Address;
   /** The canonical name, and then its aliases. */
   readonly names: readonly string[];
 }
 
-export interface Hosts {
+interface Hosts {
   readonly entries: readonly HostEntry[];
   /** By each name, in lower case: its first entry of each family. */
   readonly byName: ReadonlyMap<string, readonly HostEntry[]>;
 }
 
-export interface ResolvConf {
+interface ResolvConf {
   readonly nameServers: readonly Address[];
   readonly search?: readonly string[];
   readonly ndots?: number;
@@ -33,7 +33,7 @@ function linesOf(text: string, comment: RegExp): string[][] {
   return text.split('\n').map((line) => line.split(comment, 1)[0].trim().split(/\s+/));
 }
 
-export function parseHosts(text: string): Hosts {
+function parseHosts(text: string): Hosts {
   const entries = linesOf(text, /#/).flatMap(([first, ...names]) => {
     const address = parseIp(first);
     return address === undefined || names.length === 0 ? [] : { address, names };
@@ -49,7 +49,7 @@ export function parseHosts(text: string): Hosts {
   return { entries, byName };
 }
 
-export function parseResolvConf(text: string): ResolvConf {
+function parseResolvConf(text: string): ResolvConf {
   const nameServers: Address[] = [];
   const options: Record<string, number> = {};
   let search: string[] | undefined;

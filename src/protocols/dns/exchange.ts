@@ -34,14 +34,14 @@ export interface AskOptions {
   readonly keepTruncated?: boolean;
 }
 
-export interface Received {
+interface Received {
   readonly message: DnsMessage;
   readonly transport: 'udp' | 'tcp';
   readonly size: number;
 }
 
 /** A reason completes "10.0.0.53 ...". */
-export type Outcome = Decoded<Received>;
+type Outcome = Decoded<Received>;
 
 /** One stream for all of a node's queries, so that no two commands draw the same IDs. */
 const streams = new WeakMap<Kernel, Random>();

@@ -23,7 +23,7 @@ const SOA_TIMES = '3600 60 604800';
 /** By family: where reverse names are, and how many labels lie below the zone of a /24 or a /64. */
 const REVERSE = { 4: { root: 'in-addr.arpa.', depth: 1 }, 6: { root: 'ip6.arpa.', depth: 16 } } as const;
 
-export interface HierarchyZone {
+interface HierarchyZone {
   readonly zone: Zone;
   /** The primary, then the secondaries. */
   readonly servers: readonly string[];

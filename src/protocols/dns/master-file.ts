@@ -19,13 +19,13 @@ const MAX_RECORDS = 1_000_000;
 /** They are asked for or sent along, but never stored. */
 const META_TYPES = new Set(['ANY', 'AXFR', 'IXFR', 'OPT', 'TSIG', 'TKEY']);
 
-export interface MasterFile {
+interface MasterFile {
   readonly text: string;
   /** Relative to the topology; undefined for text that is written in it. */
   readonly file?: string;
 }
 
-export interface MasterFileOptions {
+interface MasterFileOptions {
   readonly origin: DomainName;
   /** Takes each record. It may throw a DnsSyntaxError, or return a warning. */
   readonly accept: (record: DnsRecord) => string | undefined;

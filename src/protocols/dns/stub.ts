@@ -16,7 +16,7 @@ import { describeRcode } from './interpret.ts';
 import { addressesIn } from './resolver.ts';
 import { DEFAULT, DNS_SERVERS, DNS_STUB } from './tables.ts';
 
-export interface StubSettings {
+interface StubSettings {
   readonly nameServers: readonly Address[];
   readonly search: readonly string[];
   /** With this many dots, a name is first tried as it is. */
@@ -66,7 +66,7 @@ export function candidates(name: string, { search, ndots }: StubSettings): Domai
 }
 
 /** The first reply that settles the matter. Throws a LookUpFailure with what each server did instead. */
-export async function askServers(
+async function askServers(
   { kernel, scope }: LookUpContext,
   { nameServers, timeout, attempts }: StubSettings,
   question: Question,

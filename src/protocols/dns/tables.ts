@@ -22,7 +22,7 @@ export const DNS_VIEWS: Table<Omit<ViewConfig, 'zones'> & { readonly order: numb
 /** By view and origin. */
 export const DNS_ZONES: Table<ZoneConfig & { readonly view: string }> = { name: 'dns zones' };
 
-export interface StubRow {
+interface StubRow {
   readonly nameServers?: readonly Address[];
   readonly searchDomain?: string;
   /** It does not have the lab's hosts file. */

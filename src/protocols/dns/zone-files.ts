@@ -8,7 +8,7 @@ import { readMasterFile } from './master-file.ts';
 import { addressesIn } from './resolver.ts';
 import { Zone } from './zone.ts';
 
-export interface LoadedZone {
+interface LoadedZone {
   readonly zone: Zone;
   /** One with no file is about the source itself; its line, if any, counts from the start of inline text. */
   readonly problems: Problem[];

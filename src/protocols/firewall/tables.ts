@@ -14,7 +14,7 @@ import { Ruleset } from '../../stack/netfilter/ruleset.ts';
 import { Tracker } from '../../stack/netfilter/tracker.ts';
 import type { Family } from '../../wire/address.ts';
 
-export interface ChainRow {
+interface ChainRow {
   readonly table: TableName;
   readonly family?: Family;
   readonly name: string;

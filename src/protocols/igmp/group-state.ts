@@ -11,7 +11,7 @@ export const LAST_MEMBER_QUERY_INTERVAL: Nanos = SECOND;
 const LAST_MEMBER_QUERY_TIME: Nanos = ROBUSTNESS * LAST_MEMBER_QUERY_INTERVAL;
 
 /** A wish for a group, or for one of its sources, which lasts while its timer runs. */
-export class Interest {
+class Interest {
   readonly expiry: Timer;
   /** A member has left, and no other has yet answered. */
   checking = false;

@@ -29,7 +29,7 @@ interface Queriers {
   heardV3: boolean;
 }
 
-export class IgmpHost implements Daemon<readonly StaticJoin[]>, MembershipOwner {
+class IgmpHost implements Daemon<readonly StaticJoin[]>, MembershipOwner {
   readonly kernel: Kernel;
   readonly scope: Scope;
   private readonly memberships = new Map<Device, Map<Ipv4, Membership>>();

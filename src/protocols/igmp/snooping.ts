@@ -32,7 +32,7 @@ import type { IgmpTimers } from './tables.ts';
 /** Ports, each with the sources that it wants, and the time at which it is forgotten. */
 type Ports = Map<Port, { readonly filter: SourceFilter; readonly until: Nanos }>;
 
-export class SnoopingTable {
+class SnoopingTable {
   private readonly members = new Map<Ipv4, Ports>();
   /** Where a query or a PIM message has come from. They are kept, since hellos may be far apart. */
   readonly routers = new Set<Port>();

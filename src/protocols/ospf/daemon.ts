@@ -14,7 +14,7 @@ import { OSPF_V3 } from './v3/version.ts';
 import type { OspfVersion } from './version.ts';
 
 /** One version of OSPF on one node. `clear ospf` and a new router ID replace its process with a fresh one. */
-export class OspfDaemon implements Daemon<OspfConfig> {
+class OspfDaemon implements Daemon<OspfConfig> {
   router: Router;
   private readonly random: Random;
 

@@ -30,7 +30,7 @@ import {
   wholeSeconds,
 } from './timers.ts';
 
-export interface Neighbor {
+interface Neighbor {
   readonly liveness: Timer;
   readonly upSince: Nanos;
   readonly hello: Hello;
@@ -38,7 +38,7 @@ export interface Neighbor {
 }
 
 /** What a link needs of its router. */
-export interface LinkOwner {
+interface LinkOwner {
   readonly kernel: Kernel;
   readonly config: PimConfig;
   readonly random: Random;

@@ -7,7 +7,7 @@ import { IGMP_INTERFACES, type IgmpTimers, timersFrom } from '../igmp/tables.ts'
 
 export type ModeName = 'dense' | 'sparse';
 
-export interface PimTimers {
+interface PimTimers {
   readonly hello: Nanos;
   /** How long a prune asks to be kept, in dense mode. */
   readonly pruneHold: Nanos;
@@ -33,7 +33,7 @@ export const DEFAULT_TIMERS: PimTimers = {
 export const DEFAULT_DR_PRIORITY = 1;
 export const ALL_GROUPS: Ipv4Prefix = prefixOf(0xe0000000, 4);
 /** RFC 4607. */
-export const SSM_GROUPS: Ipv4Prefix = prefixOf(0xe8000000, 8);
+const SSM_GROUPS: Ipv4Prefix = prefixOf(0xe8000000, 8);
 
 export interface ProcessRow extends Partial<PimTimers> {
   readonly mode: ModeName;

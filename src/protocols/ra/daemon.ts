@@ -11,7 +11,7 @@ interface Settings {
 }
 
 /** Keeps an advertiser on each interface that has a row. */
-export class AdvertisingDaemon implements Daemon<Settings> {
+class AdvertisingDaemon implements Daemon<Settings> {
   readonly advertisers = new Map<string, Advertiser>();
 
   constructor(

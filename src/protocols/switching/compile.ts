@@ -107,7 +107,7 @@ export function bridgeSettingsOf(node: NodePlan, plan: Plan): BridgeSettings {
   };
 }
 
-export function portSettingsOf(member: InterfacePlan): PortSettings {
+function portSettingsOf(member: InterfacePlan): PortSettings {
   const wire = member.wire!;
   const { pvid, tagged } = member.switchPort!;
   const switchPorts = wire.members.filter(({ switchPort }) => switchPort).length;

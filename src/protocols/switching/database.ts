@@ -6,7 +6,7 @@ import { NO_VLAN } from '../../wire/vlan.ts';
 import type { BridgePort } from './port.ts';
 import type { FixedMac } from './settings.ts';
 
-export interface DatabaseEntry {
+interface DatabaseEntry {
   readonly mac: Mac;
   readonly vlan: number;
   readonly port: BridgePort;

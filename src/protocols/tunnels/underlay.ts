@@ -1,7 +1,7 @@
 import type { LiveNode, World } from '../../feature/world.ts';
 import type { Address } from '../../wire/address.ts';
 
-export interface Underlay {
+interface Underlay {
   readonly segments: string[];
   /** The two nodes that it crosses each of them between. */
   readonly ends: [string, string | undefined][];

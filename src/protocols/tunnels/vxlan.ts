@@ -33,7 +33,7 @@ const FIRST_SOURCE_PORT = 49_152;
 const SOURCE_PORT_BITS = 0x3fff;
 const NOWHERE: readonly Ipv4[] = [UNSPECIFIED];
 
-export interface Entry extends Peer {
+interface Entry extends Peer {
   /** A fixed entry has none. */
   readonly age?: Nanos;
 }

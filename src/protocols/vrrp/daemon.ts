@@ -22,7 +22,7 @@ export function mismatch(own: Terms, other: Terms): string | undefined {
   return `has an interval of ${other.centiseconds / 100}s, not ${own.centiseconds / 100}s`;
 }
 
-export class VrrpDaemon implements Daemon<RouterRow[]> {
+class VrrpDaemon implements Daemon<RouterRow[]> {
   /** By `routerKey`. */
   readonly routers = new Map<string, VirtualRouter>();
   private readonly kernel: Kernel;

@@ -22,7 +22,7 @@ import { STATE_CHANGED } from './events.ts';
 import type { Macvlan } from './macvlan.ts';
 import type { RouterRow } from './tables.ts';
 
-export type State = 'initialize' | 'backup' | 'master';
+type State = 'initialize' | 'backup' | 'master';
 
 /** After this many advertisements all have heard a master, although the first may have been under way before. */
 const ENOUGH_TO_SETTLE = 2;

@@ -141,7 +141,7 @@ function listEdits(
   ];
 }
 
-export interface WrittenMap {
+interface WrittenMap {
   readonly name: string;
   readonly rules: readonly Rule[];
   readonly path: Path;

@@ -70,7 +70,7 @@ export function readPolicy(config: Config): Policy {
   return policy.size > 0 ? policy : NO_POLICY;
 }
 
-export function referencesOf(entry: RouteMapEntry): Reference[] {
+function referencesOf(entry: RouteMapEntry): Reference[] {
   return [
     ['access-list', entry.matchAccessList],
     ['access-list', entry.matchNextHopAccessList],

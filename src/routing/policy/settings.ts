@@ -73,7 +73,7 @@ export interface Rule {
   readonly continue?: boolean;
 }
 
-export interface ListedRange {
+interface ListedRange {
   readonly action: Action;
   readonly range: PrefixRange;
 }

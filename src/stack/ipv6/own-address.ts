@@ -7,7 +7,7 @@ import { type Assigned, subnetOf } from '../devices/device.ts';
  * RFC 4862 §2 and RFC 4429. An address is `tentative` or `optimistic` while the node asks whether another has it,
  * and `duplicate` if one does.
  */
-export type AddressState = 'tentative' | 'optimistic' | 'preferred' | 'deprecated' | 'duplicate';
+type AddressState = 'tentative' | 'optimistic' | 'preferred' | 'deprecated' | 'duplicate';
 
 /** One of an interface's IPv6 addresses. Only the interface changes it. */
 export class OwnAddress implements Assigned<Ipv6> {

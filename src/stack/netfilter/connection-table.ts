@@ -5,7 +5,7 @@ import type { TrackedConnection } from './connection.ts';
 import type { Address, Ipv4 } from '../../wire/address.ts';
 
 /** Linux's default on a large machine. */
-export const MAX_CONNECTIONS = 262_144;
+const MAX_CONNECTIONS = 262_144;
 
 /** Tracked connections, found by the flow of either direction, until they have been idle for too long. */
 export class ConnectionTable<Kind extends Address = Ipv4> {

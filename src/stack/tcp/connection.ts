@@ -13,7 +13,7 @@ const HIGH_WATER = 128 * 1024;
 const ORPHAN_TIME: Nanos = MINUTE;
 
 /** None is ever called from inside a call to the connection, or once its owner's scope has closed. */
-export interface TcpHandlers {
+interface TcpHandlers {
   /** `connect` has succeeded. An accepted connection is open already, and does not call this. */
   open?(): void;
   /** The bytes never change, but are a view of the frame: copy what you keep for long. */

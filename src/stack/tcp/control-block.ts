@@ -48,7 +48,7 @@ const MIN_MSS = 48;
 /** RFC 9293 §3.7.1. */
 const DEFAULT_MSS = 536;
 
-export interface Keepalive {
+interface Keepalive {
   /** How long the peer may be silent before the first probe. */
   readonly idle: Nanos;
   readonly interval: Nanos;

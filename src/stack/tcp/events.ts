@@ -7,7 +7,7 @@ import type { SignatureFault } from './signing.ts';
 const tcp = eventsOf('tcp');
 
 /** The sender's state, after each ACK and each timeout. Sizes are in bytes. */
-export interface TcpSample {
+interface TcpSample {
   readonly flow: Flow;
   readonly cwnd: number;
   /** Undefined until the first loss. */

@@ -1,7 +1,7 @@
 import { Fifo } from '../../sim/fifo.ts';
 import { type Piece, Reassembly } from './reassembly.ts';
 
-export const MAX_WINDOW_FIELD = 0xffff;
+const MAX_WINDOW_FIELD = 0xffff;
 /** RFC 7323 §2.3. */
 export const MAX_WINDOW_SCALE = 14;
 

@@ -34,7 +34,7 @@ import { signatureFault } from './signing.ts';
 /** How often the clock behind initial sequence numbers ticks, as in Linux. */
 const SEQUENCE_TICK: Nanos = 64;
 
-export interface ListenOptions extends TcpOptions {
+interface ListenOptions extends TcpOptions {
   /** By default, a random free one. */
   readonly port?: number;
   /** Is given each connection once it is established, and sets its handlers. */
@@ -51,7 +51,7 @@ export interface ConnectOptions extends TcpOptions {
   readonly localPort?: number;
 }
 
-export interface TcpListener {
+interface TcpListener {
   readonly port: number;
   /** Takes no more connections. Those that it has accepted go on. */
   close(): void;

@@ -7,7 +7,7 @@ import { isTransfer } from './report.ts';
 import { fairnessOf, type Samples } from './samples.ts';
 
 export const CHART_NAMES = ['window', 'throughput', 'delay', 'fairness'] as const;
-export type ChartName = (typeof CHART_NAMES)[number];
+type ChartName = (typeof CHART_NAMES)[number];
 
 export const TITLES: Record<ChartName, string> = {
   window: 'congestion window (bytes)',

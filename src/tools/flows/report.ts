@@ -15,7 +15,7 @@ export interface Figures {
   resent: number;
 }
 
-export interface FlowRow extends Figures {
+interface FlowRow extends Figures {
   flow: string;
   from: string;
   to: string;

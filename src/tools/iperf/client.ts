@@ -41,7 +41,7 @@ export interface Route {
   readonly source?: Address;
 }
 
-export interface ClientHandlers {
+interface ClientHandlers {
   /** The server has answered. */
   ready?(): void;
   began?(test: Test): void;

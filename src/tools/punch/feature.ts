@@ -22,7 +22,7 @@ const SERVICE = local(
   setting('service', 'rendezvous', 'introduces peers for the punch command', () => switchable({})),
 );
 
-export interface PunchResult {
+interface PunchResult {
   /** Whether a datagram went straight to the peer, and its answer came back. */
   connected: boolean;
   /** This node's endpoint, as the server saw it. */

@@ -11,7 +11,7 @@ import { type Amendment, amendmentOf } from './amendment.ts';
 import { localChanges } from './local-changes.ts';
 import { type RouteChange, routeChange } from './one-route.ts';
 
-export interface PlanChange {
+interface PlanChange {
   readonly plan: Plan;
   /** For each node that may be affected, by its name. */
   readonly edits: ReadonlyMap<string, readonly Edit[]>;

@@ -10,7 +10,7 @@ import { Source } from './source.ts';
 
 const MAX_IMPORT_BYTES = 64 * MEBIBYTE;
 
-export interface Imported {
+interface Imported {
   readonly document: Mapping;
   /** What was left out or assumed. */
   readonly warnings: readonly Problem[];

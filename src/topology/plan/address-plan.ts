@@ -7,7 +7,7 @@ import { type Address, formatAddress, formatCidr, formatPrefix } from '../../wir
 import { formatMac } from '../../wire/ethernet.ts';
 import { IPV6_DEFAULT_PREFIX } from '../../wire/ipv6-address.ts';
 
-export interface AddressPlan {
+interface AddressPlan {
   readonly name: string;
   readonly nodes: readonly { name: string; kind: string; loopback?: string; gateway?: string }[];
   readonly segments: readonly {

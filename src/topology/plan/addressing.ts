@@ -43,7 +43,7 @@ export interface SegmentDraft extends Configurable {
 }
 
 /** The first and the last address that a member may have. RFC 3021 lets a /31 use both of its own. */
-export function hostRange(subnet: Ipv4Prefix): [Ipv4, Ipv4] {
+function hostRange(subnet: Ipv4Prefix): [Ipv4, Ipv4] {
   const margin = lengthOf(subnet) < 31 ? 1 : 0;
   return [networkOf(subnet) + margin, lastAddressOf(subnet) - margin];
 }

@@ -29,7 +29,7 @@ export function usesDhcpv6(member: Configurable, subnet: Ipv6Prefix | undefined)
 }
 
 /** `ip: none` by itself is meant for both families. */
-export function wantsNoAddress(member: Configurable): boolean {
+function wantsNoAddress(member: Configurable): boolean {
   return CORE.ip.of(member)?.every((item) => item === 'none') ?? false;
 }
 

@@ -9,7 +9,7 @@ import { type Content, tag } from './draw/markup.ts';
 export const PAGE_START =
   '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="generator" content="hoplab">\n';
 
-export interface Page {
+interface Page {
   readonly title: string;
   readonly body: Content;
   /** CSS of the page's own. It can use the variables of `draw/colors.ts`. */

@@ -26,7 +26,7 @@ const SIGNS = {
 const KINDS = { router: 'router', host: 'host', switch: 'switch', lan: 'LAN', fold: 'folded' };
 const LABEL: Style = { color: 67 };
 
-export interface MapState {
+interface MapState {
   readonly world: World;
   readonly scene: Scene;
   readonly selected: Item | undefined;

@@ -12,7 +12,7 @@ const HEAT = { first: 3, last: 0.15 };
 /** What each flaw costs, where a level link between neighbouring places costs 1. */
 const COST = { slant: 2.2, row: 0.7, crossing: 5, throughLabel: 12, labelsTouch: 6 };
 
-export type Pair = readonly [number, number];
+type Pair = readonly [number, number];
 
 /** Its sign says which side of the line the point is on. */
 function sideOf(from: Point, to: Point, point: Point): number {

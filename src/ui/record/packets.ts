@@ -27,7 +27,7 @@ const RECORD_BYTES = 400;
 const KEPT_WAYPOINTS = 60_000;
 
 /** A packet was seen at a node or on a segment. */
-export interface Sighting extends Required<Moment> {
+interface Sighting extends Required<Moment> {
   /** Counts up through all sightings. */
   readonly sequence: number;
   /** The packet's, at every hop. */

@@ -11,7 +11,7 @@ const LANE_WIDTH = { least: 3, roomy: 8, most: 14 };
 const LANES_SHARE = 0.45;
 const LONGEST_NAME = 14;
 
-export interface Diagram {
+interface Diagram {
   readonly participants: readonly string[];
   readonly arrows: readonly Arrow[];
   /** The index of the selected arrow. */

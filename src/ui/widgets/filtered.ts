@@ -13,7 +13,7 @@ import type { Pane, Span } from './pane.ts';
 import { completeFrom, type Question } from './prompt.ts';
 import { NOTICE } from './theme.ts';
 
-export interface FilteredSource<Item> {
+interface FilteredSource<Item> {
   ring(): Ring<Item>;
   filter(text: string, plan: Plan): Filter<Item>;
   /** What a filter may hold. */

@@ -69,7 +69,7 @@ export interface UnknownAttribute {
 }
 
 /** What a router notes of a path for itself, and never sends. */
-export interface Marks {
+interface Marks {
   readonly weight?: number;
   readonly tag?: number;
   /** One that a policy chose, in place of `receivedNextHop`. */

@@ -24,7 +24,7 @@ export interface Layer {
 export const DATA = 'Data';
 
 /** How a frame was captured. */
-export type Capturing = Pick<CapturedFrame, 'linkType' | 'length'>;
+type Capturing = Pick<CapturedFrame, 'linkType' | 'length'>;
 
 /** The layers of a frame, outermost first; by default, of a whole Ethernet frame. Any bytes at all give at least one. */
 export type Dissect = (frame: Uint8Array, capturing?: Capturing) => Layer[];

@@ -41,7 +41,7 @@ export interface RouterBody {
   readonly links: readonly RouterLink[];
 }
 
-export interface NetworkBody {
+interface NetworkBody {
   readonly kind: 'network';
   /** OSPFv3 has it in an intra-area-prefix-LSA instead. */
   readonly prefix?: Ipv4Prefix;
@@ -49,14 +49,14 @@ export interface NetworkBody {
 }
 
 /** A network in another area. */
-export interface SummaryBody {
+interface SummaryBody {
   readonly kind: 'summary';
   readonly prefix: Prefix;
   readonly metric: number;
 }
 
 /** An AS boundary router in another area. */
-export interface AsbrBody {
+interface AsbrBody {
   readonly kind: 'asbr';
   readonly asbr: Ipv4;
   readonly metric: number;
@@ -88,7 +88,7 @@ export interface LinkBody {
 }
 
 /** An intra-area-prefix-LSA: the prefixes of the router or the transit network that another LSA describes. */
-export interface PrefixesBody {
+interface PrefixesBody {
   readonly kind: 'prefixes';
   readonly referenced: { readonly type: number; readonly id: number; readonly router: Ipv4 };
   readonly prefixes: readonly ListedPrefix[];

@@ -87,7 +87,7 @@ export function writeLsa(bytes: Uint8Array, at: number, { lsa, age }: Aged): voi
 }
 
 /** What a version of OSPF has of its own in an LSA. */
-export interface LsaFormat {
+interface LsaFormat {
   /** The bits of the header's second word that are the type. */
   readonly typeMask: number;
   /** Undefined when the bytes are too few for the type. */

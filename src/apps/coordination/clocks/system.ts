@@ -34,7 +34,7 @@ function ntp(host: Host, { server, interval: poll }: ClockSyncSettings): object 
 
 const ALGORITHMS = { ask, cristian, berkeley, ntp };
 
-export type Algorithm = keyof typeof ALGORITHMS;
+type Algorithm = keyof typeof ALGORITHMS;
 export const ALGORITHM_NAMES = Object.keys(ALGORITHMS) as Algorithm[];
 
 export const CLOCKS = setting('system', 'clocks', 'members that synchronize their clocks', () =>

@@ -11,7 +11,7 @@ const MOST_SAMPLES = 2000;
 /** Milliseconds beyond a claimed bound that drift during the round trip can account for. */
 const DRIFT_ALLOWANCE = 0.05;
 
-export interface Snapshot {
+interface Snapshot {
   readonly time: Nanos;
   /** In milliseconds, in the order of the world's nodes. */
   readonly errors: Float64Array;
@@ -25,7 +25,7 @@ export function formatMilliseconds(milliseconds: number): string {
   return formatDuration(fromMilliseconds(milliseconds));
 }
 
-export class ClockWatch {
+class ClockWatch {
   history: Snapshot[] = [];
   /** By node: the first time that it set its clock back, and the first bound that it claimed wrongly. */
   readonly setBack = new Map<string, string>();

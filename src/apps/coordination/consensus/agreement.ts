@@ -31,7 +31,7 @@ interface Ledger {
   slots: number;
 }
 
-export interface AgreementResult extends Partial<Violation> {
+interface AgreementResult extends Partial<Violation> {
   readonly verdict: 'valid' | 'invalid' | 'unknown';
   readonly slots: number;
   readonly decisions: number;

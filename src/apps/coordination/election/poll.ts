@@ -17,7 +17,7 @@ const FOLLOWS = eventsOf('election')<{ node: string; leader: string | null }>(
   },
 );
 
-export interface Opinion {
+interface Opinion {
   readonly node: string;
   readonly id: number;
   readonly role: 'leader' | 'follower' | 'undecided' | 'down';
@@ -37,7 +37,7 @@ export function isUpkeep(type: string): boolean {
   return type === 'heartbeat' || type.endsWith(' reply');
 }
 
-export class Poll {
+class Poll {
   /** When an election's message was last sent, or a member last named a leader. */
   lastActivity: Nanos = 0;
   lastAnnouncement: Nanos = 0;

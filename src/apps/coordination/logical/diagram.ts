@@ -4,7 +4,7 @@ import { printableLine } from '../../../text/printable.ts';
 import { type Moment, spaceTime } from '../../../text/space-time.ts';
 import { widthOf } from '../../../text/width.ts';
 
-export interface Diagram {
+interface Diagram {
   readonly nodes: readonly string[];
   readonly moments: readonly Moment[];
 }

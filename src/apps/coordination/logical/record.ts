@@ -36,7 +36,7 @@ export function wordsFor({ kind, label, peer }: Happening): string {
   return kind === 'send' ? `send ${label} to ${peer}` : `receive ${label} from ${peer}`;
 }
 
-export class EventRecord {
+class EventRecord {
   events: Happening[] = [];
   cleared = false;
   private readonly latest = new Map<string, Happening>();

@@ -10,7 +10,7 @@ import { type Ledger, ledgerOf } from './ledger.ts';
 import { MUTEX, mutexApp } from './system.ts';
 
 /** The lock of one run of a member's program. Users on one node take turns at it. */
-export class LockClient {
+class LockClient {
   private readonly turns = new Mutex();
   private readonly ledger: Ledger;
   /** Set while the member is inside. */

@@ -32,7 +32,7 @@ export interface Passage {
 /** Tells those who watch from outside. */
 export type Tell = (passage: Passage) => void;
 
-export interface PostOptions {
+interface PostOptions {
   readonly directory: Directory;
   readonly role: keyof typeof PORT_OFFSETS;
   readonly tell: Tell;

@@ -16,7 +16,7 @@ import { Caller } from './caller.ts';
 import { type Directory, placeOf } from './directory.ts';
 import { Post, type Tell } from './post.ts';
 
-export interface RelayOptions {
+interface RelayOptions {
   readonly directory: Directory;
   readonly tell: Tell;
   /** Is given each line of standard error, whole. */

@@ -6,7 +6,7 @@ import { typeOf } from '../network/envelope.ts';
 import type { Passage } from '../network/post.ts';
 import { isClient, shortened } from '../protocol.ts';
 
-export const MESSAGES_KEPT = 10_000;
+const MESSAGES_KEPT = 10_000;
 
 export interface Traffic {
   sent: number;

@@ -27,7 +27,7 @@ export interface MessageCounts extends Traffic {
 }
 
 /** How a history is judged. */
-export interface Standard {
+interface Standard {
   /** The share of operations that must be ok. */
   readonly availability: number;
   /** Whether what Maelstrom lets pass is only a warning. */

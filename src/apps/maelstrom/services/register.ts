@@ -7,7 +7,7 @@ export interface Service {
   handle(request: Body, client: string, now: number): Body;
 }
 
-export interface Effect {
+interface Effect {
   readonly reply: Body;
   /** The key's new value, if one is written. */
   readonly written?: { readonly value: unknown };

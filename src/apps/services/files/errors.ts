@@ -18,7 +18,7 @@ const REASONS = {
   stale: 'the file no longer exists',
 } as const;
 
-export type FileErrorCode = keyof typeof REASONS;
+type FileErrorCode = keyof typeof REASONS;
 
 export function fileError(code: FileErrorCode, subject: string | number): HostError {
   return new HostError(code, `${subject}: ${REASONS[code]}`);

@@ -16,7 +16,7 @@ import { type Address, type Family, formatAddress, isIpv4 } from '../../../wire/
 
 const DEFAULT_SECONDS = 30;
 
-export interface CurlResult {
+interface CurlResult {
   /** 0 when there was no answer. */
   status: number;
   body: string;

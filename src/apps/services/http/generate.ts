@@ -2,7 +2,7 @@
 import { Random } from '../../../sim/random.ts';
 import { zipf } from '../../workload/skew.ts';
 
-export interface SiteRecipe {
+interface SiteRecipe {
   readonly pages: number;
   /** On each page. */
   readonly words: number;

@@ -1,7 +1,7 @@
 // A counter on a server. Adding to it is not idempotent, so a call that runs twice shows.
 import { type Host, RpcClient, type RpcSemantics, serveRpc } from '../../../host/index.ts';
 
-export interface RpcLessonSettings {
+interface RpcLessonSettings {
   readonly server: string;
   readonly port: number;
   readonly semantics: RpcSemantics;

@@ -15,7 +15,7 @@ import { resultsPage } from './results-page.ts';
 import { best } from './scoring.ts';
 import { parseQuery, termsIn } from './terms.ts';
 
-export interface FrontendSettings {
+interface FrontendSettings {
   readonly port: number;
   /** The replicas of each. */
   readonly shards: string[][];

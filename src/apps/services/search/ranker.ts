@@ -3,7 +3,7 @@ import { DirectedGraph } from 'graphology';
 import { type Host, serveRpc } from '../../../host/index.ts';
 import type { RankerApi, Ranking } from './interface.ts';
 
-export interface RankerSettings {
+interface RankerSettings {
   readonly port: number;
   readonly damping: number;
 }

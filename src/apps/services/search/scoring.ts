@@ -8,7 +8,7 @@ const K1 = 1.2;
 const B = 0.75;
 
 /** `frequencies` has the page's weighted count of each of the query's terms, and `length` its number of terms. */
-export type Relevance = (frequencies: readonly number[], length: number) => number;
+type Relevance = (frequencies: readonly number[], length: number) => number;
 
 export function relevanceAmong(all: Statistics): Relevance {
   const rarities = all.pagesWith.map((pages) => log(1 + (all.pages - pages + 0.5) / (pages + 0.5)));

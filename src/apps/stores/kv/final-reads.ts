@@ -18,7 +18,7 @@ const FEWEST_TRIES = 3;
 const FIRST_PAUSE = 250 * MILLISECOND;
 const LONGEST_PAUSE = 4 * SECOND;
 
-export interface FinalReads {
+interface FinalReads {
   /** The clients' history, with the reads that count. */
   readonly history: History;
   /** Why they do not cover every key. */

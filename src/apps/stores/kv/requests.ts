@@ -6,7 +6,7 @@ import { noSuch } from '../../../text/words.ts';
 import { type KvRequest, sessionsOf } from './sessions.ts';
 import { chosenStore } from './store.ts';
 
-export interface RequestResult {
+interface RequestResult {
   readonly outcome: Outcome;
   /** What a get found: null for nothing. */
   readonly value?: string | null;

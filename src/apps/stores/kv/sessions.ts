@@ -19,7 +19,7 @@ export interface KvRequest extends Request {
   readonly replica?: string;
 }
 
-export interface KvAnswer {
+interface KvAnswer {
   readonly outcome: Outcome;
   readonly found?: Found;
   /** Absent when the store answered, if only that a `cas` found another value. */

@@ -8,7 +8,7 @@ import { noSuch } from '../../../text/words.ts';
 import { clientHosts } from '../../workload/load.ts';
 import type { KvClient, SessionSettings } from './interface.ts';
 
-export interface StoreDeployment<Settings = unknown> {
+interface StoreDeployment<Settings = unknown> {
   /** The nodes that serve it. Unless `clients` says otherwise, a workload runs on the other hosts. */
   readonly members: readonly string[];
   readonly clients?: readonly string[];

@@ -31,7 +31,7 @@ export interface Client {
   newest: number;
 }
 
-export type Operation =
+type Operation =
   | { readonly kind: 'read'; readonly key: string; readonly item: Item }
   | { readonly kind: 'write'; readonly key: string; readonly value: number };
 

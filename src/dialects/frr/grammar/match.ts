@@ -45,7 +45,7 @@ interface Reading<Kind> {
   readonly ahead: readonly Opening[];
 }
 
-export type Match<Kind> =
+type Match<Kind> =
   | { readonly form: Kind; readonly taken: readonly Word[] }
   | 'unknown'
   | 'ambiguous'

@@ -117,7 +117,7 @@ function detailLines(entry: Entry, kind: Kind, { now }: Router): Line[] {
   ];
 }
 
-export interface DatabaseValues {
+interface DatabaseValues {
   readonly kind?: string;
   readonly id?: Ipv4;
   readonly advRouter?: Ipv4;

@@ -101,7 +101,7 @@ function neighborDetail(neighbor: Neighbor): string[] {
   return [heading, ...details.map((line) => `    ${line}`), ''];
 }
 
-export interface NeighborValues {
+interface NeighborValues {
   readonly name?: string;
   readonly id?: Ipv4;
   readonly detail?: true;

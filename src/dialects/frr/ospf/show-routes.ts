@@ -55,7 +55,7 @@ interface BorderPath extends Pick<Path, 'area' | 'metric' | 'nextHops'> {
 }
 
 /** One for each area that leads to a border or a boundary router. */
-export function borderPaths(router: Router): BorderPath[] {
+function borderPaths(router: Router): BorderPath[] {
   const inside = treesOf(router).flatMap((tree) =>
     [...tree.graph.routers.keys()].flatMap((id) => {
       const reached = tree.router(id);

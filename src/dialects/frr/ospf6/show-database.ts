@@ -176,7 +176,7 @@ function detailLines(entry: Entry, { now }: Router): Line[] {
   ];
 }
 
-export interface DatabaseValues {
+interface DatabaseValues {
   readonly kind?: string;
   readonly linkstateId?: Ipv4;
   readonly advRouter?: Ipv4;

@@ -77,7 +77,7 @@ function detailLines(neighbor: Neighbor): string[] {
   ];
 }
 
-export interface NeighborValues {
+interface NeighborValues {
   readonly id?: Ipv4;
   readonly detail?: true;
   readonly drchoice?: true;

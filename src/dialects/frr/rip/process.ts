@@ -290,7 +290,7 @@ function timersLine(row: ProcessRow): Line {
 }
 
 /** The devices that differ from `passive-interface default`, or from its absence. */
-export function passiveExceptions(config: Config, { process, interfaces }: RipTables): string[] {
+function passiveExceptions(config: Config, { process, interfaces }: RipTables): string[] {
   const usual = config.row(process, PROCESS_KEY)?.passive ?? false;
   return [...config.rows(interfaces)].flatMap(([dev, { passive = usual }]) => (passive === usual ? [] : dev));
 }

@@ -5,7 +5,7 @@ import { type Call, Refused } from '../../../feature/utility.ts';
 
 export const INTERFACES = '/etc/network/interfaces';
 
-export interface Option {
+interface Option {
   readonly name: string;
   readonly value: string;
   readonly origin: Origin;
@@ -19,7 +19,7 @@ export interface Stanza {
   readonly options: Option[];
 }
 
-export interface Interfaces {
+interface Interfaces {
   readonly auto: Set<string>;
   readonly stanzas: Stanza[];
 }

@@ -9,7 +9,7 @@ import { addressesOf, ipv6AddressesOf, type ListedAddress } from '../kernel/addr
 import { allDevices, DEFAULT_QUEUE_LENGTH, mtuOf, rowOf } from '../kernel/devices.ts';
 
 /** A device or an alias. */
-export interface Shown {
+interface Shown {
   readonly label: string;
   readonly device: Device;
   readonly row: DeviceRow;

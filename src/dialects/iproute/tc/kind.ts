@@ -4,7 +4,7 @@ import type { QdiscSettings } from '../../../net/qdisc/settings.ts';
 import type { Words } from '../ip/words.ts';
 
 /** What the defaults of a queue go by. */
-export interface Target<Settings> {
+interface Target<Settings> {
   /** The device's `txqueuelen`. */
   readonly queueLength: number;
   /** With the Ethernet header. */

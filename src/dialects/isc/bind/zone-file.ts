@@ -10,14 +10,14 @@ import { Fault } from '../statements.ts';
 
 const HOST_NAME = /^(\*\.)?([a-z\d]([a-z\d-]*[a-z\d])?\.)*$|^\.$/;
 
-export interface ZoneFile {
+interface ZoneFile {
   readonly zone: Zone;
   /** With any, it is not served. */
   readonly errors: readonly Fault[];
   readonly warnings: readonly Fault[];
 }
 
-export interface ZoneRules {
+interface ZoneRules {
   readonly open: (name: string) => NodeFile | undefined;
   /** Whether the names of hosts may have only letters, digits and hyphens. */
   readonly checksNames?: boolean;

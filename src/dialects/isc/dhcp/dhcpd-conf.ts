@@ -62,7 +62,7 @@ interface Host extends Declared {
   readonly addresses: readonly Ipv4[];
 }
 
-export interface PlacedPool {
+interface PlacedPool {
   readonly pool: PoolConfig;
   readonly place: Place;
 }

@@ -1,7 +1,7 @@
 import { checkLength } from '../limits.ts';
 
 /** As in bash, every variable is an array, and a plain one has only the item `0`. */
-export interface Variable {
+interface Variable {
   readonly items: ReadonlyMap<string, string>;
   /** One more than its highest index. */
   readonly end: number;

@@ -57,7 +57,7 @@ export interface Filters {
 }
 
 /** What is done to the routes that a neighbour is sent, beside its filters. */
-export interface ExportOptions {
+interface ExportOptions {
   readonly asOverride?: boolean;
   readonly removePrivateAs?: NeighborFamilyRow['removePrivateAs'];
   readonly senderLoopDetection?: boolean;
@@ -136,7 +136,7 @@ export interface Aggregate extends Omit<AggregateRow, 'prefix' | 'routeMap' | 's
   readonly suppressMap: NamedMap | undefined;
 }
 
-export interface FamilySettings {
+interface FamilySettings {
   readonly maximumPaths: number;
   readonly maximumPathsIbgp: number;
   readonly distances: Distances;

@@ -5,7 +5,7 @@ import { type Address, UNSPECIFIED } from '../../../wire/address.ts';
 import { BGP_SETTING, inherited, type NeighborSettings } from './settings.ts';
 
 /** The two ends of a session. */
-export interface Endpoints {
+interface Endpoints {
   readonly address: Address;
   readonly localAddress: Address;
   /** The interface that both are on, unless the session is between loopbacks or over several hops. */

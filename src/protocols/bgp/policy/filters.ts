@@ -8,7 +8,7 @@ import type { Attributes, DraftAttributes } from '../../../wire/bgp/attributes.t
 import { type BgpConfig, DEFAULT_LOCAL_PREF, type Filters, type NamedMap } from '../config/config.ts';
 import type { Refusal } from './refusal.ts';
 
-export type BgpSubject = Subject & { readonly bgp: BgpFacts };
+type BgpSubject = Subject & { readonly bgp: BgpFacts };
 
 /** What a route map can see of a path, beside its attributes. */
 export interface Whereabouts {

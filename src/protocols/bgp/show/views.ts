@@ -48,7 +48,7 @@ export interface RouteRow {
   readonly reason?: string;
 }
 
-export interface PathRow extends RouteRow {
+interface PathRow extends RouteRow {
   readonly best: boolean;
   /** Only on a router that gives weights. */
   readonly weight?: number;
@@ -56,7 +56,7 @@ export interface PathRow extends RouteRow {
   readonly from: string | undefined;
 }
 
-export interface ComparedPath extends PathRow {
+interface ComparedPath extends PathRow {
   /** A step of the decision process, `next hop unreachable`, `no route` or `rejected`. */
   readonly lostOn: string | undefined;
   /** Whether it is installed beside the best. */
@@ -65,7 +65,7 @@ export interface ComparedPath extends PathRow {
   readonly clusterList: readonly string[] | undefined;
 }
 
-export interface VectorRow {
+interface VectorRow {
   readonly prefix: string;
   /** In ASes. */
   readonly distance: number;
@@ -73,7 +73,7 @@ export interface VectorRow {
   readonly nextHop: string | undefined;
 }
 
-export interface SessionRow {
+interface SessionRow {
   readonly neighbor: string;
   readonly address: string | undefined;
   readonly asn: number | undefined;
@@ -93,7 +93,7 @@ export interface SessionRow {
   readonly reason: string | undefined;
 }
 
-export interface SessionDetails extends SessionRow {
+interface SessionDetails extends SessionRow {
   readonly localAddress: string;
   readonly routerId: string | undefined;
   readonly hold: string | undefined;

@@ -40,7 +40,7 @@ const MAX_PREFERENCE = 255;
 /** Longer times are taken for this, about a month, which the clock can count. */
 const MAX_SECONDS = 3_000_000;
 
-export interface Lease6 {
+interface Lease6 {
   readonly address: Ipv6;
   readonly serverId: string;
   /** The server or relay that handed it over. */

@@ -6,7 +6,7 @@ import { Dhcpv6Client } from './client.ts';
 import { Dhcpv6Relay, type Relay6Config } from './relay.ts';
 import { Dhcpv6Server, type Server6Config } from './server.ts';
 
-export interface Client6Config {
+interface Client6Config {
   readonly dev: string;
   /** `advertised` does as the routers' flags say: M for an address, O for settings alone, and else nothing. */
   readonly asks: 'address' | 'settings' | 'advertised';

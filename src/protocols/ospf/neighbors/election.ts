@@ -7,13 +7,13 @@ export function handleOf(id: Ipv4, address: Address): Ipv4 {
 }
 
 /** Handles, or UNSPECIFIED. */
-export interface Designated {
+interface Designated {
   readonly dr: Ipv4;
   readonly bdr: Ipv4;
 }
 
 /** A router on the LAN, with those whom it declares to be DR and BDR. */
-export interface Candidate extends Designated {
+interface Candidate extends Designated {
   readonly id: Ipv4;
   readonly handle: Ipv4;
   readonly priority: number;

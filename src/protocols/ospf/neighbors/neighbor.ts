@@ -10,7 +10,7 @@ import { Requests } from './requests.ts';
 import { Retransmissions } from '../flooding/retransmissions.ts';
 
 const STATES = ['Down', 'Init', '2-Way', 'ExStart', 'Exchange', 'Loading', 'Full'] as const;
-export type NeighborState = (typeof STATES)[number];
+type NeighborState = (typeof STATES)[number];
 
 export class Neighbor {
   state: NeighborState = 'Down';

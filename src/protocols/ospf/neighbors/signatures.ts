@@ -8,7 +8,7 @@ import { differ, digestOf, keyIdMismatch, type Mismatch, secretMismatch } from '
 /** What FRR signs with while it has no key. No router accepts it. */
 const NO_KEY: Md5Key = { id: 0, key: '' };
 
-export interface Signature {
+interface Signature {
   readonly keyId: number;
   readonly sequence: number;
   /** Packets of one series must come in order. */

@@ -17,7 +17,7 @@ import type { Unnamed } from '../version.ts';
 import { getsSummaryDefault } from './summary-lsas.ts';
 import type { Router } from '../router.ts';
 
-export type Externals = ReadonlyMap<Prefix, ExternalBody>;
+type Externals = ReadonlyMap<Prefix, ExternalBody>;
 
 function external(
   prefix: Prefix,

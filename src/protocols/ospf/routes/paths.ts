@@ -10,7 +10,7 @@ import type { Address } from '../../../wire/address.ts';
 import { BACKBONE } from '../config/area-name.ts';
 import { isOspf6d, type OspfConfig } from '../config/config.ts';
 
-export type PathKind = 'intra' | 'inter' | 'e1' | 'e2';
+type PathKind = 'intra' | 'inter' | 'e1' | 'e2';
 export type Hops = readonly NextHop[];
 
 export const OSPF_ROUTES: RouteSource = { name: 'ospf', distance: 110 };

@@ -15,7 +15,7 @@ import { growTrees, type Tree } from './spf.ts';
 import { findVirtualPaths, type VirtualPath } from './virtual-links.ts';
 
 /** A configured range that has a component. */
-export interface ActiveRange {
+interface ActiveRange {
   readonly prefix: Prefix;
   readonly area: number;
   /** As configured, or else that of its dearest component. */

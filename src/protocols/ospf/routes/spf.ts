@@ -11,7 +11,7 @@ import { type AreaGraph, graphOf, leadsTo, type Vertex } from './graph.ts';
 import { type Hops, NO_HOPS, type Paths } from './paths.ts';
 
 /** A router that the tree reaches. */
-export interface Reached {
+interface Reached {
   readonly cost: number;
   readonly hops: Hops;
   readonly flags: number;

@@ -8,7 +8,7 @@ import { pathsFor } from '../routes/routing.ts';
 import type { Router } from '../router.ts';
 import { growTrees, type Tree } from '../routes/spf.ts';
 
-export interface TreeRow {
+interface TreeRow {
   readonly version?: number;
   readonly area: AreaName;
   /** A router's ID, or a transit network's prefix. */

@@ -5,7 +5,7 @@ import { BRANCH_PRUNED, BRANCH_RESTORED } from '../events.ts';
 import type { Flow } from './flow.ts';
 import type { Link } from '../link.ts';
 
-export type DownstreamState = 'NoInfo' | 'PrunePending' | 'Pruned';
+type DownstreamState = 'NoInfo' | 'PrunePending' | 'Pruned';
 
 export class Downstream {
   state: DownstreamState = 'NoInfo';

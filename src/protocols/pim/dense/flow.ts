@@ -17,7 +17,7 @@ import { Upstream } from './upstream.ts';
 const REQUEST_TRAVELS: Nanos = SECOND;
 
 /** The state of a flow on one link. */
-export interface Branch {
+interface Branch {
   readonly scope: Scope;
   readonly downstream: Downstream;
   readonly election: AssertElection;

@@ -15,7 +15,7 @@ import type { RegisterState } from '../sparse/register.ts';
 import type { SharedTree } from '../sparse/shared-tree.ts';
 import { SourceTree } from '../sparse/source-tree.ts';
 
-export interface MulticastRoute {
+interface MulticastRoute {
   /** `*` for the shared tree. */
   source: string;
   group: string;

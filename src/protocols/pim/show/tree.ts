@@ -123,7 +123,7 @@ class Grower {
 }
 
 /** Undefined when no node has the source's address. */
-export function treeOf(world: World, source: Ipv4, group: Ipv4): Tree | undefined {
+function treeOf(world: World, source: Ipv4, group: Ipv4): Tree | undefined {
   const sender = world.ownerOf(source);
   const first = sender && segmentOf(sender, source);
   if (!sender || first === undefined) return undefined;

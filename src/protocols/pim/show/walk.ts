@@ -13,7 +13,7 @@ import { PIM_MEMBER, PIM_SEGMENT } from '../settings.ts';
 import { PIM_INTERFACES, PIM_KEY, PIM_PROCESS } from '../tables.ts';
 import { deviceOn, nodesOn, segmentName, segmentOf } from './segments.ts';
 
-export interface Walk {
+interface Walk {
   /** The segments and routers passed, from the member's segment on. */
   readonly places: string[];
   readonly obstacle: string | undefined;

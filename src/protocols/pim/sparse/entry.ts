@@ -23,7 +23,7 @@ export interface EntryOwner {
 }
 
 /** An entry's state on one link. */
-export interface Branch {
+interface Branch {
   readonly scope: Scope;
   readonly join: Joined;
   /** Only a source's entry uses it. */

@@ -7,7 +7,7 @@ import type { RipAuthentication } from '../../../wire/rip.ts';
 export const SPLIT_HORIZONS = ['simple', 'poisoned-reverse', 'none'] as const;
 export type SplitHorizon = (typeof SPLIT_HORIZONS)[number];
 
-export const DIRECTIONS = ['in', 'out'] as const;
+const DIRECTIONS = ['in', 'out'] as const;
 export type Direction = (typeof DIRECTIONS)[number];
 
 export interface ProcessRow {

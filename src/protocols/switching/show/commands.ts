@@ -8,7 +8,7 @@ import type { BridgePort, PortState } from '../port.ts';
 import { Subinterface } from '../subinterface.ts';
 import type { Role } from '../stp/tree.ts';
 
-export interface StpRow {
+interface StpRow {
   port: string;
   state: PortState;
   /** `none` where the spanning tree is off. */
@@ -65,7 +65,7 @@ export function formatVlans(vlans: readonly number[]): string {
   return formatRuns(vlans.toSorted((a, b) => a - b)).join(',');
 }
 
-export interface VlanRow {
+interface VlanRow {
   vlan: number;
   untagged: string[];
   tagged: string[];

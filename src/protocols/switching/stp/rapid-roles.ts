@@ -2,7 +2,7 @@
 import type { Times } from '../../../wire/bpdu.ts';
 import { type RapidPort, seconds } from './rapid-port.ts';
 
-export interface Siblings {
+interface Siblings {
   /** All the ports of the bridge. */
   readonly members: readonly RapidPort[];
   readonly times: Times;

@@ -1,7 +1,7 @@
 import { TABS } from './cues.ts';
 import type { Desk } from './desk.ts';
 
-export interface Binding {
+interface Binding {
   readonly keys: readonly string[];
   /** How the keys are written in the list of them. */
   readonly shown: string;

@@ -4,7 +4,7 @@ import { useSize } from './parts.tsx';
 
 const SPARE_ROWS = 4;
 
-export interface Window {
+interface Window {
   readonly first: number;
   readonly end: number;
   readonly width: number;

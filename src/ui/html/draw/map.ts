@@ -35,7 +35,7 @@ export interface Look extends Omit<Mark, 'group'> {
   readonly selected?: boolean;
 }
 
-export interface MapStyle {
+interface MapStyle {
   readonly palette: Palette;
   readonly addresses: boolean;
   readonly lookOf?: (part: Shape | Cable) => Look;

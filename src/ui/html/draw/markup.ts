@@ -33,7 +33,7 @@ export interface Size {
   readonly height: number;
 }
 
-export const FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif";
+const FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif";
 /** Of a column of text, as a share of the font's size. It errs on the wide side, since the font is not known. */
 export const COLUMN = 0.6;
 

@@ -29,7 +29,7 @@ export interface Plot {
   readonly bands?: readonly { readonly from: number; readonly to: number }[];
 }
 
-export interface PlotOptions extends Size {
+interface PlotOptions extends Size {
   readonly palette?: Palette;
 }
 

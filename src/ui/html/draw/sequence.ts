@@ -21,7 +21,7 @@ export interface Arrow {
   readonly color?: string;
 }
 
-export interface Lanes {
+interface Lanes {
   readonly names: readonly string[];
   /** The drawing is wider if the lanes need that. */
   readonly width: number;

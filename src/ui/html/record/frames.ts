@@ -12,7 +12,7 @@ import type { Gap, Hop, Instant, Packet, Replay } from '../data.ts';
 import { FieldLines } from './fields.ts';
 import { MessageNames } from './messages.ts';
 
-export const MOST_FRAMES = 20_000;
+const MOST_FRAMES = 20_000;
 /** A long frame counts once for each this many bytes. */
 const FRAME_BYTES = 250;
 /** A broadcast on a large LAN would need a lane for each member. */

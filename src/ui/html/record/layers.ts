@@ -5,7 +5,7 @@ import { printableLine } from '../../../text/printable.ts';
 import { messageOf } from '../../../text/words.ts';
 import { type Instant, type Layer, type LayerState, partKey } from '../data.ts';
 
-export const MOST_MARKS = 200_000;
+const MOST_MARKS = 200_000;
 
 interface Watched {
   readonly look: () => Marks;

@@ -5,7 +5,7 @@ import { SECOND } from '../../../sim/time.ts';
 import { printableLine } from '../../../text/printable.ts';
 import type { Plot } from '../draw/plot.ts';
 
-export const MOST_POINTS = 200_000;
+const MOST_POINTS = 200_000;
 
 function isPlot(value: unknown): value is Plot {
   if (!isMapping(value) || typeof value.title !== 'string' || !Array.isArray(value.lines)) return false;

@@ -9,7 +9,7 @@ import { formatPrefix, type Prefix } from '../../../wire/address.ts';
 import { compareInstants, type Instant, type RouteChanges, type Routing, type ShownRoute } from '../data.ts';
 import { Interner } from './interner.ts';
 
-export const MOST_ROUTE_CHANGES = 300_000;
+const MOST_ROUTE_CHANGES = 300_000;
 
 /** Those of one instant, since a node changes many routes at once. */
 interface Changes extends Instant {

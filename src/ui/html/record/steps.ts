@@ -2,7 +2,7 @@ import { printable, printableLine } from '../../../text/printable.ts';
 import { counted } from '../../../text/words.ts';
 import type { Step } from '../data.ts';
 
-export const MOST_STEPS = 2000;
+const MOST_STEPS = 2000;
 const LONGEST_TEXT = 20_000;
 
 /** The script's results. Captions and failures have a limit of their own, so they outlast a flood of results. */

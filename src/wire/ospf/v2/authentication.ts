@@ -12,7 +12,7 @@ const KEY_ID = AUTH_FIELD.data + 2;
 const DATA_LENGTH = AUTH_FIELD.data + 3;
 const SEQUENCE = AUTH_FIELD.data + 4;
 
-export interface DigestHeader {
+interface DigestHeader {
   readonly keyId: number;
   readonly sequence: number;
 }

@@ -19,7 +19,7 @@ import { LsaCodec, type LsaDraft, type LsaName } from '../lsa.ts';
 const LINK_LENGTH = 16;
 const LOW_24 = 0xffffff;
 /** The T, F and E bits of an AS-external-LSA. */
-export const EXTERNAL_FLAG = { tag: 0x01, forward: 0x02, type2: 0x04 } as const;
+const EXTERNAL_FLAG = { tag: 0x01, forward: 0x02, type2: 0x04 } as const;
 
 /** §A.4.1: a prefix has only as many words as its length needs. */
 function addressBytes(length: number): number {

@@ -24,7 +24,7 @@ export const INSTANCE_FIELD = 14;
 const OPTIONS = 0xffffff;
 
 /** Those of the IPv6 packet, which the checksum covers. */
-export interface Ends {
+interface Ends {
   readonly source: Address;
   readonly destination: Address;
 }

@@ -16,9 +16,9 @@ const PROTOCOL_ID = Uint8Array.of(0, 1);
 const APAD = Uint8Array.of(0x87, 0x8f, 0xe1, 0xf3);
 const ALGORITHMS = { md5: { hash: 'md5', length: 16 }, 'hmac-sha-256': { hash: 'sha256', length: 32 } };
 
-export type Algorithm = keyof typeof ALGORITHMS;
+type Algorithm = keyof typeof ALGORITHMS;
 
-export interface Trailer {
+interface Trailer {
   readonly keyId: number;
   readonly sequence: number;
   readonly digest: Uint8Array;

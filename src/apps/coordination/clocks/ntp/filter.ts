@@ -14,7 +14,7 @@ const BEST_ACCURACY = 0.05;
 const JUMP = 1;
 
 /** Against the monotonic clock, so that slewing spoils no sample. Times are in milliseconds. */
-export interface Sample {
+interface Sample {
   readonly at: number;
   /** The source's time, less the monotonic clock's. */
   readonly lead: number;

@@ -1,7 +1,7 @@
 // The selection algorithm (RFC 5905 §11.2.1, after Marzullo).
 
 /** A source claims that the true time is within `distance` of `time`. */
-export interface Claim {
+interface Claim {
   readonly time: number;
   readonly distance: number;
 }

@@ -13,7 +13,7 @@ import { ipv6Bytes } from '../../../../wire/ipv6-bytes.ts';
 import { decodeNtp, encodeNtp, NTP_PORT, type NtpPacket } from '../../../../wire/ntp.ts';
 import type { NtpKey } from './settings.ts';
 
-export type Signature = 'none' | 'good' | 'bad';
+type Signature = 'none' | 'good' | 'bad';
 
 export interface Arrival {
   readonly packet: NtpPacket;

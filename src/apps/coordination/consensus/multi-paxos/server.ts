@@ -25,7 +25,7 @@ import {
   type Reply,
 } from './protocol.ts';
 
-export interface ServerStatus extends ReplicaStatus {
+interface ServerStatus extends ReplicaStatus {
   readonly ballot: string;
   readonly applied: number;
   readonly snapshot: number;

@@ -17,7 +17,7 @@ export interface SlotRow {
 }
 
 /** How commands drive a node. A user's program needs only `propose`. */
-export interface PaxosNode {
+interface PaxosNode {
   propose(slot: number, value: string): Promise<string>;
   learn(slot: number): Promise<string | null>;
   slots(most: number): SlotRow[];

@@ -24,7 +24,7 @@ const ROUND_FILE = 'paxos/round';
 const MOST_BACKOFF = 16;
 
 /** How far a proposer has got with a slot. */
-export interface Attempt {
+interface Attempt {
   phase: 'preparing' | 'accepting' | 'backing off' | 'done';
   ballot?: Ballot;
   rounds: number;

@@ -9,7 +9,7 @@ import {
 import type { History } from './history.ts';
 import { compareRecency, ELECTION_PORT, type Recency, type ZabSettings } from './protocol.ts';
 
-export type PeerState = 'looking' | 'following' | 'leading';
+type PeerState = 'looking' | 'following' | 'leading';
 
 interface Notice {
   readonly type: 'vote';

@@ -20,7 +20,7 @@ export interface Znode extends Omit<Stat, 'numChildren'> {
 }
 
 /** Who makes a transaction. */
-export interface Author {
+interface Author {
   readonly zxid: Zxid;
   readonly session: number;
   readonly identities: readonly string[];

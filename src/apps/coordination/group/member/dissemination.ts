@@ -2,7 +2,7 @@
 import { type Host, Messenger } from '../../../../host/index.ts';
 import type { GroupOptions } from './options.ts';
 
-export interface Packet {
+interface Packet {
   readonly type: string;
 }
 

@@ -2,7 +2,7 @@
 import { HostError } from '../../../../host/index.ts';
 import type { FileApi, Listed, Mode, Stat } from '../client/interface.ts';
 
-export interface ModelFile {
+interface ModelFile {
   bytes: Uint8Array;
 }
 

@@ -5,7 +5,7 @@ import type { FileApi, Listed, Mode, Stat } from './interface.ts';
 import type { Mount, MountTable, Place } from './mounts.ts';
 
 /** All that is known of an open file is here, in the client. */
-export interface OpenFile {
+interface OpenFile {
   readonly path: string;
   readonly mode: Mode;
   readonly mount: Mount;

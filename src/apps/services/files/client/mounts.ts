@@ -11,7 +11,7 @@ export interface Mount {
   readonly directory: readonly string[];
 }
 
-export interface Resolved extends Found {
+interface Resolved extends Found {
   readonly mount: Mount;
 }
 

@@ -7,7 +7,7 @@ import { FlatFileClient } from './file-client.ts';
 import { ROUNDS_OF_LIFE } from './group.ts';
 import { directoryPort, type DirectoryService, type Entry, groupOf, rootOf, type Ufid } from './protocol.ts';
 
-export interface DirectorySettings {
+interface DirectorySettings {
   readonly port: number;
   /** Each group's server. */
   readonly groups: ReadonlyMap<string, string>;

@@ -8,7 +8,7 @@ import type { Geometry } from '../unix/space.ts';
 import { FileGroup, type FlatFile } from './group.ts';
 import { type Attributes, type FlatFileService, groupOf, TRANSFER, type Ufid } from './protocol.ts';
 
-export interface FileServerSettings {
+interface FileServerSettings {
   readonly port: number;
   readonly groups: readonly string[];
   readonly disk: Geometry;

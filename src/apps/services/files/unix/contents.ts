@@ -13,7 +13,7 @@ import {
 import type { Space } from './space.ts';
 
 /** A pointer of an inode, or of one of its indirect blocks. */
-export interface Pointer {
+interface Pointer {
   readonly block: number;
   /** The first of the file's blocks that it leads to. */
   readonly first: number;
@@ -22,7 +22,7 @@ export interface Pointer {
 }
 
 /** The part of a range of bytes that lies in one block. */
-export interface Piece {
+interface Piece {
   readonly index: number;
   /** From the start of the block, and of the range. */
   readonly inBlock: number;

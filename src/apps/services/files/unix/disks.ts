@@ -24,7 +24,7 @@ export interface DiskProblem {
 }
 
 /** What both the client module and the file server let commands do with their disks. */
-export interface DiskMethods {
+interface DiskMethods {
   disks(): DiskStatus[];
   /** Changes nothing. */
   checkDisks(): DiskProblem[];

@@ -20,7 +20,7 @@ const ANSWERS_KEPT = 200;
 /** What a client allows for its own way to the front end. */
 const CLIENT_MARGIN = 3000;
 
-export interface Asked {
+interface Asked {
   readonly query: string;
   readonly limit: number;
   readonly answer: Answer;

@@ -13,7 +13,7 @@ import { Shelf } from '../shelf.ts';
 import { InvertedIndex } from './inverted-index.ts';
 import type { Posting } from './postings.ts';
 
-export interface IndexSettings {
+interface IndexSettings {
   readonly spider: string;
   /** From 0. */
   readonly shard: number;

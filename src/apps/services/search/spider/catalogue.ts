@@ -4,7 +4,7 @@ import type { Visit } from './site.ts';
 
 const MAX_REDIRECTS = 10;
 
-export interface Catalogue {
+interface Catalogue {
   /** In the order of their URLs. Links to anything but these pages are left out. */
   readonly pages: (Content & { url: string; links: number[] })[];
   /** The page that a URL leads to, be it the page's own, a copy's or a redirect's. */

@@ -21,7 +21,7 @@ import { catalogue } from './catalogue.ts';
 import { Crawl, type CrawlSettings } from './crawl.ts';
 import type { Visit } from './site.ts';
 
-export interface SpiderSettings extends CrawlSettings {
+interface SpiderSettings extends CrawlSettings {
   readonly ranker: string;
   readonly shards: number;
   /** The ranker's settings, in any form: a change to them needs a new edition too. */
@@ -43,7 +43,7 @@ export interface CrawlRow {
   readonly detail?: string;
 }
 
-export interface Spider {
+interface Spider {
   crawl(): Promise<void>;
   status(): SpiderStatus;
   visits(): CrawlRow[];

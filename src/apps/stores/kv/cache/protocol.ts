@@ -18,7 +18,7 @@ export interface Item {
   readonly value?: string | null;
 }
 
-export interface Grant extends Item {
+interface Grant extends Item {
   readonly leased: boolean;
 }
 

@@ -2,7 +2,7 @@ import { formatQuery, type Host, HostError, HttpClient, type HttpResponse } from
 import { type KvClient, rejected } from '../interface.ts';
 import { PORT, valueIn } from './protocol.ts';
 
-export interface ClientSettings {
+interface ClientSettings {
   readonly coordinator: string;
   /** In milliseconds. */
   readonly timeout: number;

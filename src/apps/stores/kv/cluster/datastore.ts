@@ -10,7 +10,7 @@ import {
   wholeNumberOf,
 } from './protocol.ts';
 
-export interface DatastoreSettings {
+interface DatastoreSettings {
   /** In milliseconds. */
   readonly putDelay: number;
   readonly getDelay: number;

@@ -5,14 +5,11 @@ export const PORT = 8080;
 const MAX_KEY_BYTES = 1000;
 export const MAX_VALUE_BYTES = 2 ** 20;
 /** The body of a get that found nothing. */
-export const NOTHING = '0';
+const NOTHING = '0';
 /** Set on a get that found the value `0`, which would otherwise look like nothing. */
 const FOUND_HEADER = 'x-found';
 
-export type Routes = Record<
-  string,
-  (request: HttpRequest) => HttpAnswer | string | Promise<HttpAnswer | string>
->;
+type Routes = Record<string, (request: HttpRequest) => HttpAnswer | string | Promise<HttpAnswer | string>>;
 
 export function router(routes: Routes): Routes[string] {
   const byPath = new Map(Object.entries(routes));

@@ -18,13 +18,13 @@ import {
 } from './protocol.ts';
 import type { Table } from './table.ts';
 
-export interface MachineSettings {
+interface MachineSettings {
   readonly config: string;
   /** In milliseconds. */
   readonly timeout: number;
 }
 
-export interface MachineView {
+interface MachineView {
   readonly epoch: number;
   readonly complete: boolean;
   readonly keys: number;

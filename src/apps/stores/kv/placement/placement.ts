@@ -3,7 +3,7 @@ import { firstAbove, hashText } from '../../../../host/index.ts';
 import { machineByVirtualNode } from './mapping.ts';
 
 /** A key's store. */
-export type Placement = (key: string) => string;
+type Placement = (key: string) => string;
 
 export interface PlacementSettings {
   readonly placement: PlacementName;

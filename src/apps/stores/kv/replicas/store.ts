@@ -9,7 +9,7 @@ import type { StoreFeature } from '../store.ts';
 import type { Row } from './rows.ts';
 
 /** What a server's `status(key)` gives. */
-export interface Status {
+interface Status {
   readonly entries?: readonly Row[];
   readonly role?: string;
   /** Each system adds figures of its own. */

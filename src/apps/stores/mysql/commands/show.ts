@@ -11,7 +11,7 @@ import type { BinlogEntry, ServerStatus } from '../protocol.ts';
 import { describe, type Row } from '../tables/statement.ts';
 import type { TableCopy } from '../tables/tables.ts';
 
-export interface ServerSummary {
+interface ServerSummary {
   readonly server: string;
   readonly role: 'primary' | 'read-only' | 'replica' | 'down' | 'unknown';
   readonly sources?: readonly string[];

@@ -14,7 +14,7 @@ export interface SwitchoverPlan {
   readonly timeout: number;
 }
 
-export interface SwitchoverResult {
+interface SwitchoverResult {
   readonly from: string;
   readonly to: string;
   /** In seconds: for the lag to become small, and then with no server taking writes. */

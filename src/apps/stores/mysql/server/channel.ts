@@ -17,7 +17,7 @@ const BATCH = { first: 16, most: 256 };
 const RETRY = 200;
 
 /** What a channel keeps on disk, beside its relay log. */
-export interface ChannelState {
+interface ChannelState {
   readonly source: string;
   /** How far the source's binlog has been read. */
   readonly position: number;

@@ -2,7 +2,7 @@ import { DurableMap, Fifo, type Host, type Vector } from '../../../../host/index
 import { including } from '../gtids.ts';
 import type { BinlogEntry } from '../protocol.ts';
 
-export interface Relayed extends BinlogEntry {
+interface Relayed extends BinlogEntry {
   /** Where it begins in the source's binlog. */
   readonly start: number;
 }

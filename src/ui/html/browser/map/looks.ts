@@ -15,7 +15,7 @@ export function troublesAfter(mishaps: readonly Mishap[]): Map<string, Trouble |
   return new Map(mishaps.map(({ part, trouble }) => [part, trouble]));
 }
 
-export interface Situation {
+interface Situation {
   readonly troubles: ReadonlyMap<string, Trouble | undefined>;
   readonly marks: ReadonlyMap<string, Mark>;
   readonly colors: ReadonlyMap<string | undefined, string>;

@@ -3,7 +3,7 @@ import { Fifo, type Timer } from '../../../../../host/index.ts';
 import { type Feedback, FEEDBACK_DELAY, type FeedbackContext, transmit } from './feedback.ts';
 import { type Data, type DeliveryPacket, MAX_BACKOFF, REPAIR_BURST } from './packets.ts';
 
-export interface AckStyle {
+interface AckStyle {
   /** The next message waits until all have acknowledged the last. */
   readonly stopAndWait?: boolean;
   /** One acknowledgement, a little later, covers every message up to its number. */
