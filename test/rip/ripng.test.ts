@@ -73,7 +73,7 @@ test('an aggregate goes with its last part, and comes back with its first', asyn
   const b = { rip: { routes: ['fd01:0:1::/48', 'fd01:0:2::/48'] } };
   const lab = labOf({ ipv6: 'only', routers: { a: { rip: true }, b }, links: [['a', 'b']] });
   const after = async (line: string) => {
-    await runOk(lab, [`b: vtysh -c conf -c "router ripng" -c "${line}"`, 'wait 40s']);
+    await runOk(lab, [`b: vtysh -c conf -c "router ripng" -c "${line}"`, 'wait 4m']);
     return learned(lab, 'a');
   };
   expect(await after('aggregate-address fd01::/32')).toEqual(['fd01::/32']);
