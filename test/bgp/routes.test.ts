@@ -100,6 +100,16 @@ describe('routes', () => {
     expect(show(lab, 'r3: show bgp 30.0.0.0/8')).toEqual([]);
   });
 
+  test('an aggregate stays when one inside it gives way to a redistributed route', async () => {
+    const aggregates = [{ prefix: '30.0.0.0/8' }, { prefix: '30.1.0.0/16' }];
+    const topology = line({ redistribute: ['static'], aggregates }, {});
+    topology.routers.r1.routes = { '30.1.0.0/16': 'blackhole', '30.1.1.0/24': 'blackhole' };
+    const lab = await converged(topology);
+    await runOk(lab, ['r1: unset routes 30.1.1.0/24', 'wait converged']);
+    const inside = Object.keys(bestPaths(lab, 'r2')).filter((prefix) => prefix.startsWith('30.'));
+    expect(inside).toEqual(['30.0.0.0/8', '30.1.0.0/16']);
+  });
+
   test('an expression that would make a backtracking engine hang is answered', async () => {
     const slow = { import: [{ match: { asPath: '^([0-9]+_?)+x$' }, action: 'reject' }] };
     const lab = await converged(

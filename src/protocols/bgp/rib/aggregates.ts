@@ -59,10 +59,10 @@ export class Aggregates {
   /** Once before each round of updates, as it looks through the whole table. */
   review(): void {
     while (this.doubtful.size > 0) {
-      for (const [prefix, parts] of this.partsOfDoubtful()) {
-        this.doubtful.delete(prefix);
-        this.renew(prefix, parts);
-      }
+      const found = this.partsOfDoubtful();
+      // One that comes or goes may change the parts of those above it, which are then in doubt again.
+      this.doubtful.clear();
+      for (const [prefix, parts] of found) this.renew(prefix, parts);
     }
   }
 
