@@ -8,6 +8,7 @@ export const SOCKET_FAULTS = {
   ETIMEDOUT: 'Connection timed out',
   ENETUNREACH: 'Network is unreachable',
   EHOSTUNREACH: 'No route to host',
+  EADDRNOTAVAIL: 'Cannot assign requested address',
   EAGAIN: 'Resource temporarily unavailable',
 } as const;
 

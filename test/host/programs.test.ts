@@ -18,6 +18,27 @@ test('curl fetches a page across routers, and says why when it cannot', async ()
   ]);
 });
 
+test('a connection that fails has a code that tells why', async () => {
+  const lab = labOf(chain());
+  await runOk(lab, ['wait converged']);
+  lab.spawn('bob', ({ tcp }: Host) => void tcp.listen(80, (connection) => connection.abort()));
+  const codes: string[] = [];
+  lab.spawn('alice', async ({ tcp }: Host) => {
+    for (const [peer, port] of [
+      ['bob', 81],
+      ['bob', 80],
+      ['192.0.2.1', 80],
+    ] as const) {
+      await tcp
+        .connect(peer, port)
+        .then((connection) => connection.read())
+        .catch((error: HostError) => codes.push(error.code));
+    }
+  });
+  await runOk(lab, ['wait 10s']);
+  expect(codes).toEqual(['refused', 'reset', 'unreachable']);
+});
+
 test('a crash keeps what was synced and nothing else; a wipe keeps nothing', async () => {
   const lab = labOf(chain());
   lab.spawn('alice', async ({ disk }: Host) => {

@@ -1,6 +1,7 @@
 import type { Scope } from '../../sim/scope.ts';
 import type { Kernel } from '../../stack/kernel.ts';
 import { SocketError } from '../../stack/ports.ts';
+import type { SocketFault } from '../../stack/socket-faults.ts';
 import type { TcpConnection } from '../../stack/tcp/connection.ts';
 import { type Race, raceConnections } from '../../stack/tcp/race.ts';
 import { type Address, formatAddress } from '../../wire/address.ts';
@@ -27,10 +28,19 @@ function endsOf({ localAddress, localPort, remoteAddress, remotePort }: TcpConne
   };
 }
 
-/** A HostError's code for one of TCP's errors. */
-function codeOf(error: string): string {
-  if (error.includes('timed out')) return 'timeout';
-  return /refused|reset/.exec(error)?.[0] ?? (error === 'aborted' ? 'closed' : 'unreachable');
+const HOST_CODES: Record<SocketFault, string> = {
+  ECONNREFUSED: 'refused',
+  ECONNRESET: 'reset',
+  ETIMEDOUT: 'timeout',
+  ENETUNREACH: 'unreachable',
+  EHOSTUNREACH: 'unreachable',
+  EADDRNOTAVAIL: 'in-use',
+  EAGAIN: 'timeout',
+};
+
+/** A HostError's code for a connection that broke. One that its own side aborted has no fault. */
+function codeOf(fault: SocketFault | undefined): string {
+  return fault ? HOST_CODES[fault] : 'closed';
 }
 
 export function streamCalls(mailbox: Mailbox, kernel: Kernel, addressed: Set<Address>): StreamCalls {
@@ -71,7 +81,7 @@ export function streamCalls(mailbox: Mailbox, kernel: Kernel, addressed: Set<Add
       },
       end: () => tell(handle, 'end'),
       drain: () => tell(handle, 'drain'),
-      closed: (error) => finish(stream, error && codeOf(error), error),
+      closed: (error) => finish(stream, error && codeOf(connection.block.fault), error),
     };
   }
 
@@ -82,7 +92,7 @@ export function streamCalls(mailbox: Mailbox, kernel: Kernel, addressed: Set<Add
         attach(stream, connection);
         tell(stream.handle, 'open', endsOf(connection));
       },
-      lost: (error) => finish(stream, codeOf(error), error),
+      lost: (error, fault) => finish(stream, codeOf(fault), error),
     });
   }
 

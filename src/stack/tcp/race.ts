@@ -3,6 +3,7 @@ import type { Scope } from '../../sim/scope.ts';
 import { MILLISECOND, type Nanos } from '../../sim/time.ts';
 import type { Address } from '../../wire/address.ts';
 import { SocketError } from '../ports.ts';
+import type { SocketFault } from '../socket-faults.ts';
 import type { TcpConnection } from './connection.ts';
 
 const ATTEMPT_DELAY: Nanos = 250 * MILLISECOND;
@@ -12,7 +13,7 @@ export interface Race {
   /** The connection has just opened, and needs new handlers. */
   won(connection: TcpConnection): void;
   /** With the error of the attempt that failed last. */
-  lost(error: string): void;
+  lost(error: string, fault: SocketFault | undefined): void;
 }
 
 /** Each attempt has a head start on the next, unless it fails sooner. Closing the scope gives up those still under way. */
@@ -27,11 +28,11 @@ export function raceConnections(scope: Scope, addresses: readonly Address[], rac
     }
   });
 
-  function fail(error = 'aborted'): void {
+  function fail(error: string, fault: SocketFault | undefined): void {
     if (waiting.length > 0) return attempt();
     if (underWay.size > 0) return;
     scope.close();
-    race.lost(error);
+    race.lost(error, fault);
   }
 
   function attempt(): void {
@@ -49,12 +50,12 @@ export function raceConnections(scope: Scope, addresses: readonly Address[], rac
         },
         closed(error) {
           underWay.delete(connection);
-          fail(error);
+          fail(error ?? 'aborted', connection.block.fault);
         },
       };
     } catch (error) {
       if (!(error instanceof SocketError)) throw error;
-      fail(error.message);
+      fail(error.message, 'EADDRNOTAVAIL');
     }
   }
 
