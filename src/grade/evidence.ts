@@ -5,6 +5,7 @@ import type { StepPlan } from '../feature/plan.ts';
 import { PROGRAM_LOGGED } from '../host/events.ts';
 import type { Lab } from '../lab/lab.ts';
 import { splitWords } from '../lab/language/words.ts';
+import { lineOf } from '../lab/results.ts';
 import { SECOND } from '../sim/time.ts';
 import { describeEvent } from '../sim/trace.ts';
 import { formatCell, indent } from '../text/table.ts';
@@ -23,10 +24,6 @@ export function shortened(text: string): string {
     .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}...` : line));
   if (lines.length > MOST_LINES) kept.push(`(and ${counted(lines.length - MOST_LINES, 'more line')})`);
   return kept.join('\n');
-}
-
-export function stepOf({ node, command }: StepResult): string {
-  return node === null ? command : `${node}: ${command}`;
 }
 
 /** The `why` that follows the same way as a probe that went wrong. */
@@ -67,7 +64,7 @@ export function programOutput(lab: Lab): string {
 
 function transcript(results: readonly StepResult[]): string {
   return results
-    .map((result) => [stepOf(result), result.text()])
+    .map((result) => [lineOf(result), result.text()])
     .filter(([, text]) => text !== '')
     .map(([step, text]) => `> ${step}\n${indent(shortened(text))}`)
     .join('\n');

@@ -5,11 +5,12 @@ import type { Plan, StepPlan } from '../feature/plan.ts';
 import { mismatch } from '../lab/expect/mismatch.ts';
 import { Lab } from '../lab/lab.ts';
 import { splitTarget } from '../lab/language/words.ts';
+import { lineOf } from '../lab/results.ts';
 import { scriptItem } from '../lab/saved.ts';
 import { LimitError } from '../sim/simulator.ts';
 import { SECOND } from '../sim/time.ts';
 import type { Check } from './checks.ts';
-import { evidenceFor, explanation, programOutput, stepOf } from './evidence.ts';
+import { evidenceFor, explanation, programOutput } from './evidence.ts';
 import type { Files } from './folders.ts';
 import { type Shortfall, sum } from './marks.ts';
 import { isAtRest, isOnlyLooking, type Prepared, type Recipe, type SpareLab } from './spare-lab.ts';
@@ -153,7 +154,7 @@ export class Trial {
     const { result, step } = this.failed;
     const shortfall = this.shortfall(this.reason(result, step), result.time, result.node ?? undefined);
     const evidence = await evidenceFor(this.lab, result, this.check);
-    return { ...withEvidence(shortfall, evidence), step: stepOf(result) };
+    return { ...withEvidence(shortfall, evidence), step: lineOf(result) };
   }
 
   private reason({ command, result, error = 'it failed' }: StepResult, { expect }: StepPlan): string {

@@ -11,6 +11,7 @@ import {
   ipv6PrefixOf,
   ipv6Contains,
   IPV6_DEFAULT_PREFIX,
+  isLinkLocal,
   parseIpv6,
   parseIpv6Cidr,
 } from './ipv6-address.ts';
@@ -82,6 +83,11 @@ export function prefixOf(address: Ipv6, length: number): Ipv6Prefix;
 export function prefixOf(address: Address, length: number): Prefix;
 export function prefixOf(address: Address, length: number): Prefix {
   return isIpv4(address) ? ((address & maskOf(length)) >>> 0) * 64 + length : ipv6PrefixOf(address, length);
+}
+
+/** Whether an address means something only together with a device. */
+export function isLinkScoped(address: Address): boolean {
+  return isIpv6(address) && isLinkLocal(address);
 }
 
 /** The prefix that holds this address alone. */

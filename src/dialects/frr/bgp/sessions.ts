@@ -1,7 +1,6 @@
 // The `neighbor` lines that make a session.
 import { type Config, deleteRow, type Edit, setRow } from '../../../feature/config.ts';
 import { Refused } from '../../../feature/utility.ts';
-import { isLinkScoped } from '../../../protocols/bgp/config/config.ts';
 import {
   BGP_NEIGHBOR_FAMILIES,
   BGP_NEIGHBORS,
@@ -9,7 +8,14 @@ import {
   type NeighborRow,
 } from '../../../protocols/bgp/config/tables.ts';
 import { SECOND } from '../../../sim/time.ts';
-import { type Address, FAMILIES, formatAddress, parseIp, UNSPECIFIED } from '../../../wire/address.ts';
+import {
+  type Address,
+  FAMILIES,
+  formatAddress,
+  isLinkScoped,
+  parseIp,
+  UNSPECIFIED,
+} from '../../../wire/address.ts';
 import { IPV6_ANY } from '../../../wire/ipv6-address.ts';
 import { type Command, type Context, fieldsOf, harmless, lacking, type Line, type Writing } from '../part.ts';
 import { phrase, type Setting, settingsOf } from '../settings.ts';

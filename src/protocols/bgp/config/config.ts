@@ -11,11 +11,10 @@ import {
   familyOf,
   formatAddress,
   type Ipv4,
-  isIpv6,
+  isLinkScoped,
   type Prefix,
   UNSPECIFIED,
 } from '../../../wire/address.ts';
-import { isLinkLocal } from '../../../wire/ipv6-address.ts';
 import { ADVERTISEMENTS } from '../../ra/tables.ts';
 import {
   type AggregateRow,
@@ -163,11 +162,6 @@ const ALL_UNCHANGED = { asPath: true, nextHop: true, med: true };
 
 export function processOf(config: Config): ProcessRow | undefined {
   return config.row(BGP_PROCESS, PROCESS);
-}
-
-/** Whether an address means something only together with a device. */
-export function isLinkScoped(address: Address): boolean {
-  return isIpv6(address) && isLinkLocal(address);
 }
 
 function namedMap(all: Policy, name: string | undefined): NamedMap | undefined {

@@ -14,11 +14,18 @@ import {
   sameNextHops,
   STATIC,
 } from '../../../stack/routes.ts';
-import { type Address, compareAddresses, contains, networkOf, type Prefix } from '../../../wire/address.ts';
+import {
+  type Address,
+  compareAddresses,
+  contains,
+  isLinkScoped,
+  networkOf,
+  type Prefix,
+} from '../../../wire/address.ts';
 import { NONE } from '../../../wire/bgp/attributes.ts';
 import { addressIn, linkLocalIn, type NextHopField, sameNextHopField } from '../../../wire/bgp/next-hop.ts';
 import { LINK_LOCAL_PREFIX } from '../../../wire/ipv6-address.ts';
-import { DISTANCES, isLinkScoped } from '../config/config.ts';
+import { DISTANCES } from '../config/config.ts';
 
 export const BGP_ROUTES: RouteSource = { name: 'bgp', distance: DISTANCES.external };
 

@@ -2,9 +2,16 @@
 import { chosenNextHop } from '../../../routing/policy/route-map.ts';
 import { Redistributor } from '../../../routing/redistribute.ts';
 import type { Timer } from '../../../sim/scope.ts';
-import { type Address, familyOf, lengthOf, type Prefix, UNSPECIFIED } from '../../../wire/address.ts';
+import {
+  type Address,
+  familyOf,
+  isLinkScoped,
+  lengthOf,
+  type Prefix,
+  UNSPECIFIED,
+} from '../../../wire/address.ts';
 import { type Attributes, type DraftAttributes, ORIGIN_INCOMPLETE } from '../../../wire/bgp/attributes.ts';
-import { isLinkScoped, type NamedMap, type Network } from '../config/config.ts';
+import type { NamedMap, Network } from '../config/config.ts';
 import { adopt, checkMap, subjectOf, type Whereabouts } from '../policy/filters.ts';
 import type { Refusal } from '../policy/refusal.ts';
 import type { AddressFamily } from '../family.ts';

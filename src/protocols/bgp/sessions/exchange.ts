@@ -3,6 +3,7 @@ import {
   type Address,
   type Ipv4,
   isIpv4,
+  isLinkScoped,
   isLocalhost,
   type Prefix,
   UNSPECIFIED,
@@ -11,7 +12,7 @@ import type { Attributes } from '../../../wire/bgp/attributes.ts';
 import { type NextHopField, nextHopField, sameNextHopField } from '../../../wire/bgp/next-hop.ts';
 import type { Offer } from '../../../wire/bgp/open.ts';
 import { type Ipv6, ipv6Of } from '../../../wire/ipv6-address.ts';
-import { isLinkScoped, type NeighborConfig } from '../config/config.ts';
+import type { NeighborConfig } from '../config/config.ts';
 import { PREFIX_LIMIT_PASSED } from '../events.ts';
 import type { AddressFamily } from '../family.ts';
 import type { Gateway } from '../rib/gateways.ts';

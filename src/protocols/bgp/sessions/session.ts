@@ -12,6 +12,7 @@ import {
   type Ipv4,
   isIpv4,
   isIpv6,
+  isLinkScoped,
   isLocalhost,
   UNSPECIFIED,
 } from '../../../wire/address.ts';
@@ -19,7 +20,7 @@ import { BGP_PORT, encodeRouteRefresh } from '../../../wire/bgp/message.ts';
 import { type Offer, type Open, ROUTE_REFRESH_CAPABILITY } from '../../../wire/bgp/open.ts';
 import type { Update } from '../../../wire/bgp/update.ts';
 import { isLinkLocal } from '../../../wire/ipv6-address.ts';
-import { isLinkScoped, type NeighborConfig, type Peering } from '../config/config.ts';
+import type { NeighborConfig, Peering } from '../config/config.ts';
 import type { PrefixLimit } from '../config/tables.ts';
 import { Connection } from './connection.ts';
 import {

@@ -1,5 +1,5 @@
 // One round's UPDATEs for a group of neighbours: encoded once, then copied for each with its own next hop.
-import { isIpv4, isIpv6, type Prefix, UNSPECIFIED } from '../../../wire/address.ts';
+import { isIpv4, isIpv6, isLinkScoped, type Prefix, UNSPECIFIED } from '../../../wire/address.ts';
 import type { AsnSize } from '../../../wire/bgp/as-path.ts';
 import { type Attributes, NONE } from '../../../wire/bgp/attributes.ts';
 import {
@@ -15,7 +15,6 @@ import {
 import { encodeAnnouncements, encodeWithdrawals, type UpdateTemplate } from '../../../wire/bgp/update.ts';
 import { NO_BYTES } from '../../../wire/bytes.ts';
 import { IPV6_ANY } from '../../../wire/ipv6-address.ts';
-import { isLinkScoped } from '../config/config.ts';
 import type { Peer } from '../rib/path.ts';
 import type { Exchange } from '../sessions/exchange.ts';
 

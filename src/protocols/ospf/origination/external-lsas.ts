@@ -1,8 +1,7 @@
 // Routes from outside OSPF: AS-external-LSAs (RFC 2328 §12.4.4) and NSSA-LSAs (RFC 3101 §2.3, §2.4).
 import { applyRouteMap, type Subject } from '../../../routing/policy/route-map.ts';
 import { CONNECTED, type Route } from '../../../stack/routes.ts';
-import { type Address, isIpv6, networkOf, type Prefix, UNSPECIFIED } from '../../../wire/address.ts';
-import { isLinkLocal } from '../../../wire/ipv6-address.ts';
+import { type Address, isLinkScoped, networkOf, type Prefix, UNSPECIFIED } from '../../../wire/address.ts';
 import { type ExternalBody, LS_INFINITY } from '../../../wire/ospf/lsa-body.ts';
 import type { LsaDraft } from '../../../wire/ospf/lsa.ts';
 import { OPTION } from '../../../wire/ospf/packet.ts';
@@ -36,10 +35,6 @@ function external(
   };
 }
 
-function isOfOneLink(address: Address): boolean {
-  return isIpv6(address) && isLinkLocal(address);
-}
-
 function leadsTo(interfaces: readonly OspfInterface[], address: Address): boolean {
   return interfaces.some((iface) => iface.state !== 'Down' && iface.reaches(address));
 }
@@ -55,7 +50,7 @@ function forwardingAddress(router: Router, prefix: Prefix, route: Route): Addres
     route.protocol === 'static'
       ? !router.kernel.staticRoutes.of(prefix).some(({ nextHops }) => nextHops.some((hop) => hop.via === via))
       : route.kind === 'ibgp';
-  return !resolved && !isOfOneLink(via) && leadsTo(router.interfaces, via) ? via : UNSPECIFIED;
+  return !resolved && !isLinkScoped(via) && leadsTo(router.interfaces, via) ? via : UNSPECIFIED;
 }
 
 /** Whether the router-LSA has a network of the router's own already. */
@@ -67,7 +62,7 @@ export function runsOn({ interfaces, loopbacks }: Router, prefix: Prefix): boole
 /** Whether OSPF would advertise the route, which is in use, as an external one, unless a route map forbids it. */
 export function isImported(router: Router, prefix: Prefix, route: Route | undefined): boolean {
   if (!route || route.protocol === OSPF_ROUTES.name) return false;
-  if (isOfOneLink(networkOf(prefix))) return false;
+  if (isLinkScoped(networkOf(prefix))) return false;
   const { defaultRoute } = router.config;
   if (prefix === router.defaultPrefix) return defaultRoute !== undefined && !defaultRoute.always;
   if (!router.redistributor.ruleFor(prefix, route)) return false;

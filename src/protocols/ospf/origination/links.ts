@@ -1,5 +1,5 @@
 // What a router has to say of its links, in either version's LSAs (RFC 2328 §12.4.1, §12.4.2, RFC 5340 §4.4.3).
-import { type Address, type Ipv4, isIpv4, type Prefix, prefixOf } from '../../../wire/address.ts';
+import { hostPrefixOf, type Ipv4, type Prefix } from '../../../wire/address.ts';
 import { LINK_TYPE, ROUTER_FLAG, type RouterLink } from '../../../wire/ospf/lsa-body.ts';
 import type { Area } from '../area.ts';
 import { isOspf6d } from '../config/config.ts';
@@ -38,10 +38,6 @@ export function linksOf(iface: OspfInterface): RouterLink[] {
   }
   const farInterface = full.find(({ handle }) => handle === dr)?.interfaceId ?? data;
   return isTransit(iface) ? [{ type: LINK_TYPE.transit, id: dr, data, metric, farInterface }] : [];
-}
-
-export function hostPrefixOf(address: Address): Prefix {
-  return prefixOf(address, isIpv4(address) ? 32 : 128);
 }
 
 function hostStubs(config: InterfaceConfig): Stub[] {

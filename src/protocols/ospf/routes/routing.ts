@@ -1,12 +1,18 @@
 // The routes inside the autonomous system (RFC 2328 §16.1, §16.2).
 import { type Device, subnetOf } from '../../../stack/devices/device.ts';
 import { PrefixMap } from '../../../stack/prefix-map.ts';
-import { type Ipv4, covers, lengthOf, type Prefix, UNSPECIFIED } from '../../../wire/address.ts';
+import {
+  covers,
+  hostPrefixOf,
+  type Ipv4,
+  lengthOf,
+  type Prefix,
+  UNSPECIFIED,
+} from '../../../wire/address.ts';
 import { type ExternalBody, LS_INFINITY, ROUTER_FLAG } from '../../../wire/ospf/lsa-body.ts';
 import type { Area } from '../area.ts';
 import { BACKBONE } from '../config/area-name.ts';
 import { type InterfaceConfig, routableAddresses } from '../config/interfaces.ts';
-import { hostPrefixOf } from '../origination/links.ts';
 import type { RangeRow } from '../config/tables.ts';
 import { addExternalRoutes } from './external-routes.ts';
 import { type Hops, NO_HOPS, type Path, Paths } from './paths.ts';
