@@ -92,7 +92,7 @@ async function runsACoursesOwnFiles(folder: string, command: string) {
     .trim()
     .split('\n')
     .map((line: string) => JSON.parse(line));
-  expect(marks.map(({ score, total }: any) => score === total)).toEqual([true, false]);
+  expect(marks.map(({ score, maxScore }: any) => score === maxScore)).toEqual([true, false]);
 }
 
 describe.runIf(available('installing', { programs: ['git', 'tmux'], files: [packagePath('.git')] }))(
