@@ -251,9 +251,11 @@ export class Kernel {
       (isIpv4(subnet)
         ? each.addresses.some((own) => subnetOf(own) === subnet && !own.unrouted)
         : each.ipv6?.isOn(subnet) === true);
-    // A subnet without a route has no other device, so most changes need no search.
-    const hasRoute = this.routes.of(subnet, CONNECTED.name) !== undefined;
-    const iface = (hasRoute ? [...this.interfaces, this.loopback] : [changed]).find(isOn);
+    // All devices are searched only if the route's own has left, or has gained a rival.
+    const current = this.routes.of(subnet, CONNECTED.name)?.nextHops[0].iface;
+    const staysOn = current !== undefined && isOn(current);
+    const isSettled = !current || (staysOn && (current === changed || !isOn(changed)));
+    const iface = (isSettled ? [current ?? changed] : [...this.interfaces, this.loopback]).find(isOn);
     if (!iface) return this.routes.remove(subnet, CONNECTED.name);
     const nextHops = [{ via: UNSPECIFIED, iface }];
     this.routes.set(subnet, { protocol: CONNECTED.name, distance: CONNECTED.distance, metric: 0, nextHops });

@@ -105,8 +105,8 @@ function peeringMistakes(node: NodePlan, other: NodePlan, settings: NeighborSett
       `eBGP needs a shared segment with fixed addresses, and ${node.name} has none with ${other.name}`,
     ]);
   }
-  const routerId = ours.routerId ?? routerIdOf(node);
-  if (!external && routerId === (theirs.routerId ?? routerIdOf(other))) {
+  const routerId = external ? undefined : (ours.routerId ?? routerIdOf(node));
+  if (routerId !== undefined && routerId === (theirs.routerId ?? routerIdOf(other))) {
     const id = formatAddress(routerId);
     mistakes.push([
       [],
