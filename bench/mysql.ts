@@ -11,8 +11,9 @@ const CHAOS = [
   'workload --duration 10s --think 100ms &',
   'chaos 10s --faults crashes,pauses,partitions --nodes s* --every 1s --max 2',
   'wait jobs',
-  AGREE,
+  // The faults may have let no write through, and then there would be nothing to agree on.
   { c1: 'put last 1', expect: { outcome: 'ok' }, within: '30s' },
+  AGREE,
   'check durable',
 ];
 
