@@ -21,8 +21,8 @@ export default function (host: Host, { acceptors }: { acceptors: string[] }) {
       for (;;) {
         const offers = acceptors.map((name) => rpc.to(name).offer(String(slot), wish));
         const held = await quorum(offers, majority(acceptors.length)).catch(ignoreHostError);
-        // Of two values, the later in the alphabet.
-        if (held) return held.sort().at(-1)!;
+        // A value that was there already goes before the proposer's own.
+        if (held) return held.find((value) => value !== wish) ?? wish;
       }
     },
   };
