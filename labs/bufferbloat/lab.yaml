@@ -67,11 +67,14 @@ stages:
   - name: Sharing
     checks:
       - id: flood
-        title: Beside a flood of UDP, an upload gets __QUARTER__ kbit/s and pings take under 100 ms
+        title: UDP gets through, but beside a flood of it an upload gets __QUARTER__ kbit/s and pings take under 100 ms
         points: 3
         needs: upload
-        hint: The flood does not slow down when it loses packets. In a queue that all share, who does?
+        hint: The flood does not slow down when it loses packets. In a queue that all share, who does? To ban UDP is no cure.
         explain: "home: tc -s qdisc show"
+        setup:
+          - tv: iperf -u -b __CALL__k -t 1 server
+            expect: { bitsPerSecond: ">= __QUARTER__000" }
         faults: ["tv: iperf -u -b __FLOOD__k -t 5 server &", "laptop: iperf -u -b __FLOOD__k -t 5 server &"]
         steps:
           - laptop: iperf -t 4 server &

@@ -128,7 +128,7 @@ stages:
         title: Neither an old message nor a replica that was cut off brings a removed element back
         points: 2
         needs: set
-        hint: When one state has an element and the other has not, the merge must tell "not heard of yet" from "removed".
+        hint: When one state has an element and the other has not, the merge must tell "not heard of yet" from "removed". It must do so for each insert of the element.
         steps:
           - wait 2s
           - hold messages --from __N1__,__N3__ --to __N2__ --count 2
@@ -140,6 +140,15 @@ stages:
           - { run: ask maelstrom __N2__ list, expect: *only-y }
           - wait 2s
           - { run: ask maelstrom __N1__ list, expect: *only-y }
+          # An insert wins over a concurrent remove, and is then removed by a replica that has not heard of that.
+          - drop messages --from __N2__ --to __N1__,__N3__
+          - ask maelstrom __N1__ insert element=__Y__
+          - ask maelstrom __N2__ remove element=__Y__
+          - wait 2s
+          - ask maelstrom __N1__ remove element=__Y__
+          - heal
+          - wait 2s
+          - { run: ask maelstrom __N2__ list, expect: { elements: [] } }
 
   - name: Register
     setup:
@@ -163,11 +172,12 @@ stages:
         title: Concurrent values are all kept, until an assign that has heard of them
         points: 4
         needs: register
-        hint: One number cannot tell "later" from "concurrent". Each assign must record what it replaces.
+        hint: One number cannot tell "later" from "concurrent". Each assign must record what it replaces. A value may be replaced while the one beside it is not.
         steps:
-          - partition __N1__ __N2__,__N3__
+          - drop messages --from __N1__ --to __N2__,__N3__
           - ask maelstrom __N1__ assign value=__X__
           - ask maelstrom __N2__ assign value=second
+          - wait 2s
           - ask maelstrom __N2__ assign value=__Y__
           - heal
           - wait 2s

@@ -110,6 +110,8 @@ stages:
           - [node n5 crash, wait 1700ms]
           - [node n5 crash, wait 2200ms]
           - [node n5 crash, wait 3200ms]
+          # Whatever the timers are, n4 dies just after it has answered n3.
+          - [node n5 crash, crash sender --from n4 --to n3, wait 5s]
         hint: An answer is a promise that a coordinator will come. Wait for it only so long.
         explain: show election
         steps: [node n4 crash, wait 10s, check election]

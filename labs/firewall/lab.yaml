@@ -28,6 +28,9 @@ stages:
           - "visitor: nc -l -k __PORT__ > /dev/null & sleep 0.1"
           - admin: why --tcp __PORT__ visitor
             expect: *open
+          - "visitor: nc -u -l -k __PORT__ > /dev/null & sleep 0.1"
+          - alice: why --udp __PORT__ visitor
+            expect: *open
           - admin: why --udp 53 dns
             expect: *open
           # `why` would also try a large packet, which is the business of `errors`.
@@ -49,10 +52,11 @@ stages:
         needs: office
         hint: A stranger chooses the source port of each packet, and can send to any port.
         steps:
-          - "alice: timeout 3 tcpdump -n -i eth0 src host 192.0.2.10 > /tmp/seen & sleep 0.1"
-          - "visitor: systemctl stop apache2; nc -z -w 1 -p 80 alice __PORT__; echo hello | nc -u -w 1 -p 53 alice __PORT__; sleep 2"
+          - "alice: timeout 5 tcpdump -n -i eth0 src net 192.0.2.0/24 > /tmp/seen & sleep 0.1"
+          - "dns: pkill dnsmasq; echo hello | nc -u -w 1 -p 53 alice __PORT__ || true"
+          - "visitor: systemctl stop apache2; nc -z -w 1 -p 80 alice __PORT__; echo hello | nc -u -w 1 -p 53 alice __PORT__; sleep 3"
           - alice: cat /tmp/seen
-            expect: { output: { not: { contains: 192.0.2.10 } } }
+            expect: { output: { not: { contains: 192.0.2. } } }
       - id: mail
         title: The office is refused at once when it calls TCP port 25 on the Internet
         points: 2
@@ -104,6 +108,10 @@ stages:
             expect: *shut
           - admin: why --tcp __PORT__ wiki
             expect: *shut
+          - admin: why --udp __PORT__ web
+            expect: *shut
+          - alice: why web
+            expect: *shut
       - id: database
         title: web reaches the database, and the DMZ reaches nothing else in the office
         points: 2
@@ -121,6 +129,8 @@ stages:
           - web,wiki: why --tcp 80 alice
             expect: *shut
           - web: why --udp 53 db
+            expect: *shut
+          - web: why db
             expect: *shut
       - id: lookups
         title: The DMZ can ask dns for names, and can call nothing else on the Internet
@@ -141,6 +151,8 @@ stages:
           - web: why --tcp 22 dns
             expect: *shut
           - wiki: why --udp __PORT__ dns
+            expect: *shut
+          - wiki: why dns
             expect: *shut
 
   - name: The firewall itself
@@ -164,7 +176,7 @@ stages:
           - "fw: nc -l -k __PORT__ > /dev/null & nc -u -l -k __PORT__ > /dev/null & sleep 0.1"
           - admin,web,visitor: why --tcp __PORT__ 203.0.113.2
             expect: *shut
-          - visitor: why --udp __PORT__ 203.0.113.2
+          - admin,web,visitor: why --udp __PORT__ 203.0.113.2
             expect: *shut
       - id: own-calls
         title: fw can still call the Internet and itself
@@ -214,6 +226,8 @@ stages:
           - visitor: why -I 10.7.1.__ADMIN__ --tcp 80 wiki
             expect: *shut
           - visitor,wiki: why -I 10.7.1.__ADMIN__ --tcp 22 203.0.113.2
+            expect: *shut
+          - visitor,wiki: why -I 10.7.1.__ADMIN__ 203.0.113.2
             expect: *shut
           - wiki: why -I 10.7.1.__ADMIN__ --tcp 80 dns
             expect: *shut

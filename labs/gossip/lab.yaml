@@ -131,18 +131,25 @@ stages:
         points: 4
         needs: [cycles, loss]
         topology: grid.yaml
-        hint: A message for each value and each neighbour is too many. A value makes up to four hops, and may wait at each.
+        hint: A message for each value and each neighbour is too many. A value makes up to four hops, and may wait at each. Here too, a node sends only to its neighbours.
         steps:
+          - record messages
           - workload maelstrom broadcast --topology grid --rate 100 --concurrency 2n --time-limit 3s
           - run: check maelstrom --recovery 1500ms
             expect: { verdict: valid, messages: { servers: { perOperation: "< 5" } }, figures: { stableLatency: { max: "< 1500" } } }
+          - { run: "show sent --from n2 --to n0,n3,n4,n6,n7,n8", expect: *none }
       - id: small
         title: With hundreds of values stored, a new one costs few bytes, and messages are rare at rest
         points: 3
         needs: [cycles, loss]
-        hint: Keep track of what each neighbour has, or let it tell you in few words.
+        hint: Keep track of what each neighbour has, or let it tell you in few words. The values have gaps between them, so a list of ranges is long too.
         steps:
+          # The workload counts from 0. The values that only n0 had are lost, which leaves gaps among the rest.
+          - drop messages --from n0 --to n1
           - workload maelstrom broadcast --topology line --rate 400 --time-limit 4s
+          - node n0 wipe
+          - heal
+          - node n0 restart
           - wait 5s
           - record messages
           - wait 5s

@@ -103,7 +103,7 @@ stages:
         title: The vault's port 80 can be reached, and its other ports cannot
         points: 2
         needs: server
-        hint: Look at `ip -6 neigh` on gw and on vault after a try. IPv6 has no ARP, so what carries that question, and what carries the answer? Let in no more than that.
+        hint: Look at `ip -6 neigh` on gw and on vault after a try. IPv6 has no ARP, so what carries that question, and what carries the answer? Let in no more than that. Programs use link-local addresses too.
         steps:
           - vault: python3 -m http.server 90__BYTE__ & nc -u -l 90__BYTE__ & sleep 1
           - isp: why --tcp 80 2001:db8:__SITE__:__BLOCK__ff::b
@@ -114,9 +114,11 @@ stages:
             expect: { reached: true }
           - isp,kiosk: why --tcp 8080 2001:db8:__SITE__:__BLOCK__ff::b
             expect: { reached: false }
-          - isp: why --tcp 90__BYTE__ 2001:db8:__SITE__:__BLOCK__ff::b
+          - isp,tablet: why --tcp 90__BYTE__ 2001:db8:__SITE__:__BLOCK__ff::b
             expect: { reached: false }
           - isp: why --udp 90__BYTE__ 2001:db8:__SITE__:__BLOCK__ff::b
+            expect: { reached: false }
+          - tablet: why --tcp 90__BYTE__ fe80::ff:fe00:b%eth0
             expect: { reached: false }
       - id: rogue
         title: tablet has only gw's prefix, and reaches the Internet and kiosk's web page

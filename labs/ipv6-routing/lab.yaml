@@ -107,10 +107,13 @@ stages:
   - name: A tunnel
     checks:
       - id: tunnel
-        title: bob reaches carol
+        title: bob reaches carol, through a tunnel of the mode `sit`
         points: 2
         hint: Each end needs the tunnel, turned on, and a route that leads into it. One end's `local` is the other's `remote`.
-        steps: pingall -6 bob carol
+        steps:
+          - pingall -6 bob carol
+          - branch: ip -d link show
+            expect: { output: { contains: link/sit } }
       - id: branch-everywhere
         title: carol reaches alice and the Internet, also after the loss of a link of the square
         points: 2

@@ -18,9 +18,9 @@ vary:
     - { MAXAGE: 14000, MOST: 13s }
     - { MAXAGE: 21000, MOST: 20s }
   ROOM:
-    - { CAPACITY: 8, OTHERS: 6 }
-    - { CAPACITY: 11, OTHERS: 9 }
-    - { CAPACITY: 15, OTHERS: 13 }
+    - { CAPACITY: 8, OTHERS: 6, LAST: "06" }
+    - { CAPACITY: 11, OTHERS: 9, LAST: "09" }
+    - { CAPACITY: 15, OTHERS: 13, LAST: 0d }
   RED: { from: 2, to: 255 }
   BLUE: { from: 256, to: 4094 }
 
@@ -74,10 +74,13 @@ stages:
         title: A frame between two stations behind one port comes out nowhere
         points: 2
         needs: learn
-        hint: The two share a hub or another switch, so the receiver has the frame already.
+        hint: The two share a hub or another switch, so the receiver has the frame already. It still shows where its sender is.
         steps:
           - tester: call send __P2__ __B__ __C__
             expect: &nowhere { value: { copies: 0 } }
+          - "tester: call send __P2__ __D__ __C__"
+          - tester: call send __P1__ __A__ __D__
+            expect: *only-2
       - id: move
         title: A station that moves is followed at once
         points: 2
@@ -127,12 +130,15 @@ stages:
         needs: learn
         hint: The stations of an unplugged cable may turn up anywhere, and may stay silent there. The other stations have not moved.
         steps:
+          - "tester: call send __P2__ __D__ __A__"
           - link __P2__ down
           - wait 10ms
           - tester: call send __P3__ __C__ __A__
             expect: *only-1
           - tester: call send __P1__ __A__ __B__
-            expect: { value: { out: [__P3__, __P4__, __P5__], copies: 3 } }
+            expect: &flooded-to-the-rest { value: { out: [__P3__, __P4__, __P5__], copies: 3 } }
+          - tester: call send __P1__ __A__ __D__
+            expect: *flooded-to-the-rest
           - link __P2__ up
           - wait 10ms
           - tester: call send __P1__ __A__ __B__
@@ -144,7 +150,7 @@ stages:
         hint: A station that is in the table needs no more room when it moves. One that is too old must not take up room.
         steps:
           - "tester: call crowd __P5__ __OTHERS__"
-          - tester: call send __P3__ __C__ 0e:00:00:00:00:06
+          - tester: call send __P3__ __C__ 0e:00:00:00:00:__LAST__
             expect: { value: { out: [__P5__], copies: 1 } }
           - tester: call send __P2__ __B__ __C__
             expect: *flooded-from-2

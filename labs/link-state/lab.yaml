@@ -83,7 +83,7 @@ stages:
         title: A new LSA is acknowledged, and goes unchanged to each other neighbour
         points: 3
         needs: hello
-        hint: The neighbour that sent it has it already, and an interface with no neighbour has nobody to tell. Its origin need not be a neighbour.
+        hint: The neighbour that sent it has it already, and an interface with no neighbour has nobody to tell. Its origin need not be a neighbour, and its sender need not have said hello yet.
         steps:
           - tester: call lsa p1 __FAR__ __SEQ__ __ANN__=__COST__ 172.__NET__.0.0/16
             expect: { value: { acks: "p1:__FAR__#__SEQ__", lsas: "p2:__FAR__#__SEQ__" } }
@@ -91,6 +91,8 @@ stages:
             expect: { value: { acks: "p2:__FAR__#__NEW__", lsas: "p1:__FAR__#__NEW__" } }
           - tester: call listen 3000
             expect: &silent { value: { lsas: none } }
+          - tester: call lsa p3 __CY__ __OLD__ r=1
+            expect: { value: { acks: "p3:__CY__#__OLD__", lsas: "p1:__CY__#__OLD__ p2:__CY__#__OLD__" } }
       - id: stale
         title: A repeated LSA is only acknowledged, and an older one is answered with the newer
         points: 2
@@ -178,7 +180,7 @@ stages:
         title: A link that only one end lists is not used, and a subnet that is out of reach loses its route
         points: 3
         needs: shortest
-        hint: The last LSA of a router is not always still true. Look at what the router at the other end says, and it may have no LSA at all.
+        hint: The last LSA of a router is not always still true. Look at what the router at the other end says, and it may have no LSA at all. That holds for your own links too.
         explain: "r: show route program"
         steps:
           - "tester: call lsa p1 a 2 __LA__,f=1,__FAR__=1"
@@ -191,6 +193,10 @@ stages:
           - wait 1s
           - r: show route program
             expect: { not: { prefix: 172.__NET__.6.0/24 } }
+          - "tester: call lsa p2 b 2 f=1 172.__NET__.2.0/24"
+          - wait 1s
+          - r: show route program
+            expect: { not: { prefix: 172.__NET__.2.0/24 } }
 
   - name: Restarts
     checks:
@@ -198,13 +204,15 @@ stages:
         title: An LSA from the router's earlier life is replaced by a true one
         points: 2
         needs: flood
-        hint: Only you know your links, so do not keep that LSA. The others will take yours only if it is newer than theirs.
+        hint: Only you know your links, so do not keep that LSA. The others will take yours only if it is newer than theirs. Your true LSA may come back too, and is only a repeat.
         steps:
           - "tester: call join p1 __ANN__"
           - tester: call haunt p1 __SEQ__
             expect: &true { value: { own: { neighbours: 1, links: [__ANN__=1] } } }
           - tester: call haunt p1 0
             expect: *true
+          - tester: call echo p1
+            expect: { value: { news: 0 } }
 
   - name: Five routers
     topology: network.yaml

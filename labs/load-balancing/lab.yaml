@@ -40,11 +40,14 @@ stages:
         steps: &shares
           - record messages
           - "client: bash /shared/tally.sh 24"
-          - run: show sent --from __BIG__ --containing "served by"
+          - &big
+            run: show sent --from __BIG__ --containing "served by"
             expect: { messages: ">= 11 <= 13" }
-          - run: show sent --from __SMALL__ --containing "served by"
+          - &small
+            run: show sent --from __SMALL__ --containing "served by"
             expect: { messages: ">= 5 <= 7" }
-          - run: show sent --from __OTHER__ --containing "served by"
+          - &other
+            run: show sent --from __OTHER__ --containing "served by"
             expect: { messages: ">= 5 <= 7" }
       - id: only-the-site
         title: Only TCP port 80 of the site's address leads to the servers
@@ -63,7 +66,8 @@ stages:
         hint: The servers' answers pass the balancer anyway, since it is their gateway. Whose source must really be changed?
         steps:
           - "client: bash /shared/tally.sh 8"
-          - web1,web2,web3: cat /var/log/apache2/access.log | cut -d ' ' -f 1 | sort -u
+          - &logged
+            web1,web2,web3: cat /var/log/apache2/access.log | cut -d ' ' -f 1 | sort -u
             expect: { output: { contains: 192.0.2.10 } }
       - id: inside
         title: editor gets the page from the site's address too
@@ -157,12 +161,18 @@ stages:
         explain: "lb1,lb2: ip -br address"
         steps: *still-up
       - id: same-shares
-        title: The balancer that is left gives each server its share
+        title: The balancer that is left gives each server its share, and keeps client's address
         needs: [shares, dead-balancer]
         hint: Either balancer may have to do the whole job.
         faults: [[node lb1 crash, wait 10s], [node lb2 crash, wait 10s]]
         explain: "client: bash /shared/tally.sh 24"
-        steps: *shares
+        steps:
+          - record messages
+          - "client: bash /shared/tally.sh 24"
+          - *big
+          - *small
+          - *other
+          - *logged
       - id: both-fail
         title: The site outlasts the crash of a balancer and then of a server
         points: 2

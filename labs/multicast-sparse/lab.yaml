@@ -12,6 +12,7 @@ variants:
 # Each range must work as a whole.
 vary:
   X: { from: 1, to: 250 }
+  FIRST: [226, 227, 228, 229, 230, 231, 233, 234, 235, 236, 237, 238]
 
 keys:
   - routers * pim
@@ -41,11 +42,11 @@ stages:
         needs: lecture
         hint: Which prefix covers all multicast groups?
         steps:
-          - "carol: multicast join 225.__X__.1.1"
+          - "carol: multicast join __FIRST__.__X__.1.1"
           - "alice: multicast join 239.255.__X__.1"
           - wait converged
           - core: show mroute
-            expect: [{ group: 225.__X__.1.1, isRp: true }, { group: 239.255.__X__.1, isRp: true }]
+            expect: [{ group: __FIRST__.__X__.1.1, isRp: true }, { group: 239.255.__X__.1, isRp: true }]
       - id: local
         title: dave's stream reaches alice, and reaches carol even when annex is cut off
         points: 3

@@ -48,7 +48,7 @@ stages:
       - id: majority
         title: Nothing is chosen without a majority, and the proposer keeps trying
         needs: leftover
-        hint: A round that fails is no answer. Wait, and begin another with a higher ballot.
+        hint: Each phase needs a majority. A round that fails is no answer. Wait, and begin another with a higher ballot.
         steps:
           - partition alice __S1__,__S2__
           - alice: propose __RED__ --timeout 2s
@@ -56,14 +56,19 @@ stages:
           - after 2s heal &
           - alice: propose __RED__ --slot __SLOT__
             expect: { chosen: __RED__ }
+          - after 50ms partition bob __S1__,__S2__ &
+          - bob: propose __BLUE__ --slot 100 --timeout 1s
+            expect: { chosen: null }
       - id: highest
         title: Of two accepted values, a proposer takes the one with the higher ballot
         points: 2
         needs: leftover
-        hint: One acceptor holds a value that was never chosen. Which answer comes first says nothing.
+        hint: One acceptor holds a value that was never chosen. Which answer comes first says nothing, and nor does a later promise. No ballot may be used again after a crash.
         faults:
           - ["after 50ms partition alice s2,s3 &", partition bob s1, "alice: propose a-__RED__ --timeout 200ms"]
           - ["after 50ms partition alice s1,s3 &", partition bob s2, "alice: propose z-__RED__ --timeout 200ms"]
+          - ["after 50ms partition bob s2,s3 &", "bob: propose a-__RED__ --timeout 200ms", node bob crash, heal, partition bob s1, node bob restart]
+          - ["after 50ms partition bob s1,s3 &", "bob: propose z-__RED__ --timeout 200ms", node bob crash, heal, partition bob s2, node bob restart]
         steps:
           - node alice crash
           - bob: propose m-__BLUE__
@@ -73,6 +78,19 @@ stages:
           - node alice restart
           - alice: propose __GREEN__
             expect: { chosen: m-__BLUE__ }
+          # Once more, but now s1 promises higher ballots while it still holds the value that was never chosen.
+          - node bob,s3 restart
+          - after 50ms partition alice s2,s3 &
+          - partition bob s1
+          - "alice: propose __RED__ --slot __SLOT__ --timeout 200ms"
+          - node alice crash
+          - bob: propose __BLUE__ --slot __SLOT__
+            expect: { chosen: __BLUE__ }
+          - node bob,s3 crash
+          - node alice restart
+          - after 3s heal &
+          - alice: propose __GREEN__ --slot __SLOT__ --timeout 30s
+            expect: { chosen: __BLUE__ }
 
   - name: Rivals
     checks:
@@ -80,13 +98,20 @@ stages:
         title: A proposer that stalls between its phases cannot overwrite the chosen value
         points: 2
         needs: leftover
-        hint: An acceptor must refuse an accept below its promise, and a proposer must count only those that were granted.
+        hint: An acceptor must refuse all that is below its promise, and to accept a ballot is to promise it. A proposer must count only what was granted.
+        faults:
+          - ["alice: propose __RED__ &", after 50ms node alice pause, { bob: propose __BLUE__, expect: { chosen: __BLUE__ } }, node alice resume]
+          - ["bob: propose __RED__ &", after 50ms node bob pause, { alice: propose __BLUE__, expect: { chosen: __BLUE__ } }, node bob resume]
+          # s1 gets only bob's second phase, since the older fault lets that through. s3 gets only his first.
+          - - "alice: propose __RED__ &"
+            - after 50ms node alice pause
+            - duplicate messages --from bob --to s1 --containing __BLUE__
+            - drop messages --from bob --to s1
+            - drop messages --from bob --to s3 --containing __BLUE__
+            - "bob: propose __BLUE__ --timeout 1s"
+            - node bob,s2 crash
+            - node alice resume
         steps:
-          - "alice: propose __RED__ &"
-          - after 50ms node alice pause
-          - bob: propose __BLUE__
-            expect: { chosen: __BLUE__ }
-          - node alice resume
           - wait jobs
           - check consensus
       - id: duel

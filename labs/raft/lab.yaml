@@ -37,9 +37,10 @@ stages:
         title: A command that is sent again takes effect once, and gets its first answer
         points: 2
         needs: replicate
-        hint: As you apply commands, keep each client's last sequence number and result.
+        hint: As you apply commands, keep each client's last sequence number and result. Every server must, since the repeat may reach another leader.
+        setup: ["alice: put __X__ __OLD__"]
+        faults: [[], after 600ms node s1 crash &, after 600ms node s2 crash &, after 600ms node s3 crash &]
         steps:
-          - "alice: put __X__ __OLD__"
           - partition __S1__,__S2__,__S3__ -> alice
           - after 1s heal &
           - alice: cas __X__ __OLD__ __NEW__
@@ -51,7 +52,7 @@ stages:
         title: With any one server cut off, the others go on and it serves nothing stale
         points: 3
         needs: replicate
-        hint: A leader that is cut off does not know it. It may answer nothing, not even a get, on its own word.
+        hint: A leader that is cut off does not know it. It may answer nothing, not even a get, on its own word. Once it is deposed, other entries take the places of its own.
         explain: show raft
         setup: ["alice: put __X__ __OLD__"]
         faults: ["partition __S1__,alice __S2__,__S3__,bob", "partition __S2__,alice __S1__,__S3__,bob", "partition __S3__,alice __S1__,__S2__,bob"]
@@ -59,7 +60,7 @@ stages:
           - bob: put __X__ __NEW__
             expect: { outcome: ok }
             within: 10s
-          - after 1s heal &
+          - after 200ms heal &
           - alice: get __X__
             expect: { outcome: ok }
             within: 10s
@@ -87,9 +88,38 @@ stages:
         points: 3
         needs: replicate
         hint: The term, the vote and the log must be synced before you send anything that depends on them.
+        # A server that is paused for longer than its timeout campaigns as soon as it is resumed.
+        setup: &s1-leads
+          - node s2,s3 crash
+          - node s1 pause
+          - wait 1100ms
+          - node s2,s3 restart
+          - node s1 resume
+          - alice: put k 1
+            expect: { outcome: ok }
+            within: 10s
+          - wait 300ms
         steps:
+          # s2 crashes in the instant in which it acknowledges an entry.
+          - node s3 crash
+          - hold messages --from s1 --to s2 --containing __NEW__
+          - "alice: put k __NEW__ &"
+          - wait 250ms
+          - crash sender --from s2 --to s1
+          - release messages
+          - wait 20ms
+          - node s1,s2 crash
+          - heal
+          - node s2,s3 restart
+          - wait jobs
+          - bob: get k
+            expect: { outcome: ok }
+            within: 10s
+          - check linearizable
+          - node s1 restart
           - alice: put __X__ __OLD__
             expect: { outcome: ok }
+            within: 10s
           - node s* crash
           - node s* restart
           - bob: get __X__
@@ -152,7 +182,6 @@ stages:
           - check linearizable
           - check durable
 
-  # A server that is paused for longer than its timeout campaigns as soon as it is resumed.
   # The servers' parts are fixed here, since these orders depend on which one a client tries first.
   - name: Unlucky orders
     setup: wait 100ms
@@ -160,8 +189,9 @@ stages:
       - id: one-vote
         title: Of two candidates in one term, only one is elected
         needs: replicate
-        hint: s1 and s2 ask s3 at the same instant. A server votes for one candidate in a term (§5.2).
+        hint: s1 and s2 both ask s3. A server votes for one candidate in a term, and keeps its vote when it hears from that term's leader (§5.2).
         explain: [show raft, check consensus]
+        faults: [[], hold messages --from s2 --to s3]
         steps:
           - partition s1,alice s2,bob
           - node s3 crash
@@ -169,7 +199,9 @@ stages:
           - wait 1100ms
           - node s3 restart
           - node s1,s2 resume
-          - wait 100ms
+          - wait 50ms
+          - release messages
+          - wait 50ms
           - "alice: put __X__ __OLD__"
           - "bob: get __X__"
           - check linearizable
@@ -200,16 +232,7 @@ stages:
         needs: behind
         hint: s3 has entries of the last term, but not all of them. When the last terms are equal, compare the lengths (§5.4.1).
         explain: [show raft, check consensus]
-        setup: &s1-leads
-          - node s2,s3 crash
-          - node s1 pause
-          - wait 1100ms
-          - node s2,s3 restart
-          - node s1 resume
-          - alice: put k 1
-            expect: { outcome: ok }
-            within: 10s
-          - wait 300ms
+        setup: *s1-leads
         steps:
           - node s3 crash
           - &put-x { alice: put __X__ __OLD__, expect: { outcome: ok }, within: 10s }
@@ -223,7 +246,7 @@ stages:
       - id: longer-log
         title: A long log of an old term does not beat a short one of a newer term
         needs: behind
-        hint: s1 logged much while it was cut off, and none of it was committed. Compare the last terms before the lengths (§5.4.1).
+        hint: s1 logged much while it was cut off, and none of it was committed. Compare the last terms before the lengths (§5.4.1). When s1 drops one of those entries, it must drop all after it.
         explain: [show raft, check consensus]
         setup: *s1-leads
         steps:
@@ -242,6 +265,10 @@ stages:
           - node s2 restart
           - node s1 resume
           - *get-x
+          - { alice: put __X__ __NEW__, expect: { outcome: ok }, within: 10s }
+          - node s2 crash
+          - node s3 restart
+          - { bob: get __X__, expect: { value: __NEW__ }, within: 10s }
       - id: stale-leader
         title: Entries from a leader of an earlier term are refused
         needs: durable

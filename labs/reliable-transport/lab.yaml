@@ -10,7 +10,7 @@ vary:
   SIZE: { from: 4000, to: 7000 }
   BACK: { from: 2400, to: 3700 }
   LOST: { from: 1, to: 3 }
-  OUTAGE: { from: 15, to: 30 }
+  OUTAGE: { from: 27, to: 30 }
 
 stages:
   - name: Reliable

@@ -9,7 +9,7 @@ variants:
   KEY: [anchor, bollard, capstan]
 
 vary:
-  SUBNET: { from: 2, to: 250 }
+  SUBNET: { from: 3, to: 250 }
   OTHER: { from: 11, to: 99 }
 
 files: [hq/etc/frr/*, north/etc/frr/*, south/etc/frr/*, depot/etc/frr/*]
@@ -64,12 +64,12 @@ stages:
         hint: To send nothing on an interface is one thing, and to ignore what arrives there is another.
         steps:
           - alice,bob,isp: echo ripd=yes > /etc/frr/daemons; systemctl start frr
-          - alice,bob,isp: vtysh -c "configure terminal" -c "router rip" -c "network eth0" -c "route __OTHER__.__SUBNET__.0.0/16" -c "route 10.20.__SUBNET__.128/25"
+          - alice,bob,isp: vtysh -c "configure terminal" -c "router rip" -c "network eth0" -c "route __OTHER__.__SUBNET__.0.0/16" -c "route 10.20.__SUBNET__.128/25" -c "route 10.20.__SUBNET__.0/24"
           - wait 40s
           - hq,north,depot: show route
             expect: { not: { prefix: __OTHER__.__SUBNET__.0.0/16 } }
           - hq,north,depot: show route
-            expect: { not: { prefix: 10.20.__SUBNET__.128/25 } }
+            expect: { not: { prefix: { inside: 10.20.__SUBNET__.0/24 } } }
       - id: partner
         title: RIP brings partner's subnet 10.150.1.0/24, and alice and bob reach 10.150.1.1
         points: 2
@@ -84,12 +84,12 @@ stages:
         title: partner is believed about any subnet of its own block, and about nothing else
         points: 2
         needs: partner
-        hint: partner adds 10.150.__SUBNET__.64/26, and some routes that are not its own. Say what is allowed, rather than what is not. An entry of a prefix list matches only the lengths that it names.
+        hint: partner adds 10.150.__SUBNET__.64/26, a /32, and some routes that are not its own. Say what is allowed, rather than what is not. An entry of a prefix list matches only the lengths that it names.
         steps:
-          - partner: vtysh -c "configure terminal" -c "router rip" -c "route 10.150.__SUBNET__.64/26" -c "route 10.20.1.0/25" -c "route __OTHER__.__SUBNET__.0.0/16" -c "default-information originate"
+          - partner: vtysh -c "configure terminal" -c "router rip" -c "route 10.150.__SUBNET__.64/26" -c "route 10.150.__SUBNET__.1/32" -c "route 10.20.1.0/25" -c "route __OTHER__.__SUBNET__.0.0/16" -c "default-information originate"
           - wait converged
           - north: show route rip
-            expect: { prefix: 10.150.__SUBNET__.64/26 }
+            expect: [{ prefix: 10.150.__SUBNET__.64/26 }, { prefix: 10.150.__SUBNET__.1/32 }]
           - south: show route rip
             expect: { not: { prefix: { not: { inside: 10.150.0.0/16 } }, nextHops: { dev: eth2 } } }
       - id: our-block

@@ -13,9 +13,9 @@ vary:
   WHY: word
   PIECE: { from: 2, to: 9 }
   CASE:
-    - { HOST: hOsT, LENGTH: content-length }
-    - { HOST: HOst, LENGTH: CONTENT-LENGTH }
-    - { HOST: hosT, LENGTH: Content-length }
+    - { HOST: hOsT, LENGTH: content-length, CONNECTION: connection }
+    - { HOST: HOst, LENGTH: CONTENT-LENGTH, CONNECTION: CONNECTION }
+    - { HOST: hosT, LENGTH: Content-length, CONNECTION: conNection }
   PATIENCE:
     - { IDLE: 3000, MOST: 2500 }
     - { IDLE: 5000, MOST: 4500 }
@@ -101,12 +101,12 @@ stages:
         title: A connection stays open, unless the client asks otherwise or closes its side
         points: 2
         needs: get
-        hint: There are three ways in which a client says that it has finished. It still wants its last response.
+        hint: There are three ways in which a client says that it has finished. It still wants its last response. A header's name may be in any letter case.
         steps:
           - tester: *ask
             expect: { value: { connection: open } }
-          - tester: 'call more "TRACE / HTTP/1.1~__HOST__: web~Connection: close~~"'
-            expect: { value: { responses: "200 TRACE / HTTP/1.1~__HOST__: web~Connection: close~~", connection: closed } }
+          - tester: 'call more "TRACE / HTTP/1.1~__HOST__: web~__CONNECTION__: close~~"'
+            expect: { value: { responses: "200 TRACE / HTTP/1.1~__HOST__: web~__CONNECTION__: close~~", connection: closed } }
           - tester: 'call send "GET /__PATH__ HTTP/1.0~~"'
             expect: &last { value: { responses: 200 __TEXT__€, connection: closed } }
           - tester: 'call send "GET /__PATH__ HTTP/1.1~Host: web~~" {"then":"close"}'
@@ -183,7 +183,7 @@ stages:
         title: Redirects are followed, but no more than five
         points: 2
         needs: fetch
-        hint: A path is on the host and port that sent the redirect. Five redirects make six requests.
+        hint: A path is on the host and port that sent the redirect. Five redirects make six requests. Only the status says whether a response is a redirect.
         steps:
           - tester: 'call serve /loop "HTTP/1.1 302 Found~Location: /loop~Content-Length: 0~~"'
           - alice: call get http://tester/loop
@@ -191,8 +191,11 @@ stages:
           - tester: call seen
             expect: { value: { length: 6 } }
           - tester: 'call serve / "HTTP/1.1 301 Moved~Location: http://tester:8080/__PATH__~Content-Length: 4~~gone"'
-          - tester: 'call serve /__PATH__ "HTTP/1.1 302 Found~location: /__OTHER__~Content-Length: 0~~"'
-          - tester: 'call serve /__OTHER__ "HTTP/1.1 200 __WHY__~Content-Length: 8~~__TEXT__"'
+          - tester: 'call serve /__PATH__ "HTTP/1.1 302 Found~location: /3~Content-Length: 0~~"'
+          - tester: 'call serve /3 "HTTP/1.1 302 Found~Location: /4~Content-Length: 0~~"'
+          - tester: 'call serve /4 "HTTP/1.1 302 Found~Location: /5~Content-Length: 0~~"'
+          - tester: 'call serve /5 "HTTP/1.1 302 Found~Location: /__OTHER__~Content-Length: 0~~"'
+          - tester: 'call serve /__OTHER__ "HTTP/1.1 200 __WHY__~Location: /loop~Content-Length: 8~~__TEXT__"'
           - alice: call get http://tester/
             expect: { value: { status: 200, reason: __WHY__, body: __TEXT__ } }
           - tester: call seen
@@ -201,7 +204,7 @@ stages:
         title: A refusal, a reset, a short body and a server that is too slow each give status 0
         points: 3
         needs: fetch
-        hint: Half a page is not a page. A server that answers within 5 s is slow, but not too slow.
+        hint: Half a page is not a page. A server that answers within 5 s is slow, but not too slow. The 5 s are for the whole response, and not for each read.
         steps:
           - alice: call get http://bob/
             expect: *failed
@@ -219,4 +222,7 @@ stages:
             expect: { value: { reason: __WHY__, body: __TEXT__ } }
           - tester: 'call serve /slower "HTTP/1.1 200 OK~Content-Length: 8~~__TEXT__" {"delay":5500}'
           - alice: call get http://tester/slower
+            expect: *failed
+          - tester: 'call serve /drip "HTTP/1.1 200 OK~Content-Length: 48~~__TEXT____PATH____WHY____TEXT____PATH____WHY__" {"piece":40,"gap":3000}'
+          - alice: call get http://tester/drip
             expect: *failed

@@ -85,9 +85,11 @@ stages:
         title: A damaged header, and a frame for another station, bring nothing out
         points: 2
         needs: forward
-        hint: A new checksum would hide the damage. Your port also hears frames that a switch floods to everyone.
+        hint: A new checksum would hide the damage, and even the destination may be wrong. Your port also hears frames that a switch floods to everyone.
         steps:
           - tester: call send p1 10.1.0.__A__ 172.16.7.__B__ {"badChecksum":true}
+            expect: *nothing
+          - tester: call send p1 10.1.0.__A__ 10.1.0.1 {"badChecksum":true,"kind":"ping"}
             expect: *nothing
           - tester: call send p1 10.1.0.__A__ 172.16.7.__B__ {"mac":"02:aa:00:00:00:02"}
             expect: *nothing
@@ -194,7 +196,7 @@ stages:
         title: No error is sent about an error, or about a later fragment
         points: 2
         needs: [ttl, unreachable]
-        hint: Such packets are forwarded like any others. They only go unreported when they fail.
+        hint: Such packets are forwarded like any others. They only go unreported, however they fail. An error for the router itself gets no answer.
         steps:
           - tester: call send p1 10.1.0.__A__ 172.16.7.__B__ {"kind":"error","ttl":1,"count":8}
             expect: *nothing
@@ -204,6 +206,13 @@ stages:
             expect: *nothing
           - tester: call send p1 10.1.0.__A__ 172.16.7.__B__ {"kind":"error"}
             expect: { value: { packets: { length: 1, every: { kind: forwarded } } } }
+          - tester: call send p1 10.1.0.__A__ 10.1.0.1 {"kind":"error"}
+            expect: *nothing
+          - "tester: call silence 192.168.9.2"
+          - tester: call send p1 10.1.0.__A__ 198.51.100.__B__ {"kind":"error"}
+          - tester: call send p1 10.1.0.__A__ 198.51.100.__B__ {"laterFragment":true}
+          - tester: call listen 4500
+            expect: { value: { packets: [] } }
 
   - name: Two routers
     checks:

@@ -29,8 +29,8 @@ stages:
         steps:
           - pingall camera recorder
           - guest: ip address add 10.30.1.__HOST__/24 dev eth0; ip address add 10.30.4.__HOST__/24 dev eth0
-          - guest: for host in 10.30.1.12 10.30.4.11 10.30.4.12; do ping -c 1 -W 1 $host; done; true
-          - bob,camera,recorder: show arp
+          - guest: for host in 10.30.1.12 10.30.1.13 10.30.4.11 10.30.4.12; do ping -c 1 -W 1 $host; done; true
+          - bob,carol,camera,recorder: show arp
             expect: { not: [{ address: 10.30.1.__HOST__ }] }
           - camera,recorder: show arp
             expect: { not: [{ address: 10.30.4.__HOST__ }] }

@@ -98,13 +98,16 @@ stages:
         title: Traffic flows again within 2 s of a crash
         points: 2
         needs: crash
-        hint: A backup waits for a little over three intervals. Which version can count in less than a second?
+        hint: A backup waits for a little over three intervals. Which version can count in less than a second? It goes by the interval of whichever router is the master.
         # A router may crash at any moment between two advertisements.
         faults:
           - node r* crash
           - [wait 130ms, node r1 crash]
           - [wait 270ms, node r2 crash]
           - [wait 410ms, node r1 crash]
+          # The other router then has the outside address.
+          - [node r1 crash, wait 5s, node r1 restart, wait 10s, node r2 crash]
+          - [node r2 crash, wait 5s, node r2 restart, wait 10s, node r1 crash]
         steps:
           - wait 2s
           - alice,bob: ping -c 1 -W 0.2 198.51.100.80

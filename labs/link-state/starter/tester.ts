@@ -117,6 +117,11 @@ export default function (host: Host) {
     /** The neighbour acknowledges only when `ack` is called. */
     deafen: (port: string) => void deaf.add(port),
     ack: (port: string, origin: string, seq: number) => send(port, { type: 'ack', origin, seq }),
+    /** Sends the router its own newest LSA, as a neighbour on a loop would. */
+    echo(port: string) {
+      send(port, { ...own, type: 'lsa' });
+      return listen(PATIENCE);
+    },
     /** Sends the router an LSA of an earlier life, whose `seq` is this far ahead of its present one. */
     haunt(port: string, ahead: number) {
       own = { origin: ROUTER, seq: (own?.seq ?? 0) + ahead, links: { ghost: 1 }, subnets: [] };

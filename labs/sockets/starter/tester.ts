@@ -4,6 +4,8 @@ import { type Connection, type Host, ignoreHostError, joinBytes, toBytes, toText
 interface Options {
   /** Sends this many bytes at a time. */
   piece?: number;
+  /** The milliseconds between two pieces. */
+  gap?: number;
   /** What it does with the connection afterwards. By default it leaves it open. */
   then?: 'close' | 'reset';
   /** As a client: the first request is a HEAD, so its response has no body. */
@@ -38,12 +40,12 @@ export default function (host: Host) {
   async function dribble(
     connection: Connection,
     text: string,
-    { piece = Infinity, then }: Options,
+    { piece = Infinity, gap = GAP, then }: Options,
   ): Promise<void> {
     const bytes = toBytes(text.replaceAll('~', '\r\n'));
     for (let at = 0; at < bytes.length; at += piece) {
       connection.write(bytes.slice(at, at + piece));
-      await host.sleep(GAP);
+      await host.sleep(gap);
     }
     if (then === 'close') connection.end();
     if (then === 'reset') connection.abort();
