@@ -69,6 +69,17 @@ test("FRR's aggregate stands in for its parts, and each version stops alone", as
   expect(learned(lab, 'a')).toEqual(['20.0.0.0/8']);
 });
 
+// FRR's ripng_output_process skips a suppressed route, whatever its metric.
+test('a route that an aggregate hides is not poisoned, but times out', async () => {
+  const b = { rip: { routes: ['fd01:0:1::/48'] } };
+  const lab = labOf({ ipv6: 'only', routers: { a: { rip: true }, b }, links: [['a', 'b']] });
+  const aggregate = 'b: vtysh -c conf -c "router ripng" -c "aggregate-address fd01::/32"';
+  await runOk(lab, ['wait converged', aggregate, 'wait 2m']);
+  expect(learned(lab, 'a')).toEqual(['fd01::/32', 'fd01:0:1::/48']);
+  await runOk(lab, ['wait 61s']);
+  expect(learned(lab, 'a')).toEqual(['fd01::/32']);
+});
+
 test('an aggregate goes with its last part, and comes back with its first', async () => {
   const b = { rip: { routes: ['fd01:0:1::/48', 'fd01:0:2::/48'] } };
   const lab = labOf({ ipv6: 'only', routers: { a: { rip: true }, b }, links: [['a', 'b']] });
