@@ -40,7 +40,10 @@ const TOUR: readonly Press[] = [
   ...TABS.map((tab): Press => [']', `[ ${tab} ]`]),
   ...['route', ...TABS.slice(0, -1)].reverse().map((tab): Press => ['[', `[ ${tab} ]`]),
   ['a', '╭ The lab '],
+  ...['config', 'log'].map((tab): Press => ['[', `[ ${tab} ]`]),
+  ...['config', 'topology'].map((tab): Press => [']', `[ ${tab} ]`]),
   ['a', '╭ r1 '],
+  [']', '[ route ]'],
   ...VIEWS.map((view): Press => [view[0], `[ ${view} ]`]),
   [':', 'a command; Tab'],
   ['\x03', '? help'],
@@ -65,7 +68,8 @@ async function answers(
   workload: string,
   first: readonly Press[],
   tour: readonly Press[],
-  end: string,
+  end: Text,
+  pause = BETWEEN_KEYS,
 ): Promise<object[]> {
   const timed = [];
   for (const press of first) {
@@ -76,7 +80,7 @@ async function answers(
   const over = dash.shows(end).then(() => (isOver = true));
   while (!isOver) {
     for (const press of tour) {
-      await sleep(BETWEEN_KEYS);
+      await sleep(pause);
       // The rest of the tour only puts things back.
       const counts = !isOver;
       const answer = await dash.press(...press);
@@ -102,6 +106,15 @@ function gridFile(): string {
   return scratchFile('grid.yaml', JSON.stringify(generate('grid', '20x20')));
 }
 
+/** Keys follow one another with no pause while a long tab is filled, so that none of its work goes unnoticed. */
+async function labTabs(dash: Driven): Promise<object[]> {
+  const labels = TOUR.filter(([key]) => key === 't');
+  const fill = (tab: string, end: Text): Promise<object[]> =>
+    answers(dash, `400 routers, the lab's ${tab}`, [['[', `[ ${tab} ]`]], labels, end, 0);
+  await dash.press('a', 'nodes:');
+  return [...(await fill('config', 'routers:')), ...(await fill('log', /TIME +PLACE/))];
+}
+
 async function converging(): Promise<object[]> {
   const workload = '400 routers converge';
   const dash = new Driven([gridFile()]);
@@ -118,6 +131,7 @@ async function converging(): Promise<object[]> {
     ...(await answers(dash, '400 routers, Reach', [['6', 'Replaying']], HELP, 'pairs answer')),
   ];
   await dash.press('1', BARE_MAP);
+  rows.push(...(await labTabs(dash)));
   await sleep(1000);
   const before = dash.cpuSeconds;
   await sleep(REST_SECONDS * 1000);

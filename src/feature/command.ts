@@ -1,4 +1,5 @@
 import type { Scope } from '../sim/scope.ts';
+import type { Work } from '../sim/work.ts';
 import type { Kernel } from '../stack/kernel.ts';
 import type { Address, Family } from '../wire/address.ts';
 import type { Origin } from './config.ts';
@@ -76,8 +77,8 @@ interface CommandSpec<Context, Result> {
   readonly example?: string;
   /** Returns plain data, which feeds the text, `--json`, `expect`, the grader and the dashboard. */
   run(context: Context): Result | Promise<Result>;
-  /** The result as text, where a plain table would not do. */
-  format?(result: Result): string;
+  /** The result as text, where a plain table would not do. The dashboard does `Work` in slices. */
+  format?(result: Result): string | Work<string>;
   /** Why the result falls short, such as a checker's verdict. It fails a step that has no `expect`. */
   shortfall?(result: Result): string | undefined;
 }
@@ -122,4 +123,6 @@ export interface StepResult {
   readonly notDone?: string;
   /** The result, as text that is safe to print. */
   text(): string;
+  /** The same, as work that can be done in slices. */
+  writing(): Work<string>;
 }

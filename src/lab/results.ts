@@ -1,8 +1,9 @@
 import type { Command, StepResult } from '../feature/command.ts';
 import { isMapping } from '../feature/document.ts';
 import { type Nanos, SECOND } from '../sim/time.ts';
+import { atOnce, type Work } from '../sim/work.ts';
 import { printable } from '../text/printable.ts';
-import { formatValue } from '../text/table.ts';
+import { writingValue } from '../text/table.ts';
 import { expectFlaw } from './expect/flaws.ts';
 import { mismatch } from './expect/mismatch.ts';
 import type { Shape } from './expect/shape.ts';
@@ -57,13 +58,15 @@ export function judge(outcome: Outcome, written: string, expectation?: Expectati
     result: failedAsExpected ? { error } : (result ?? null),
     ...(fault !== undefined && { error: fault }),
   };
-  const text = (): string => {
+  function* writing(): Work<string> {
     if (failedAsExpected) return printable(`failed, as expected: ${error}`);
     if (error !== undefined && result === undefined) return '';
-    return printable(command?.format ? command.format(result) : formatValue(result));
-  };
+    const text = command?.format ? command.format(result) : writingValue(result);
+    return printable(typeof text === 'string' ? text : yield* text);
+  }
   return Object.defineProperties(line, {
-    text: { value: text },
+    text: { value: () => atOnce(writing()) },
+    writing: { value: writing },
     notDone: { value: outcome.notDone },
   }) as StepResult;
 }

@@ -54,12 +54,18 @@ export function describeEvent(event: TraceEvent): string {
 
 const LOG_ENTRIES_PER_PLACE = 1000;
 
+function append(log: Fifo<TraceEvent>, event: TraceEvent): void {
+  if (log.length === LOG_ENTRIES_PER_PLACE) log.shift();
+  log.push(event);
+}
+
 /** The events of a run. Nodes write to it; only those who watch from outside read it. */
 export class Trace {
   readonly all = new Signal<[TraceEvent]>();
   readonly failed = new Signal<[TraceEvent]>();
   private readonly byType = new Map<EventType, Signal<[TraceEvent]>>();
   private readonly logs = new Map<string, Fifo<TraceEvent>>();
+  private readonly ofAll = new Fifo<TraceEvent>();
   private sequence = 0;
 
   constructor(private readonly clock: { readonly now: Nanos }) {}
@@ -91,10 +97,15 @@ export class Trace {
     return [...this.logs.values()].flatMap((log) => [...log]).sort((a, b) => a.sequence - b.sequence);
   }
 
+  /** As `log()`, but only as many as one place keeps. Its cost does not grow with the lab. */
+  latest(): TraceEvent[] {
+    return [...this.ofAll];
+  }
+
   private keep(event: TraceEvent): void {
     const log = this.logs.get(event.place) ?? new Fifo();
     this.logs.set(event.place, log);
-    if (log.length === LOG_ENTRIES_PER_PLACE) log.shift();
-    log.push(event);
+    append(log, event);
+    append(this.ofAll, event);
   }
 }

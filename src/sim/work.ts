@@ -9,3 +9,13 @@ export function atOnce<Result>(work: Work<Result>): Result {
     if (step.done) return step.value;
   }
 }
+
+/** As `Array.from` with a function, and it may be interrupted after each item. */
+export function* mapping<Item, Result>(items: Iterable<Item>, map: (item: Item) => Result): Work<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) {
+    results.push(map(item));
+    yield;
+  }
+  return results;
+}

@@ -1,3 +1,4 @@
+import { atOnce, mapping, type Work } from '../sim/work.ts';
 import { printableLine } from './printable.ts';
 import { widthOf } from './width.ts';
 
@@ -18,44 +19,60 @@ export function formatCell(value: unknown): string {
     .join(' ');
 }
 
+function* writingColumns(rows: readonly (readonly unknown[])[]): Work<string> {
+  const widths: number[] = [];
+  const measured = (value: unknown, column: number): string => {
+    const cell = formatCell(value);
+    widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
+    return cell;
+  };
+  const pad = (cell: string, column: number): string => cell + ' '.repeat(widths[column] - widthOf(cell));
+  const cells = yield* mapping(rows, (row) => row.map(measured));
+  const lines = yield* mapping(cells, (row) => row.map(pad).join('  ').trimEnd());
+  return lines.join('\n');
+}
+
 /** Rows of cells, in columns. */
 export function formatColumns(rows: readonly (readonly unknown[])[]): string {
-  const cells = rows.map((row) => row.map(formatCell));
-  const widths: number[] = [];
-  for (const row of cells) {
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
-  }
-  const pad = (cell: string, column: number): string => cell + ' '.repeat(widths[column] - widthOf(cell));
-  return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+  return atOnce(writingColumns(rows));
 }
 
 function heading(key: string): string {
   return key.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toUpperCase();
 }
 
-/** Records as a table, with a column for each key that has a value in any of them. */
-export function formatTable(rows: readonly object[]): string {
+function* writingTable(rows: readonly object[]): Work<string> {
   if (rows.length === 0) return '(none)';
   const records = rows as readonly Record<string, unknown>[];
   const keys = [...new Set(records.flatMap((row) => Object.keys(row)))].filter((key) =>
     records.some((row) => row[key] !== undefined),
   );
-  return formatColumns([keys.map(heading), ...records.map((row) => keys.map((key) => row[key]))]);
+  return yield* writingColumns([keys.map(heading), ...records.map((row) => keys.map((key) => row[key]))]);
+}
+
+/** Records as a table, with a column for each key that has a value in any of them. */
+export function formatTable(rows: readonly object[]): string {
+  return atOnce(writingTable(rows));
+}
+
+/** As `formatValue`, as work that can be done in slices. */
+export function* writingValue(value: unknown): Work<string> {
+  if (value === undefined || value === null) return '';
+  if (Array.isArray(value))
+    return value.every(isRecord) ? yield* writingTable(value) : value.map(formatCell).join('\n');
+  if (!isRecord(value)) return formatCell(value);
+  const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  const isTable = (inner: unknown): boolean => Array.isArray(inner) && inner.some(isRecord);
+  const parts = [formatColumns(entries.filter(([, inner]) => !isTable(inner)))];
+  for (const [key, inner] of entries) {
+    if (isTable(inner)) parts.push(`${printableLine(key)}:\n${indent(yield* writingValue(inner))}`);
+  }
+  return parts.filter(Boolean).join('\n');
 }
 
 /** How a command's result is shown when it has no format of its own. */
 export function formatValue(value: unknown): string {
-  if (value === undefined || value === null) return '';
-  if (Array.isArray(value))
-    return value.every(isRecord) ? formatTable(value) : value.map(formatCell).join('\n');
-  if (!isRecord(value)) return formatCell(value);
-  const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
-  const isTable = (inner: unknown): boolean => Array.isArray(inner) && inner.some(isRecord);
-  const fields = formatColumns(entries.filter(([, inner]) => !isTable(inner)));
-  const tables = entries
-    .filter(([, inner]) => isTable(inner))
-    .map(([key, inner]) => `${printableLine(key)}:\n${indent(formatValue(inner))}`);
-  return [fields, ...tables].filter(Boolean).join('\n');
+  return atOnce(writingValue(value));
 }
 
 export function indent(text: string, margin = '  '): string {

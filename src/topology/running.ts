@@ -11,6 +11,7 @@ import {
   routersFirst,
   type SegmentPlan,
 } from '../feature/plan.ts';
+import type { Work } from '../sim/work.ts';
 import { subnetOf } from '../stack/devices/device.ts';
 import { formatAddress, formatPrefix, isIpv4, isIpv6, lengthOf } from '../wire/address.ts';
 import { writtenIpv6 } from './plan/ipv6-addressing.ts';
@@ -186,4 +187,30 @@ export function toYaml(document: Mapping): string {
     flowBracketPadding: true,
     transform: layOut,
   });
+}
+
+const ENTRIES_AT_A_TIME = 20;
+
+/** A long list or map as several short ones. */
+function partsOf(value: unknown): unknown[] {
+  const items: unknown[] = Array.isArray(value) ? value : isMapping(value) ? entriesOf(value) : [];
+  if (items.length === 0) return [value];
+  return Array.from({ length: Math.ceil(items.length / ENTRIES_AT_A_TIME) }, (_, index) => {
+    const part = items.slice(index * ENTRIES_AT_A_TIME, (index + 1) * ENTRIES_AT_A_TIME);
+    return Array.isArray(value) ? part : mappingOf(part as [string, unknown][]);
+  });
+}
+
+/** As `toYaml` without the last line's end, as work that can be done in slices. */
+export function* writingYaml(document: Mapping): Work<string> {
+  let text = '';
+  for (const [key, value] of entriesOf(document).filter(([, each]) => each !== undefined)) {
+    for (const [index, part] of partsOf(value).entries()) {
+      // After a text that ends in blank lines, js-yaml marks the end of the document.
+      const lines = toYaml(mappingOf([[key, part]])).replace(/\n\.\.\.\n$/, '\n');
+      text += index === 0 ? lines : lines.slice(lines.indexOf('\n') + 1);
+      yield;
+    }
+  }
+  return (text || toYaml(document)).slice(0, -1);
 }

@@ -1,7 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Lab } from '../../src/lab/lab.ts';
+import { toYaml, writingYaml } from '../../src/topology/running.ts';
 import { keyOf } from '../../src/ui/keys.ts';
+import { labOf, runOk } from '../support/lab.ts';
 import { dash, LARGE, NOISY, SMALL } from './support.ts';
 
 test.each(['dhcp-relay', 'zookeeper'])(
@@ -60,4 +62,33 @@ test('the whole lab is inspected after the key has been answered', async () => {
   expect(String(dashboard.draw(LARGE))).toMatch(/The lab[^]*Looking…/);
   expect(await screen()).toMatch(/The lab +topology/);
   expect(await press('[')).toContain('routers:');
+});
+
+function sliced(work: Generator<void, string>) {
+  for (let slices = 1; ; slices++) {
+    const { done, value } = work.next();
+    if (done) return { slices, text: value };
+  }
+}
+
+test('YAML that is written in slices is the same text', () => {
+  const names = Array.from({ length: 100 }, (_, index) => `h${index}`);
+  const document = {
+    name: 'many',
+    switches: {},
+    hosts: Object.fromEntries(names.map((name) => [name, { startup: 'echo\n...\n\n' }])),
+    links: names.map((name) => [name, 'h0']),
+  };
+  const { slices, text } = sliced(writingYaml(document));
+  expect(`${text}\n`).toBe(toYaml(document));
+  expect(slices).toBeGreaterThan(10);
+});
+
+test("a long table is written in slices, and the lab's latest events are the end of its log", async () => {
+  const lab = labOf({ hosts: ['a', 'b'], links: [['a', 'b']] });
+  await runOk(lab, Array(300).fill(['a,b: set clock offset 1ms', 'a,b: unset clock']).flat());
+  const [[all], [latest]] = [lab.look('show log'), lab.look('show log --latest')];
+  expect(all.result).toHaveLength(1200);
+  expect(latest.result).toEqual((all.result as object[]).slice(200));
+  expect(sliced(latest.writing()).slices).toBeGreaterThan(1000);
 });

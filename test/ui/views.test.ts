@@ -5,6 +5,7 @@ import { app } from '../../src/feature/app.ts';
 import { nodeCommand } from '../../src/feature/command.ts';
 import type { Feature } from '../../src/feature/feature.ts';
 import { SECOND } from '../../src/sim/time.ts';
+import { atOnce } from '../../src/sim/work.ts';
 import { widthOf } from '../../src/text/width.ts';
 import { keyOf } from '../../src/ui/keys.ts';
 import { PacketLog } from '../../src/ui/record/packets.ts';
@@ -204,12 +205,12 @@ describe('the inspector', () => {
   });
 
   it('does not take the passing of time for a change', () => {
-    const before = rowsSince(
-      undefined,
-      'ADDRESS  STATE  AGE\na  reachable  1.5\nb  reachable  2\nup for 3s',
-      0,
+    const before = atOnce(
+      rowsSince(undefined, 'ADDRESS  STATE  AGE\na  reachable  1.5\nb  reachable  2\nup for 3s', 0),
     );
-    const after = rowsSince(before, 'ADDRESS  STATE  AGE\na  reachable  9.25\nb  stale  70\nup for 1.2m', 0);
+    const after = atOnce(
+      rowsSince(before, 'ADDRESS  STATE  AGE\na  reachable  9.25\nb  stale  70\nup for 1.2m', 0),
+    );
     expect(after.map(({ fresh }) => fresh)).toEqual([false, false, true, false]);
   });
 

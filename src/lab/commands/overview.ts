@@ -127,10 +127,13 @@ const commands: Command[] = [
     },
   }),
   labCommand({
-    usage: 'show log [TOPIC]',
-    summary: 'the latest events of every node and segment',
+    usage: 'show log [TOPIC] [--latest]',
+    summary: "the latest events of every node and segment; with --latest, only among the lab's last 1,000",
     example: 'show log fault',
-    run: ({ world, args }) => logRows(world.sim.trace.log(), args.optional('TOPIC')),
+    run({ world, args }) {
+      const { trace } = world.sim;
+      return logRows(args.has('--latest') ? trace.latest() : trace.log(), args.optional('TOPIC'));
+    },
   }),
   nodeCommand({
     usage: 'show log [TOPIC]',

@@ -4,7 +4,7 @@ import { type Mapping, mappingOf, valueAt, withValue } from '../../feature/docum
 import type { Feature } from '../../feature/feature.ts';
 import type { Plan } from '../../feature/plan.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
-import { pinnedDocument, pinnedPath, toYaml } from '../../topology/running.ts';
+import { pinnedDocument, pinnedPath, toYaml, writingYaml } from '../../topology/running.ts';
 import { formatSaved, relocated, saveTopology } from '../saved.ts';
 
 const runningDocuments = new WeakMap<Plan, Mapping>();
@@ -41,7 +41,7 @@ export const saving: Feature = {
       usage: 'show config',
       summary: 'the running configuration, as a topology',
       run: ({ world }) => runningDocument(world),
-      format: (config) => toYaml(config).trimEnd(),
+      format: writingYaml,
     }),
     labCommand({
       usage: 'save FILE [--force]',

@@ -102,10 +102,10 @@ export class Inspector {
     const { player } = this.desk;
     const [result] = player.session.lab.look(line);
     yield;
-    const text = result.text() || (result.error ?? '(none)');
+    const text = (yield* result.writing()) || (result.error ?? '(none)');
     yield;
     if (player.playing) this.since = performance.now() - STAYS_FRESH;
-    const rows = rowsSince(before, text, this.since);
+    const rows = yield* rowsSince(before, text, this.since);
     if (!player.moving) this.since = performance.now();
     return rows;
   }

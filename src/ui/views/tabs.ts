@@ -66,7 +66,8 @@ export function* labTabs(lab: Lab): Work<Tab[]> {
   const tabs: Tab[] = [];
   for (const tab of tabsOf(commands, '', (command) => isSystem(nameOf(command).split(' ')[1]))) {
     yield;
-    if (isWanted(tab)) tabs.push(tab);
+    // A large lab's whole log has too many rows to read again and again.
+    if (isWanted(tab)) tabs.push(tab.name === 'log' ? { ...tab, line: `${tab.line} --latest` } : tab);
   }
   return tabs;
 }

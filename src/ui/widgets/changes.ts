@@ -1,4 +1,5 @@
 // Which rows of a table have just changed.
+import { mapping, type Work } from '../../sim/work.ts';
 import { isHeading } from './fit.ts';
 
 /** Such columns, and lengths of time anywhere, change by themselves. */
@@ -17,11 +18,11 @@ export interface Row {
 }
 
 /** The lines of the text. Those that were first seen after `since`, in real time, are fresh. */
-export function rowsSince(before: readonly Row[] | undefined, text: string, since: number): Row[] {
+export function rowsSince(before: readonly Row[] | undefined, text: string, since: number): Work<Row[]> {
   const now = performance.now();
   const known = new Map(before?.map(({ essence, seenAt }) => [essence, seenAt]));
   let ticking: boolean[] = [];
-  return text.split('\n').map((line) => {
+  return mapping(text.split('\n'), (line) => {
     const cells = line.trim().split(/ {2,}/);
     const heading = isHeading(line);
     if (heading) ticking = cells.map((cell) => TICKING_COLUMN.test(cell));
