@@ -326,3 +326,18 @@ test('URLs', () => {
   for (const url of ['', 'https://web', 'web:0', 'web:65536', 'http://me@web'])
     expect(() => parseUrl(url)).toThrow(HostError);
 });
+
+test.each([
+  ['at once', (): string => JSON.parse('{')],
+  ['later', async (): Promise<string> => JSON.parse('{')],
+])('a handler that fails %s ends its program, and the client sees a close', async (_, handler) => {
+  const lab = labOf(NETWORK);
+  let code: unknown;
+  lab.spawn('web', (host) => void serveHttp(host, {}, handler));
+  lab.spawn('a', async (host) => {
+    await new HttpClient(host).request('http://web/').catch((error: HostError) => (code = error.code));
+  });
+  await lab.run('wait 5s');
+  expect(code).toBe('closed');
+  expect(lab.failures).toMatchObject([{ node: 'web', message: expect.stringContaining('SyntaxError') }]);
+});

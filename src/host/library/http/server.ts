@@ -95,7 +95,11 @@ class Conversation {
     );
   };
 
-  private readonly refuse = (error: unknown): void => this.answer(refusal(error, 503));
+  private readonly refuse = (error: unknown): void => {
+    // Any other error ends the program. The client is to see a close, and not the reset that this would bring.
+    if (!(error instanceof HostError)) this.end();
+    this.answer(refusal(error, 503));
+  };
 
   private goOn(): void {
     const { last } = this.head!;
