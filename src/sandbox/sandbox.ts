@@ -30,6 +30,15 @@ const CHARGES: Partial<Record<string, Resource>> = {
 
 const OUT_OF_MEMORY = `it passed its budget of ${MEMORY_BYTES / MEBIBYTE} MiB of memory`;
 
+/** QuickJS gives it no code, and its class depends on where it struck: in `JSON.parse`, it is a SyntaxError. */
+const STACK_OVERFLOW = /^(Internal|Syntax)Error: stack overflow$/;
+const TOO_DEEP =
+  'stack overflow: its functions called one another more than about 700 deep. Look for a recursion with no end, or use a loop';
+
+function plainly(message: string): string {
+  return STACK_OVERFLOW.test(message) ? TOO_DEEP : message;
+}
+
 /** One step, such as a sort, can be long, so an endless loop of them is ended by the real clock. */
 const LONGEST_TURN_MS = 30_000;
 const STUCK = `it computed for ${LONGEST_TURN_MS / 1000} s of real time without a pause: is there an endless loop?`;
@@ -140,7 +149,7 @@ export class Sandbox implements Guest, Wall {
   private fail(message: string, stack: string): void {
     if (this.ended) return;
     this.system.fail(
-      this.engine.outOfMemory ? OUT_OF_MEMORY : message,
+      this.engine.outOfMemory ? OUT_OF_MEMORY : plainly(message),
       ownFrames(stack, this.options.program),
     );
   }

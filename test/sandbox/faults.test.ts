@@ -20,7 +20,12 @@ test.each([
   ],
   ['misuses the host', '\nhost.udp.open({ port: -1 });', /RangeError: a port must be.*\(at main\.ts:3:/],
   ['sets a real timer', 'setTimeout(() => {}, 5);', /use host\.after.*main\.ts:2:/],
-  ['recurses', 'const f = (): number => f() + 1; f();', /stack overflow \(at main\.ts:2:/],
+  ['recurses', 'const f = (): number => f() + 1; f();', /stack overflow: .*recursion.*\(at main\.ts:2:/],
+  [
+    'recurses through the host',
+    'const f = (): number => host.disk.list().length + f(); f();',
+    /stack overflow: .*recursion.*\(at main\.ts:2:/,
+  ],
   ['loops', 'for (;;) { try { for (;;); } catch {} }', /steps of computing at one instant.*main\.ts:/],
   ['loops over await', 'for (;;) await null;', /steps of computing at one instant/],
   ['never lets time pass', 'for (;;) await host.sleep(0);', /at one instant/],
