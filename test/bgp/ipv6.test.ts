@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dissectBgp } from '../../src/protocols/bgp/dissect.ts';
+import { SessionOrder } from '../../src/protocols/bgp/sessions/order.ts';
 import { prefixOf } from '../../src/wire/address.ts';
 import { BARE_ATTRIBUTES } from '../../src/wire/bgp/attributes.ts';
 import { MAX_MESSAGE } from '../../src/wire/bgp/message.ts';
@@ -104,6 +105,23 @@ test('unnumbered neighbours forward IPv4 over links that have no IPv4 address', 
   ]);
   const [written] = await runOk(lab, ['r1: vtysh -c "show running-config"']);
   expect(written.text()).toContain('interface v6only remote-as 65002');
+});
+
+test('sessions that find their neighbours one by one stay in the order of a whole sort', () => {
+  const findings = fc.array(fc.tuple(fc.nat(7), fc.nat(4)));
+  const property = fc.property(findings, (found) => {
+    const sessions: any[] = Array.from({ length: 8 }, () => ({ config: { address: 0 } }));
+    const order = new SessionOrder(sessions);
+    for (const [index, address] of found) {
+      sessions[index].config = { address };
+      order.move(sessions[index]);
+    }
+    const sorted = sessions.toSorted((a, b) => a.config.address - b.config.address);
+    expect(sorted.map(({ place }) => place)).toEqual([...sorted.keys()]);
+    expect(order.addresses).toEqual(sorted.map(({ config }) => config.address));
+    expect(order.withAddress(2)).toEqual(sessions.filter(({ config }) => config.address === 2));
+  });
+  fc.assert(property, seeded());
 });
 
 test("FRR's `match ip` never matches an IPv6 route, even if both lists have one name", async () => {

@@ -60,7 +60,7 @@ export class AddressFamily {
 
   /** Takes in the order of its neighbours. */
   followOrder(): void {
-    this.decision = decisionOf(this.config, this.speaker.addresses);
+    this.decision = decisionOf(this.config, this.speaker.order.addresses);
   }
 
   /** Follows new settings. The paths of the `altered` neighbours go through their policy again. */

@@ -18,14 +18,7 @@ import type { Kernel } from '../../stack/kernel.ts';
 import type { TcpConnection } from '../../stack/tcp/connection.ts';
 import { automaticRouterId } from '../../routing/router-id.ts';
 import type { TcpOptions } from '../../stack/tcp/control-block.ts';
-import {
-  type Address,
-  compareAddresses,
-  type Family,
-  familyOf,
-  type Prefix,
-  UNSPECIFIED,
-} from '../../wire/address.ts';
+import { type Address, type Family, familyOf, type Prefix, UNSPECIFIED } from '../../wire/address.ts';
 import { BGP_PORT, encodeNotification } from '../../wire/bgp/message.ts';
 import { notificationOf } from '../../wire/bgp/notification.ts';
 import { AddressFamily } from './family.ts';
@@ -36,6 +29,7 @@ import { type BgpConfig, type Peering, readBgp } from './config/config.ts';
 import { STRANGER_REFUSED } from './events.ts';
 import { type Gateway, Gateways, type GatewayUser } from './rib/gateways.ts';
 import { Rib } from './rib/rib.ts';
+import { SessionOrder } from './sessions/order.ts';
 import { Session } from './sessions/session.ts';
 
 /** A session cannot outlive a change to any of these. */
@@ -57,11 +51,9 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
   /** IPv4's, and IPv6's once it is needed. */
   readonly families: AddressFamily[] = [];
   sessions: readonly Session[] = [];
-  /** The neighbours' addresses, by each session's `place`. */
-  addresses: readonly Address[] = [];
+  order = new SessionOrder([]);
   /** Its settings, with the router ID filled in. */
   config: BgpConfig;
-  private byAddress: ReadonlyMap<Address, readonly Session[]> = new Map();
   private byDevice: ReadonlyMap<string | undefined, readonly Session[]> = new Map();
   /** Those to which a change of any device may matter. */
   private unconfined = new Set<Session>();
@@ -145,17 +137,6 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
     for (const family of this.families) family.advertiser.reconfigure();
   }
 
-  /** Numbers the sessions in the order of their addresses, which breaks the last tie between paths. */
-  placeSessions(): void {
-    const ordered = this.sessions.toSorted((a, b) => compareAddresses(a.config.address, b.config.address));
-    for (const [place, session] of ordered.entries()) session.place = place;
-    this.byAddress = groupBy(ordered, ({ config }) => config.address);
-    this.byDevice = groupBy(this.sessions, ({ config }) => config.dev);
-    this.unconfined = new Set(this.sessions.filter(({ isConfined }) => !isConfined));
-    this.addresses = ordered.map(({ config }) => config.address);
-    for (const family of this.families) family.followOrder();
-  }
-
   stop(): void {
     for (const session of this.sessions) session.stop({ cause: 'sent', fault: 'peer-deconfigured' });
     this.kernel.routes.removeAll('bgp');
@@ -176,6 +157,13 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
     for (const session of this.sessions)
       if (!session.iface && changed.has(session.gateway)) session.wayChanged();
     for (const { rib } of this.families) rib.gatewaysChanged(changed);
+  }
+
+  private placeSessions(): void {
+    this.order = new SessionOrder(this.sessions);
+    this.byDevice = groupBy(this.sessions, ({ config }) => config.dev);
+    this.unconfined = new Set(this.sessions.filter(({ isConfined }) => !isConfined));
+    for (const family of this.families) family.followOrder();
   }
 
   private sessionsOn({ name }: Device): readonly Session[] {
@@ -210,7 +198,7 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
 
   /** `zone` is the link of a link-local address. */
   private sessionWith(address: Address, zone?: Device): Session | undefined {
-    return this.byAddress.get(address)?.find(({ iface }) => !zone || iface === zone);
+    return this.order.withAddress(address).find(({ iface }) => !zone || iface === zone);
   }
 
   /** Over one hop the TTL of an answer cannot matter. */

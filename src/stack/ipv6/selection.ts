@@ -61,12 +61,12 @@ function ranked<Item>(items: readonly Item[], scoresOf: (item: Item) => (number 
 export function chooseSource(kernel: Kernel, destination: Ipv6, outgoing: Device): Ipv6 | undefined {
   const wanted = scopeOf(destination);
   const staysOnLink = wanted <= SCOPE.link || isMulticast(destination);
-  const candidates = kernel.ipv6.interfaces.flatMap(({ device, addresses }) =>
+  const links = staysOnLink ? [outgoing.ipv6 ?? []].flat() : kernel.ipv6.interfaces;
+  const candidates = links.flatMap(({ device, addresses }) =>
     addresses
       .filter(
         ({ usable, address }) =>
-          usable &&
-          (device === outgoing || (!staysOnLink && !isLinkLocal(address) && address !== IPV6_LOCALHOST)),
+          usable && (device === outgoing || (!isLinkLocal(address) && address !== IPV6_LOCALHOST)),
       )
       .map((own): [OwnAddress, Device] => [own, device]),
   );

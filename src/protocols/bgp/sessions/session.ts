@@ -235,7 +235,7 @@ export class Session {
     this.reset({ cause: 'sent', fault: 'configuration-change' });
     this.fillIn(address, this.config.remoteAsn);
     this.gateway = this.speaker.gateways.of(address, this.iface);
-    this.speaker.placeSessions();
+    this.speaker.order.move(this);
     this.wayChanged();
   }
 
