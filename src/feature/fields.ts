@@ -52,7 +52,9 @@ export function scalar<Value>(
     .transform((input, context) => {
       const value = read(input);
       if (!(value instanceof Refusal)) return value;
-      context.issues.push({ code: 'custom', message: value.message, input });
+      // A union asks each branch that refused a list or a map what it takes.
+      const params = typeof input === 'object' && input !== null ? { takes: expected } : undefined;
+      context.issues.push({ code: 'custom', message: value.message, input, params });
       return z.NEVER;
     })
     .register(z.globalRegistry, editor)

@@ -10,6 +10,26 @@ export interface Problem {
   readonly mayDiffer?: true;
 }
 
+/** What code may ask of a problem, so that it need not read its words. */
+export interface Facts {
+  /** The node at which a line was skipped. */
+  readonly node?: string;
+  /** A single word stands where keys with values belong. */
+  readonly lacksKeys?: boolean;
+}
+
+/** They are kept apart, since a problem is printed as JSON. */
+const facts = new WeakMap<Problem, Facts>();
+
+export function withFacts(problem: Problem, known: Facts): Problem {
+  facts.set(problem, known);
+  return problem;
+}
+
+export function factsOf(problem: Problem): Facts {
+  return facts.get(problem) ?? {};
+}
+
 /** `campus.yaml:14:21: no node ...` */
 export function formatProblem({ severity, message, file, line, column }: Problem): string {
   const place = [file, line, column].filter((part) => part !== undefined).join(':');

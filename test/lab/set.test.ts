@@ -124,3 +124,14 @@ test("nor does a set of a server's own settings", async () => {
   ]);
   expect(lab.world.plan.nodes).toBe(nodes);
 });
+
+test.each([
+  ['r1: set routes 10.7.0.0/16', 'set routes KEY VALUE', 'routes'],
+  ['r1: set interface left ospf cost', 'set interface left ospf KEY VALUE', 'ospf'],
+  ['a: set services http', 'set services KEY VALUE', 'http'],
+  ['set systems dns names', 'set systems dns KEY VALUE', 'dns'],
+])('`%s` is told that its value is missing', async (step, form, key) => {
+  const [{ error }] = await labOf(TOPOLOGY).run(step);
+  expect(error).toMatch(/^the value is missing/);
+  expect(error).toContain(`Write \`${form}\`. \`help key ${key}\``);
+});

@@ -9,7 +9,7 @@ import { type Mapping, type Path, valueAt } from '../../feature/document.ts';
 import type { Feature } from '../../feature/feature.ts';
 import type { World } from '../../feature/world.ts';
 import { eventsOf } from '../../sim/trace.ts';
-import { InputError } from '../../text/problem.ts';
+import { factsOf, InputError } from '../../text/problem.ts';
 import { noSuch } from '../../text/words.ts';
 import { shareWarning } from '../../topology/mistakes/mistakes.ts';
 import { parseYaml } from '../../topology/yaml/yaml.ts';
@@ -69,7 +69,9 @@ function pathOf(world: World, node: string, keys: readonly string[]): Path {
       ),
     );
   if (inside.length === 0)
-    throw new StepError('say which setting of the interface you mean, as in `interface office ip 10.0.1.9`');
+    throw new StepError(
+      'a setting of the interface or its value is missing. Write them as in `interface office ip 10.0.1.9`',
+    );
   return descend(world.plan.document, member.path, inside);
 }
 
@@ -88,11 +90,27 @@ function descend(document: Mapping, start: Path, keys: readonly string[]): Path 
   return path;
 }
 
+/** The last word is taken for the value. So where the value is left out, a key stands in place of a map. */
+function explained(error: unknown, keys: readonly string[], value: unknown): unknown {
+  if (!(error instanceof InputError) || typeof value !== 'string') return error;
+  if (!error.problems.some((problem) => factsOf(problem).lacksKeys)) return error;
+  const [first, ...inner] = [...keys.slice(keys[0] === 'interface' ? 2 : 0), value];
+  const setting = first === 'services' || first === 'systems' ? inner[0] : first;
+  return new StepError(
+    `the value is missing. \`${keys.at(-1)}\` takes a key and a value, but only \`${value}\` follows it. ` +
+      `Write \`set ${keys.join(' ')} KEY VALUE\`. \`help key ${setting}\` says what they may be.`,
+  );
+}
+
 async function set({ world, node, args, origin }: NodeContext): Promise<void> {
   const words = withMasksJoined([...args.list('KEY'), args.text('VALUE')]);
   const keys = words.slice(0, -1);
   const value = valueOf(words.at(-1)!, keys);
-  await world.edit(() => [{ path: pathOf(world, node.name, keys), value }], origin);
+  try {
+    await world.edit(() => [{ path: pathOf(world, node.name, keys), value }], origin);
+  } catch (error) {
+    throw explained(error, keys, value);
+  }
   world.sim.trace.emit(node.name, CONFIGURED, `set ${words.join(' ')}`);
 }
 
@@ -111,12 +129,17 @@ async function unset({ world, node, args, origin }: NodeContext): Promise<void> 
 async function setSystem({ world, args, origin }: LabContext): Promise<void> {
   const keys = args.list('KEY');
   const written = args.optional('VALUE');
-  await world.edit(({ document }) => {
-    const path = descend(document, ['systems'], keys);
-    if (written === undefined && valueAt(document, path) === undefined)
-      throw new StepError(`\`systems ${keys.join(' ')}\` is not set`);
-    return [{ path, value: written === undefined ? undefined : valueOf(written, keys) }];
-  }, origin);
+  const value = written === undefined ? undefined : valueOf(written, keys);
+  try {
+    await world.edit(({ document }) => {
+      const path = descend(document, ['systems'], keys);
+      if (value === undefined && valueAt(document, path) === undefined)
+        throw new StepError(`\`systems ${keys.join(' ')}\` is not set`);
+      return [{ path, value }];
+    }, origin);
+  } catch (error) {
+    throw explained(error, ['systems', ...keys], value);
+  }
 }
 
 async function setLink({ world, args, origin }: LabContext): Promise<{ warning: string } | undefined> {

@@ -1,6 +1,6 @@
 import type { Path } from '../../feature/document.ts';
 import type { Report } from '../../feature/plan.ts';
-import { InputError, type Problem } from '../../text/problem.ts';
+import { type Facts, InputError, type Problem, withFacts } from '../../text/problem.ts';
 import { counted } from '../../text/words.ts';
 import { MAX_PROBLEMS } from '../limits.ts';
 import { withTypingHint } from './syntax.ts';
@@ -34,8 +34,10 @@ export class Findings implements Report {
     }
   }
 
-  error(path: Path, message: string): void {
-    this.add({ severity: 'error', message: withTypingHint(message), ...this.place(path, false) });
+  error(path: Path, message: string, facts: Facts = {}): void {
+    this.add(
+      withFacts({ severity: 'error', message: withTypingHint(message), ...this.place(path, false) }, facts),
+    );
   }
 
   /** An error in the path's last key itself, not in its value. */

@@ -7,10 +7,9 @@ import type { Findings } from './findings.ts';
 
 type Issue = z.core.$ZodIssue;
 
+const MAP_TYPES = ['object', 'map', 'record'];
 const TYPE_WORDS: Readonly<Record<string, string>> = {
-  object: 'a map',
-  map: 'a map',
-  record: 'a map',
+  ...Object.fromEntries(MAP_TYPES.map((type) => [type, 'a map'])),
   array: 'a list',
   tuple: 'a list',
   string: 'text',
@@ -35,7 +34,9 @@ export function unknownKey(key: string, allowed: readonly string[]): string {
   return `unknown key \`${key}\`. ${hint}.`;
 }
 
+/** What a field takes, if it has refused the very shape of a value. */
 function expectation(issue: Issue | z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'custom') return issue.params?.takes as string | undefined;
   if (issue.code === 'invalid_type') return TYPE_WORDS[issue.expected] ?? issue.expected;
   if (issue.code !== 'invalid_value') return undefined;
   return issue.values[0] === false ? 'true or false' : issue.values.map(String).join(' or ');
@@ -57,11 +58,12 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** Whether a union's branch refused the value's very shape, as opposed to something inside it. */
 function isWrongShape(branch: readonly Issue[]): boolean {
-  return branch.some(
-    (issue) =>
-      issue.path.length === 0 &&
-      (expectation(issue) !== undefined || /, not a (list|map)$/.test(issue.message)),
-  );
+  return branch.some((issue) => issue.path.length === 0 && expectation(issue) !== undefined);
+}
+
+function takesMap(issue: Issue): boolean {
+  if (issue.code === 'invalid_union') return issue.errors.flat().some(takesMap);
+  return issue.code === 'invalid_type' && MAP_TYPES.includes(issue.expected);
 }
 
 function reportIssue(issue: Issue, base: Path, findings: Findings): void {
@@ -80,13 +82,12 @@ function reportIssue(issue: Issue, base: Path, findings: Findings): void {
       for (const inner of fitting) reportIssue(inner, path, findings);
       return;
     }
-    const options = issue.errors.map(
-      ([first]) => expectation(first) ?? /^expected (.*), not a/.exec(first.message)?.[1],
-    );
+    const options = issue.errors.map(([first]) => expectation(first));
     message = mismatch([...new Set(options.filter(Boolean))].join(', or '), issue.input);
   }
+  const lacksKeys = takesMap(issue) && !['object', 'undefined'].includes(typeof issue.input);
   if (issue.input === path.at(-1)) findings.keyError(path, message);
-  else findings.error(path, labelled(path, message));
+  else findings.error(path, labelled(path, message), { lacksKeys });
 }
 
 /** Says which key a message is about, where it does not speak for itself. */

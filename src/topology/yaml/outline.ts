@@ -39,7 +39,8 @@ export interface SegmentOutline extends Written {
 export function mapAt(value: unknown, path: Path, expected: string, findings: Findings): Mapping {
   if (isMapping(value)) return value;
   if (value !== null && value !== undefined) {
-    findings.error(path, labelled(path, `expected ${expected}, not ${describeValue(value)}`));
+    const lacksKeys = !Array.isArray(value);
+    findings.error(path, labelled(path, `expected ${expected}, not ${describeValue(value)}`), { lacksKeys });
   }
   return {};
 }
