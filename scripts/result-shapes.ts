@@ -66,8 +66,9 @@ function usageIn({ arguments: [spec] }: CallExpression): string[] | undefined {
     .find(({ name }) => is.isIdentifier(name) && name.text === 'usage')?.initializer;
   if (!usage) return undefined;
   if (is.isStringLiteral(usage)) return [usage.text];
-  if (!is.isTemplateExpression(usage) || usage.head.text === '') return undefined;
-  return [usage.head.text, ...usage.templateSpans.map(({ literal }) => literal.text)];
+  if (!is.isTemplateExpression(usage)) return undefined;
+  const parts = [usage.head.text, ...usage.templateSpans.map(({ literal }) => literal.text)];
+  return parts.some((part) => /[a-z]/.test(part)) ? parts : undefined;
 }
 
 function* callsIn(node: Node): Generator<CallExpression> {

@@ -15,6 +15,9 @@ import type { NodePlan, Plan } from './plan.ts';
 import { programIn } from './program-files.ts';
 import type { LiveNode } from './world.ts';
 
+/** A result as the built-in program gives it. `help` shows its keys, and `expect` allows those of a user's program too. */
+export type OrOwn<BuiltIn> = BuiltIn | object;
+
 /** What one node runs: plain data for the program, and perhaps a user's file to run in its place. */
 export interface Deployment<Settings> {
   readonly settings: Settings;

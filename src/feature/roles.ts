@@ -1,6 +1,6 @@
 // The `show` commands and the overlay of an app whose programs have a `status()` with a role.
-import { type App, lookAt } from './app.ts';
-import { type Command, labCommand, nodeCommand, StepError } from './command.ts';
+import { type App, lookAt, type OrOwn } from './app.ts';
+import { type LabCommand, type NodeCommand, StepError } from './command.ts';
 import type { Overlay } from './feature.ts';
 import type { LiveNode, World } from './world.ts';
 
@@ -24,18 +24,21 @@ export function requireNodes(app: App, world: World): LiveNode[] {
   return nodes;
 }
 
-/** `show NAME`, for the whole lab and for one node. */
-export function statusCommands(app: App, summary: string): Command[] {
-  const usage = `show ${app.name}`;
+/** A node that is down has only its role. */
+type Row<BuiltIn> = OrOwn<{ readonly node: string; readonly role: string } & Partial<Omit<BuiltIn, 'role'>>>;
+
+interface StatusCommands<BuiltIn> {
+  readonly ofLab: Omit<LabCommand<Row<BuiltIn>[]>, 'on' | 'usage'>;
+  readonly ofNode: Omit<NodeCommand<Row<BuiltIn>>, 'on' | 'usage'>;
+}
+
+/** `show NAME`, without its usage. The build finds a result's type only beside a usage that is written out. */
+export function statusCommands<BuiltIn>(app: App, summary: string): StatusCommands<BuiltIn> {
   const rowOf = (node: LiveNode): object => ({ node: node.name, ...statusOf(app, node) });
-  return [
-    labCommand({
-      usage,
-      summary,
-      run: ({ world }) => requireNodes(app, world).map(rowOf),
-    }),
-    nodeCommand({ usage, summary, unavailable: app.missingOn, run: ({ node }) => rowOf(node) }),
-  ];
+  return {
+    ofLab: { summary, run: ({ world }) => requireNodes(app, world).map(rowOf) },
+    ofNode: { summary, unavailable: app.missingOn, run: ({ node }) => rowOf(node) },
+  };
 }
 
 export function rolesOverlay(

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { resultOf } from '../../src/lab/help/results.ts';
 import { labCommand } from '../../src/feature/command.ts';
 import { FEATURES } from '../../src/lab/features.ts';
 import { entriesOf, isCalled } from '../../src/lab/help/entries.ts';
@@ -94,4 +95,15 @@ test('every key can be put into words', async () => {
     expect(await help(`help key ${name}`, lab), name).toMatch(
       /^(?![^]*(any value|undefined|"\|"))(The key|Type)/,
     );
+});
+
+test("only what a node's program makes up has no keys in the help", () => {
+  const vague = FEATURES.flatMap(({ commands = [] }) => commands).filter((command) =>
+    resultOf(command)?.holds.includes('--json'),
+  );
+  expect(vague.map(({ usage }) => usage)).toEqual([
+    'group subscribe|unsubscribe TOPIC',
+    'group join|leave',
+    'show lock',
+  ]);
 });

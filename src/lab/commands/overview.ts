@@ -74,14 +74,13 @@ function logRows(events: readonly TraceEvent[], topic: string | undefined): obje
 }
 
 const topologyCommand = {
-  usage: 'show topology',
   summary: 'every node and segment, and its state',
   run: ({ world }: { world: World }): object => topology(world),
 };
 
 const commands: Command[] = [
-  labCommand(topologyCommand),
-  nodeCommand(topologyCommand),
+  labCommand({ usage: 'show topology', ...topologyCommand }),
+  nodeCommand({ usage: 'show topology', ...topologyCommand }),
   labCommand({
     usage: 'show mac [LAN]',
     summary: 'the addresses that switches have learned',

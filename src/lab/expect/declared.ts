@@ -16,6 +16,14 @@ export function declareBuiltIn(commands: readonly Command[]): void {
   for (const command of commands) builtIn.set(command, undefined);
 }
 
+export function isBuiltIn(command: Command): boolean {
+  return builtIn.has(command);
+}
+
+export function runsAnotherStep({ usage }: Command): boolean {
+  return usage.startsWith('after ');
+}
+
 function declarations(): Declarations {
   return (loaded ??= JSON.parse(readFileSync(packagePath('dist/results.json'), 'utf8')) as Declarations);
 }
@@ -39,16 +47,15 @@ function lookUp(command: Command, results: readonly ResultShape[]): Shape {
 
 export function resultShape({ command, args }: Invocation, language: Language): Shape {
   if (!builtIn.has(command)) return ANYTHING;
-  if (command.usage.startsWith('after '))
+  if (runsAnotherStep(command))
     return resultShape(parseStep(joinWords(args.list('STEP')), language), language);
   const shape = builtIn.get(command) ?? lookUp(command, declarations().results);
   builtIn.set(command, shape);
   return shape;
 }
 
-/** The shape of a command's result, with the comments on its keys. */
+/** The shape of a built-in command's result, with the comments on its keys. */
 export function commentedShape(command: Command): Shape {
-  if (!builtIn.has(command)) return ANYTHING;
   commented ??= JSON.parse(readFileSync(packagePath('dist/results-help.json'), 'utf8')) as ResultShape[];
   // Of two usages with gaps that both fit, the one with more fixed text is the command's own.
   const fitting = commented.filter((each) => describes(each, command));

@@ -9,13 +9,24 @@ export interface WhyHop {
   node: string;
   /** The route that matched. The node that took the packet in has none. */
   route?: string;
+  /** Where that route came from, such as `ospf`. */
   protocol?: string;
+  /** Its next hop, if it has one. */
   via?: string;
+  /** The interface that the packet left by. */
   dev?: string;
   /** The tunnel that the packet was in, so that the route is that of the outer packet. */
   inside?: string;
   /** The switches that the packet met after this node. One that flooded it has no `to`. */
-  switches?: { node: string; from: string; to?: string; vlan?: number; byProgram?: boolean }[];
+  switches?: {
+    node: string;
+    /** The port that the packet came in by. */
+    from: string;
+    to?: string;
+    vlan?: number;
+    /** Whether a program on the node passed it on. */
+    byProgram?: boolean;
+  }[];
 }
 
 export interface WhyResult {

@@ -1,10 +1,10 @@
-import { app, members, programFile } from '../../../feature/app.ts';
-import { type Command, nodeCommand } from '../../../feature/command.ts';
+import { app, members, programFile, type OrOwn } from '../../../feature/app.ts';
+import { type Command, nodeCommand, type NodeContext } from '../../../feature/command.ts';
 import type { Feature } from '../../../feature/feature.ts';
 import { listOf, mapOf, milliseconds, nodeName, oneOf, section, text } from '../../../feature/fields.ts';
 import { setting } from '../../../feature/setting.ts';
 import { home } from './home.ts';
-import { type Moved, SharedMemory } from './member.ts';
+import { type Moved, SharedMemory, type MemberStatus } from './member.ts';
 import { MODELS, type SharedSettings } from './protocol.ts';
 
 const SHARED = setting('system', 'shared', 'shared variables with weak, release or entry consistency', () =>
@@ -37,30 +37,24 @@ const homeApp = app({
   },
 });
 
-const SAMPLES: Readonly<Record<string, string>> = { NAME: 'x', VALUE: '1', LOCK: 'door' };
-
 /** `shared METHOD WORD...` calls the member's method of that name. */
-function method<Answer, Result>(
-  grammar: string,
-  summary: string,
-  resultOf: (answer: Answer) => Result,
-  format: (result: Result) => string,
-): Command {
+function callMember<Answer>({ node, args }: NodeContext, grammar: string): Promise<Answer> {
   const [name, ...words] = grammar.split(' ');
-  return nodeCommand<Result>({
-    usage: `shared ${grammar}`,
-    summary,
-    example: `n1: shared ${[name, ...words.map((word) => SAMPLES[word])].join(' ')}`,
-    unavailable: memberApp.missingOn,
-    run: ({ node, args }) =>
-      memberApp.call<Answer>(node, name, ...words.map((word) => args.text(word))).then(resultOf),
-    format,
-  });
+  return memberApp.call<Answer>(node, name, ...words.map((word) => args.text(word)));
 }
 
 function synchronization(grammar: string, summary: string): Command {
-  const format = ({ sent, received }: Moved): string => `variables sent: ${sent}, received: ${received}`;
-  return method(grammar, summary, (moved: Moved) => moved, format);
+  return nodeCommand({
+    usage: `shared ${grammar}`,
+    summary,
+    example: `n1: shared ${grammar.replace('LOCK', 'door')}`,
+    unavailable: memberApp.missingOn,
+    run: (context) => callMember<OrOwn<Moved>>(context, grammar),
+    format(result) {
+      const { sent, received } = result as Moved;
+      return `variables sent: ${sent}, received: ${received}`;
+    },
+  });
 }
 
 export const sharedVariables: Feature = {
@@ -76,18 +70,22 @@ export const sharedVariables: Feature = {
       );
   },
   commands: [
-    method(
-      'read NAME',
-      "this node's copy of a shared variable",
-      (value: string | null) => ({ value }),
-      ({ value }) => value ?? '(nothing)',
-    ),
-    method(
-      'write NAME VALUE',
-      "change this node's copy of a shared variable",
-      () => ({}),
-      () => 'ok',
-    ),
+    nodeCommand({
+      usage: 'shared read NAME',
+      summary: "this node's copy of a shared variable",
+      example: 'n1: shared read x',
+      unavailable: memberApp.missingOn,
+      run: async (context) => ({ value: await callMember<string | null>(context, 'read NAME') }),
+      format: ({ value }) => value ?? '(nothing)',
+    }),
+    nodeCommand({
+      usage: 'shared write NAME VALUE',
+      summary: "change this node's copy of a shared variable",
+      example: 'n1: shared write x 1',
+      unavailable: memberApp.missingOn,
+      run: (context) => callMember(context, 'write NAME VALUE').then(() => ({})),
+      format: () => 'ok',
+    }),
     synchronization('sync', "send this node's writes, and fetch the others'"),
     synchronization('acquire LOCK', 'wait for a lock, and bring the copies up to date'),
     synchronization('release LOCK', "send this node's writes, and give the lock up"),
@@ -95,7 +93,7 @@ export const sharedVariables: Feature = {
       usage: 'show shared',
       summary: "this node's copies of the shared variables, and the locks that it holds",
       unavailable: memberApp.missingOn,
-      run: ({ node }) => memberApp.on(node)!.inspect<object>('status') ?? {},
+      run: ({ node }): OrOwn<MemberStatus> => memberApp.on(node)!.inspect<object>('status') ?? {},
     }),
     nodeCommand({
       usage: 'show shared locks',

@@ -11,6 +11,12 @@ import {
 } from './protocol.ts';
 
 /** How many variables a synchronization moved. */
+export interface MemberStatus {
+  /** The locks that it holds. */
+  readonly holds: string[];
+  readonly variables: { name: string; value: string; unsent: boolean }[];
+}
+
 export interface Moved {
   readonly sent: number;
   readonly received: number;
@@ -91,7 +97,7 @@ export class SharedMemory {
     return this.inTime({ send: model === 'entry' ? guarded : 'all', fetch: model === 'weak' ? 'all' : [] });
   }
 
-  status(): object {
+  status(): MemberStatus {
     return {
       holds: [...this.locks.keys()].filter((lock) => this.locks.get(lock) === 'held'),
       variables: [...this.copies].map(([name, { value }]) => ({ name, value, unsent: this.dirty.has(name) })),

@@ -85,26 +85,21 @@ function format({ id, outcome, value, reason }: StepOutcome): string {
 }
 
 function step(
-  usage: string,
+  grammar: string,
   summary: string,
   example: string,
   run: (context: NodeContext) => Promise<StepOutcome>,
 ): Command {
-  return nodeCommand({ usage, summary, example, run, format });
+  return nodeCommand({ usage: `txn ${grammar}`, summary, example, run, format });
 }
 
 export const byHandCommands = [
-  step(
-    'txn open [--at SERVER] [--reads KEYS] [--writes KEYS]',
-    'begin a transaction',
-    'alice: txn open',
-    open,
-  ),
-  step('txn read KEY', 'read an item in the open transaction', 'alice: txn read x', (context) =>
+  step('open [--at SERVER] [--reads KEYS] [--writes KEYS]', 'begin a transaction', 'alice: txn open', open),
+  step('read KEY', 'read an item in the open transaction', 'alice: txn read x', (context) =>
     goOn(context, (transaction) => transaction.read(keyOf(context, context.args.text('KEY')))),
   ),
   step(
-    'txn write KEY VALUE',
+    'write KEY VALUE',
     'write a whole number, which others see after the commit',
     'alice: txn write x 5',
     (context) =>
@@ -112,10 +107,10 @@ export const byHandCommands = [
         transaction.write(keyOf(context, context.args.text('KEY')), context.args.read('VALUE', VALUE)!),
       ),
   ),
-  step('txn close', 'commit the open transaction', 'alice: txn close', (context) =>
+  step('close', 'commit the open transaction', 'alice: txn close', (context) =>
     goOn(context, (transaction) => transaction.close()),
   ),
-  step('txn abort', 'undo the open transaction', 'alice: txn abort', (context) =>
+  step('abort', 'undo the open transaction', 'alice: txn abort', (context) =>
     goOn(context, (transaction) => transaction.abort(), true),
   ),
 ];

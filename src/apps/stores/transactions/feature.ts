@@ -1,3 +1,4 @@
+import type { OrOwn } from '../../../feature/app.ts';
 import { labCommand, nodeCommand } from '../../../feature/command.ts';
 import type { Feature, Mark, Marks } from '../../../feature/feature.ts';
 import { requireSystem } from '../../../feature/setting.ts';
@@ -49,7 +50,7 @@ const showCommands = [
     usage: 'show txn',
     summary: "this server's share of each transaction: its state, its items, and whom it waits for",
     unavailable: transactionsApp.missingOn,
-    run: ({ node }) => transactionsApp.on(node)!.inspect<object>('status') ?? [],
+    run: ({ node }): OrOwn<ShareStatus[]> => transactionsApp.on(node)!.inspect<object>('status') ?? [],
   }),
   nodeCommand({
     usage: 'show txn items',

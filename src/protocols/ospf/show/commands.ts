@@ -100,9 +100,24 @@ function interfaceRows({ interfaces, loopbacks }: Router): object[] {
 }
 
 /** Where both versions run, OSPFv3's is under `ipv6`. */
-type Overview = object & { readonly ipv6?: object };
+interface Overview {
+  readonly routerId: string;
+  /** Whether it is an area border router. */
+  readonly abr: boolean;
+  /** Whether it brings in external routes. */
+  readonly asbr: boolean;
+  readonly routes: number;
+  readonly externalLsas: number;
+  readonly areas: {
+    area: string | number;
+    type: string;
+    interfaces: string[];
+    lsas: number;
+    ranges: string[];
+  }[];
+}
 
-function overview(router: Router): object {
+function overview(router: Router): Overview {
   return {
     routerId: formatAddress(router.id),
     abr: router.isBorder,
@@ -124,7 +139,7 @@ export const COMMANDS: readonly Command[] = [
     ...onOspfRouters,
     usage: 'show ospf',
     summary: 'the router ID, its roles and its areas',
-    run({ node }): Overview {
+    run({ node }): Overview & { readonly ipv6?: Overview } {
       const [first, second] = routersOn(node).map(overview);
       return second ? { ...first, ipv6: second } : first;
     },

@@ -1,3 +1,5 @@
+import type { App } from '../../../../feature/app.ts';
+import { type Command, labCommand, nodeCommand } from '../../../../feature/command.ts';
 import { section, text } from '../../../../feature/fields.ts';
 import { rolesOverlay, statusCommands } from '../../../../feature/roles.ts';
 import { type Setting, setting } from '../../../../feature/setting.ts';
@@ -7,11 +9,30 @@ import type { StoreFeature } from '../../../stores/kv/store.ts';
 import { checkCluster, clusterFields } from '../cluster.ts';
 import type { ReplicaSettings } from '../replica.ts';
 import { leaderClient } from './client.ts';
-import { Server } from './server.ts';
+import { Server, type ServerStatus } from './server.ts';
+
+const SUMMARY = 'who leads, and how far each log has got';
+
+function showMultiPaxos(server: App): Command[] {
+  const status = statusCommands<ServerStatus>(server, SUMMARY);
+  return [
+    labCommand({ usage: 'show multi-paxos', ...status.ofLab }),
+    nodeCommand({ usage: 'show multi-paxos', ...status.ofNode }),
+  ];
+}
+
+function showRaft(server: App): Command[] {
+  const status = statusCommands<object>(server, SUMMARY);
+  return [
+    labCommand({ usage: 'show raft', ...status.ofLab }),
+    nodeCommand({ usage: 'show raft', ...status.ofNode }),
+  ];
+}
 
 /** A key-value store on a replicated log, whose clients talk to its leader. */
 function logStore(
   key: Setting<ReplicaSettings & { program?: string }>,
+  commandsOf: (server: App) => Command[],
   program?: Program<ReplicaSettings>,
 ): StoreFeature {
   const name = key.key;
@@ -27,13 +48,14 @@ function logStore(
     check: (plan, report) => checkCluster(key.of(plan), key.pathIn(plan), report),
     protocols: [server],
     stores: [store],
-    commands: statusCommands(server, 'who leads, and how far each log has got'),
+    commands: commandsOf(server),
     overlays: [rolesOverlay(server)],
   };
 }
 
 export const multiPaxos = logStore(
   setting('system', 'multi-paxos', 'a key-value store on Multi-Paxos', () => section(clusterFields())),
+  showMultiPaxos,
   (host, settings) => new Server(host, settings),
 );
 
@@ -42,4 +64,5 @@ export const raft = logStore(
   setting('system', 'raft', 'a key-value store on your own Raft', () =>
     section({ ...clusterFields(), program: text() }),
   ),
+  showRaft,
 );

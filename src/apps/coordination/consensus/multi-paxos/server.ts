@@ -25,7 +25,7 @@ import {
   type Reply,
 } from './protocol.ts';
 
-interface ServerStatus extends ReplicaStatus {
+export interface ServerStatus extends ReplicaStatus {
   readonly ballot: string;
   readonly applied: number;
   readonly snapshot: number;

@@ -1,5 +1,5 @@
 import { app, callWithin, failStep, members, programFile } from '../../../../feature/app.ts';
-import { nodeCommand, type NodeContext, StepError } from '../../../../feature/command.ts';
+import { labCommand, nodeCommand, type NodeContext, StepError } from '../../../../feature/command.ts';
 import type { Feature } from '../../../../feature/feature.ts';
 import { section } from '../../../../feature/fields.ts';
 import { rolesOverlay, statusCommands } from '../../../../feature/roles.ts';
@@ -8,7 +8,7 @@ import { formatDuration } from '../../../../sim/time.ts';
 import { clientSettingsOf } from '../zookeeper/system.ts';
 import type { ClientSettings } from '../zookeeper/kv-client.ts';
 import { lockWorkload, PATIENCE } from './lock-workload.ts';
-import { Worker } from './worker.ts';
+import { Worker, type WorkerStatus } from './worker.ts';
 
 const RECIPES = setting('system', 'recipes', "workers that use ZooKeeper's recipes", () =>
   section({ members: members(), program: programFile() }),
@@ -30,6 +30,11 @@ async function call({ node, scope }: NodeContext, method: string): Promise<unkno
   return answer.value;
 }
 
+const status = statusCommands<WorkerStatus>(
+  worker,
+  'the leader, configuration and members that each worker knows of',
+);
+
 export const recipes: Feature = {
   name: 'recipes',
   settings: [RECIPES],
@@ -40,7 +45,8 @@ export const recipes: Feature = {
   protocols: [worker],
   overlays: [rolesOverlay(worker)],
   commands: [
-    ...statusCommands(worker, 'the leader, configuration and members that each worker knows of'),
+    labCommand({ usage: 'show recipes', ...status.ofLab }),
+    nodeCommand({ usage: 'show recipes', ...status.ofNode }),
     nodeCommand({
       usage: 'zk lock',
       summary: "wait for the workers' lock, and get its fencing token",

@@ -2,7 +2,7 @@ import { type Host, ZooKeeper, ignoring } from '../../../../host/index.ts';
 import type { ClientSettings } from '../zookeeper/kv-client.ts';
 import { campaign, type Grant, joinGroup, lock, watchData, watchLeader, watchMembers } from './recipes.ts';
 
-interface WorkerStatus {
+export interface WorkerStatus {
   /** `leader` only while it is sure of it. */
   readonly role: 'leader' | 'follower';
   readonly leader: string | null;

@@ -77,13 +77,13 @@ function read<Result>(context: NodeContext, op: string): Promise<Result> {
 }
 
 function updateCommand(
-  usage: string,
+  grammar: string,
   summary: string,
   example: string,
   of: (args: NodeContext['args'], version?: number) => object,
 ): Command {
   return nodeCommand({
-    usage,
+    usage: `zk ${grammar}`,
     summary,
     example,
     async run(context) {
@@ -109,7 +109,7 @@ function partOf(written: string): Update {
 
 export const shellCommands: Command[] = [
   updateCommand(
-    'zk create PATH [DATA] [-e] [-s] [--acl ENTRIES]',
+    'create PATH [DATA] [-e] [-s] [--acl ENTRIES]',
     'create a znode: -e ephemeral, -s sequential',
     'alice: zk create /app hello -e',
     (args) => ({
@@ -121,7 +121,7 @@ export const shellCommands: Command[] = [
     }),
   ),
   updateCommand(
-    'zk set PATH DATA [-v VERSION]',
+    'set PATH DATA [-v VERSION]',
     "set a znode's data, if it is at that version",
     'alice: zk set /app goodbye',
     (args, version) => ({
@@ -131,7 +131,7 @@ export const shellCommands: Command[] = [
     }),
   ),
   updateCommand(
-    'zk delete PATH [-v VERSION]',
+    'delete PATH [-v VERSION]',
     'delete a znode, if it is at that version',
     'alice: zk delete /app',
     (_, version) => ({
@@ -140,7 +140,7 @@ export const shellCommands: Command[] = [
     }),
   ),
   updateCommand(
-    'zk setacl PATH ENTRIES [-v VERSION]',
+    'setacl PATH ENTRIES [-v VERSION]',
     "replace a znode's ACL",
     'alice: zk setacl /app world:anyone:r',
     (args, version) => ({
@@ -216,7 +216,7 @@ export const shellCommands: Command[] = [
   nodeCommand({
     usage: 'zk close',
     summary: 'end the session, and so delete its ephemeral znodes',
-    run: (context) => shell(context, 'close'),
+    run: (context) => shell<void>(context, 'close'),
   }),
   nodeCommand({
     usage: 'show zk',

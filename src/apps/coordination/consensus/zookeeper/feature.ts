@@ -1,11 +1,12 @@
 import { lookAt } from '../../../../feature/app.ts';
-import { nodeCommand } from '../../../../feature/command.ts';
+import { labCommand, nodeCommand } from '../../../../feature/command.ts';
 import { rolesOverlay, statusCommands } from '../../../../feature/roles.ts';
 import { kvStore, type StoreFeature } from '../../../stores/kv/store.ts';
 import { checkCluster } from '../cluster.ts';
 import { shellCommands } from './commands.ts';
 import { requireEnsemble, server, ZOOKEEPER } from './system.ts';
 import { type KvSettings, znodeClient } from './kv-client.ts';
+import type { ServerStatus } from './server.ts';
 
 const store = kvStore<KvSettings>({
   name: 'zookeeper',
@@ -18,6 +19,11 @@ const store = kvStore<KvSettings>({
   },
 });
 
+const status = statusCommands<ServerStatus>(
+  server,
+  'who leads, in which epoch, and how far each log has got',
+);
+
 export const zookeeper: StoreFeature = {
   name: 'zookeeper',
   settings: [ZOOKEEPER],
@@ -26,7 +32,8 @@ export const zookeeper: StoreFeature = {
   stores: [store],
   overlays: [rolesOverlay(server)],
   commands: [
-    ...statusCommands(server, 'who leads, in which epoch, and how far each log has got'),
+    labCommand({ usage: 'show zookeeper', ...status.ofLab }),
+    nodeCommand({ usage: 'show zookeeper', ...status.ofNode }),
     nodeCommand({
       usage: 'show znodes [PATH]',
       summary: "this server's copy of the tree",

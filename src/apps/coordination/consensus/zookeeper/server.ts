@@ -4,7 +4,7 @@ import { formatZxid, type Service, type ZabSettings, type Zxid } from '../zab/pr
 import { Database, type DatabaseState, type Transaction } from './database.ts';
 import { type Backend, Front } from './front.ts';
 
-interface ServerStatus extends PeerStatus {
+export interface ServerStatus extends PeerStatus {
   readonly znodes: number;
   readonly sessions: number;
   readonly clients: number;

@@ -24,19 +24,26 @@ import { PORT } from './protocol.ts';
 /** Milliseconds. The change goes on, even if the command gives up. */
 const LONGEST_CHANGE = 3_600_000;
 
-/** Sends the coordinator the request that a user could send with curl. */
+interface Changed {
+  readonly storage: string;
+  readonly datastores: string[];
+  /** How many keys were copied. */
+  readonly copied: number;
+}
+
+/** Sends the coordinator the request that a user could send with curl. A user's coordinator answers in text. */
 async function administer(
   context: NodeContext,
   path: string,
   query: Record<string, string | undefined>,
-): Promise<unknown> {
+): Promise<Changed | string> {
   const { status, body } = await runClient(context, 'kv admin', async (host) => {
     const url = `http://${host.name}:${PORT}${path}?${formatQuery(query)}`;
     const response = await new HttpClient(host).request(url, { timeout: LONGEST_CHANGE });
     return { status: response.status, body: response.body };
   });
   if (status !== 200) throw new StepError(`the coordinator answered ${status}: ${body.trim()}`);
-  return coordinatorApp.builtInMissingOn(context.node) ? body.trim() : JSON.parse(body);
+  return coordinatorApp.builtInMissingOn(context.node) ? body.trim() : (JSON.parse(body) as Changed);
 }
 
 const roles: Overlay = {

@@ -5,9 +5,10 @@ import { formatTable } from '../../../../text/table.ts';
 import { formatRuns } from '../../../../text/words.ts';
 import { growMapping } from '../placement/mapping.ts';
 import type { StoreFeature } from '../store.ts';
-import type { ConfigView } from './config-server.ts';
+import type { ConfigView, ConfigServer } from './config-server.ts';
 import { checkDoris, configApp, currentTable, DORIS, dorisStore, machineApp } from './system.ts';
 import type { Table } from './table.ts';
+import type { MachineView } from './machine.ts';
 
 interface MappingRow {
   readonly namespace: string;
@@ -61,7 +62,8 @@ export const doris: StoreFeature = {
       usage: 'show doris',
       summary: "each machine's health and the writes logged for it; on a machine, how much it holds",
       unavailable: (node) => configApp.missingOn(node) && machineApp.builtInMissingOn(node),
-      run: ({ node }) => (configApp.on(node) ?? machineApp.on(node)!).inspect('view'),
+      run: ({ node }) =>
+        (configApp.on(node) ?? machineApp.on(node)!).inspect<ConfigView | MachineView>('view'),
     }),
     nodeCommand({
       usage: 'show doris mapping',
@@ -76,7 +78,8 @@ export const doris: StoreFeature = {
       summary: "a key's namespace, virtual node and machines",
       example: 'admin: show doris key user:1',
       unavailable: configApp.missingOn,
-      run: ({ node, args }) => configApp.on(node)!.inspect('locate', args.text('KEY')),
+      run: ({ node, args }) =>
+        configApp.on(node)!.inspect<ReturnType<ConfigServer['locate']>>('locate', args.text('KEY')),
     }),
     nodeCommand({
       usage: 'doris expand FIRST SECOND',

@@ -24,7 +24,7 @@ interface MachineSettings {
   readonly timeout: number;
 }
 
-interface MachineView {
+export interface MachineView {
   readonly epoch: number;
   readonly complete: boolean;
   readonly keys: number;
