@@ -2,6 +2,8 @@
 import { PARTITIONED } from '../net/drops.ts';
 import type { Drop } from '../net/network.ts';
 import type { Origin } from './config.ts';
+import { memberNamed } from './plan.ts';
+import { type Cause, cause } from './question.ts';
 import type { Observer, World } from './world.ts';
 
 /** The latest step of each kind, by the name of the node or the segment. */
@@ -23,14 +25,26 @@ export function stepsBehindDrop({ place, reason }: Drop, world: World): Origin[]
   return reason === PARTITIONED ? partitionSteps(world, place) : [];
 }
 
-/** The steps behind those of the nodes and segments that a sentence names, and that are still out of order. */
-export function faultStepsIn(text: string, world: World): Origin[] {
-  const { nodes, segments } = world.observed(FAULT_STEPS);
-  return text
-    .split(/[\s,:;()`]+|'s\b/)
-    .flatMap((name) => [
-      world.nodes.get(name)?.kernel ? undefined : nodes.get(name),
-      world.segments.get(name)?.up ? undefined : segments.get(name),
-    ])
-    .filter((origin) => origin !== undefined);
+/** The step that crashed a node, if it is still off. */
+export function crashStep(world: World, node: string): Origin | undefined {
+  return world.nodes.get(node)?.kernel ? undefined : world.observed(FAULT_STEPS).nodes.get(node);
+}
+
+export function crashOf(world: World, node: string, text = `${node} has crashed`): Cause {
+  return cause(text, crashStep(world, node));
+}
+
+/** The step that took a segment down, if it is still down. */
+export function downStep(world: World, segment: string): Origin | undefined {
+  return world.segments.get(segment)?.up ? undefined : world.observed(FAULT_STEPS).segments.get(segment);
+}
+
+/** The step that took the carrier from a node's device: its segment is down, or the link's other end has crashed. */
+export function carrierStep(world: World, node: string, dev: string): Origin | undefined {
+  const member = memberNamed(world.node(node).plan, dev);
+  if (member?.vlan) return carrierStep(world, node, member.vlan.parent);
+  if (!member?.wire) return undefined;
+  const { name, kind, members } = member.wire;
+  const ends = kind === 'link' ? members : [];
+  return downStep(world, name) ?? ends.map((end) => crashStep(world, end.node.name)).find(Boolean);
 }

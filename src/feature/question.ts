@@ -71,6 +71,12 @@ export function remark(answer: Cause | string): Cause {
   return { ...asCause(answer), standing: 'remark' };
 }
 
+/** The same fault, in a longer sentence. */
+export function within(fault: Cause | string, sentence: (text: string) => string): Cause {
+  const { text, origins } = asCause(fault);
+  return cause(sentence(text), ...origins);
+}
+
 export function asCause(answer: Cause | string): Cause {
   return typeof answer === 'string' ? cause(answer) : answer;
 }

@@ -1,7 +1,6 @@
 // Follows each answer's further questions down to the root causes. `why` and `multicast why` share it.
 import type { Scope } from '../sim/scope.ts';
 import { type Config, formatOrigin, type Origin, type Table } from './config.ts';
-import { faultStepsIn } from './fault-steps.ts';
 import type { InterfacePlan } from './plan.ts';
 import { asCause, type Cause, type Question } from './question.ts';
 import type { Setting } from './setting.ts';
@@ -11,9 +10,10 @@ import type { World } from './world.ts';
 const MOST_QUESTIONS = 40;
 const MOST_ROOTS = 6;
 
-/** A step of the reasoning. It explains the nearest step before it that is less deep. */
+/** A step of the reasoning. */
 export interface Reason {
   readonly text: string;
+  /** It explains the nearest reason before it that is less deep. */
   readonly depth: number;
 }
 
@@ -79,10 +79,7 @@ async function answersTo(question: Question, world: World, scope: Scope): Promis
     if (question.kind === 'loss')
       answers.push(...(feature.explain?.(question.loss, world) ?? []).map(asCause));
   }
-  return withoutIdleGuesses(answers).map((answer) => ({
-    ...answer,
-    origins: [...answer.origins, ...faultStepsIn(answer.text, world)],
-  }));
+  return withoutIdleGuesses(answers);
 }
 
 /** `start` is what is known already. Probes that features send end with the scope. */

@@ -4,7 +4,7 @@ import type { Path } from '../feature/document.ts';
 import { hasStartup, type Plan, type Report } from '../feature/plan.ts';
 import { LEFT_OUT, type Skip, SKIPPED } from '../feature/utility.ts';
 import type { Observer, World } from '../feature/world.ts';
-import type { Problem } from '../text/problem.ts';
+import { type Problem, withFacts } from '../text/problem.ts';
 import { counted, someOf } from '../text/words.ts';
 import { MAX_PROBLEMS } from '../topology/limits.ts';
 import { warnOfMistakes } from '../topology/mistakes/mistakes.ts';
@@ -44,11 +44,12 @@ function noteOf(harmless: readonly Skip[]): Problem[] {
   return [{ severity: 'note', message }];
 }
 
-function warningOf({ origin, kind, message }: Skip): Problem {
+function warningOf({ origin, kind, message, node }: Skip & { node: string }): Problem {
   const mayDiffer = kind !== 'refused';
   const outcome = mayDiffer ? ', so results may differ' : '';
   const gist = message.trim().split('\n')[0].replace(/\.$/, '');
-  return { ...warningAt(origin, `skipped: ${gist}${outcome}`), ...(mayDiffer && { mayDiffer }) };
+  const warning = { ...warningAt(origin, `skipped: ${gist}${outcome}`), ...(mayDiffer && { mayDiffer }) };
+  return withFacts(warning, { node });
 }
 
 /** Those that the real program would refuse too. */

@@ -71,6 +71,36 @@ test('a route that was refused follows the cause that it would have removed', as
   ]);
 });
 
+test("so does one in a topology's `startup`, whose file is not named after the node", async () => {
+  const lab = labOf(`hosts:
+  pc:
+    gateway: none
+    startup: ip route add default via 10.7.0.1
+routers: [r1]
+lans: { home: [r1, pc] }
+`);
+  const { causes } = await ask(lab, 'pc: why 10.2.0.9');
+  expect(causes.at(-1)).toMatch(/skipped.*topology.yaml:4/);
+});
+
+test('an address that never took effect is found by its value, and not in a comment', async () => {
+  const causeWith = async (line: string) => {
+    const lab = Lab.load(
+      folderWith({
+        ...FILES,
+        'pc.startup': 'ip -6 address add 2001:db8:1::9/64 dev eth0\nip address add 10.1.0.9/24 dev eth0\n',
+        'r2.startup': '',
+        'r2/etc/frr/frr.conf': `interface lo\n${line}\n`,
+      }),
+    );
+    onTestFinished(() => lab.close());
+    return (await ask(lab, 'pc: why 2001:db8::a')).causes.join('\n');
+  };
+  const found = 'r2 does not have its address 2001:db8::a';
+  expect(await causeWith(' ipv6 address  2001:DB8:0::A/128')).toContain(found);
+  expect(await causeWith('! ipv6 address 2001:db8::a/128')).not.toContain(found);
+});
+
 const CHAIN = `routers:
   r1: { rip: true, pim: true }
   r2: { rip: true, pim: true }

@@ -115,6 +115,60 @@ test.each(['link two down', 'node mid crash', 'node ns wipe', 'partition west ns
   },
 );
 
+test.each([
+  ['link a-b down', CHAIN, 'alice: why bob'],
+  ['node b crash', CHAIN, 'alice: why bob'],
+  ['node east crash', TUNNEL, 'alice: why bob'],
+  ['node s1 crash', PLANT, 'alice: why bob'],
+  ['link desk down', PLANT, 'bob: why alice'],
+])('so is `%s`, whichever protocol tells of it', async (step, network, question) => {
+  const [first] = await causesOf(network, step, 'wait 4m', question);
+  expect(first).toContain(`the step \`${step}\``);
+});
+
+test('a crashed node is not cited because its name is a word of the sentence', async () => {
+  const network = 'hosts: [alice, bob, link]\nlinks: [[alice, bob]]';
+  const [first] = await causesOf(network, 'node link crash', 'link alice-bob down', 'alice: why bob');
+  expect(first).toMatch(/^the link alice-bob is down.*\(the step `link alice-bob down`\)$/);
+});
+
+test.each(['false', 'only'])('a neighbour on a dead link needs no gateway, with `ipv6: %s`', async (ipv6) => {
+  const network = `ipv6: ${ipv6}\nhosts: [alice, bob]\nlinks: [[alice, bob]]`;
+  const causes = await causesOf(network, 'link alice-bob down', 'alice: why bob');
+  expect(causes).toEqual([expect.stringContaining('the link alice-bob is down')]);
+});
+
+const REFLECTED = `routers:
+  a: { bgp: { asn: 1, networks: [20.1.0.0/24], neighbors: { b: {} } } }
+  b:
+    bgp:
+      asn: 1
+      neighbors:
+        a: {}
+        c: {}
+  c: { bgp: { asn: 1, neighbors: { b: {} } } }
+links: [[a, b], [b, c]]
+lans: { left: { members: { a: 20.1.0.1 } } }
+`;
+
+test('a missing route reflector is cited at the neighbour that could be its client', async () => {
+  const [first] = await causesOf(REFLECTED, 'c: why 20.1.0.1');
+  expect(first).toMatch(/^b does not send .* without a route reflector \(topology.yaml:8\)$/);
+});
+
+test("a BPDU guard's own line is cited", async () => {
+  const network = `switches: [s1, s2]
+hosts: [alice, bob]
+links:
+  - [alice, s1]
+  - [bob, s2]
+  - members: [s1, s2]
+    stp: { guard: true }
+`;
+  const [first] = await causesOf(network, 'alice: why bob');
+  expect(first).toMatch(/heard a BPDU \(topology.yaml:7\)/);
+});
+
 test('a fault that has been undone is not cited, and a port that is set down is', async () => {
   const undone = ['node ns crash', 'link racks down', 'node ns restart', 'link racks up', 'wait 1m'];
   const [first] = await causesOf(OFFICE, ...undone, 'ns: set interface racks state down', 'alice: why ns');

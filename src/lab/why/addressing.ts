@@ -81,6 +81,8 @@ function unusableNextHops(node: NodePlan, destination: Address, world: World): C
     const devices = world.node(name).kernel?.interfaces ?? [];
     if (devices.length > 0 && devices.every(({ addresses }) => addresses.length === 0))
       return [cause(`${name} has no IPv4 address on ${devices.map((device) => device.name).join(' or ')}`)];
+    // The destination needs no gateway, and its route went with the interface.
+    if (devices.some((device) => !device.up && device.onLink(destination))) return [];
     const written = CORE.gateway.writtenIn(node);
     const origin = cite(written && world.plan.originOf(written));
     const text = `${name} has no gateway${origin}; ${routersBeside(node, 4)}`;

@@ -3,7 +3,7 @@ import type { Cause, Question } from '../../feature/question.ts';
 import { reason, sentenceOf } from '../../feature/reasoning.ts';
 import type { World } from '../../feature/world.ts';
 import type { Scope } from '../../sim/scope.ts';
-import type { Problem } from '../../text/problem.ts';
+import { factsOf, type Problem } from '../../text/problem.ts';
 import { refusedLines, warningsOf } from '../warnings.ts';
 import type { WhyResult } from './report.ts';
 
@@ -11,6 +11,11 @@ const MOST_WARNINGS = 3;
 
 function namesIn(text: string, world: World): string[] {
   return text.split(/[^\w-]+/).filter((word) => world.nodes.has(word));
+}
+
+function subjectsOf(warning: Problem, world: World): string[] {
+  const { node } = factsOf(warning);
+  return node === undefined ? namesIn(warning.message, world) : [node];
 }
 
 /** What `validate` says of these nodes, or of their files. */
@@ -21,9 +26,9 @@ function warningsAbout(
 ): string[] {
   return problems
     .filter(({ severity }) => severity === 'warning')
-    .map(({ message, file, line }) => (line === undefined ? message : `${message} (${file}:${line})`))
-    .filter((text) => namesIn(text, world).some((name) => suspects.includes(name)))
+    .filter((warning) => subjectsOf(warning, world).some((name) => suspects.includes(name)))
     .slice(0, MOST_WARNINGS)
+    .map(({ message, file, line }) => (line === undefined ? message : `${message} (${file}:${line})`))
     .map((text) => `\`validate\` warns: ${text}`);
 }
 

@@ -123,6 +123,8 @@ function noRoute(node: LiveNode, destination: Address, world: World, { nodes }: 
     return isOnLink ? [] : [misdirected(plan, { via, destination }, 'is on none of its subnets', world)];
   });
   if (hops.length > 0 || isRouter(plan)) return unusable;
+  // The destination needs no gateway, and its route went with the interface.
+  if (kernel?.interfaces.some((iface) => !iface.up && iface.onLink(destination))) return [];
   const causes = [...lacksIpv6Address(node, world), ...unheardRouters(node, world)];
   return causes.length > 0 ? causes : [`${name} has no IPv6 gateway; ${routersBeside(plan, 6)}`];
 }

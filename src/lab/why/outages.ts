@@ -1,6 +1,6 @@
 // Causes in the network's state: dead links, crashed nodes and neighbours that cannot answer.
 import { bidirectional } from 'graphology-shortest-path/unweighted.js';
-import { partitionSteps } from '../../feature/fault-steps.ts';
+import { crashOf, downStep, partitionSteps } from '../../feature/fault-steps.ts';
 import type { Loss } from '../../feature/feature.ts';
 import {
   inSubnet,
@@ -13,7 +13,7 @@ import {
 import { isBare, unowned } from '../../feature/near-miss.ts';
 import { cite } from '../../feature/reasoning.ts';
 import { DEVICES } from '../../feature/tables/devices.ts';
-import { type Cause, cause, type QuestionOf } from '../../feature/question.ts';
+import { type Cause, cause, type QuestionOf, within } from '../../feature/question.ts';
 import type { World } from '../../feature/world.ts';
 import type { Medium } from '../../net/channel.ts';
 import { BAD_FCS, BURST_LOSS, formatShare, LINK_DOWN, RANDOM_LOSS } from '../../net/drops.ts';
@@ -33,27 +33,32 @@ function shutPort({ name, node }: InterfacePlan, world: World): string | undefin
 }
 
 /** Why nothing can cross the segment, if that is so. */
-function outageOf(segment: SegmentPlan, world: World): string | undefined {
+function outageOf(segment: SegmentPlan, world: World): Cause | string | undefined {
   if (!world.segments.has(segment.name)) return undefined;
   const kind = segment.kind === 'lan' ? 'LAN' : 'link';
-  if (!world.segment(segment.name).up) return `the ${kind} ${segment.name} is down`;
+  if (!world.segment(segment.name).up)
+    return cause(`the ${kind} ${segment.name} is down`, downStep(world, segment.name));
   if (segment.medium.loss === 1)
     return `the ${kind} ${segment.name} loses every frame${cite(world.plan.originOf([...segment.path, 'loss']))}`;
   if (kind === 'LAN') return undefined;
   const crashed = segment.members.find(({ node }) => !world.node(node.name).kernel);
-  if (crashed) return `the link ${segment.name} is down, since ${crashed.node.name} has crashed`;
+  if (crashed)
+    return within(
+      crashOf(world, crashed.node.name),
+      (text) => `the link ${segment.name} is down, since ${text}`,
+    );
   const shut = segment.members.map((member) => shutPort(member, world)).find(Boolean);
   return shut && `the link ${segment.name} is down, since ${shut}`;
 }
 
 /** Why an interface has no carrier: that of its port, or of the port under it. */
-function outageUnder({ name, node, vlan, wire }: InterfacePlan, world: World): string {
+function outageUnder({ name, node, vlan, wire }: InterfacePlan, world: World): Cause | string {
   const under = vlan ? memberNamed(node, vlan.parent)?.wire : wire;
   return (under && outageOf(under, world)) ?? `${name} of ${node.name} has no carrier`;
 }
 
 /** The routes that the nodes on the way would have used, had their segments been up. */
-function withdrawnRoutes(loss: Loss, world: World): string[] {
+function withdrawnRoutes(loss: Loss, world: World): Cause[] {
   return nodesOnTheWay(loss, world).flatMap(({ plan, kernel }) => {
     const used = loss.hops.find(({ node }) => node === plan.name);
     return plan.interfaces.flatMap((member) => {
@@ -67,18 +72,21 @@ function withdrawnRoutes(loss: Loss, world: World): string[] {
       );
       return missed === undefined
         ? []
-        : `${shutPort(member, world) ?? outageUnder(member, world)}, and ${plan.name}'s route to ${formatPrefix(missed)} went with it`;
+        : within(
+            shutPort(member, world) ?? outageUnder(member, world),
+            (text) => `${text}, and ${plan.name}'s route to ${formatPrefix(missed)} went with it`,
+          );
     });
   });
 }
 
 /** Of an edge of the graph, which joins two nodes, or a node and its LAN. */
-function outageOfEdge({ segment, members }: Edge, world: World): string | undefined {
+function outageOfEdge({ segment, members }: Edge, world: World): Cause | string | undefined {
   return outageOf(segment, world) ?? members.map((port) => shutPort(port, world)).find(Boolean);
 }
 
 /** If no working way is left between the two nodes: what is broken on the shortest one. */
-function severedPath(from: string, to: string, world: World): string[] {
+function severedPath(from: string, to: string, world: World): (Cause | string)[] {
   const whole = graphOf(world.plan);
   const working = whole.copy();
   whole.forEachEdge((key, edge) => outageOfEdge(edge, world) && working.dropEdge(key));
@@ -91,14 +99,14 @@ function severedPath(from: string, to: string, world: World): string[] {
   const outages = shortest.slice(1).map((key, index) => {
     const vertex = whole.getNodeAttributes(key);
     if (vertex.kind !== 'lan' && !world.node(vertex.node.name).kernel)
-      return `${vertex.node.name} has crashed`;
+      return crashOf(world, vertex.node.name);
     return outageOfEdge(whole.getEdgeAttributes(whole.edges(shortest[index], key)[0]), world);
   });
   const outage = outages.find(Boolean);
-  return outage ? [`${outage}, and there is no other way from ${from} to ${to}`] : [];
+  return outage ? [within(outage, (text) => `${text}, and there is no other way from ${from} to ${to}`)] : [];
 }
 
-export function deadLinks(loss: Loss, world: World): string[] {
+export function deadLinks(loss: Loss, world: World): (Cause | string)[] {
   const { drop, destination } = loss;
   const down = dataOf(drop, LINK_DOWN);
   if (down !== undefined) {
@@ -110,11 +118,11 @@ export function deadLinks(loss: Loss, world: World): string[] {
   const withdrawn = withdrawnRoutes(loss, world);
   const owner = world.ownerOf(destination);
   if (withdrawn.length > 0 || !owner) return withdrawn;
-  if (!owner.kernel) return [`${owner.name} has crashed`];
+  if (!owner.kernel) return [crashOf(world, owner.name)];
   const home = owner.plan.interfaces.find(({ address }) => address === destination)?.wire;
   const outage = home && outageOf(home, world);
   return outage
-    ? [`${formatAddress(destination)} is on ${home.name}, and ${outage}`]
+    ? [within(outage, (text) => `${formatAddress(destination)} is on ${home.name}, and ${text}`)]
     : severedPath(drop.place, owner.name, world);
 }
 
@@ -128,7 +136,7 @@ function harmsOf({ loss, burstLoss, corrupt, delay }: Medium, frames: string): s
 }
 
 /** What about a segment can keep an ARP answer from coming in time. Of its members' own keys, only the senders' count. */
-function impairments(segment: SegmentPlan, world: World, senders: readonly string[]): string[] {
+function impairments(segment: SegmentPlan, world: World, senders: readonly string[]): (Cause | string)[] {
   const outage = outageOf(segment, world);
   if (outage) return [outage];
   const ofMembers = segment.members.flatMap((member) => {
@@ -141,7 +149,7 @@ function impairments(segment: SegmentPlan, world: World, senders: readonly strin
   return [...harmsOf(segment.medium, 'its frames'), ...ofMembers].map((harm) => `${segment.name} ${harm}`);
 }
 
-export function lossyLink({ drop, hops }: Loss, world: World): string[] {
+export function lossyLink({ drop, hops }: Loss, world: World): (Cause | string)[] {
   if (![RANDOM_LOSS, BURST_LOSS, BAD_FCS, MALFORMED].some((reason) => reason === drop.reason)) return [];
   const crossed = drop.reason === MALFORMED ? hops : hops.slice(-1);
   const segments = crossed.flatMap(({ node, dev }) => memberNamed(world.node(node).plan, dev)?.wire ?? []);
@@ -150,7 +158,7 @@ export function lossyLink({ drop, hops }: Loss, world: World): string[] {
   return (place ? [place] : segments).flatMap((segment) => impairments(segment, world, senders));
 }
 
-export function silentNeighbor({ drop, hops }: Loss, world: World): string[] {
+export function silentNeighbor({ drop, hops }: Loss, world: World): (Cause | string)[] {
   const unanswered = silenceOf(drop);
   if (!unanswered || isVirtual(unanswered.address, world)) return [];
   const address = formatAddress(unanswered.address);
@@ -168,7 +176,7 @@ export function silentNeighbor({ drop, hops }: Loss, world: World): string[] {
     const belief = `${drop.place} looks for it on ${unanswered.dev}`;
     return [`${address} is ${owner.name}, which is not on ${segment.name}, but ${belief}${bare.at(0) ?? ''}`];
   }
-  if (!owner.kernel) return [`${owner.name}, which has ${address}, has crashed`];
+  if (!owner.kernel) return [crashOf(world, owner.name, `${owner.name}, which has ${address}, has crashed`)];
   const asker = port.segment.ports.find(({ node }) => node === drop.place);
   if (port.blocked?.has(drop.place) || asker?.blocked?.has(owner.name)) {
     const steps = partitionSteps(world, drop.place, owner.name);

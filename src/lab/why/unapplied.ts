@@ -5,7 +5,7 @@ import { isSlip } from '../../feature/near-miss.ts';
 import { FILES } from '../../feature/tables/files.ts';
 import { distancesFrom, homeOf } from '../../feature/wiring.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
-import { type Address, formatAddress, parseIp } from '../../wire/address.ts';
+import { type Address, formatAddress, parseIp, parseIpCidr } from '../../wire/address.ts';
 import { SKIPS } from '../warnings.ts';
 
 interface Idle {
@@ -32,35 +32,45 @@ export function unstartedOnTheWay({ node: asker, address }: QuestionOf<'route'>,
     .flatMap((router) => blame(router, 'does not run the routing protocols of its files'));
 }
 
-function unstartedOwners(written: string, world: World): Cause[] {
+/** A line of FRR's files that gives an interface an address. */
+const ADDRESS_LINE = /^[ \t]*ip(?:v6)?[ \t]+address[ \t]+(\S+)/gm;
+
+function isWrittenAt({ config }: LiveNode, address: Address): boolean {
+  return [...config.rows(FILES).values()]
+    .flatMap(({ text }) => [...text.matchAll(ADDRESS_LINE)])
+    .some(([, word]) => parseIpCidr(word)?.address === address);
+}
+
+function unstartedOwners(address: Address, world: World): Cause[] {
   return idleRouters(world)
-    .filter(({ node: { config } }) =>
-      [...config.rows(FILES).values()].some(({ text }) => text.includes(`address ${written}/`)),
-    )
-    .flatMap((router) => blame(router, `does not have its address ${written}`));
+    .filter(({ node }) => isWrittenAt(node, address))
+    .flatMap((router) => blame(router, `does not have its address ${formatAddress(address)}`));
 }
 
 /** Whether a word such as `10.0.1.1/24` gives the address, or is a slip for it. A route's subnet is none. */
-function isMeantFor(word: string, written: string, world: World): boolean {
+function isMeantFor(word: string, wanted: Address, world: World): boolean {
   const [typed, length] = word.split('/');
   if (length === undefined) return false;
-  if (!isSlip(typed, written)) return typed === written;
   const address = parseIp(typed);
+  if (address === wanted) return true;
+  if (!isSlip(address === undefined ? typed : formatAddress(address), formatAddress(wanted))) return false;
   return address === undefined || (!world.ownerOf(address) && !/(\.0|::)$/.test(typed));
 }
 
-function refusedAssignments(written: string, world: World): Cause[] {
+function refusedAssignments(address: Address, world: World): Cause[] {
   return [...world.observed(SKIPS).values()]
     .filter(
-      ({ kind, words }) => kind === 'refused' && words?.some((word) => isMeantFor(word, written, world)),
+      ({ kind, words }) => kind === 'refused' && words?.some((word) => isMeantFor(word, address, world)),
     )
     .map(({ node, message, origin }) =>
-      cause(`${node} does not have the address ${written}, as a line was refused: ${message.trim()}`, origin),
+      cause(
+        `${node} does not have the address ${formatAddress(address)}, as a line was refused: ${message.trim()}`,
+        origin,
+      ),
     );
 }
 
 /** The lines that were to give a node an address that no node has. */
 export function unappliedAddress(address: Address, world: World): Cause[] {
-  const written = formatAddress(address);
-  return [...refusedAssignments(written, world), ...unstartedOwners(written, world)];
+  return [...refusedAssignments(address, world), ...unstartedOwners(address, world)];
 }

@@ -72,7 +72,7 @@ export class DhcpClient {
 
   /** `candidate` is a lease that is not in use: one from before a restart, or later one that is being probed. */
   constructor(
-    private readonly kernel: Kernel,
+    readonly kernel: Kernel,
     readonly scope: Scope,
     readonly iface: Device,
     private candidate: Lease | undefined,

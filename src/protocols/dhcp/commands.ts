@@ -24,7 +24,7 @@ function secondsUntil(time: Nanos, { sim }: World): number {
 function clientRow(client: DhcpClient | Dhcpv6Client, world: World): object {
   if (client instanceof Dhcpv6Client) return ipv6ClientRow(client, world);
   const { iface, state, lease } = client;
-  if (!lease) return { dev: iface.name, state, why: whyNoLease(client, world) };
+  if (!lease) return { dev: iface.name, state, why: whyNoLease(client, world).text };
   return {
     dev: iface.name,
     state,

@@ -1,5 +1,7 @@
 // Seen from outside the nodes: what stands between a client and a lease. For `why` and `wait converged`.
+import { carrierStep, crashOf } from '../../feature/fault-steps.ts';
 import { suspectsFor } from '../../feature/near-miss.ts';
+import { asCause, type Cause, cause, within } from '../../feature/question.ts';
 import { ADDRESSES } from '../../feature/tables/addresses.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import type { Port } from '../../net/port.ts';
@@ -25,10 +27,13 @@ import { DHCPV6_CLIENTS } from './v6/tables.ts';
 const PATIENCE: Nanos = 10 * MINUTE;
 const MAX_HOPS = 64;
 
+/** Undefined if nothing is in the way. */
+type Obstacle = Cause | string | undefined;
+
 /** Where a walk along the routing tables ends: with the device by which it arrives, or with why it cannot. */
 interface Arrival {
   readonly by?: Device;
-  readonly deadEnd?: string;
+  readonly deadEnd?: Obstacle;
 }
 
 function hasAddress({ kernel, config }: LiveNode, address: Address): boolean {
@@ -47,18 +52,19 @@ function walk(from: LiveNode, destination: Ipv4, world: World): Arrival {
     node = port && world.node(port.node);
     by = port && node?.kernel?.interface(port.name);
   }
-  return node && !node.kernel ? { deadEnd: `${node.name} has crashed` } : { by };
+  return node && !node.kernel ? { deadEnd: crashOf(world, node.name) } : { by };
 }
 
 /** The request comes in by a device, and from the relay at `giaddr` if there is one. */
 function serverObstacle(
   server: LiveNode,
   { iface }: DhcpClient,
+  world: World,
   by?: Device,
   giaddr?: Ipv4,
-): string | undefined {
+): Obstacle {
   const daemon = server.daemon(DHCP_SERVER);
-  if (!daemon) return `the server ${server.name} has crashed`;
+  if (!daemon) return crashOf(world, server.name, `the server ${server.name} has crashed`);
   if (by && !daemon.listensOn(by)) return `the DHCP server on ${server.name} does not listen on ${by.name}`;
   const lan = iface.port?.segment.name ?? iface.name;
   const pools = daemon.poolsAt(giaddr ?? daemon.placeOf(by!));
@@ -85,14 +91,9 @@ function noServerAt(address: Ipv4, relay: LiveNode, giaddr: Ipv4, world: World):
   return `${relay.name} relays to ${formatAddress(address)}, which is no DHCP server${advice || (owner ? '' : suspectsFor(address, world))}`;
 }
 
-function relayObstacles(
-  relay: LiveNode,
-  dev: string,
-  client: DhcpClient,
-  world: World,
-): (string | undefined)[] {
+function relayObstacles(relay: LiveNode, dev: string, client: DhcpClient, world: World): Obstacle[] {
   const config = relay.daemon(DHCP_RELAY)?.config;
-  if (!config) return [`the relay ${relay.name} has crashed`];
+  if (!config) return [crashOf(world, relay.name, `the relay ${relay.name} has crashed`)];
   const giaddr = relay.kernel!.interface(dev)!.address;
   if (config.lans?.includes(dev) === false || giaddr === UNSPECIFIED)
     return [`${relay.name} does not relay for ${dev}`];
@@ -108,8 +109,9 @@ function relayObstacles(
       back.deadEnd ??
       (isDeaf ? `${relay.name} does not listen on ${back.by.name}` : undefined);
     return (
-      serverObstacle(server, client, there.by, giaddr) ??
-      (broken && `between the relay ${relay.name} and the server ${server.name}, ${broken}`)
+      serverObstacle(server, client, world, there.by, giaddr) ??
+      (broken &&
+        within(broken, (text) => `between the relay ${relay.name} and the server ${server.name}, ${text}`))
     );
   });
 }
@@ -124,22 +126,22 @@ function mayBeServed({ nodes, segments }: World): boolean {
 }
 
 /** What stands in the way at one of the LAN's ports; nothing if no server or relay is behind it. */
-function obstaclesAt(port: Port, client: DhcpClient, world: World): (string | undefined)[] {
+function obstaclesAt(port: Port, client: DhcpClient, world: World): Obstacle[] {
   const node = world.nodes.get(port.node);
   // A wire has a port of its own, or that of a node which it has put out of action.
   if (!node || (!node.kernel && port.carrier)) return ['no offer has come from outside the lab yet'];
   const device = node.kernel?.interface(port.name);
   // What is beyond a bridge is left to the client's own attempts.
   if (device?.master) return mayBeServed(world) ? [undefined] : ['no node runs a DHCP server'];
-  if (node.config.row(DHCP_SERVERS, ONLY)) return [serverObstacle(node, client, device)];
+  if (node.config.row(DHCP_SERVERS, ONLY)) return [serverObstacle(node, client, world, device)];
   return node.config.row(DHCP_RELAYS, ONLY) ? relayObstacles(node, port.name, client, world) : [];
 }
 
 /** Why no lease can come; undefined if some server seems able to give one. */
-function obstacleFor(client: DhcpClient, world: World): string | undefined {
+function obstacleFor(client: DhcpClient, world: World): Obstacle {
   const { name, up, port } = client.iface;
   if (client.state === 'RELEASED') return 'it released its lease; `dhcp renew` asks for another';
-  if (!up) return `${name} is down`;
+  if (!up) return cause(`${name} is down`, carrierStep(world, client.kernel.name, name));
   if (!port) return undefined;
   const { segment } = port;
   if (segment.medium.loss === 1) return `${segment.name} loses every frame`;
@@ -147,15 +149,20 @@ function obstacleFor(client: DhcpClient, world: World): string | undefined {
     other.node === port.node ? [] : obstaclesAt(other, client, world),
   );
   if (obstacles.length === 0) return `there is no DHCP server or relay on ${segment.name}`;
-  return obstacles.includes(undefined) ? undefined : [...new Set(obstacles)].join('; ');
+  if (!obstacles.every((each) => each !== undefined)) return undefined;
+  const causes = obstacles.map(asCause);
+  return cause(
+    [...new Set(causes.map(({ text }) => text))].join('; '),
+    ...causes.flatMap(({ origins }) => origins),
+  );
 }
 
-export function whyNoLease(client: DhcpClient, world: World): string {
+export function whyNoLease(client: DhcpClient, world: World): Cause {
   const isIgnored = client.state === 'SELECTING' && client.attempts > 1;
   const progress = isIgnored
     ? `${client.attempts} DISCOVERs have brought no offer`
     : 'it is still asking; try `wait converged`';
-  return obstacleFor(client, world) ?? progress;
+  return asCause(obstacleFor(client, world) ?? progress);
 }
 
 function unleased(node: LiveNode | undefined): DhcpClient[] {

@@ -76,12 +76,13 @@ function waysOf(relay: LiveNode, dev: string, world: World): Question[] {
 }
 
 function unleased(node: LiveNode, client: DhcpClient, world: World): Cause {
-  const text = `${node.name} has no DHCP lease on ${client.iface.name}: ${whyNoLease(client, world)}`;
+  const obstacle = whyNoLease(client, world);
+  const text = `${node.name} has no DHCP lease on ${client.iface.name}: ${obstacle.text}`;
   const beside = neighborsOf(node, client, world);
   const helpers = beside.filter(
     ({ node: { config } }) => config.row(DHCP_SERVERS, ONLY) ?? config.row(DHCP_RELAYS, ONLY),
   );
-  if (!client.iface.up || client.state === 'RELEASED') return cause(text);
+  if (!client.iface.up || client.state === 'RELEASED') return cause(text, ...obstacle.origins);
   if (helpers.length === 0) {
     const router = beside.find(({ node: { plan } }) => isRouter(plan) && plan.interfaces.length > 1)?.node;
     const server = [...world.nodes.values()].find(({ config }) => config.row(DHCP_SERVERS, ONLY));
@@ -97,7 +98,7 @@ function unleased(node: LiveNode, client: DhcpClient, world: World): Cause {
     ];
   });
   return {
-    ...cause(text, ...origins),
+    ...cause(text, ...origins, ...obstacle.origins),
     because: helpers.flatMap((helper) => waysOf(helper.node, helper.dev, world)),
   };
 }

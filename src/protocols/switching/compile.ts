@@ -121,6 +121,15 @@ function portSettingsOf(member: InterfacePlan): PortSettings {
   };
 }
 
+/** `why` cites the guard's own line. */
+function guardEdits(port: InterfacePlan, plan: Plan): Edit[] {
+  if (!(MEMBER_STP.of(port)?.guard ?? SEGMENT_STP.of(port.wire!)?.guard)) return [];
+  const path = MEMBER_STP.of(port)?.guard
+    ? MEMBER_STP.pathIn(port, 'guard')
+    : SEGMENT_STP.pathIn(port.wire!, 'guard');
+  return [setRow(BRIDGE_PORTS, port.name, { guard: true }, plan.originOf(path))];
+}
+
 function bridgeEdits(node: NodePlan, plan: Plan): Edit[] {
   const name = BRIDGE_DEVICE;
   const { mac = switchMac(surveyOf(plan).numbers.get(node.name)!), mtu = ETHERNET_MTU } =
@@ -135,6 +144,7 @@ function bridgeEdits(node: NodePlan, plan: Plan): Edit[] {
     ...ports.flatMap((port) => [
       setRow(DEVICES, port.name, { master: name }, plan.originOf(port.path)),
       setRow(BRIDGE_PORTS, port.name, portSettingsOf(port), plan.originOf(port.path)),
+      ...guardEdits(port, plan),
     ]),
   ];
 }

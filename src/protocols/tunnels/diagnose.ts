@@ -1,5 +1,6 @@
 // What is wrong with a tunnel, by the tables of its two ends. It looks from outside, for `why` and `validate`.
-import { type Cause, cause, remark } from '../../feature/question.ts';
+import { crashOf } from '../../feature/fault-steps.ts';
+import { asCause, type Cause, cause, remark } from '../../feature/question.ts';
 import type { Origin } from '../../feature/config.ts';
 import type { Loss } from '../../feature/feature.ts';
 import { DEVICES } from '../../feature/tables/devices.ts';
@@ -22,12 +23,17 @@ function termsOf(settings: TunnelSettings): string {
   return describeKind(settings) + (settings.port === undefined ? '' : ` on port ${settings.port}`);
 }
 
-function farEndFault(node: LiveNode, { link }: TunnelRow, remote: Ipv4, world: World): string | undefined {
+function farEndFault(
+  node: LiveNode,
+  { link }: TunnelRow,
+  remote: Ipv4,
+  world: World,
+): Cause | string | undefined {
   const far = world.ownerOf(remote);
   if (!far) return `leads to ${formatAddress(remote)}, which no node has`;
   if (far === node)
     return link.kind === 'vxlan' ? undefined : `leads to ${formatAddress(remote)}, its own address`;
-  if (!far.kernel) return `leads to ${far.name}, which has crashed`;
+  if (!far.kernel) return crashOf(world, far.name, `leads to ${far.name}, which has crashed`);
   const source = link.local || node.kernel!.output.sourceFor(remote);
   const facing = tunnelsOf(far.config).filter((row) => {
     // A third node's address may be that of a NAT in between.
@@ -59,9 +65,9 @@ function hidesHellos(node: LiveNode, { link }: TunnelRow): boolean {
 }
 
 /** Each completes "r1's tunnel gre1 ...". They hold whatever the routes are. */
-function lastingFaults(node: LiveNode, row: TunnelRow, world: World): string[] {
+function lastingFaults(node: LiveNode, row: TunnelRow, world: World): (Cause | string)[] {
   const { local } = row.link;
-  if (!row.up) return ['is down'];
+  if (!row.up) return [cause('is down', node.config.originOf(DEVICES, row.name, 'up'))];
   if (local !== UNSPECIFIED && !node.kernel!.owns(local))
     return [`starts at ${formatAddress(local)}, which is not its address`];
   const remotes = remotesOf(row.link).filter((remote) => !isMulticast(remote));
@@ -82,7 +88,7 @@ export function doubtTunnels(world: World): { origin: Origin | undefined; messag
     (node.kernel ? tunnelsOf(node.config) : []).flatMap((row) =>
       lastingFaults(node, row, world).map((fault) => ({
         origin: originOf(node, row),
-        message: `the tunnel \`${row.name}\` of \`${node.name}\` ${fault}`,
+        message: `the tunnel \`${row.name}\` of \`${node.name}\` ${asCause(fault).text}`,
       })),
     ),
   );
@@ -121,7 +127,10 @@ export function explainTunnels(loss: Loss, world: World): Cause[] {
   const causes = suspects(loss, world).flatMap(([node, row]) => {
     const remotes = remotesOf(row.link).filter((remote) => !isMulticast(remote));
     const origin = originOf(node, row);
-    const blame = (fault: string): Cause => cause(`${node.name}'s tunnel ${row.name} ${fault}`, origin);
+    const blame = (fault: Cause | string): Cause => {
+      const { text, origins } = asCause(fault);
+      return cause(`${node.name}'s tunnel ${row.name} ${text}`, origin, ...origins);
+    };
     const faults = lastingFaults(node, row, world).map(blame);
     for (const address of remotes) {
       const fault = routeFault(node, row, address, world);

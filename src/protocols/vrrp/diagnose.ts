@@ -1,6 +1,8 @@
 // What is wrong with the virtual routers of a lab. It looks from outside, for `why` and `validate`.
-import { formatOrigin, type Origin } from '../../feature/config.ts';
+import { carrierStep, crashStep } from '../../feature/fault-steps.ts';
+import type { Origin } from '../../feature/config.ts';
 import type { Loss } from '../../feature/feature.ts';
+import { cite } from '../../feature/reasoning.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { addTo } from '../../sim/group-by.ts';
 import { NO_ARP_ANSWER, NOT_ACCEPTED } from '../../stack/events.ts';
@@ -54,16 +56,21 @@ export function doubtVrrp(world: World): { origin: Origin | undefined; message: 
   return [...new Map(doubts).values()];
 }
 
-function withOrigin(text: string, { origin }: Member): string {
-  return origin ? `${text} (${formatOrigin(origin)})` : text;
+function withOrigin(text: string, { node, row, origin }: Member, world: World): string {
+  return text + cite(origin, crashStep(world, node.name) ?? carrierStep(world, node.name, row.dev));
 }
 
-function explainAddress(address: Address, members: readonly Member[], { drop, destination }: Loss): string[] {
+function explainAddress(
+  address: Address,
+  members: readonly Member[],
+  { drop, destination }: Loss,
+  world: World,
+): string[] {
   const shown = `the virtual address ${formatAddress(address)}`;
   const masters = members.filter(({ router }) => router?.state === 'master');
   const faults = members.flatMap((member) => {
     const fault = faultOf(member, members[0]);
-    return fault === undefined ? [] : withOrigin(fault, member);
+    return fault === undefined ? [] : withOrigin(fault, member, world);
   });
   if (masters.length > 1)
     return [`${shown} has several masters: ${masters.map(({ node }) => node.name).join(' and ')}`, ...faults];
@@ -71,7 +78,7 @@ function explainAddress(address: Address, members: readonly Member[], { drop, de
   const [master] = masters;
   const { name } = master.node;
   if (drop.reason === NOT_ACCEPTED)
-    return [withOrigin(`${name} is the master of ${shown}, and its accept mode is off`, master)];
+    return [withOrigin(`${name} is the master of ${shown}, and its accept mode is off`, master, world)];
   const backups = members.filter(({ router }) => router?.state === 'backup');
   if (drop.place === name && backups.some(({ node }) => node.kernel?.routes.active.lookup(destination)))
     return [
@@ -111,7 +118,7 @@ export function explainVrrp(loss: Loss, world: World): string[] {
     ...loss.hops.slice(last?.node === loss.drop.place ? -2 : -1).map(({ via }) => via),
   ]);
   const faults = [...used].flatMap((address) =>
-    members.has(address) ? explainAddress(address, members.get(address)!, loss) : [],
+    members.has(address) ? explainAddress(address, members.get(address)!, loss, world) : [],
   );
   return [...faults, ...bypassed(members, loss, world)];
 }

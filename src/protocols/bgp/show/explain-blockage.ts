@@ -12,7 +12,15 @@ import { exportPath } from '../policy/export.ts';
 import { describeRefusal, isRefusal, type Refusal } from '../policy/refusal.ts';
 import type { Session } from '../sessions/session.ts';
 import { processOf } from '../config/config.ts';
-import { BGP_NEIGHBOR_FAMILIES, BGP_NEIGHBORS, neighborFamilyKey } from '../config/tables.ts';
+import {
+  BGP_AGGREGATES,
+  BGP_NEIGHBOR_FAMILIES,
+  BGP_NEIGHBORS,
+  BGP_PROCESS,
+  neighborFamilyKey,
+  PROCESS,
+  type ProcessRow,
+} from '../config/tables.ts';
 import { BGP, type Speaker, speakersOf } from '../speaker.ts';
 import { counterpartOf, neighborOf, sessionDown } from './explain-session.ts';
 import { borderOf, sharedAsn, taggerOf } from './explain-path.ts';
@@ -33,18 +41,31 @@ export function bestOf(speaker: Speaker | undefined, prefix: Prefix): AcceptedPa
   return speaker?.destination(prefix)?.best;
 }
 
-/** With the line of the entry that decided, or of the neighbour that lacks a policy. */
-export function reasonFor(refusal: Refusal, { config }: LiveNode, session?: Session): string {
-  const words = describeRefusal(refusal);
-  if (refusal.refused === 'no-policy' && session)
-    return words + cite(config.originOf(BGP_NEIGHBORS, session.config.key));
-  if (refusal.refused !== 'rule') return words;
-  // A list that is not defined has no line, so the neighbour that uses it is cited.
-  return (
-    words +
-    (citeVerdict(refusal.verdict, config) ||
-      cite(session && config.originOf(BGP_NEIGHBORS, session.config.key)))
-  );
+/** Where the setting behind a refusal is. For a setting that is missing, it is the neighbour that lacks it. */
+function citeRefusal(refusal: Refusal, { config }: LiveNode, session?: Session): string {
+  const neighbor = session && config.originOf(BGP_NEIGHBORS, session.config.key);
+  const ofProcess = (field: keyof ProcessRow): string => cite(config.originOf(BGP_PROCESS, PROCESS, field));
+  switch (refusal.refused) {
+    case 'rule':
+      // A list that is not defined has no line, so the neighbour that uses it is cited.
+      return citeVerdict(refusal.verdict, config) || cite(neighbor);
+    case 'no-policy':
+    case 'ibgp':
+    case 'limit':
+      return cite(neighbor);
+    case 'client-to-client':
+      return ofProcess('noClientToClientReflection');
+    case 'reflection-loop':
+      return ofProcess(processOf(config)?.clusterId === refusal.routerId ? 'clusterId' : 'routerId');
+    case 'summary-only':
+      return cite(config.originOf(BGP_AGGREGATES, formatPrefix(refusal.aggregate)));
+    default:
+      return '';
+  }
+}
+
+export function reasonFor(refusal: Refusal, node: LiveNode, session?: Session): string {
+  return describeRefusal(refusal) + citeRefusal(refusal, node, session);
 }
 
 /** A next hop inside the AS is the IGP's to carry. One outside it is the border router's to replace. */

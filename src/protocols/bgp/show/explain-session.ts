@@ -1,4 +1,5 @@
 // For `why`: who is at the other end of a session, and why the session is down.
+import { carrierStep, crashStep } from '../../../feature/fault-steps.ts';
 import { suspectsFor } from '../../../feature/near-miss.ts';
 import { type Cause, cause, type Question, symptom } from '../../../feature/question.ts';
 import { cite, originOfRow } from '../../../feature/reasoning.ts';
@@ -74,7 +75,7 @@ export function sessionDown(
     (each) =>
       each && originOfRow(world.node(each.speaker.kernel.name).config, BGP_NEIGHBORS, each.config.key),
   );
-  if (!neighbor.kernel) return cause(`${title}: ${name} has crashed`);
+  if (!neighbor.kernel) return cause(`${title}: ${name} has crashed`, crashStep(world, name));
   if (!neighbor.daemon(BGP)) return cause(`${title}: ${name} does not run BGP`);
   if (!back)
     return cause(`${title}: ${name} does not list ${here} as a neighbour${strangersOf(neighbor, world)}`);
@@ -87,7 +88,12 @@ export function sessionDown(
   const because = [session, back].flatMap(beneath);
   if (!failure) return symptom(`${title}: it has not come up yet`, ...because);
   const text = `${title}; ${isBack ? `${name} says of ${here}` : `${here} says of ${name}`}: ${describeFailure(failure)}`;
-  return because.length > 0 ? symptom(text, ...because) : cause(text, origins[isBack ? 1 : 0]);
+  const step =
+    'dev' in failure && failure.dev !== undefined
+      ? carrierStep(world, isBack ? name : here, failure.dev)
+      : undefined;
+  if (because.length > 0) return { ...cause(text, step), because };
+  return cause(text, origins[isBack ? 1 : 0], step);
 }
 
 /** A neighbour at an address that no node has is likely the missing one, mistyped. */

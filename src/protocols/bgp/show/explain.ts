@@ -1,4 +1,5 @@
 // For `why`: which prefixes would have given a router its route by BGP, and why none is announced.
+import { crashStep } from '../../../feature/fault-steps.ts';
 import type { Loss } from '../../../feature/feature.ts';
 import { isSlip } from '../../../feature/near-miss.ts';
 import {
@@ -34,11 +35,14 @@ import { bestOf, blockages, MOST_CAUSES, reasonFor } from './explain-blockage.ts
 import { counterpartOf, neighborOf, sessionDown } from './explain-session.ts';
 
 /** Why a node that is set to announce the prefix does not. */
-function silenceOf(node: LiveNode, prefix: Prefix): string | undefined {
+function silenceOf(node: LiveNode, prefix: Prefix, world: World): string | undefined {
   const { name, config } = node;
   const route = formatPrefix(prefix);
   if (!node.kernel)
-    return config.row(BGP_NETWORKS, route) && `${name}, which announces ${route}, has crashed`;
+    return (
+      config.row(BGP_NETWORKS, route) &&
+      `${name}, which announces ${route}, has crashed${cite(crashStep(world, name))}`
+    );
   const obstacle = node.daemon(BGP)?.family(familyOf(prefix)).origins.obstacleTo(prefix);
   if (!obstacle) return undefined;
   if (obstacle !== 'no-route') return `${name} does not announce ${route}: ${reasonFor(obstacle, node)}`;
@@ -109,7 +113,7 @@ function missingRoute(
               `${here} announces ${formatPrefix(prefix)} itself, but has no route to ${formatAddress(address)}`,
             ),
           ];
-    const silent = [...world.nodes.values()].flatMap((node) => silenceOf(node, prefix) ?? []);
+    const silent = [...world.nodes.values()].flatMap((node) => silenceOf(node, prefix, world) ?? []);
     const blocked = blockages(speaker, prefix, world);
     for (const each of blocked) if (!each.policy || isStarved) accidents.add(each);
     return [...silent, ...blocked];
@@ -150,7 +154,13 @@ function unannounced(asker: Speaker, address: Address, shortest: number, world: 
   const subnet = subnetAround(address, world);
   if (!nearest || subnet === undefined) return shortest === 0 ? [guess(title)] : [];
   const { name, config, kernel } = nearest;
-  if (!kernel) return [cause(`${name}, the BGP router nearest to ${formatAddress(address)}, has crashed`)];
+  if (!kernel)
+    return [
+      cause(
+        `${name}, the BGP router nearest to ${formatAddress(address)}, has crashed`,
+        crashStep(world, name),
+      ),
+    ];
   const distances = distancesFrom(homeOf(address, world), world);
   for (const session of nearest.daemon(BGP)?.sessions ?? []) {
     const beyond = neighborOf(session, world);

@@ -1,4 +1,5 @@
 // For `why`: what keeps OSPF from giving a router a route to a destination.
+import { crashStep, downStep } from '../../../feature/fault-steps.ts';
 import type { Loss } from '../../../feature/feature.ts';
 import type { Config, Origin } from '../../../feature/config.ts';
 import { globalAddressOf, inSubnet, isRouter, type SegmentPlan } from '../../../feature/plan.ts';
@@ -75,6 +76,8 @@ interface Fault {
   readonly text: string;
   /** It is in the two ends' configurations. */
   readonly isWritten?: true;
+  /** The step that crashed an end, or took the segment down. */
+  readonly step?: Origin;
   /** An end that the other's Hellos do not reach. */
   readonly deaf?: End;
 }
@@ -86,8 +89,9 @@ function breakBetween(scene: Scene, survey: Survey, segment: SegmentPlan, a: End
   if (states.every((state) => state === 'Full') && mismatchBetween(a, b)?.field !== 'network type')
     return undefined;
   const crashed = [a, b].find(({ name }) => !world.node(name).kernel);
-  if (crashed) return { text: `${crashed.name} has crashed` };
-  if (world.segments.get(segment.name)?.up === false) return { text: `${segment.name} is down` };
+  if (crashed) return { text: `${crashed.name} has crashed`, step: crashStep(world, crashed.name) };
+  if (world.segments.get(segment.name)?.up === false)
+    return { text: `${segment.name} is down`, step: downStep(world, segment.name) };
   const dark = [a, b].find(({ name, member }) => !world.node(name).kernel!.interface(member.name)?.enabled);
   if (dark) return { text: `${dark.member.name} is down on ${dark.name}` };
   const obstacle = obstacleBetween(a, b);
@@ -130,9 +134,9 @@ function originsAt({ world, family }: Scene, ends: readonly End[]): Origin[] {
 function noAdjacency(scene: Scene, segment: SegmentPlan, [near, far]: [End, End], fault: Fault): Cause {
   const text = `no ${NAMES[scene.family]} adjacency between ${near.name} and ${far.name} on ${segment.name}: ${fault.text}`;
   // The deaf end is tried first: its own packet would open its firewall for the other's.
-  const { deaf, isWritten } = fault;
+  const { deaf, isWritten, step } = fault;
   if (deaf) return symptom(text, ...waysBetween(scene, deaf === near ? far : near, deaf));
-  return { ...symptom(text), origins: isWritten ? originsAt(scene, [near, far]) : [] };
+  return cause(text, ...(isWritten ? originsAt(scene, [near, far]) : [step]));
 }
 
 /** For each of a router's virtual links, the router at its far end, or else why it is down. */

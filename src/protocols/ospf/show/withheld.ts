@@ -1,4 +1,5 @@
 // For `why`: what one router keeps out of its LSAs.
+import { carrierStep } from '../../../feature/fault-steps.ts';
 import { memberNamed } from '../../../feature/plan.ts';
 import { cite, originOfExclusion } from '../../../feature/reasoning.ts';
 import type { World } from '../../../feature/world.ts';
@@ -52,7 +53,7 @@ export function silence(router: Router, destination: Address, world: World): str
     const subnets = isIpv4(destination)
       ? [link.subnet]
       : link.ipv6!.subnets.filter((each) => contains(each, destination));
-    return `${name} does not advertise ${formatPrefix(subnets[0])}: ${link.name} is down`;
+    return `${name} does not advertise ${formatPrefix(subnets[0])}: ${link.name} is down${cite(carrierStep(world, name, link.name))}`;
   }
   const prefix = routes.active.matches(destination).at(0);
   if (prefix === undefined || runsOn(router, prefix)) return undefined;

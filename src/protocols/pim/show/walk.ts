@@ -1,5 +1,6 @@
 // What the walks of both modes share. A walk goes from a member back towards a source, through the routers'
 // state, to the first thing in the way.
+import { crashStep } from '../../../feature/fault-steps.ts';
 import { isRouter, memberNamed } from '../../../feature/plan.ts';
 import type { Question } from '../../../feature/question.ts';
 import { cite, originOfExclusion } from '../../../feature/reasoning.ts';
@@ -80,7 +81,8 @@ export abstract class Walker {
     const owner = this.world.ownerOf(neighbor);
     const who = `${from.kernel.name}'s way ${root} is through ${owner?.name ?? formatAddress(neighbor)}`;
     const next = hopOn(owner, segment);
-    if (!owner?.kernel) return `${who}, which ${owner ? 'has crashed' : 'is not there'}`;
+    if (!owner) return `${who}, which is not there`;
+    if (!owner.kernel) return `${who}, which has crashed${cite(crashStep(this.world, owner.name))}`;
     if (!next)
       return `${who}, which does not run PIM on ${segment}${this.citeExclusion(owner.name, deviceOn(owner, segment)?.name)}`;
     const { mode } = next.router.config;
@@ -130,7 +132,7 @@ export abstract class Walker {
     const routers = (members ?? nodesOn(this.world, segment)).filter(({ plan }) => isRouter(plan));
     const title = `no router on ${segment} runs PIM there`;
     const crashed = routers.find(({ kernel }) => !kernel);
-    if (crashed) return `${title}: ${crashed.name} has crashed`;
+    if (crashed) return `${title}: ${crashed.name} has crashed${cite(crashStep(this.world, crashed.name))}`;
     const running = routers.find((node) => node.daemon(PIM));
     if (running)
       return `${title}: ${running.name} runs it only elsewhere${this.citeExclusion(running.name, deviceOn(running, segment)?.name)}`;

@@ -1,6 +1,6 @@
 // `multicast why`: sends one real probe from a source, and says where and why it failed to reach a member.
 import { nodeCommand, type NodeContext, StepError } from '../../../feature/command.ts';
-import { faultStepsIn, stepsBehindDrop } from '../../../feature/fault-steps.ts';
+import { carrierStep, crashStep, downStep, stepsBehindDrop } from '../../../feature/fault-steps.ts';
 import { cite, reason as explain, sentenceOf } from '../../../feature/reasoning.ts';
 import { isLimitedToSymptom } from '../../../feature/why-setting.ts';
 import type { LiveNode, World } from '../../../feature/world.ts';
@@ -121,7 +121,7 @@ async function judge(context: NodeContext, source: Ipv4, group: Ipv4): Promise<V
     source: formatAddress(source),
     delivered: false,
     path,
-    reason: reason + cite(...faultStepsIn(reason, world)),
+    reason,
   });
   const sender = world.ownerOf(source);
   const first = sender && segmentOf(sender, source);
@@ -131,10 +131,11 @@ async function judge(context: NodeContext, source: Ipv4, group: Ipv4): Promise<V
     return failure(
       `${kernel.name} has joined ${formatAddress(group)}, but not for the source ${formatAddress(source)}`,
     );
-  if (!iface.up) return failure(`${iface.name} is down`);
+  if (!iface.up) return failure(`${iface.name} is down${cite(carrierStep(world, kernel.name, iface.name))}`);
   if (!sender || first === undefined) return failure(`no interface has the address ${formatAddress(source)}`);
-  if (!sender.kernel) return failure(`${sender.name} has crashed`);
-  if (world.segments.get(first)?.up === false) return failure(`${first} is down`);
+  if (!sender.kernel) return failure(`${sender.name} has crashed${cite(crashStep(world, sender.name))}`);
+  if (world.segments.get(first)?.up === false)
+    return failure(`${first} is down${cite(downStep(world, first))}`);
   const last = segmentName(context.node, iface);
   if (isLinkLocalGroup(group) && first !== last) return failure('no router forwards a group in 224.0.0.0/24');
 
@@ -162,7 +163,7 @@ async function judge(context: NodeContext, source: Ipv4, group: Ipv4): Promise<V
   const dropped = drop && describeDrop(drop, ttl) + cite(...stepsBehindDrop(drop, world));
   const unexplained = 'the tree is in place now, but the probe did not arrive in time; try again';
   const root = (await explain(because, world, context.scope)).roots.at(0);
-  if (root) return { ...failure('', path), reason: `${obstacle}: ${sentenceOf(root)}` };
+  if (root) return failure(`${obstacle}: ${sentenceOf(root)}`, path);
   return failure(obstacle ?? dropped ?? filteredBySwitch(context, last, source, group) ?? unexplained, path);
 }
 

@@ -1,4 +1,5 @@
 // For `why` and `validate`: what keeps RIP from carrying a route from one router to the next.
+import { carrierStep } from '../../../feature/fault-steps.ts';
 import type { Config, Origin } from '../../../feature/config.ts';
 import {
   asCause,
@@ -125,7 +126,10 @@ function obstacle(from: End, to: End, route: RipRoute, world: World): string | C
   const { title, group, port, tables } = from.rip.version;
   const down = [from, to].find(({ iface }) => iface.sources.size === 0);
   if (down)
-    return `${title} cannot use ${down.iface.name} of ${down.name}, which ${down.iface.device.up ? 'has no address' : 'is down'}`;
+    return cause(
+      `${title} cannot use ${down.iface.name} of ${down.name}, which ${down.iface.device.up ? 'has no address' : 'is down'}`,
+      carrierStep(world, down.name, down.iface.name),
+    );
   const source = [...from.iface.sources.values()].find((address) => to.iface.onLink(address));
   if (source === undefined)
     return `${to.name} ignores ${title} from ${from.name}, which is in none of its subnets: ${addressesOf(from)}, and ${addressesOf(to)}`;

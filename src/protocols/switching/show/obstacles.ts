@@ -1,6 +1,6 @@
 // What stands between two interfaces that switches or VLANs should join.
 import { formatOrigin } from '../../../feature/config.ts';
-import { partitionSteps } from '../../../feature/fault-steps.ts';
+import { crashStep, downStep, partitionSteps } from '../../../feature/fault-steps.ts';
 import { memberNamed } from '../../../feature/plan.ts';
 import { cite } from '../../../feature/reasoning.ts';
 import { type DeviceRow, DEVICES } from '../../../feature/tables/devices.ts';
@@ -52,16 +52,21 @@ function nameOf({ node, dev }: Station): string {
   return `${dev} of ${node.name}`;
 }
 
-function powerFault(station: Station): Fault {
+function powerFault(station: Station, world: World): Fault {
   const { node, dev } = station;
-  if (!node.kernel) return `${node.name} has crashed`;
-  return !rowOf(station).up && `${node.name} has set ${dev} down`;
+  if (!node.kernel) return `${node.name} has crashed${cite(crashStep(world, node.name))}`;
+  return (
+    !rowOf(station).up && `${node.name} has set ${dev} down${cite(node.config.originOf(DEVICES, dev, 'up'))}`
+  );
 }
 
 function stateFault(station: Station): Fault {
   const device = station.node.kernel?.interface(station.dev);
   const port = device && bridgePortOf(device);
-  if (port?.tripped) return `the port ${nameOf(station)} is disabled, since its \`guard\` heard a BPDU`;
+  if (port?.tripped) {
+    const origin = station.node.config.originOf(BRIDGE_PORTS, station.dev, 'guard');
+    return `the port ${nameOf(station)} is disabled, since its \`guard\` heard a BPDU${cite(origin)}`;
+  }
   if (!port?.active || port.state === 'forwarding') return undefined;
   const role = port.bridge.tree?.view(port)?.role;
   if (role === 'alternate' || role === 'backup')
@@ -130,7 +135,7 @@ export class Search {
     const moves = (): Move[] => {
       const { link } = rowOf(station);
       const wire = memberNamed(node.plan, dev)?.wire;
-      const fault = powerFault(station);
+      const fault = powerFault(station, this.world);
       if (wire) return [[this.onWire(wire.name, tag, station), fault]];
       if (isBridge(link)) return [this.entering(station, tag)];
       this.isSwitched ||= isVlan(link);
@@ -146,7 +151,9 @@ export class Search {
     const { world } = this;
     const moves = (): Move[] => {
       const { up, medium, ports } = world.segment(name);
-      const fault = up ? medium.loss === 1 && `${name} loses every frame` : `${name} is down`;
+      const fault = up
+        ? medium.loss === 1 && `${name} loses every frame`
+        : `${name} is down${cite(downStep(world, name))}`;
       const sender = this.from.node.name;
       return ports
         .filter(
@@ -165,7 +172,7 @@ export class Search {
   private arriving(station: Station, tag: number): Place {
     const { node, dev } = station;
     const moves = (): Move[] => {
-      const fault = powerFault(station);
+      const fault = powerFault(station, this.world);
       const rows = tag === NO_VLAN ? [] : [...node.config.rows(DEVICES).values()];
       const branch = rows.find(({ link }) => isVlan(link) && link.parent === dev && link.id === tag);
       if (branch) return [[this.arriving({ node, dev: branch.name }, NO_VLAN), fault]];
@@ -178,7 +185,7 @@ export class Search {
   private lastMoves(station: Station, tag: number): Move[] {
     const { to } = this;
     const { link, master } = rowOf(to);
-    const fault = powerFault(station);
+    const fault = powerFault(station, this.world);
     if (master === station.dev) return [[GOAL, fault]];
     const [dev, wanted] = isVlan(link) && to.dev !== station.dev ? [link.parent, link.id] : [to.dev, NO_VLAN];
     if (dev !== station.dev) return [];
@@ -199,8 +206,8 @@ export class Search {
     };
     return [
       inside,
-      powerFault(station),
-      powerFault(bridge),
+      powerFault(station, this.world),
+      powerFault(bridge, this.world),
       stateFault(station),
       link.vlanFiltering && vlanFault(station, vlan),
     ];
