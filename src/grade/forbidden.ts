@@ -5,7 +5,8 @@ import { PROGRAM_FILE } from './changes.ts';
 import type { Files } from './folders.ts';
 
 const BY_NAME = /(?:import|export)\{([^}]*)\}from"hoplab\/\w+"/g;
-const LIBRARY = /"hoplab\/\w+"/;
+/** What is left reaches every name, even one that the program puts together as it runs. */
+const WHOLE = /from"hoplab\/\w+"|\bimport\(/;
 
 /** Without comments, types and unused imports, and in one spelling. */
 function codeOf(text: string): string {
@@ -20,20 +21,21 @@ function codeOf(text: string): string {
 
 /** Throws an InputError. A student's own function may have such a name, so the imports decide. */
 export function refuseForbidden(forbidden: readonly string[], files: Files): void {
-  const suspects = forbidden.filter((name) => [...files.values()].some((text) => text.includes(name)));
-  if (suspects.length === 0) return;
-  const programs = [...files]
-    .filter(([file]) => PROGRAM_FILE.test(file))
-    .map(([file, text]) => ({ file, code: codeOf(text) }));
-  // After `import *`, any file may reach any name.
-  const takesAll = programs.some(({ code }) => LIBRARY.test(code.replace(BY_NAME, '')));
-  for (const { file, code } of programs) {
-    const reachable = takesAll ? code : Array.from(code.matchAll(BY_NAME), ([, names]) => names).join();
-    const used = reachable.split(/[^\w$]+/).find((word) => suspects.includes(word));
+  if (forbidden.length === 0) return;
+  for (const [file, text] of files) {
+    if (!PROGRAM_FILE.test(file)) continue;
+    const code = codeOf(text);
+    const imported = Array.from(code.matchAll(BY_NAME), ([, names]) => names).join();
+    const used = imported.split(/[^\w$]+/).find((word) => forbidden.includes(word));
     if (used !== undefined)
       throw refusal(
         file,
         `this lab does not let you use \`${used}\` of hoplab/host. Write that part yourself.`,
+      );
+    if (WHOLE.test(code.replace(BY_NAME, '')))
+      throw refusal(
+        file,
+        "this lab keeps back a part of hoplab/host, so it does not allow `import *` or `import(...)`. Name what you need, as in `import { toText } from 'hoplab/host'`.",
       );
   }
 }

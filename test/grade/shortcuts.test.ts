@@ -106,16 +106,22 @@ describe('a forbidden name', () => {
 
   test.each([
     ["import { toText, serveHttp as serve } from 'hoplab/host'; serve(toText)", ''],
-    ["import * as all from 'hoplab/dns'; all['serveHttp']()", ''],
-    ["import { serveHttp } from './other.ts'; serveHttp()", "export * from 'hoplab/host'"],
     ["import { serve } from './other.ts'; serve()", "export { serveHttp as serve } from 'hoplab/host'"],
   ])('is refused in %s', (text, other) => {
     expect(admitting(text, other)).toThrow('does not let you use `serveHttp`');
   });
 
   test.each([
+    ["import * as all from 'hoplab/dns'; all['serve' + 'Http']()", ''],
+    ["import { serveHttp } from './other.ts'; serveHttp()", "export * from 'hoplab/host'"],
+    ["import { toText } from 'hoplab/host'; import('hoplab/' + toText(name))", ''],
+  ])('is out of the reach of %s', (text, other) => {
+    expect(admitting(text, other)).toThrow('does not allow `import *` or `import(...)`');
+  });
+
+  test.each([
     "import { toText } from 'hoplab/host'; export function serveHttp() { toText() }",
-    "import * as all from 'hoplab/host'; all.toText() // not serveHttp",
+    "import type * as all from 'hoplab/host'; let host: all.Host // not import('hoplab/host')",
     "import { serveHttp, toText } from 'hoplab/host'; toText()",
   ])('is not used by %s', (text) => {
     expect(admitting(text)).not.toThrow();

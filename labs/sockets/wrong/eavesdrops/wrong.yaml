@@ -1,2 +1,2 @@
 mistake: The host's HTTP client does the work, and the reason is overheard on its connection.
-refused: does not let you use `HttpClient`
+refused: does not allow `import *`
