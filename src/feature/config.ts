@@ -66,10 +66,53 @@ export function deleteRow<Row>(table: Table<Row>, key: string, origin?: Origin):
   return { table, key, fields: undefined, origin };
 }
 
+/** Is told of each row that comes or goes. A row that changes goes, and comes again. */
+interface RowListener<Row> {
+  add(row: Row): void;
+  remove(row: Row): void;
+}
+
+/** A way to find a table's rows without a search. It is filled when it is first used, and then follows the edits. */
+export interface Index<Row, Found extends RowListener<Row> = RowListener<Row>> {
+  readonly table: Table<Row>;
+  create(): Found;
+}
+
+/** Rows by a key that several may share. Their order under a key has no meaning. */
+export class RowGroups<Row, Key> {
+  private readonly groups = new Map<Key, Set<Row>>();
+
+  constructor(private readonly keyOf: (row: Row) => Key) {}
+
+  of(key: Key): Row[] {
+    return [...(this.groups.get(key) ?? [])];
+  }
+
+  add(row: Row): void {
+    const key = this.keyOf(row);
+    this.groups.set(key, (this.groups.get(key) ?? new Set<Row>()).add(row));
+  }
+
+  remove(row: Row): void {
+    const key = this.keyOf(row);
+    const group = this.groups.get(key)!;
+    group.delete(row);
+    if (group.size === 0) this.groups.delete(key);
+  }
+}
+
+export function indexBy<Row, Key>(
+  table: Table<Row>,
+  keyOf: (row: Row) => Key,
+): Index<Row, RowGroups<Row, Key>> {
+  return { table, create: () => new RowGroups(keyOf) };
+}
+
 /** A configuration, to be read. */
 export interface Config {
   rows<Row>(table: Table<Row>): ReadonlyMap<string, Row>;
   row<Row>(table: Table<Row>, key: string): Row | undefined;
+  indexed<Row, Found extends RowListener<Row>>(index: Index<Row, Found>): Found;
   /** Of the edit that last set a field, or that made the row. */
   originOf<Row>(table: Table<Row>, key: string, field?: keyof Row): Origin | undefined;
 }
@@ -88,6 +131,7 @@ interface Origins {
 interface Stored {
   readonly rows: Map<string, unknown>;
   readonly origins: Map<string, Origins>;
+  indexes?: Map<Index<unknown>, RowListener<unknown>>;
   /** Another configuration has it too, so it is copied before it is changed. */
   shared: boolean;
 }
@@ -120,6 +164,16 @@ export class NodeConfig implements Config {
 
   row<Row>(table: Table<Row>, key: string): Row | undefined {
     return this.rows(table).get(key);
+  }
+
+  indexed<Row, Found extends RowListener<Row>>(index: Index<Row, Found>): Found {
+    const stored = this.tables.get(index.table);
+    const known = stored?.indexes?.get(index);
+    if (known) return known as Found;
+    const found = index.create();
+    for (const row of this.rows(index.table).values()) found.add(row);
+    if (stored) (stored.indexes ??= new Map()).set(index, found);
+    return found;
   }
 
   originOf<Row>(table: Table<Row>, key: string, field?: keyof Row): Origin | undefined {
@@ -169,14 +223,20 @@ export class NodeConfig implements Config {
   store(edits: readonly Edit[]): void {
     for (const edit of edits) {
       const { key, fields, origin } = edit;
-      const { rows, origins } = this.writable(edit.table);
+      const { rows, origins, indexes } = this.writable(edit.table);
+      const before = rows.get(key);
+      const after = merged(before, edit);
+      indexes?.forEach((found) => {
+        if (before !== undefined) found.remove(before);
+        if (after !== undefined) found.add(after);
+      });
       const known = origins.get(key);
       if (!fields) {
         rows.delete(key);
         origins.delete(key);
         continue;
       }
-      rows.set(key, merged(rows.get(key), edit));
+      rows.set(key, after);
       const ofFields = known && Object.fromEntries(Object.keys(fields).map((field) => [field, origin]));
       origins.set(
         key,

@@ -34,6 +34,10 @@ function read(protocol: TableProtocol, config: Config): unknown {
   const settings = protocol.read({
     rows: (table) => config.rows(noted(table)),
     row: (table, key) => config.row(noted(table), key),
+    indexed(index) {
+      noted(index.table);
+      return config.indexed(index);
+    },
     originOf: (table, key, field) => config.originOf(table, key, field),
   });
   if (settings === undefined && now.every(isEmpty)) tablesNeeded.set(protocol, now);

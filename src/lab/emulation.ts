@@ -3,7 +3,7 @@ import type { Origin } from '../feature/config.ts';
 import type { Assignment, Mapping } from '../feature/document.ts';
 import type { Feature } from '../feature/feature.ts';
 import { type InterfacePlan, isTunnel, type Plan, type SegmentPlan } from '../feature/plan.ts';
-import { ADDRESSES } from '../feature/tables/addresses.ts';
+import { BY_ADDRESS } from '../feature/tables/addresses.ts';
 import type { LiveNode, Observer, ProgramResult, World } from '../feature/world.ts';
 import { Cable } from '../net/cable.ts';
 import { Lan } from '../net/lan.ts';
@@ -19,7 +19,7 @@ import { PlanEditor } from '../topology/change/change.ts';
 import { pinnedPlan } from '../topology/change/pinned-plan.ts';
 import { type LoadOptions, replan } from '../topology/load.ts';
 import { ownMediumOf } from '../topology/plan/media.ts';
-import type { Address, Family } from '../wire/address.ts';
+import { type Address, type Family, isIpv6 } from '../wire/address.ts';
 import { HostsFile } from './hosts-file.ts';
 import { namedNodes, namedSegment } from './language/parse.ts';
 import { nameServiceOf } from './names.ts';
@@ -126,11 +126,14 @@ export class Emulation implements World {
   }
 
   ownerOf(address: Address): LiveNode | undefined {
-    const isFixed = ({ config }: LiveNode): boolean =>
-      [...config.rows(ADDRESSES).values()].some((row) => row.address === address);
-    return [...this.nodes.values()].find(
-      (node) => isFixed(node) || node.kernel?.interfaces.some((iface) => iface.has(address)),
-    );
+    for (const node of this.nodes.values()) {
+      const { config, kernel } = node;
+      if (config.indexed(BY_ADDRESS).of(address).length > 0) return node;
+      // A kernel does not yet own an IPv6 address that is still tentative.
+      const mayHave = kernel && (isIpv6(address) || kernel.owns(address));
+      if (mayHave && kernel.interfaces.some((iface) => iface.has(address))) return node;
+    }
+    return undefined;
   }
 
   addressOf(node: LiveNode, asker: LiveNode, family?: Family): Address | undefined {

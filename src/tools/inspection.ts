@@ -46,22 +46,24 @@ export function routeRow(prefix: Prefix, { protocol, metric, kind, nextHops }: R
 function showRoute({ kernel, node, args, world }: NodeContext): RouteRow[] {
   const { active } = kernel.routes;
   const family = familyIn(args);
-  const routes = active
-    .sorted()
-    .filter(([prefix, route]) => !route.discard && familyOf(prefix) === (family ?? familyOf(prefix)));
-  const rows = (wanted: (prefix: Prefix, route: Route) => boolean): RouteRow[] =>
-    routes.filter((entry) => wanted(...entry)).map((entry) => routeRow(...entry));
+  const rows = (routes: readonly (readonly [Prefix, Route])[]): RouteRow[] =>
+    routes
+      .filter(([prefix, route]) => !route.discard && familyOf(prefix) === (family ?? familyOf(prefix)))
+      .map((entry) => routeRow(...entry));
+  const rowOf = (prefix: Prefix | undefined): RouteRow[] => {
+    const route = prefix === undefined ? undefined : active.get(prefix);
+    return route ? rows([[prefix!, route]]) : [];
+  };
   const target = args.optional('TARGET');
-  if (target === undefined) return rows(() => true);
+  if (target === undefined) return rows(active.sorted());
   const address = node.machine.names.known(target, family);
-  if (address !== undefined) {
-    const [longest] = active.matches(address);
-    return rows((prefix) => prefix === longest);
-  }
+  if (address !== undefined) return rowOf(active.matches(address).at(0));
   const cidr = parseIpCidr(target);
-  if (cidr) return rows((prefix) => prefix === prefixOf(cidr.address, cidr.length));
+  if (cidr) return rowOf(prefixOf(cidr.address, cidr.length));
   if (world.plan.routeSources.includes(target))
-    return rows((_, route) => route.protocol === target || sourceOf(route) === target);
+    return rows(
+      active.sorted().filter(([, route]) => route.protocol === target || sourceOf(route) === target),
+    );
   throw new StepError(`\`${target}\` is not a node, an address, a prefix or a protocol`);
 }
 

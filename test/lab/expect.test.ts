@@ -23,3 +23,9 @@ test('not names the item that should be absent', () => {
   );
   expect(mismatch({ not: { length: 1 } }, ['x'])).toBe('expected not {"length":1}, got ["x"]');
 });
+
+test("a list's items may be written in any order, and more than once", () => {
+  expect(mismatch([3, 1, 1, 2, 3], [1, 2, 3])).toBeUndefined();
+  expect(mismatch([3, 4, 5], [1, 2, 3])).toBe('expected an item like 4, got [1,2,3]');
+  expect(mismatch([1], [])).toBe('expected an item like 1, got []');
+});

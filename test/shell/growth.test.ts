@@ -7,3 +7,9 @@ test('a list that grows by a word at a time stays within the limit on work', asy
   // 22,893 digits and 6,000 spaces.
   expect(result).toMatchObject({ output: '28893 6000,5999\n' });
 });
+
+test.each(["sed 's/ /,/g'", "sed -E 's/ +/,/g'"])('%s on one long line stays within it too', async (sed) => {
+  const line = `a: echo $(seq 6000) | ${sed} | tail -c 10`;
+  const [{ result }] = await runOk(labOf({ hosts: ['a'] }), [{ line }]);
+  expect(result).toMatchObject({ output: '5999,6000\n' });
+});

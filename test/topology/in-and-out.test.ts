@@ -152,6 +152,8 @@ describe('import', () => {
     [GML.slice(0, -1), 'm:2:1: the file ends before this `graph` is closed'],
     [GML.replace('id 1', 'id 0'), 'm:4:3: another node already has the id `0`'],
     ['1|2|-1\n2|1|-1', 'm:2:1: an earlier line gives'],
+    ['1|2|-1\n2|3|2', 'm:2:1: the relationship 2 is not known'],
+    ['# the graph [1998]\n1|2|-1\n2|3', 'm:3:1: expected `provider|customer|-1`'],
     ['1|2|-1\n2|3', 'm:2:1: expected `provider|customer|-1`'],
   ])('refuses a bad file (%#)', (text, message) => {
     expect(errorsFrom(() => importText(text, 'm'))).toEqual([expect.stringContaining(message)]);

@@ -196,6 +196,27 @@ describe("with Linux's commands", () => {
     ]);
   });
 
+  test("each of a hub's spokes is judged by its own tunnel", async () => {
+    const to = (name: string, host: number) =>
+      `ip tunnel add ${name} mode gre remote 10.0.1.${host}; ip link set ${name} up\n`;
+    const spoke = { startup: to('tun', 1) };
+    const lab = labOf({
+      routers: { hub: { startup: to('toA', 2) + to('toB', 3) }, a: spoke, b: spoke },
+      lans: { wan: ['hub', 'a', 'b'] },
+    });
+    const ofSpokes = async (line: string) => {
+      await runOk(lab, lines(line));
+      return warningsOf(lab.world).flatMap(({ message }) => (message.includes('`hub`') ? [] : message));
+    };
+    expect(await ofSpokes('wait 1s')).toEqual([]);
+    expect(await ofSpokes('hub: ip link set toA down')).toEqual([
+      'the tunnel `tun` of `a` leads to hub, which has its toA down',
+    ]);
+    expect(await ofSpokes('hub: ip tunnel del toA')).toEqual([
+      expect.stringContaining('the tunnel `tun` of `a` leads to hub, which has no tunnel back to 10.0.1.2'),
+    ]);
+  });
+
   test('a packet is followed through bridged VXLANs, and a wrong VNI is named', async () => {
     const edge = (far: string, vni: number) => ({
       startup: `ip link add vx type vxlan id ${vni} remote ${far} dstport 4789; ip link add br0 type bridge

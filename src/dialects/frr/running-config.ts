@@ -32,6 +32,7 @@ export function withEdits(config: Config, edits: readonly Edit[]): Config {
   return {
     rows: (table) => holderOf(table).rows(table),
     row: (table, key) => holderOf(table).row(table, key),
+    indexed: (index) => holderOf(index.table).indexed(index),
     originOf: (table, key, field) => config.originOf(table, key, field),
   };
 }

@@ -48,6 +48,8 @@ interface Match {
 
 export class Regex {
   private readonly compiled: Re2.RE2JS;
+  /** Whether a search may read far beyond the match that it gives, as `a|a*b` does. `[0-9]+` does not. */
+  private readonly readsOn: boolean;
 
   /** `source` is in RE2's syntax. POSIX takes the `longest` of the leftmost matches, and Perl the first. */
   constructor(
@@ -57,6 +59,7 @@ export class Regex {
     longest = true,
   ) {
     budget?.spend(1000 + 100 * source.length);
+    this.readsOn = /[*+{].|\)[*+]$/s.test(source);
     // Loaded on first use, as few scripts need it.
     engine ??= createRequire(import.meta.url)('re2js') as typeof Re2;
     try {
@@ -83,8 +86,10 @@ export class Regex {
   *matches(text: string): Generator<Match> {
     const matcher = this.compiled.matcher(text);
     let last = -1;
-    for (this.spendOn(text.length); matcher.find(); this.spendOn(text.length - last)) {
+    this.spendOn(text.length);
+    while (matcher.find()) {
       const [start, end] = [matcher.start(), matcher.end()];
+      this.spendOn(this.readsOn ? text.length - end : this.compiled.programSize());
       if (end === last) continue;
       last = end;
       const groups = Array.from(

@@ -2,7 +2,7 @@ import { groupBy } from '../../sim/group-by.ts';
 import type { Assigned } from '../../stack/devices/device.ts';
 import { type Address, formatCidr, type Ipv4, isIpv4 } from '../../wire/address.ts';
 import type { Ipv6 } from '../../wire/ipv6-address.ts';
-import { type Config, type Edit, type Origin, setRow, type Table } from '../config.ts';
+import { type Config, type Edit, indexBy, type Origin, setRow, type Table } from '../config.ts';
 import { DEVICES } from './devices.ts';
 
 export interface AddressRow<Kind extends Address = Ipv4> extends Assigned<Kind> {
@@ -31,6 +31,8 @@ export const ADDRESSES: Table<AddressRow<Address>> = {
     }
   },
 };
+
+export const BY_ADDRESS = indexBy(ADDRESSES, ({ address }) => address);
 
 export function addressKey(row: AddressRow<Address>): string {
   return `${row.dev} ${formatCidr(row)}`;

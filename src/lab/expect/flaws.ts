@@ -2,11 +2,28 @@
 import { distance } from 'fastest-levenshtein';
 import { entriesOf, isMapping, type Mapping, valueAt } from '../../feature/document.ts';
 import { parseNumber } from '../../feature/units.ts';
+import { addTo } from '../../sim/group-by.ts';
 import { nearest, noSuch } from '../../text/words.ts';
 import { isKeyInSource } from './declared.ts';
 import { foregoneOutcome, isCountKey } from './foregone.ts';
 import { isComparison, isOperator, isPrefix, OPERATOR_NAMES, quote } from './mismatch.ts';
 import { ANYTHING, type Shape, union } from './shape.ts';
+
+/** Every item of a long `expect` asks the same of a long result, so each answer is worked out once. */
+function oncePerList<Value>(
+  derive: (found: readonly unknown[]) => Value,
+): (found: readonly unknown[]) => Value {
+  const known = new WeakMap<readonly unknown[], Value>();
+  return (found) => known.get(found) ?? known.set(found, derive(found)).get(found)!;
+}
+
+const itemsIn = oncePerList((found) => found.filter(Array.isArray).flat());
+const flattened = oncePerList((found) => found.flat(Infinity));
+const valuesByKey = oncePerList((found) => {
+  const values = new Map<string, unknown[]>();
+  for (const map of found.filter(isMapping)) for (const key of Object.keys(map)) addTo(values, key, map[key]);
+  return values;
+});
 
 /** The part of a result that a part of an `expect` speaks of. */
 interface Place {
@@ -54,7 +71,7 @@ function itemsOf(place: Place): Place {
   return {
     ...place,
     shape: anything ? { anything, ownKeys } : items,
-    found: place.found.filter(Array.isArray).flat(),
+    found: itemsIn(place.found),
     isCertain: false,
   };
 }
@@ -74,7 +91,7 @@ function inside(place: Place, key: string, shape: Shape, found: readonly unknown
 function withItems(place: Place): Place {
   let shape = place.shape;
   for (let inner = shape.items; inner; inner = inner.items) shape = union(shape, inner);
-  return { ...place, shape, found: place.found.flat(Infinity) };
+  return { ...place, shape, found: flattened(place.found) };
 }
 
 /** A number or a comparison whose outcome is known before the step has run. */
@@ -135,8 +152,8 @@ function unknownKey(key: string, names: readonly string[]): string {
 function fieldFlaw(key: string, expected: unknown, outer: Place): string | undefined {
   const place = withItems(outer);
   const { keys = {}, values, anything } = place.shape;
-  const maps = place.found.filter(isMapping);
-  const found = maps.filter((map) => Object.hasOwn(map, key)).map((map) => map[key]);
+  const byKey = valuesByKey(place.found);
+  const found = byKey.get(key) ?? [];
   const known = valueAt(keys, [key]) as Shape | undefined;
   const open = anything ? ANYTHING : values && { ...values, nothing: true as const };
   const shape = known && open ? union(known, open) : (known ?? open);
@@ -147,12 +164,12 @@ function fieldFlaw(key: string, expected: unknown, outer: Place): string | undef
     return flawIn(expected, inside(place, key, ANYTHING, found));
   }
   if (!known && found.length === 0) {
-    const present = new Set([...maps.flatMap(Object.keys), ...(place.hasRun ? OPERATOR_NAMES : [])]);
+    const present = new Set([...byKey.keys(), ...(place.hasRun ? OPERATOR_NAMES : [])]);
     const meant = [...present].find((name) => isSlipFor(key, name));
     if (meant !== undefined) return at(place, unknownKey(key, [meant]));
     // A user's program may stand in for a built-in one, with keys of its own, so this waits for the result.
     if (place.shape.ownKeys && place.hasRun && !isKeyInSource(key))
-      return at(place, unknownKey(key, [...new Set(maps.flatMap(Object.keys))]));
+      return at(place, unknownKey(key, [...byKey.keys()]));
   }
   return flawIn(expected, inside(place, key, shape, found));
 }

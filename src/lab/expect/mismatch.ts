@@ -61,6 +61,21 @@ function missingItem(expected: unknown, actual: readonly unknown[], where: strin
   return differs(where, `an item like ${quote(expected)}`, namesake ?? actual);
 }
 
+/** Items are mostly written in the result's order, so each search starts where the last one ended. */
+function firstMissing(
+  expected: readonly unknown[],
+  actual: readonly unknown[],
+  where: string,
+): string | undefined {
+  let next = 0;
+  for (const item of expected) {
+    const end = next + actual.length;
+    while (next < end && mismatch(item, actual[next % actual.length]) !== undefined) next++;
+    if (next === end) return missingItem(item, actual, where);
+  }
+  return undefined;
+}
+
 export function isPrefix(operand: unknown): boolean {
   return parseIpCidr(String(operand)) !== undefined;
 }
@@ -142,7 +157,7 @@ export function mismatch(expected: unknown, actual: unknown, where = ''): string
   if (Array.isArray(expected)) {
     if (!Array.isArray(actual)) return differs(where, 'a list', actual);
     if (expected.length === 0 && actual.length > 0) return differs(where, 'an empty list', actual);
-    return expected.map((item) => missingItem(item, actual, where)).find(Boolean);
+    return firstMissing(expected, actual, where);
   }
   if (Array.isArray(actual)) return missingItem(expected, actual, where);
   return scalarFits(expected, actual) ? undefined : differs(where, quote(expected), actual);

@@ -1,17 +1,19 @@
 // What is wrong with a tunnel, by the tables of its two ends. It looks from outside, for `why` and `validate`.
 import { crashOf } from '../../feature/fault-steps.ts';
 import { asCause, type Cause, cause, remark } from '../../feature/question.ts';
-import type { Origin } from '../../feature/config.ts';
+import { indexBy, type Origin } from '../../feature/config.ts';
 import type { Loss } from '../../feature/feature.ts';
-import { DEVICES } from '../../feature/tables/devices.ts';
+import { type DeviceRow, DEVICES } from '../../feature/tables/devices.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { NO_ARP_ANSWER, NO_ROUTE, TTL_EXPIRED } from '../../stack/events.ts';
 import { formatAddress, formatPrefix, type Ipv4, isMulticast, UNSPECIFIED } from '../../wire/address.ts';
+import { RULES } from '../firewall/tables.ts';
 import { OSPF } from '../ospf/daemon.ts';
 import { OVER_TUNNEL_MTU } from './events.ts';
 import {
   carriesFrames,
   describeKind,
+  isTunnelRow,
   remotesOf,
   type TunnelRow,
   type TunnelSettings,
@@ -21,6 +23,20 @@ import { underlayTo } from './underlay.ts';
 
 function termsOf(settings: TunnelSettings): string {
   return describeKind(settings) + (settings.port === undefined ? '' : ` on port ${settings.port}`);
+}
+
+function farEndOf({ kind, remote }: TunnelSettings): Ipv4 {
+  return kind === 'vxlan' ? UNSPECIFIED : remote;
+}
+
+const BY_FAR_END = indexBy(
+  DEVICES,
+  (row) => isTunnelRow(row) && `${farEndOf(row.link)} ${termsOf(row.link)}`,
+);
+
+/** A third node's address may be that of a NAT between two ends. Without rules, it is another tunnel's end. */
+function mayBeNat(owner: LiveNode | undefined, ...ends: LiveNode[]): boolean {
+  return owner !== undefined && !ends.includes(owner) && owner.config.rows(RULES).size > 0;
 }
 
 function farEndFault(
@@ -35,13 +51,18 @@ function farEndFault(
     return link.kind === 'vxlan' ? undefined : `leads to ${formatAddress(remote)}, its own address`;
   if (!far.kernel) return crashOf(world, far.name, `leads to ${far.name}, which has crashed`);
   const source = link.local || node.kernel!.output.sourceFor(remote);
+  const stateOf = (twin: DeviceRow): string | undefined =>
+    twin.up ? undefined : `leads to ${far.name}, which has its ${twin.name} down`;
+  const leadingBack = [source, UNSPECIFIED].flatMap((peer) =>
+    far.config.indexed(BY_FAR_END).of(`${peer} ${termsOf(link)}`),
+  );
+  if (leadingBack.length > 0) return stateOf(leadingBack.find(({ up }) => up) ?? leadingBack[0]);
   const facing = tunnelsOf(far.config).filter((row) => {
-    // A third node's address may be that of a NAT in between.
-    const peer = row.link.kind === 'vxlan' ? UNSPECIFIED : row.link.remote;
-    return peer === UNSPECIFIED || peer === source || ![node, far, undefined].includes(world.ownerOf(peer));
+    const peer = farEndOf(row.link);
+    return peer === UNSPECIFIED || peer === source || mayBeNat(world.ownerOf(peer), node, far);
   });
   const twin = facing.find((row) => termsOf(row.link) === termsOf(link));
-  if (twin) return twin.up ? undefined : `leads to ${far.name}, which has its ${twin.name} down`;
+  if (twin) return stateOf(twin);
   if (facing.length === 0)
     return `leads to ${far.name}, which has no tunnel back to ${formatAddress(source)}`;
   const others = facing.slice(0, 3).map((row) => `${row.name} is ${termsOf(row.link)}`);

@@ -98,6 +98,12 @@ interface End {
   readonly port: InterfacePlan | undefined;
 }
 
+/** For each node, the interfaces that a tunnel may start at. */
+const portsOf = oncePerPlan((plan) => {
+  const isPort = (own: InterfacePlan): boolean => own.address !== undefined && !isTunnel(own.segment);
+  return new Map(Array.from(plan.nodes, ([name, { interfaces }]) => [name, interfaces.filter(isPort)]));
+});
+
 /** As written, or else the node's port on the shortest way to the other end. */
 function findEnd(member: InterfacePlan, plan: Plan): End | undefined {
   const { node, segment } = member;
@@ -105,8 +111,9 @@ function findEnd(member: InterfacePlan, plan: Plan): End | undefined {
   if (written !== undefined)
     return { address: written, port: node.interfaces.find((own) => own.address === written) };
   const other = segment.members.find((each) => each.node !== node)?.node ?? node;
-  const first = bidirectional(cablesOf(plan), `node ${node.name}`, `node ${other.name}`)?.at(1);
-  const ports = node.interfaces.filter((own) => own.address !== undefined && !isTunnel(own.segment));
+  const ports = portsOf(plan).get(node.name)!;
+  const first =
+    ports.length > 1 && bidirectional(cablesOf(plan), `node ${node.name}`, `node ${other.name}`)?.at(1);
   const chosen = ports.find((own) => first === `segment ${own.wire?.name}`) ?? ports.at(0);
   return chosen && { address: chosen.address!, port: chosen };
 }
@@ -223,7 +230,7 @@ function checkEnds(segment: SegmentPlan, plan: Plan, report: Report): boolean {
     const end = endsOf(plan).get(member);
     if (!end)
       report.error(member.path, `\`${name}\` needs a fixed address outside the tunnel, or an \`endpoint\``);
-    else if (!fixedAddressesOf(member.node).includes(end.address))
+    else if (!end.port && !fixedAddressesOf(member.node).includes(end.address))
       report.warn(ENDPOINT.pathIn(member), `${formatAddress(end.address)} is not an address of \`${name}\``);
     else warnOfRecursion(member, end, report);
   }

@@ -17,6 +17,13 @@ export function caidaDocument(name: string, source: Source): Mapping {
     if (line === '') continue;
     const fields = line.split(SEPARATOR, 3);
     const [first, second] = fields.map(parseAsn);
+    // Older files have 1 and 2, and in those -1 may mean the opposite, so no guess is safe.
+    if (first !== undefined && second !== undefined && ['1', '2'].includes(fields[2])) {
+      source.fail(
+        offset,
+        `the relationship ${fields[2]} is not known. Write \`provider|customer|-1\` or \`peer|peer|0\`. hoplab has no siblings, so make them peers, or one the other's provider.`,
+      );
+    }
     if (first === undefined || second === undefined || !['-1', '0'].includes(fields[2])) {
       source.fail(
         offset,

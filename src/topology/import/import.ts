@@ -20,8 +20,9 @@ function documentOf(source: Source): Mapping {
   const name = basename(source.file, extname(source.file));
   const firstLine = /^[ \t]*([^#\s].*)/m.exec(source.text)?.[1] ?? source.fail(0, 'the file is empty');
   if (firstLine.startsWith('<')) return drawingDocument(readGraphml(source), name, source);
+  if (/^(AS)?\d/i.test(firstLine)) return caidaDocument(name, source);
   if (/\bgraph\s*\[/i.test(source.text)) return drawingDocument(readGml(source), name, source);
-  if (/^(AS)?\d|\|/i.test(firstLine)) return caidaDocument(name, source);
+  if (firstLine.includes('|')) return caidaDocument(name, source);
   return source.fail(0, 'this is not GraphML, GML or a file of AS relationships');
 }
 

@@ -1,6 +1,13 @@
 // Adds and removes the numbered entries of any kind of list.
-import { type Config, deleteRow, type Edit, setRow, type Table } from '../../../feature/config.ts';
-import { type Call, Refused } from '../../../feature/utility.ts';
+import {
+  type Config,
+  deleteRow,
+  type Edit,
+  type Index,
+  setRow,
+  type Table,
+} from '../../../feature/config.ts';
+import { Refused } from '../../../feature/utility.ts';
 import { MAX_UINT32 } from '../../../routing/policy/fields.ts';
 import { type Action, type Entry, entryKey } from '../../../routing/policy/tables.ts';
 import { groupBy } from '../../../sim/group-by.ts';
@@ -50,8 +57,6 @@ class ListIndex<Row extends Entry> {
   }
 
   add(entry: Row): void {
-    const replaced = this.bySeq.get(entry.seq);
-    if (replaced) this.remove(replaced);
     this.bySeq.set(entry.seq, entry);
     this.byText.set(this.textOf(entry), [...this.saying(entry), entry]);
     if (this.lastSeq !== undefined) this.lastSeq = Math.max(entry.seq, this.lastSeq);
@@ -74,28 +79,31 @@ class ListIndex<Row extends Entry> {
   }
 }
 
-/** By kind and by name. They last for one call, such as the loading of a file. */
-const indexes = new WeakMap<Call, Map<object, unknown>>();
+/** The lists of one kind, by their names. */
+class Lists<Row extends Entry> {
+  private readonly byName = new Map<string, ListIndex<Row>>();
 
-function indexOf<Row extends Entry>(
-  kind: ListKind<Row>,
-  name: string,
-  { call, config }: Context,
-): ListIndex<Row> {
-  if (!indexes.has(call)) indexes.set(call, new Map());
-  const ofCall = indexes.get(call)!;
-  const isFirst = !ofCall.has(kind);
-  if (isFirst) ofCall.set(kind, new Map());
-  const byName = ofCall.get(kind) as Map<string, ListIndex<Row>>;
-  const named = (each: string): ListIndex<Row> =>
-    byName.get(each) ?? byName.set(each, new ListIndex(kind)).get(each)!;
-  if (isFirst) for (const entry of entriesIn(config, kind)) named(entry.name).add(entry);
-  return named(name);
+  constructor(private readonly kind: ListKind<Row>) {}
+
+  named(name: string): ListIndex<Row> {
+    if (!this.byName.has(name)) this.byName.set(name, new ListIndex(this.kind));
+    return this.byName.get(name)!;
+  }
+
+  add(entry: Row): void {
+    if (entry.ipv6 === this.kind.ipv6) this.named(entry.name).add(entry);
+  }
+
+  remove(entry: Row): void {
+    if (entry.ipv6 === this.kind.ipv6) this.named(entry.name).remove(entry);
+  }
 }
 
-/** Tells of an entry that was made in another way than by `addEntry`. */
-export function noteEntry<Row extends Entry>(kind: ListKind<Row>, entry: Row, context: Context): void {
-  if (indexes.get(context.call)?.has(kind)) indexOf(kind, entry.name, context).add(entry);
+const indexes = new WeakMap<object, unknown>();
+
+function indexOf<Row extends Entry>(kind: ListKind<Row>, name: string, { config }: Context): ListIndex<Row> {
+  if (!indexes.has(kind)) indexes.set(kind, { table: kind.table, create: () => new Lists(kind) });
+  return config.indexed(indexes.get(kind) as Index<Row, Lists<Row>>).named(name);
 }
 
 /** `condition` has the fields beyond the name, the number and the action. */
@@ -118,7 +126,6 @@ export function addEntry<Row extends Entry>(
   if (fault !== undefined) throw new Refused(`% Configuration failed: ${fault}`);
   if (index.saying(entry).length > 0) return [];
   const key = entryKey(entry);
-  index.add(entry);
   return [deleteRow(table, key), setRow(table, key, entry, context.origin)];
 }
 
@@ -134,6 +141,5 @@ export function removeEntries<Row extends Entry>(
   const numbered = seq === undefined ? undefined : [index.bySeq.get(seq) ?? []].flat();
   const candidates = (described ?? numbered ?? [...index.bySeq.values()]) as readonly Row[];
   const meant = candidates.filter((entry) => entry.seq === (seq ?? entry.seq));
-  for (const entry of meant) index.remove(entry);
   return meant.map((entry) => deleteRow(kind.table, entryKey(entry)));
 }

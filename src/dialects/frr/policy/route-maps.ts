@@ -12,7 +12,7 @@ import {
   type Writing,
 } from '../part.ts';
 import { clauses } from './clauses.ts';
-import { type ListKind, listsIn, noteEntry, removeEntries } from './entries.ts';
+import { type ListKind, listsIn, removeEntries } from './entries.ts';
 
 /** Its subject is the entry's key. */
 const ROUTE_MAP: Mode = { prompt: 'config-route-map', parent: CONFIG };
@@ -24,7 +24,6 @@ function openEntry({ name, action, seq }: Entry, context: Context): Edit[] {
   const entry = { name, action, seq };
   const key = entryKey(entry);
   if (context.config.row(ROUTE_MAPS, key)?.action === action) return [];
-  noteEntry(MAPS, entry, context);
   return [setRow(ROUTE_MAPS, key, entry, context.origin)];
 }
 

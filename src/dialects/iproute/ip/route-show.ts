@@ -6,6 +6,7 @@ import {
   type Address,
   bitsOf,
   covers,
+  familyOf,
   formatAddress,
   formatPrefix,
   isIpv6,
@@ -16,7 +17,7 @@ import {
 } from '../../../wire/address.ts';
 import { IPV6_ANY } from '../../../wire/ipv6-address.ts';
 import { KernelError } from '../kernel/errors.ts';
-import { allRoutes, type Hop, type ListedRoute } from '../kernel/route-list.ts';
+import { allRoutes, type Hop, type ListedRoute, routesTo } from '../kernel/route-list.ts';
 import { deleteRoutes } from '../kernel/routes.ts';
 import { parseUnsigned } from '../values.ts';
 import { printRecords, type Request } from './request.ts';
@@ -149,6 +150,7 @@ function soleHop({ hops }: ListedRoute): readonly Hop[] {
 function select({ call, words }: Request): { routes: ListedRoute[]; hidden: Partial<RouteRecord> } {
   const tests: ((route: ListedRoute) => boolean)[] = [];
   const hidden: Partial<RouteRecord> = {};
+  let exact: Prefix | undefined;
   const fix = <Value>(
     field: keyof RouteRecord,
     wanted: Value,
@@ -174,21 +176,18 @@ function select({ call, words }: Request): { routes: ListedRoute[]; hidden: Part
       const wanted = words.next();
       tests.push(({ type }) => type === wanted);
     } else if (!words.take('all')) {
-      tests.push(readPrefixTest(words));
+      words.take('to');
+      const [isRoot, isMatch] = [words.take('r|oot'), words.take('m|atch'), words.take('e|xact')];
+      const wanted = subnetOf(words.prefix());
+      if (isRoot) tests.push(({ prefix }) => covers(wanted, prefix));
+      else tests.push(({ prefix }) => (isMatch ? covers(prefix, wanted) : prefix === wanted));
+      if (!isRoot && !isMatch) exact = wanted;
     }
   }
-  return {
-    routes: allRoutes(call, words.family ?? 4).filter((route) => tests.every((test) => test(route))),
-    hidden,
-  };
-}
-
-function readPrefixTest(words: Words): (route: ListedRoute) => boolean {
-  words.take('to');
-  const [isRoot, isMatch] = [words.take('r|oot'), words.take('m|atch'), words.take('e|xact')];
-  const wanted = subnetOf(words.prefix());
-  if (isRoot) return ({ prefix }) => covers(wanted, prefix);
-  return ({ prefix }) => (isMatch ? covers(prefix, wanted) : prefix === wanted);
+  const family = words.family ?? 4;
+  const routes =
+    exact !== undefined && familyOf(exact) === family ? routesTo(call, exact) : allRoutes(call, family);
+  return { routes: routes.filter((route) => tests.every((test) => test(route))), hidden };
 }
 
 export function show(request: Request): void {

@@ -3,6 +3,7 @@ import { hasLinuxDefaults } from '../../../feature/defaults.ts';
 import { ROUTES } from '../../../feature/tables/routes.ts';
 import type { Call } from '../../../feature/utility.ts';
 import { KERNEL } from '../../../routing/redistribute.ts';
+import { addTo } from '../../../sim/group-by.ts';
 import { type Assigned, type Device, subnetOf } from '../../../stack/devices/device.ts';
 import { ADVERTISED } from '../../../stack/ipv6/learned-routes.ts';
 import { CONNECTED, type Route, STATIC } from '../../../stack/routes.ts';
@@ -75,8 +76,8 @@ function ownAddresses(device: Device): Assigned<Address>[] {
   return [...device.addresses, ...(device.ipv6?.addresses ?? [])];
 }
 
-function connectedRoutes({ kernel }: Call, prefix: Prefix): ListedRoute[] {
-  return kernel.interfaces.flatMap((device) => {
+function connectedRoutes(devices: readonly Device[], prefix: Prefix): ListedRoute[] {
+  return devices.flatMap((device) => {
     const own = ownAddresses(device).find((each) => subnetOf(each) === prefix && bringsRoute(device, each));
     const isAdvertised = isIpv6(prefix) && device.ipv6?.subnets.includes(prefix);
     if (!own && !isAdvertised) return [];
@@ -123,21 +124,26 @@ function installedRoute({ kernel, world }: Call, prefix: Prefix): ListedRoute[] 
   ];
 }
 
-/** The routes to one prefix, the preferred first. */
-export function routesTo(call: Call, prefix: Prefix): ListedRoute[] {
+/** The routes to one prefix, the preferred first. `devices` has all that may be on it. */
+export function routesTo(call: Call, prefix: Prefix, devices = call.kernel.interfaces): ListedRoute[] {
   const typed = call.kernel.staticRoutes.entriesOf(prefix).flatMap(([key, row]): ListedRoute[] => {
     if (!isKernelRoute(row)) return [];
     return [
       { ...row, type: typeOf(row), hops: row.nextHops, metric: row.metric ?? 0, holder: { keys: [key] } },
     ];
   });
-  const routes = [...connectedRoutes(call, prefix), ...typed, ...installedRoute(call, prefix)];
+  const routes = [...connectedRoutes(devices, prefix), ...typed, ...installedRoute(call, prefix)];
   return routes.sort((a, b) => a.metric - b.metric);
 }
 
 /** In Linux's order: by address, and then the longest prefix first. IPv6's default comes last. */
 export function allRoutes(call: Call, family: Family): ListedRoute[] {
   const { kernel, node } = call;
+  const devicesOn = new Map<Prefix, Device[]>();
+  for (const device of kernel.interfaces) {
+    const subnets = new Set([...ownAddresses(device).map(subnetOf), ...(device.ipv6?.subnets ?? [])]);
+    for (const subnet of subnets) addTo(devicesOn, subnet, device);
+  }
   const prefixes = new Set<Prefix>(kernel.interfaces.flatMap((device) => ownAddresses(device).map(subnetOf)));
   for (const { prefix } of node.config.rows(ROUTES).values()) prefixes.add(prefix);
   kernel.routes.active.forEach((_, prefix) => prefixes.add(prefix));
@@ -149,5 +155,5 @@ export function allRoutes(call: Call, family: Family): ListedRoute[] {
         compareAddresses(networkOf(a), networkOf(b)) ||
         lengthOf(b) - lengthOf(a),
     )
-    .flatMap((prefix) => routesTo(call, prefix));
+    .flatMap((prefix) => routesTo(call, prefix, devicesOn.get(prefix) ?? []));
 }
