@@ -89,6 +89,8 @@ export interface Loss {
   readonly outer?: RouteChoice;
   /** For a reply: the routes that its request took. */
   readonly request?: readonly RouteChoice[];
+  /** The messages of neighbour discovery that firewalls dropped while it was under way. */
+  readonly deniedDiscovery?: readonly Drop[];
 }
 
 /** How a node or a segment is shown in an overlay. */

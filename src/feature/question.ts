@@ -49,6 +49,8 @@ export interface Cause {
    * explains nothing by itself, and is listed after the causes. A `link` is said only if something lies behind it.
    */
   readonly standing?: 'guess' | 'remark' | 'link';
+  /** It also accounts for the other answers to its question, so it is listed before them. */
+  readonly isForemost?: true;
 }
 
 export function cause(text: string, ...origins: (Origin | undefined)[]): Cause {
@@ -61,6 +63,10 @@ export function symptom(text: string, ...because: Question[]): Cause {
 
 export function link(text: string, ...because: Question[]): Cause {
   return { ...symptom(text, ...because), standing: 'link' };
+}
+
+export function foremost(answer: Cause | string): Cause {
+  return { ...asCause(answer), isForemost: true };
 }
 
 export function guess(answer: Cause | string): Cause {

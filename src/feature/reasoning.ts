@@ -79,6 +79,7 @@ async function answersTo(question: Question, world: World, scope: Scope): Promis
     if (question.kind === 'loss')
       answers.push(...(feature.explain?.(question.loss, world) ?? []).map(asCause));
   }
+  answers.sort((a, b) => Number(!a.isForemost) - Number(!b.isForemost));
   return withoutIdleGuesses(answers);
 }
 

@@ -137,7 +137,7 @@ test.each([
     ['s3: ip link set br0 type bridge vlan_filtering 1', 's3: bridge vlan del dev b-s3 vid 1'],
     'the port b-s3 of s3 is in no VLAN, not in VLAN 1',
   ],
-  [['s3: ip link set b-s3 nomaster'], 'which no switch joins to a-s2 of a'],
+  [['s3: ip link set b-s3 nomaster'], 's3 has not made b-s3 a port of its bridge br0'],
 ])('why names what %j did', async (steps, cause) => {
   for (const forget of [[], ['a: clear arp']]) {
     const { causes } = await run(

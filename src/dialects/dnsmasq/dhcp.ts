@@ -120,5 +120,6 @@ export function dhcpEdits(call: Call, settings: readonly Setting[], servesDns: b
   });
   const listed = named(settings, 'interface').flatMap(partsOf);
   const server = { program: 'dnsmasq', interfaces: listed.length > 0 ? listed : undefined };
-  return pools.length === 0 ? [] : [setRow(DHCP_SERVERS, ONLY, server, call.origin), ...pools];
+  const isServer = named(settings, 'dhcp-range').length > 0;
+  return isServer ? [setRow(DHCP_SERVERS, ONLY, server, call.origin), ...pools] : [];
 }

@@ -3,11 +3,9 @@ import { deleteRow, type Edit } from '../../feature/config.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { type Call, Refused } from '../../feature/utility.ts';
 import type { LiveNode } from '../../feature/world.ts';
-import { VIRTUAL_ROUTERS } from '../../protocols/vrrp/tables.ts';
+import { KEEPALIVED_CONF, VIRTUAL_ROUTERS } from '../../protocols/vrrp/tables.ts';
 import { readStatements } from './blocks.ts';
 import { InstanceReader } from './instances.ts';
-
-const CONFIGURATION = '/etc/keepalived/keepalived.conf';
 
 function removals({ config }: LiveNode): Edit[] {
   return [...config.rows(VIRTUAL_ROUTERS)].flatMap(([key, { instance }]) =>
@@ -16,7 +14,7 @@ function removals({ config }: LiveNode): Edit[] {
 }
 
 /** The instances that stay as they are go on undisturbed. */
-function load(call: Call, path = CONFIGURATION): number {
+function load(call: Call, path = KEEPALIVED_CONF): number {
   const file = call.readFile(path);
   if (!file) throw new Refused(`keepalived: Unable to find configuration file ${path}`);
   const edits = new InstanceReader(call).read(readStatements(file));

@@ -30,7 +30,7 @@ import {
   UNSPECIFIED,
 } from '../../wire/address.ts';
 import { formatMac } from '../../wire/ethernet.ts';
-import { isLinkLocal } from '../../wire/ipv6-address.ts';
+import { IPV6_DEFAULT_PREFIX, isLinkLocal } from '../../wire/ipv6-address.ts';
 import { dataOf, isBridged, originOfAddress, originOfRoute } from './loss.ts';
 
 const MOST_NAMED = 4;
@@ -67,7 +67,10 @@ export function misdirected(
   fault: string,
   world: World,
 ): Cause {
-  const what = node.gateway === via ? 'gateway' : 'next hop';
+  const defaults = isRouter(node) ? [] : (node.ipv6Routes.get(IPV6_DEFAULT_PREFIX) ?? []);
+  const isGateway =
+    node.gateway === via || defaults.some(({ nextHops }) => nextHops.some((hop) => hop.via === via));
+  const what = isGateway ? 'gateway' : 'next hop';
   return cause(
     `${node.name} has a wrong ${what}: ${formatAddress(via)} ${fault}; ${routersBeside(node, familyOf(via), segment)}`,
     originOfRoute(world.node(node.name), destination, via),

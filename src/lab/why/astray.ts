@@ -17,6 +17,7 @@ import {
   UNSPECIFIED,
 } from '../../wire/address.ts';
 import { dataOf, firstRepeat } from './loss.ts';
+import { tunnelTowards } from './overlay.ts';
 import { wrongWay } from './static-routes.ts';
 
 interface Step extends RouteChoice {
@@ -48,6 +49,16 @@ export function wrongTurn(loss: Loss, world: World): Step | undefined {
       distances.get(next)! > distances.get(node)! &&
       !distancesFrom(home, world, [node]).has(next),
   );
+}
+
+/** A default route that took the packet into the network under a tunnel, where it was lost. */
+function pastTunnel(loss: Loss, world: World): Step | undefined {
+  const { destination, drop, hops } = loss;
+  return stepsOf(loss, world).find(({ node, dev, prefix }) => {
+    const tunnel = lengthOf(prefix) === 0 && tunnelTowards(destination, world.node(node), world);
+    if (!tunnel || tunnel.dev === dev) return false;
+    return drop.place !== tunnel.far && hops.every((hop) => hop.node !== tunnel.far);
+  });
 }
 
 /** Of a loop's routes, those that lead furthest from the destination; written ones before learned ones. */
@@ -102,7 +113,7 @@ export function isRoutingLoss({ drop }: Loss): boolean {
 export function routingCauses(loss: Loss, world: World): Cause[] {
   if (!isRoutingLoss(loss)) return [];
   const { drop, destination, leg } = loss;
-  const turn = wrongTurn(loss, world);
+  const turn = wrongTurn(loss, world) ?? pastTunnel(loss, world);
   if (drop.reason === TTL_EXPIRED) {
     const steps = turn ? [turn] : worstInLoop(loss, world);
     return [...steps.map((step) => blameStep(step, destination, world)), loop(loss)];

@@ -12,10 +12,12 @@ import type { DropReason } from '../../net/network.ts';
 import { OVER_BURST, QDISC_TOPIC } from '../../net/qdisc/drops.ts';
 import { MALFORMED, PORT_CLOSED, TOO_BIG } from '../../stack/events.ts';
 import { DENIED } from '../../stack/netfilter/events.ts';
+import { counted } from '../../text/words.ts';
 import { echoSize, familyWanted, wayTo } from '../../tools/ping.ts';
 import { type Address, formatAddress, isMulticast } from '../../wire/address.ts';
 import { ETHERNET_MTU } from '../../wire/ethernet.ts';
 import { ICMP_HEADER } from '../../wire/icmp.ts';
+import { turnsOf, untranslatedReply } from './balancing.ts';
 import { answer, askAbout } from './causes.ts';
 import { conclude } from './conclude.ts';
 import type { Trip } from './follow.ts';
@@ -71,6 +73,11 @@ function symptomOf(trip: Trip, context: NodeContext, target: Target): Symptom {
   const { node, world } = context;
   const request = hopsOf(trip.request);
   const legs = { request, reply: hopsOf(trip.reply), path: request.map((hop) => hop.node).join(' ') };
+  const bypass = trip.reply && untranslatedReply(trip.request, trip.reply, target.address, world);
+  if (bypass) {
+    const verdict = `the reply came from ${formatAddress(trip.reply!.source)}, but ${node.name} had called ${formatAddress(target.address)}`;
+    return { reached: false, ...legs, verdict, leads: [bypass] };
+  }
   const loss = lossOf(trip);
   if (loss) {
     return {
@@ -183,6 +190,20 @@ function requestOf({ args }: NodeContext): { name: string; packet: Packet } {
   return { name, packet: udp ? { protocol: 'udp', port: udp } : { size: args.read('-s', echoSize()) } };
 }
 
+/** A load balancer may hand only some connections to a server that fails. */
+async function throughEveryServer(context: NodeContext, target: Target): Promise<Symptom> {
+  const { address, packet } = target;
+  const trip = await sendProbe(context, address, packet);
+  const first = symptomOf(trip, context, target);
+  const turns = first.reached ? turnsOf(trip.request, address, context.world) : 1;
+  for (let answered = 1; answered < turns; answered++) {
+    const next = symptomOf(await sendProbe(context, address, packet), context, target);
+    if (!next.reached)
+      return { ...next, verdict: `${counted(answered, 'probe')} came back, but then ${next.verdict}` };
+  }
+  return first;
+}
+
 async function observe(context: NodeContext): Promise<Symptom> {
   const { args, kernel, node, world } = context;
   const { name, packet } = requestOf(context);
@@ -199,7 +220,7 @@ async function observe(context: NodeContext): Promise<Symptom> {
     throw new StepError(`${name} is a group. On a member, ask \`multicast why ${name}\`.`);
   const { source, iface } = wayTo(context, name, address, args.optional('-I'));
   const target = { name, address, packet: { ...packet, source, iface } };
-  const first = symptomOf(await sendProbe(context, address, target.packet), context, target);
+  const first = await throughEveryServer(context, target);
   const isPlain = packet.protocol === undefined && packet.size === undefined && !kernel.owns(address);
   return first.reached && isPlain ? withPathMtu(first, context, target) : first;
 }

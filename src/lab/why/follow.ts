@@ -3,6 +3,7 @@ import type { Drop, Network, RouteChoice, SwitchChoice } from '../../net/network
 import type { Scope } from '../../sim/scope.ts';
 import { MILLISECOND, type Nanos, SECOND } from '../../sim/time.ts';
 import { eventsOf } from '../../sim/trace.ts';
+import { DENIED } from '../../stack/netfilter/events.ts';
 import { type Address, UNSPECIFIED } from '../../wire/address.ts';
 import { read16 } from '../../wire/bytes.ts';
 import { destinationMac, ETHERTYPE_ARP, etherType, formatMac, type Mac } from '../../wire/ethernet.ts';
@@ -51,6 +52,8 @@ export interface Leg {
   ports?: { source: number; destination: number };
   deliveredTo?: string;
   drop?: Drop;
+  /** As a `Loss` has it. */
+  deniedDiscovery?: Drop[];
   /** Where it was last put on a wire, and for whom. */
   lastSent?: { segment: string; to: Mac };
 }
@@ -143,6 +146,8 @@ class Tracker {
       if (leg) Object.assign(leg, { deliveredTo: node, drop: undefined });
     });
     network.dropped.on(scope, (frame, drop) => {
+      if (drop.reason === DENIED && findsNeighbors(frame))
+        ((this.trip.reply ?? this.trip.request).deniedDiscovery ??= []).push(drop);
       const leg = this.legOf(frame);
       if (leg && drop.reason.topic === 'bridge') leg.discard ??= { drop, time: scope.sim.now };
       else if (leg && (leg.deliveredTo === undefined || leg.deliveredTo === drop.place)) leg.drop ??= drop;

@@ -1,7 +1,7 @@
 // Causes that only IPv6 has: its switches, addresses that are not usable, and routers that do not advertise.
 import type { Loss } from '../../feature/feature.ts';
 import { isRouter, memberNamed, type Plan } from '../../feature/plan.ts';
-import type { Cause } from '../../feature/question.ts';
+import { type Cause, foremost } from '../../feature/question.ts';
 import { ROUTES } from '../../feature/tables/routes.ts';
 import { IPV6_FORWARD } from '../../feature/tables/ipv6-sysctls.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
@@ -12,6 +12,7 @@ import {
   type Address,
   contains,
   formatAddress,
+  formatCidr,
   formatPrefix,
   isIpv4,
   lengthOf,
@@ -148,6 +149,25 @@ function silence(
   return [misdirected(own, route, `belongs to no node on ${segment.name}`, world)];
 }
 
+/** A host has formed the address in a prefix that its router advertises, but does not route to it. */
+function strayPrefix(address: Address, world: World): Cause[] {
+  const host = world.ownerOf(address);
+  const own = host?.plan.interfaces.find(({ name }) => host.kernel?.interface(name)?.has(address));
+  return (own?.segment.members ?? []).flatMap(({ node: { name }, name: dev }) => {
+    const router = world.node(name);
+    const offered = router.daemon(ADVERTISING)?.advertisers.get(dev)?.message?.prefixes;
+    const stray = offered?.find(({ prefix, autonomous }) => autonomous && contains(prefix, address));
+    const hops = router.kernel?.routes.active.lookup(address)?.nextHops ?? [];
+    if (!stray || hops.some(({ iface }) => iface.name === dev)) return [];
+    const subnets = router.kernel!.interface(dev)!.ipv6!.globals.map((each) => formatCidr(each));
+    const state =
+      subnets.length > 0 ? `its own address there is ${subnets.join(' and ')}` : 'it has no address there';
+    return foremost(
+      `${name} advertises the prefix ${formatPrefix(stray.prefix)} on ${dev}, in which ${host!.name} has formed its address, but ${state}`,
+    );
+  });
+}
+
 function causesOfDrop(loss: Loss, node: LiveNode, world: World, plan: Plan): (string | Cause)[] {
   const { drop, destination, hops, source } = loss;
   const off = dataOf(drop, IPV6_OFF);
@@ -175,5 +195,5 @@ export function ipv6Causes(loss: Loss, world: World, plan: Plan): (string | Caus
   const { destination, drop } = loss;
   const node = world.nodes.get(drop.place);
   if (isIpv4(destination) || !node) return [];
-  return causesOfDrop(loss, node, world, plan);
+  return [...strayPrefix(destination, world), ...causesOfDrop(loss, node, world, plan)];
 }

@@ -1,6 +1,6 @@
 // The static route that a node lacks or has wrong, and what it would be.
 import { isBare, isSlip } from '../../feature/near-miss.ts';
-import type { InterfacePlan } from '../../feature/plan.ts';
+import { type InterfacePlan, memberNamed } from '../../feature/plan.ts';
 import { type Cause, cause, guess, type QuestionOf } from '../../feature/question.ts';
 import { ROUTES } from '../../feature/tables/routes.ts';
 import { distancesFrom, hasLearnedBy, homeOf, mayForward, subnetAround } from '../../feature/wiring.ts';
@@ -21,9 +21,9 @@ import {
   prefixOf,
   type Prefix,
 } from '../../wire/address.ts';
+import { privateBlockOf } from '../../protocols/nat/private.ts';
+import { tunnelTowards } from './overlay.ts';
 import { originOfAddress, originOfRoute, tunnelsTo } from './loss.ts';
-
-const PRIVATE = [prefixOf(0x0a00_0000, 8), prefixOf(0xac10_0000, 12), prefixOf(0xc0a8_0000, 16)];
 
 /** A node's neighbour, by their two ends of a segment. */
 interface Way {
@@ -108,11 +108,11 @@ function unconnected(node: LiveNode, { near }: Way, subnet: Prefix, world: World
 
 /** The Internet has no routes to private addresses (RFC 1918), and nor has a provider to those of a home. */
 function orTranslation({ far }: Way, address: Address, world: World): string {
-  const blockOf = (each: Address): Prefix | undefined => PRIVATE.find((prefix) => contains(prefix, each));
   const outer = assignedTo(far, address, world)?.address;
-  if (outer === undefined || blockOf(address) === undefined || blockOf(outer) === blockOf(address)) return '';
+  const block = privateBlockOf(address);
+  if (outer === undefined || block === undefined || privateBlockOf(outer) === block) return '';
   const exits = world.node(far.node.name).kernel?.routes.active.get(DEFAULT_PREFIX)?.nextHops ?? [];
-  const isBorder = blockOf(outer) === undefined || exits.some(({ iface }) => iface.name === far.name);
+  const isBorder = privateBlockOf(outer) === undefined || exits.some(({ iface }) => iface.name === far.name);
   return isBorder ? `, or else NAT on ${far.node.name}` : '';
 }
 
@@ -167,9 +167,17 @@ export function missingRoute({ node: name, address }: QuestionOf<'route'>, world
   if (world.node(way.far.node.name).kernel?.interface(way.far.name)?.has(address))
     return [unconnected(node, way, subnet, world)];
   const onward = assignedTo(way.far, address, world)?.address;
-  if (route?.nextHops.some(({ via }) => via === onward)) return [];
+  // The topology's own tunnels are among the ways.
+  const towards = tunnelTowards(address, node, world);
+  const tunnel = towards && !memberNamed(node.plan, towards.dev) ? towards : undefined;
+  if (route?.nextHops.some(({ via, iface }) => (tunnel ? iface.name === tunnel.dev : via === onward)))
+    return [];
   const slip = mistypedRoute(node, subnet, world);
   if (slip) return [slip];
+  if (tunnel) {
+    const remedy = `it needs a static route through its tunnel ${tunnel.dev}, which leads to ${tunnel.far}`;
+    return [cause(`${name} has no route to ${formatPrefix(subnet)}; ${remedy}`, origin)];
+  }
   const taken = used !== undefined && lengthOf(used) > 0 ? `route to ${formatPrefix(used)}` : 'default route';
   const fate = route
     ? `, so its ${taken} ${isDiscarded ? 'discards the packet' : 'takes the packet the wrong way'}`

@@ -16,6 +16,7 @@ import type { World } from '../../feature/world.ts';
 import { accessPortOf } from '../../protocols/switching/show/explain.ts';
 import { groupBy } from '../../sim/group-by.ts';
 import { type Assigned, subnetOf } from '../../stack/devices/device.ts';
+import { NO_ROUTE } from '../../stack/events.ts';
 import {
   type Address,
   contains,
@@ -23,6 +24,7 @@ import {
   formatAddress,
   formatCidr,
   formatPrefix,
+  hostPrefixOf,
   isIpv4,
   lengthOf,
   type Prefix,
@@ -61,7 +63,9 @@ function isUsedElsewhere(subnet: Prefix, { name }: SegmentPlan, world: World): b
 
 /** Where no subnet is written, the members' addresses vote. Each of these has a subnet that is as likely as any. */
 function witnessesOn(segment: SegmentPlan, destination: Address, world: World): Holder[] {
-  const holders = segment.members.flatMap((member) => holderOf(member, destination) ?? []);
+  const all = segment.members.flatMap((member) => holderOf(member, destination) ?? []);
+  // `ip address add` makes a subnet of one address if the mask is left out.
+  const holders = all.filter(({ own }) => subnetOf(own) !== hostPrefixOf(own.address));
   const camps = [...groupBy(holders, ({ own }) => subnetOf(own)).values()];
   const most = Math.max(...camps.map((camp) => camp.length));
   const tied = camps.filter((camp) => camp.length === most).map(([first]) => first);
@@ -90,6 +94,30 @@ function wrongVlan(
   return `${name} is in ${segment.name}, but its address ${formatCidr(own)} belongs in ${home.name}${port}`;
 }
 
+/** Whether another node on the member's segment has a subnet that holds the address. */
+function suits({ segment, node }: InterfacePlan, address: Address): boolean {
+  return isInSubnetOfAny({ members: segment.members.filter((other) => other.node !== node) }, address);
+}
+
+/** A node on the segment whose address there belongs on another of its ports, and the other way round. */
+function swappedPorts({ members }: SegmentPlan, like: Address, world: World): Cause[] {
+  return members.flatMap((member) => {
+    const here = holderOf(member, like)?.own;
+    if (!here || member.node.interfaces.length < 2 || suits(member, here.address)) return [];
+    const { name, interfaces } = member.node;
+    return interfaces.flatMap((other) => {
+      const there = holderOf(other, like)?.own;
+      if (!there || !suits(member, there.address) || !suits(other, here.address)) return [];
+      const [one, two] = [
+        `${formatCidr(here)} belongs on ${other.name}`,
+        `${formatCidr(there)} belongs on ${member.name}`,
+      ].sort();
+      const origins = [here, there].map(({ address }) => originOfAddress(world.node(name), address));
+      return cause(`${name} has swapped the addresses of two ports: ${one}, and ${two}`, ...origins);
+    });
+  });
+}
+
 /** `judged` are the addresses that it must put on the right side of its mask. */
 function misfit(
   member: InterfacePlan,
@@ -112,6 +140,8 @@ function misfit(
   if (!isOutside && misjudged === undefined) return [];
   const misplaced = isOutside && wrongVlan(member, holder, world);
   if (misplaced) return [cause(misplaced)];
+  const swapped = swappedPorts(segment, destination, world);
+  if (swapped.length > 0) return swapped;
   if (witnesses.length > 1) {
     const sides = witnesses.map((each) => describe(each, world)).join(', but ');
     return [cause(`the addresses and masks on ${segment.name} make different subnets: ${sides}`)];
@@ -135,9 +165,15 @@ function misfit(
   ];
 }
 
-function isInSubnetOfAny({ members }: SegmentPlan, address: Address): boolean {
+function isInSubnetOfAny({ members }: Pick<SegmentPlan, 'members'>, address: Address): boolean {
   const holders = members.flatMap((member) => holderOf(member, address) ?? []);
   return holders.some(({ own }) => contains(subnetOf(own), address));
+}
+
+function routersOn({ members }: SegmentPlan, like: Address): Address[] {
+  return members
+    .filter(({ node }) => node.interfaces.length > 1)
+    .flatMap((member) => holderOf(member, like)?.own.address ?? []);
 }
 
 /** A mask matters when it puts the destination, or the gateway, on the wrong side. */
@@ -154,7 +190,10 @@ export function wrongMasks(loss: Loss, world: World, { nodes, networks }: Plan):
   const ofSenders = nodesOnTheWay(loss, world).flatMap(({ name }) => {
     const { interfaces, gateway } = nodes.get(name)!;
     const judged = gateway !== undefined && isIpv4(destination) ? [destination, gateway] : [destination];
-    return interfaces.flatMap((member) => misfit(member, destination, judged, world));
+    // Linux refuses a gateway that the mask leaves out.
+    const isStranded = loss.drop.reason === NO_ROUTE && loss.drop.place === name && interfaces.length === 1;
+    const routers = isStranded && gateway === undefined ? routersOn(interfaces[0].segment, destination) : [];
+    return interfaces.flatMap((member) => misfit(member, destination, [...judged, ...routers], world));
   });
   // So may a neighbour have been meant to have the next hop.
   const last = loss.hops.at(-1);

@@ -2,6 +2,7 @@
 import { carrierStep, crashOf } from '../../feature/fault-steps.ts';
 import { suspectsFor } from '../../feature/near-miss.ts';
 import { asCause, type Cause, cause, within } from '../../feature/question.ts';
+import { memberNamed } from '../../feature/plan.ts';
 import { ADDRESSES } from '../../feature/tables/addresses.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import type { Port } from '../../net/port.ts';
@@ -58,7 +59,7 @@ function walk(from: LiveNode, destination: Ipv4, world: World): Arrival {
 /** The request comes in by a device, and from the relay at `giaddr` if there is one. */
 function serverObstacle(
   server: LiveNode,
-  { iface }: DhcpClient,
+  { iface, kernel }: DhcpClient,
   world: World,
   by?: Device,
   giaddr?: Ipv4,
@@ -66,7 +67,7 @@ function serverObstacle(
   const daemon = server.daemon(DHCP_SERVER);
   if (!daemon) return crashOf(world, server.name, `the server ${server.name} has crashed`);
   if (by && !daemon.listensOn(by)) return `the DHCP server on ${server.name} does not listen on ${by.name}`;
-  const lan = iface.port?.segment.name ?? iface.name;
+  const lan = memberNamed(world.node(kernel.name).plan, iface.name)?.segment.name ?? iface.name;
   const pools = daemon.poolsAt(giaddr ?? daemon.placeOf(by!));
   if (pools.length === 0) return `${server.name} has no DHCP pool for ${lan}`;
   const client = clientOf({ chaddr: iface.mac, options: {} });
@@ -133,8 +134,13 @@ function obstaclesAt(port: Port, client: DhcpClient, world: World): Obstacle[] {
   const device = node.kernel?.interface(port.name);
   // What is beyond a bridge is left to the client's own attempts.
   if (device?.master) return mayBeServed(world) ? [undefined] : ['no node runs a DHCP server'];
-  if (node.config.row(DHCP_SERVERS, ONLY)) return [serverObstacle(node, client, world, device)];
-  return node.config.row(DHCP_RELAYS, ONLY) ? relayObstacles(node, port.name, client, world) : [];
+  return obstaclesOn(node, port.name, client, world);
+}
+
+function obstaclesOn(node: LiveNode, dev: string, client: DhcpClient, world: World): Obstacle[] {
+  if (node.config.row(DHCP_SERVERS, ONLY))
+    return [serverObstacle(node, client, world, node.kernel?.interface(dev))];
+  return node.config.row(DHCP_RELAYS, ONLY) ? relayObstacles(node, dev, client, world) : [];
 }
 
 /** Why no lease can come; undefined if some server seems able to give one. */
@@ -157,12 +163,23 @@ function obstacleFor(client: DhcpClient, world: World): Obstacle {
   );
 }
 
+/** What stands in the way at every server and relay that the topology's switches join to the client. */
+function beyondSwitches(client: DhcpClient, world: World): Obstacle {
+  const own = memberNamed(world.node(client.kernel.name).plan, client.iface.name);
+  if (!own || own.segment === own.wire) return undefined;
+  const obstacles = own.segment.members.flatMap(({ node, name }) =>
+    node === own.node ? [] : obstaclesOn(world.node(node.name), name, client, world),
+  );
+  if (obstacles.length === 0) return `there is no DHCP server or relay on ${own.segment.name}`;
+  return obstacles.includes(undefined) ? undefined : obstacles[0];
+}
+
 export function whyNoLease(client: DhcpClient, world: World): Cause {
   const isIgnored = client.state === 'SELECTING' && client.attempts > 1;
   const progress = isIgnored
     ? `${client.attempts} DISCOVERs have brought no offer`
     : 'it is still asking; try `wait converged`';
-  return asCause(obstacleFor(client, world) ?? progress);
+  return asCause(obstacleFor(client, world) ?? beyondSwitches(client, world) ?? progress);
 }
 
 function unleased(node: LiveNode | undefined): DhcpClient[] {

@@ -155,6 +155,10 @@ class Inquest {
       return failed(this.unservedZone(server, own, said));
     const settings =
       originOfRow(server.config, DNS_VIEWS, DEFAULT) ?? server.config.originOf(DNS_SERVERS, DEFAULT);
+    if (own)
+      return failed(
+        cause(`${server.name} has the zone ${own}, but keeps it from ${asker.name}${said}`, settings),
+      );
     const text = `${source} ${formatAddress(address)}, but ${server.name} ${fault}${said}`;
     return failed(
       cause(alias ? `${alias.text}; ${text}` : text, ...(alias?.origins ?? []), origin, settings),

@@ -168,7 +168,7 @@ export class NameServer implements Daemon<ServerConfig> {
     if (question.class !== undefined && question.class !== 'ANY') return send(bare('REFUSED'));
     if (!view) return send(prohibited('it has no view for', source));
     if (query.opcode === OPCODE_NOTIFY) return send(takeNotice(view, question.name));
-    if (!this.mayQuery(request, view)) return send(prohibited('it does not allow queries from', source));
+    if (!this.mayQuery(request, view)) return send(prohibited('its allow-query leaves out', source));
     if (question.type === 'AXFR' || question.type === 'IXFR') {
       const zone = view.authority.zones.get(question.name);
       if (!zone)

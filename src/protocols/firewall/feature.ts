@@ -2,13 +2,14 @@ import { nodeCommand } from '../../feature/command.ts';
 import type { Feature, Loss } from '../../feature/feature.ts';
 import { type Cause, cause, remark } from '../../feature/question.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
+import { NO_NEIGHBOR_ANSWER } from '../../stack/ipv6/events.ts';
 import type { Kernel } from '../../stack/kernel.ts';
 import type { Chain } from '../../stack/netfilter/chains.ts';
 import { type Denial, DENIED } from '../../stack/netfilter/events.ts';
 import { type Rule, targetName } from '../../stack/netfilter/rule.ts';
 import { Ruleset } from '../../stack/netfilter/ruleset.ts';
 import { formatCell, formatValue } from '../../text/table.ts';
-import { FAMILIES, type Family, familyOf } from '../../wire/address.ts';
+import { type Address, FAMILIES, type Family, familyOf } from '../../wire/address.ts';
 import { compileFirewall, FIREWALL_CHAIN } from './compile.ts';
 import { nearestRule } from './near-miss.ts';
 import { checkFirewall, FIREWALL } from './settings.ts';
@@ -86,19 +87,33 @@ function verdictOf({ chain, rule, number, origin, flow }: Denial, node: LiveNode
   return `${name}'s firewall has the policy DROP on ${chain}${place}; add a rule that accepts it, with \`${family === 4 ? 'iptables' : 'ip6tables'} -A ${chain}\``;
 }
 
-function explain({ drop, leg }: Loss, world: World): (string | Cause)[] {
+/** Unlike ARP, neighbour discovery is made of IP packets, which meet the firewall. */
+function ofDiscovery({ drop, deniedDiscovery = [] }: Loss, world: World): string[] {
+  const { address } = drop.data as { address: Address };
+  const denied = deniedDiscovery.find(
+    ({ place }) => place === drop.place || world.node(place).kernel?.owns(address),
+  );
+  if (!denied) return [];
+  const verdict = verdictOf(denied.data as Denial, world.node(denied.place));
+  return [`${denied.place} drops neighbour discovery, which needs \`-p icmpv6\` to pass: ${verdict}`];
+}
+
+function explain(loss: Loss, world: World): (string | Cause)[] {
+  const { drop, leg, hops } = loss;
+  if (drop.reason === NO_NEIGHBOR_ANSWER) return ofDiscovery(loss, world);
   if (drop.reason !== DENIED) return [];
   const denial = drop.data as Denial;
   const verdict = verdictOf(denial, world.node(drop.place));
   if (leg === 'request') {
-    const isDefault = !denial.rule || denial.rule.written === 'default';
-    const miss = isDefault ? nearestRule(world.node(drop.place).config, denial) : undefined;
+    const last = hops.at(-1);
+    const out = last?.node === drop.place ? last.dev : undefined;
+    const miss = nearestRule(world.node(drop.place).config, denial, out);
     return miss ? [verdict, remark(cause(`${drop.place}'s firewall ${miss.text}`, miss.origin))] : [verdict];
   }
   if (denial.state !== 'ESTABLISHED')
     return [`the request went another way, so ${drop.place} does not know this for a reply`, verdict];
   const remedy = '`-m conntrack --ctstate ESTABLISHED,RELATED -j ACCEPT` lets answers through';
-  return [verdict, `${drop.place}'s firewall let the request through, but not its answer; ${remedy}`];
+  return [`${drop.place}'s firewall let the request through, but not its answer; ${remedy}`, verdict];
 }
 
 export const firewall: Feature = {

@@ -1,9 +1,9 @@
-// For `why`: the rule that would have accepted a packet, but for one of its tests.
+// For `why`: the rule that would have accepted a packet, but for one of its tests or for its place.
 import type { Config, Origin } from '../../feature/config.ts';
 import type { Denial } from '../../stack/netfilter/events.ts';
 import { type Rule, type Test, testsOf } from '../../stack/netfilter/rule.ts';
 import { formatCell } from '../../text/table.ts';
-import { contains, formatAddress } from '../../wire/address.ts';
+import { contains, familyOf, formatAddress } from '../../wire/address.ts';
 import { protocolName } from '../../wire/ipv4.ts';
 import { originOfRule, RULES } from './tables.ts';
 
@@ -11,6 +11,7 @@ import { originOfRule, RULES } from './tables.ts';
 function judge(
   test: Test,
   { flow, protocol, dev, chain }: Denial,
+  out: string | undefined,
 ): { passes: boolean; fact: string } | undefined {
   if (test.negated) return undefined;
   if (test.kind === 'protocol')
@@ -22,6 +23,8 @@ function judge(
     };
   if (test.kind === 'device' && test.side === 'in' && chain !== 'OUTPUT')
     return { passes: test.dev === dev, fact: `it came in by ${dev}` };
+  if (test.kind === 'device' && test.side === 'out' && out !== undefined)
+    return { passes: test.dev === out, fact: `it would leave by ${out}` };
   if (test.kind !== 'ports' || test.end === 'either') return undefined;
   const port = test.end === 'source' ? flow.sourcePort : flow.destinationPort;
   return {
@@ -36,25 +39,31 @@ function nameOf({ written, text }: Rule): string {
     : `rule \`${text}\``;
 }
 
+/** Why a rule whose tests all pass did not decide. */
+function placeFault({ chain }: Rule, denial: Denial): string | undefined {
+  if (chain === denial.chain) return denial.rule && 'would accept the packet, but comes too late';
+  if (chain !== 'INPUT' || denial.chain !== 'FORWARD') return undefined;
+  return 'is in the chain INPUT, but a packet that passes through meets only FORWARD';
+}
+
 /** A rule of one test misses most packets by one test, so a near miss has passed at least two. */
 export function nearestRule(
   config: Config,
   denial: Denial,
+  out: string | undefined,
 ): { text: string; origin: Origin | undefined } | undefined {
+  const isByDefault = !denial.rule || testsOf(denial.rule).length === 0;
   const misses = [...config.rows(RULES)].flatMap(([key, rule]) => {
     if (rule.table !== 'filter' || rule.target.kind !== 'ACCEPT' || typeof rule.written === 'string')
       return [];
-    const results = testsOf(rule).map((test) => judge(test, denial));
+    if ((rule.family ?? 4) !== familyOf(denial.flow.source)) return [];
+    const results = testsOf(rule).map((test) => judge(test, denial, out));
     const failed = results.filter((result) => !result?.passes);
-    return failed.length === 1 && failed[0] && results.length > 2
-      ? { key, rule, fact: failed[0].fact, tests: results.length }
-      : [];
+    const isNear = isByDefault && failed.length === 1 && results.length > 2;
+    const nearly = isNear && failed[0] && `nearly accepts the packet, but ${failed[0].fact}`;
+    const fault = failed.length === 0 && results.length > 0 ? placeFault(rule, denial) : nearly;
+    return fault ? { key, text: `${nameOf(rule)} ${fault}`, tests: results.length } : [];
   });
   const best = misses.sort((a, b) => b.tests - a.tests).at(0);
-  return (
-    best && {
-      text: `${nameOf(best.rule)} nearly accepts the packet, but ${best.fact}`,
-      origin: originOfRule(config, best.key),
-    }
-  );
+  return best && { text: best.text, origin: originOfRule(config, best.key) };
 }

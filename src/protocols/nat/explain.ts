@@ -1,7 +1,7 @@
 import type { Loss } from '../../feature/feature.ts';
 import { nearMiss } from '../../feature/near-miss.ts';
 import { memberNamed } from '../../feature/plan.ts';
-import { type Cause, cause } from '../../feature/question.ts';
+import { asCause, type Cause, cause, foremost } from '../../feature/question.ts';
 import { distancesFrom, homeOf } from '../../feature/wiring.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { formatDuration } from '../../sim/time.ts';
@@ -13,8 +13,10 @@ import type { NatConfig } from '../../stack/netfilter/translator.ts';
 import { contains, DEFAULT_PREFIX, formatAddress, formatPrefix, isIpv4 } from '../../wire/address.ts';
 import { protocolName } from '../../wire/ipv4.ts';
 import { originOfRule, RULES } from '../firewall/tables.ts';
+import { isVirtual } from '../vrrp/virtual.ts';
 import { NAT_PROTOCOL } from './compile.ts';
 import { formatPortRange } from './fields.ts';
+import { privateBlockOf } from './private.ts';
 
 const MOST_FORWARDS = 4;
 const WAY_IN = 'from outside, only its outside address can be reached, on a port that `nat.forward` names';
@@ -103,21 +105,25 @@ function ofUntranslated(
 }
 
 /** An answer had no route to an address that this node's rules could have hidden, and did not. */
-function ofUnmatchedRules({ name, kernel }: LiveNode, { leg, source, destination }: Loss): string[] {
+function ofUnmatchedRules(
+  { name, kernel }: LiveNode,
+  { leg, source, destination }: Loss,
+): (string | Cause)[] {
   const tracker = kernel && Tracker.running(kernel);
   if (!tracker || leg !== 'reply' || Ruleset.of(kernel).nat.chain('POSTROUTING').rules.length === 0)
     return [];
+  // A request that was forwarded to another address is meant to keep its source.
   const passedAsItWas = [...tracker.table.all].some(
-    ({ reply, changesSource }) =>
-      !changesSource && reply.source === source && reply.destination === destination,
+    ({ reply, changesSource, changesTarget }) =>
+      !changesSource && !changesTarget && reply.source === source && reply.destination === destination,
   );
   if (!passedAsItWas) return [];
-  return [
-    `${name} did not translate ${formatAddress(destination)}: no rule of its nat table's chain POSTROUTING did so`,
-  ];
+  const text = `${name} did not translate ${formatAddress(destination)}: no rule of its nat table's chain POSTROUTING did so`;
+  const hasLeaked = privateBlockOf(destination) !== undefined && privateBlockOf(source) === undefined;
+  return [hasLeaked ? foremost(text) : text];
 }
 
-function sentencesAt(node: LiveNode, loss: Loss, world: World): string[] {
+function sentencesAt(node: LiveNode, loss: Loss, world: World): (string | Cause)[] {
   const config = node.daemon(NAT_PROTOCOL)?.config;
   const { drop, hops, leg } = loss;
   if (config && drop.place === node.name)
@@ -150,13 +156,28 @@ function ofForwards(
   });
 }
 
+/** The answer went to the address that a rule gave the request, and no node has that. */
+function ofSources({ name, config }: LiveNode, { request, destination }: Loss, world: World): Cause[] {
+  if (!request?.some(({ node }) => node === name) || world.ownerOf(destination)) return [];
+  return [...config.rows(RULES)].flatMap(([key, { target }]) => {
+    if (target.kind !== 'SNAT' || target.addresses?.first !== destination || isVirtual(destination, world))
+      return [];
+    const text = `${name}'s NAT gives requests the source ${formatAddress(destination)}, which is not its address, so their answers do not come back to it`;
+    return foremost(cause(text, originOfRule(config, key)));
+  });
+}
+
 export function explainNat(loss: Loss, world: World): Cause[] {
   return [...world.nodes.values()].flatMap((node) => {
     const last = [...node.config.rows(RULES)].findLast(([, { table }]) => table === 'nat');
     const origin = last && originOfRule(node.config, last[0]);
     return [
       ...ofForwards(node, loss, world),
-      ...sentencesAt(node, loss, world).map((text) => cause(text, origin)),
+      ...ofSources(node, loss, world),
+      ...sentencesAt(node, loss, world).map((answer) => ({
+        ...asCause(answer),
+        origins: origin ? [origin] : [],
+      })),
     ];
   });
 }

@@ -7,7 +7,7 @@ import { checkNode, compile, SETTINGS } from './compile.ts';
 import { dissectBpdu } from './dissect.ts';
 import { isBridge } from './settings.ts';
 import { commands } from './show/commands.ts';
-import { explain, hazards } from './show/explain.ts';
+import { answer, explain, hazards } from './show/explain.ts';
 import { overlays } from './show/overlays.ts';
 import { VLAN } from './subinterface.ts';
 
@@ -35,6 +35,7 @@ export const switching: Feature = {
   protocols: [SPANNING_TREES],
   commands,
   overlays,
+  answer,
   explain,
   hazards,
   dissectors: { [`llc ${STP_SAP}`]: dissectBpdu },

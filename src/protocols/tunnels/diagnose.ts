@@ -1,12 +1,20 @@
 // What is wrong with a tunnel, by the tables of its two ends. It looks from outside, for `why` and `validate`.
 import { crashOf } from '../../feature/fault-steps.ts';
-import { asCause, type Cause, cause, remark } from '../../feature/question.ts';
+import { asCause, type Cause, cause, foremost, link as leadTo, remark } from '../../feature/question.ts';
 import { indexBy, type Origin } from '../../feature/config.ts';
 import type { Loss } from '../../feature/feature.ts';
 import { type DeviceRow, DEVICES } from '../../feature/tables/devices.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { NO_ARP_ANSWER, NO_ROUTE, TTL_EXPIRED } from '../../stack/events.ts';
-import { formatAddress, formatPrefix, type Ipv4, isMulticast, UNSPECIFIED } from '../../wire/address.ts';
+import {
+  type Address,
+  formatAddress,
+  formatPrefix,
+  type Ipv4,
+  isMulticast,
+  UNSPECIFIED,
+} from '../../wire/address.ts';
+import { PROTOCOL_GRE } from '../../wire/ipv4.ts';
 import { RULES } from '../firewall/tables.ts';
 import { OSPF } from '../ospf/daemon.ts';
 import { OVER_TUNNEL_MTU } from './events.ts';
@@ -39,6 +47,29 @@ function mayBeNat(owner: LiveNode | undefined, ...ends: LiveNode[]): boolean {
   return owner !== undefined && !ends.includes(owner) && owner.config.rows(RULES).size > 0;
 }
 
+/** The tunnels at its far ends that take in what it sends. */
+export function twinsOf(
+  node: LiveNode,
+  row: TunnelRow,
+  world: World,
+): { far: LiveNode; twin: TunnelRow; remote: Ipv4 }[] {
+  return remotesOf(row.link).flatMap((remote) => {
+    const far = world.ownerOf(remote);
+    const twin = far && tunnelsOf(far.config).find(({ link }) => termsOf(link) === termsOf(row.link));
+    return twin && far !== node ? { far, twin, remote } : [];
+  });
+}
+
+/** Completes a sentence about a wrong far end with the node whose tunnel leads here. */
+function meantRemote(source: Address, settings: TunnelSettings, world: World): string {
+  for (const { name, config } of world.nodes.values()) {
+    const facing = config.indexed(BY_FAR_END).of(`${source} ${termsOf(settings)}`);
+    const local = facing.find(isTunnelRow)?.link.local;
+    if (local) return `; ${name} has one, so its \`remote\` may be meant to be ${formatAddress(local)}`;
+  }
+  return '';
+}
+
 function farEndFault(
   node: LiveNode,
   { link }: TunnelRow,
@@ -64,7 +95,7 @@ function farEndFault(
   const twin = facing.find((row) => termsOf(row.link) === termsOf(link));
   if (twin) return stateOf(twin);
   if (facing.length === 0)
-    return `leads to ${far.name}, which has no tunnel back to ${formatAddress(source)}`;
+    return `leads to ${far.name}, which has no tunnel back to ${formatAddress(source)}${meantRemote(source, link, world)}`;
   const others = facing.slice(0, 3).map((row) => `${row.name} is ${termsOf(row.link)}`);
   return `is ${termsOf(link)}, but ${far.name}'s ${others.join(' and ')}`;
 }
@@ -132,15 +163,51 @@ function suspects({ hops, drop }: Loss, world: World): [LiveNode, TunnelRow][] {
       ...beside.flatMap((port) => (port.node === name ? port.name : [])),
     ];
     const bridges = devices.map((dev) => node.config.row(DEVICES, dev)?.master ?? dev);
-    const isSuspect = ({ name: dev, master, link }: TunnelRow): boolean =>
-      devices.includes(dev) ||
-      (master === undefined
-        ? drop.reason === NO_ROUTE
-        : carriesFrames(link.kind) && bridges.includes(master));
+    const isSuspect = (row: TunnelRow): boolean =>
+      devices.includes(row.name) ||
+      (row.master === undefined
+        ? drop.reason === NO_ROUTE || (silent !== undefined && isLoose(node, row))
+        : carriesFrames(row.link.kind) && bridges.includes(row.master));
     return tunnelsOf(node.config)
       .filter(isSuspect)
       .map((row): [LiveNode, TunnelRow] => [node, row]);
   });
+}
+
+/** A tunnel for frames that has nothing to hand them to. */
+function isLoose({ kernel }: LiveNode, { name, master, link }: TunnelRow): boolean {
+  const device = kernel?.interface(name);
+  const hasAddress = Boolean(device?.addresses.length) || Boolean(device?.ipv6?.globals.length);
+  return carriesFrames(link.kind) && master === undefined && !hasAddress;
+}
+
+/** ARP's own frames may have ended at either end of the tunnel, or under it in either direction. */
+function lostFrames(node: LiveNode, row: TunnelRow, world: World): Cause[] {
+  const { kind, port } = row.link;
+  const probe =
+    kind === 'vxlan' ? ({ protocol: 'udp', port, oneWay: true } as const) : { protocol: PROTOCOL_GRE };
+  const twins = twinsOf(node, row, world);
+  const loose = [{ far: node, twin: row }, ...twins]
+    .filter(({ far, twin }) => isLoose(far, twin))
+    .map(({ far, twin }) =>
+      cause(
+        `${far.name}'s tunnel ${twin.name} is in no bridge and has no address, so its frames go nowhere`,
+        originOf(far, twin),
+      ),
+    );
+  const ways = twins.map(({ far, remote }) =>
+    leadTo(
+      `${node.name}'s tunnel ${row.name} carries no frames between it and ${far.name}`,
+      { kind: 'reach', node: node.name, address: remote, ...probe },
+      {
+        kind: 'reach',
+        node: far.name,
+        address: row.link.local || node.kernel!.output.sourceFor(remote),
+        ...probe,
+      },
+    ),
+  );
+  return loose.length > 0 ? loose.map(foremost) : ways;
 }
 
 export function explainTunnels(loss: Loss, world: World): Cause[] {
@@ -162,6 +229,8 @@ export function explainTunnels(loss: Loss, world: World): Cause[] {
           because: isCutOff ? [{ kind: 'reach', node: node.name, address }] : [],
         });
     }
+    if (faults.length === 0 && drop.reason === NO_ARP_ANSWER && carriesFrames(row.link.kind))
+      faults.push(...lostFrames(node, row, world));
     if (remotes.some((remote) => remote === destination)) {
       faults.push(remark(blame(`had wrapped it, so it was on its way to ${formatAddress(destination)}`)));
       if (drop.reason === TTL_EXPIRED && new Set(loss.hops.map((hop) => hop.node)).size === loss.hops.length)

@@ -4,12 +4,14 @@ import type { Origin } from '../../feature/config.ts';
 import type { Loss } from '../../feature/feature.ts';
 import { cite } from '../../feature/reasoning.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
+import { type Cause, foremost } from '../../feature/question.ts';
 import { addTo } from '../../sim/group-by.ts';
 import { NO_ARP_ANSWER, NOT_ACCEPTED } from '../../stack/events.ts';
 import { formatDuration, type Nanos, SECOND } from '../../sim/time.ts';
 import { type Address, formatAddress } from '../../wire/address.ts';
 import { mismatch, VRRP } from './daemon.ts';
 import type { VirtualRouter } from './router.ts';
+import { missingStandbys } from './standby.ts';
 import { routerKey, type RouterRow, VIRTUAL_ROUTERS } from './tables.ts';
 
 /** `why` waits this long for a probe, so a takeover within it may have come too late. */
@@ -109,7 +111,7 @@ function bypassed(members: ReadonlyMap<Address, Member[]>, { hops, drop }: Loss,
   });
 }
 
-export function explainVrrp(loss: Loss, world: World): string[] {
+export function explainVrrp(loss: Loss, world: World): (string | Cause)[] {
   const members = membersByAddress(world);
   const last = loss.hops.at(-1);
   // The hop to the virtual router is the last, or the one before the master's own.
@@ -120,5 +122,10 @@ export function explainVrrp(loss: Loss, world: World): string[] {
   const faults = [...used].flatMap((address) =>
     members.has(address) ? explainAddress(address, members.get(address)!, loss, world) : [],
   );
-  return [...faults, ...bypassed(members, loss, world)];
+  const standbys = [...used].flatMap((address) => {
+    const sharers = members.get(address);
+    const isVacant = sharers?.every(({ router }) => router?.state !== 'master');
+    return sharers && isVacant ? missingStandbys(address, sharers, world) : [];
+  });
+  return [...standbys, ...faults, ...bypassed(members, loss, world).map(foremost)];
 }

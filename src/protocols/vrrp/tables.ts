@@ -39,6 +39,8 @@ export interface RouterRow {
   readonly peers?: readonly Ipv4[];
 }
 
+export const KEEPALIVED_CONF = '/etc/keepalived/keepalived.conf';
+
 /** RFC 5798 §6.1, but for `accept`, which is as in FRR and keepalived. */
 export const ROUTER_DEFAULTS = {
   version: 3,

@@ -23,6 +23,7 @@ import {
 } from '../config/tables.ts';
 import { BGP, type Speaker, speakersOf } from '../speaker.ts';
 import { counterpartOf, neighborOf, sessionDown } from './explain-session.ts';
+import { unmetConditions } from './explain-map.ts';
 import { borderOf, sharedAsn, taggerOf } from './explain-path.ts';
 import { refusalOf } from './views.ts';
 
@@ -134,7 +135,12 @@ function blockageAt(
   if (path && !isAccepted(path)) {
     const refusal = refusalOf(speaker, prefix, path)!;
     const text = `${here} rejects ${route} from ${name}: ${reasonFor(refusal, world.node(here), session)}`;
-    return byPolicy(text + sharedAsn(refusal, world.node(here), node, prefix, world), refusal);
+    const unmet = unmetConditions(
+      refusal,
+      { node: world.node(here), holder: node, prefix, attributes: path.received },
+      world,
+    );
+    return byPolicy(text + unmet + sharedAsn(refusal, world.node(here), node, prefix, world), refusal);
   }
   if (path) return unusablePath(session, node, prefix, path, world);
   const neighbor = node.daemon(BGP);
@@ -164,7 +170,8 @@ function blockageAt(
   const verdict = exportPath(sender.family, sender.config, prefix, best);
   const refusal = isRefusal(verdict) ? verdict : isFull && ({ refused: 'limit', limit } as const);
   if (!refusal) return `${name} has ${route}, but its update has not reached ${here} yet`;
-  const text = `${name} does not send ${route} to ${here}: ${reasonFor(refusal, node, back)}`;
+  const unmet = unmetConditions(refusal, { node, holder: node, prefix, attributes: best.attributes }, world);
+  const text = `${name} does not send ${route} to ${here}: ${reasonFor(refusal, node, back)}${unmet}`;
   if (refusal.refused === 'community')
     return byPolicy(text + taggerOf(refusal.community, node, prefix, world), refusal);
   // The aggregate stands in for it, so what matters is where that stops.

@@ -18,7 +18,10 @@ function checkMember(member: InterfacePlan, report: Report): void {
       own &&
       ROUTER_RIP.of(other.node) &&
       !isSwitchedOff(other) &&
-      !isDeepStrictEqual(own.value, writtenFor(other, 'authentication')?.value),
+      !isDeepStrictEqual(
+        { keyId: 1, ...own.value },
+        { keyId: 1, ...writtenFor(other, 'authentication')?.value },
+      ),
   );
   if (own && stranger)
     report.warn(

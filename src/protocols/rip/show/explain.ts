@@ -16,7 +16,7 @@ import type { Feature } from '../../../feature/feature.ts';
 import { type InterfacePlan, isRouter, memberNamed } from '../../../feature/plan.ts';
 import type { World } from '../../../feature/world.ts';
 import { citeVerdict, describeVerdict } from '../../../routing/policy/policy.ts';
-import { sourceOf } from '../../../routing/redistribute.ts';
+import { redistributionKey, REDISTRIBUTIONS, sourceOf } from '../../../routing/redistribute.ts';
 import { CONNECTED } from '../../../stack/routes.ts';
 import {
   type Address,
@@ -198,6 +198,13 @@ function notAdvertised(rip: RipDaemon, destination: Address, world: World): Caus
   const route = kernel.routes.active.get(prefix)!;
   const { title } = version;
   const source = sourceOf(route);
+  const { config } = world.node(kernel.name);
+  const key = redistributionKey(version.source.name, source, version.family === 6);
+  if (config.row(REDISTRIBUTIONS, key)) {
+    const text = `${kernel.name} redistributes ${formatPrefix(prefix)} with metric 16, which ${title} counts as unreachable`;
+    const isPoisoned = !route.discard && (rip.table.routes.get(prefix)?.metric ?? INFINITY) === INFINITY;
+    return isPoisoned ? [cause(text, config.originOf(REDISTRIBUTIONS, key))] : [];
+  }
   const dev = source === CONNECTED.name ? route.nextHops[0].iface.name : undefined;
   const notEnabled = dev === undefined ? '' : `${title} is not enabled on ${dev}, and `;
   return [
@@ -237,12 +244,25 @@ function deafNeighbors(speakers: ReadonlySet<string>, destination: Address, worl
   );
 }
 
-/** Walks outwards through the RIP routers that lack the route, as far as those that have it. */
-export function answerRip(question: Question, world: World): Cause[] {
-  if (question.kind !== 'route') return [];
+interface Walk {
+  readonly causes: (string | Cause)[];
+  /** The routers that it passed, which have no route. */
+  readonly lacking: ReadonlySet<string>;
+  /** Whether it met a default route, which a list or a map keeps out. */
+  readonly isDefaultFiltered: boolean;
+}
+
+function isFiltered(from: End, to: End, route: RipRoute): boolean {
+  const offer = from.iface.offer(route);
+  return typeof offer !== 'string' && ('permitted' in offer || 'permitted' in to.iface.admit(offer));
+}
+
+/** Outwards through the RIP routers that lack the route, as far as those that have it. */
+function walk(question: QuestionOf<'route'>, world: World): Walk {
   const { address: destination } = question;
   const family = familyOf(destination);
   const { title } = VERSIONS[family];
+  let isDefaultFiltered = false;
   const causes: (string | Cause)[] = [];
   const lacking = new Set([question.node]);
   for (const name of lacking) {
@@ -256,15 +276,39 @@ export function answerRip(question: Question, world: World): Cause[] {
         const from = endOf(world, family, other);
         const route = from && routeTo(from.rip, question);
         if (!from || (!route && !to)) continue;
+        if (route && to && lengthOf(route.prefix) === 0) isDefaultFiltered ||= isFiltered(from, to, route);
         if (!route) lacking.add(from.name);
         else if (to) causes.push(obstacle(from, to, route, world));
-        else if (node.plan.kind === 'router' && from.iface.speaking)
+        else if (
+          node.plan.kind === 'router' &&
+          from.iface.speaking &&
+          !routesStaticallyBy(node, from.name, world)
+        )
           causes.push(
             `${name} does not run ${title}, by which ${from.name} advertises ${formatPrefix(route.prefix)}`,
           );
       }
     }
   }
+  return { causes, lacking, isDefaultFiltered };
+}
+
+/** A filter may be meant to keep the default route out, where the routers are to learn the subnet itself. */
+function beyondDefault(question: QuestionOf<'route'>, world: World): (string | Cause)[] {
+  const { causes, lacking } = walk({ ...question, shortest: 1 }, world);
+  const isForeign = [...lacking].some(
+    (name) => world.node(name).kernel?.routes.active.lookup(question.address)?.protocol === 'bgp',
+  );
+  return isForeign ? [] : causes;
+}
+
+export function answerRip(question: Question, world: World): Cause[] {
+  if (question.kind !== 'route') return [];
+  const { address: destination } = question;
+  const family = familyOf(destination);
+  const { title } = VERSIONS[family];
+  const { causes, lacking, isDefaultFiltered } = walk(question, world);
+  if (isDefaultFiltered) causes.unshift(...beyondDefault(question, world));
   if (causes.length === 0) causes.push(...deafNeighbors(lacking, destination, world));
   if (causes.length > 0 || lacking.size === 1) return causes.slice(0, MOST_CAUSES).map(asCause);
   const remedy = '`rip.defaultRoute`, or `default-information originate`, does so';

@@ -1,6 +1,7 @@
 // What switches and VLANs add to `why`.
 import type { Loss } from '../../../feature/feature.ts';
 import { type InterfacePlan, memberNamed } from '../../../feature/plan.ts';
+import { type Cause, foremost, type Question } from '../../../feature/question.ts';
 import { cite } from '../../../feature/reasoning.ts';
 import { ADDRESSES } from '../../../feature/tables/addresses.ts';
 import { DEVICES } from '../../../feature/tables/devices.ts';
@@ -13,6 +14,7 @@ import { bridgesOf } from '../bridge.ts';
 import { attachmentsOf, listed, loopsAmong } from '../loops.ts';
 import { BRIDGE_PORTS, bridgeOver, membershipOf } from '../tables.ts';
 import { type Obstacle, Search, type Station } from './obstacles.ts';
+import { loosePorts, strayVlan } from './slips.ts';
 
 /** The losses that the way to a neighbour can explain, beside a switch's own drops. */
 const ON_THE_WAY = [NO_ARP_ANSWER.name, NO_NEIGHBOR_ANSWER.name, 'unclaimed', 'partition', 'node-off'];
@@ -66,16 +68,41 @@ function obstaclesBetween(from: Station, to: Station, world: World): Obstacle[] 
   return isSwitched && !isPartial ? obstacles : [];
 }
 
-/** Of two ports in different VLANs, either may be the wrong one. */
-export function accessPortOf({ node, dev }: Station, world: World): string {
+/** The port that a station is plugged into, if its switch tells VLANs apart. */
+function portBeside(
+  { node, dev }: Station,
+  world: World,
+): { name: string; pvid: number; cited: string } | undefined {
   const beside = memberNamed(node.plan, dev)?.wire?.members.find((member) => member.node.name !== node.name);
   const config = beside && world.node(beside.node.name).config;
-  if (!config || !bridgeOver(config, beside.name)?.link.vlanFiltering) return '';
-  const origin = config.originOf(BRIDGE_PORTS, beside.name, 'vlans');
-  return `; the port ${beside.name} of ${beside.node.name} puts ${node.name} in VLAN ${membershipOf(config, beside.name).pvid}${cite(origin)}`;
+  if (!config || !bridgeOver(config, beside.name)?.link.vlanFiltering) return undefined;
+  return {
+    name: `the port ${beside.name} of ${beside.node.name}`,
+    pvid: membershipOf(config, beside.name).pvid,
+    cited: cite(config.originOf(BRIDGE_PORTS, beside.name, 'vlans')),
+  };
 }
 
-function blockedWay({ drop, hops, destination }: Loss, world: World): string[] {
+/** Of two ports in different VLANs, either may be the wrong one. */
+export function accessPortOf(station: Station, world: World): string {
+  const port = portBeside(station, world);
+  return port ? `; ${port.name} puts ${station.node.name} in VLAN ${port.pvid}${port.cited}` : '';
+}
+
+/** A link that is down would do no harm, if the trunks of the other way had the VLAN. */
+function unreadyDetour(from: Station, to: Station, world: World): Cause[] {
+  const { obstacles = [] } = new Search(world, from, to, { avoidsDeadLinks: true });
+  if (obstacles.some(({ kind }) => kind !== 'membership')) return [];
+  return obstacles.map(({ text }) => foremost(`the way round the link that is down fails too: ${text}`));
+}
+
+/** Of a tag that a node does not expect: the switch's port that sends it so. */
+function senderOf(station: Station, world: World): string {
+  const port = portBeside(station, world);
+  return port ? `; ${port.name} sends them so${port.cited}` : '';
+}
+
+function blockedWay({ drop, hops, destination }: Loss, world: World): (string | Cause)[] {
   const last = hops.at(-1);
   if (!last || !(drop.reason.topic === 'bridge' || ON_THE_WAY.includes(drop.reason.name))) return [];
   const address = last.via === UNSPECIFIED ? destination : last.via;
@@ -83,23 +110,33 @@ function blockedWay({ drop, hops, destination }: Loss, world: World): string[] {
   const to = stationWith(address, from, world);
   if (!to || !from.node.config.row(DEVICES, from.dev)) return [];
   const there = obstaclesBetween(from, to, world);
-  if (!there)
-    return [
-      `${formatAddress(address)} is ${to.node.name}, which no switch joins to ${from.dev} of ${last.node}`,
-    ];
-  const [sender, obstacles] =
-    there.length > 0 ? [from, there] : [to, obstaclesBetween(to, from, world) ?? []];
-  return obstacles.map(({ kind, text }) =>
-    kind === 'membership' ? text + accessPortOf(sender, world) : text,
-  );
+  const loose = there?.length ? [] : loosePorts(from, to, address, world);
+  if (!there) {
+    const text = `${formatAddress(address)} is ${to.node.name}, which no switch joins to ${from.dev} of ${last.node}`;
+    return loose.length > 0 ? loose : [text];
+  }
+  const [sender, receiver, obstacles] =
+    there.length > 0 ? [from, to, there] : [to, from, obstaclesBetween(to, from, world) ?? []];
+  if (obstacles.length === 0) return new Search(world, from, to).obstacles ? [] : loose;
+  const strays = obstacles.some(isAboutVlans) ? [from, to].flatMap((end) => strayVlan(end, world)) : [];
+  // Past a port that lacks the VLAN, the search can only guess at the tag.
+  const isGuessed = obstacles.some(({ kind }) => kind === 'membership');
+  return [
+    ...strays,
+    ...(obstacles.some(isAboutVlans) ? [] : unreadyDetour(sender, receiver, world)),
+    ...obstacles.flatMap(({ kind, text }) => {
+      if (kind === 'tag') return isGuessed ? [] : text + senderOf(receiver, world);
+      return kind === 'membership' ? text + accessPortOf(sender, world) : text;
+    }),
+  ];
 }
 
 function isAboutVlans({ kind }: Obstacle): boolean {
   return kind === 'membership' || kind === 'tag';
 }
 
-function isBehindSwitch({ segment, wire, address }: InterfacePlan): boolean {
-  return segment !== wire && address !== undefined;
+function isBehindSwitch({ segment, wire, address, dhcp }: InterfacePlan): boolean {
+  return segment !== wire && (address !== undefined || dhcp);
 }
 
 /** What keeps a host whose VLAN has no router from the nearest one, or else from its peer. */
@@ -130,7 +167,16 @@ function strandedEnds({ drop, destination }: Loss, world: World): string[] {
   return near.length > 0 || !owner ? near : strandedFrom(owner, undefined, world);
 }
 
-export function explain(loss: Loss, world: World): string[] {
+/** A client that is alone in its piece of a VLAN gets no lease. */
+export function answer(question: Question, world: World): Cause[] {
+  if (question.kind !== 'address') return [];
+  const host = world.node(question.node);
+  const own = host.plan.interfaces.find(isBehindSwitch);
+  const isAlone = own?.segment.members.every(({ dhcp }) => dhcp);
+  return isAlone ? strandedFrom(host, undefined, world).map(foremost) : [];
+}
+
+export function explain(loss: Loss, world: World): (string | Cause)[] {
   const senders = loss.hops.slice(-1).map(({ node }) => world.node(node));
   return [...blockedWay(loss, world), ...strandedEnds(loss, world), ...storms(senders, world)];
 }

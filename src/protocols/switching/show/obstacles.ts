@@ -6,6 +6,8 @@ import { cite } from '../../../feature/reasoning.ts';
 import { type DeviceRow, DEVICES } from '../../../feature/tables/devices.ts';
 import type { LiveNode, World } from '../../../feature/world.ts';
 import { NO_VLAN } from '../../../wire/vlan.ts';
+import { twinsOf } from '../../tunnels/diagnose.ts';
+import { carriesFrames, isTunnelRow, remotesOf } from '../../tunnels/links.ts';
 import { bridgePortOf } from '../bridge.ts';
 import { isBridge, isVlan } from '../settings.ts';
 import { BRIDGE_PORTS, bridgeOver, membershipOf } from '../tables.ts';
@@ -98,7 +100,7 @@ function tagWords(tag: number): string {
 export class Search {
   /** Whether the way has a switch or a VLAN on it. */
   isSwitched = false;
-  /** Whether it met a link that it cannot see through, such as a tunnel. */
+  /** Whether it met a link that it cannot see through, such as a tunnel with no far end. */
   isPartial = false;
   /** Those on the best way; undefined if there is no way at all. */
   readonly obstacles: Obstacle[] | undefined;
@@ -107,6 +109,7 @@ export class Search {
     private readonly world: World,
     private readonly from: Station,
     private readonly to: Station,
+    private readonly options: { readonly avoidsDeadLinks?: boolean } = {},
   ) {
     const start = { place: this.leaving(from, NO_VLAN), obstacles: [], weight: 0 };
     const best = new Map<string, Way>([[start.place.key, start]]);
@@ -141,8 +144,13 @@ export class Search {
       this.isSwitched ||= isVlan(link);
       if (isVlan(link) && tag === NO_VLAN)
         return [[this.leaving({ node, dev: link.parent }, link.id), fault]];
-      this.isPartial = true;
-      return [];
+      const row = rowOf(station);
+      const tunnel = isTunnelRow(row) && row.up && carriesFrames(row.link.kind) ? row : undefined;
+      const twins = tunnel ? twinsOf(node, tunnel, this.world) : [];
+      // A tunnel's own feature tells of an end that is missing, down or in no bridge.
+      const bridged = twins.filter(({ far, twin }) => far.kernel && twin.up && twin.master !== undefined);
+      this.isPartial ||= !tunnel || bridged.length < Math.max(1, remotesOf(tunnel.link).length);
+      return bridged.map(({ far, twin }) => [this.arriving({ node: far, dev: twin.name }, tag)]);
     };
     return { key: `out ${node.name} ${dev} ${tag}`, moves };
   }
@@ -155,6 +163,7 @@ export class Search {
         ? medium.loss === 1 && `${name} loses every frame`
         : `${name} is down${cite(downStep(world, name))}`;
       const sender = this.from.node.name;
+      if (!up && this.options.avoidsDeadLinks) return [];
       return ports
         .filter(
           ({ node, name: dev }) => world.nodes.has(node) && (node !== entry.node.name || dev !== entry.dev),

@@ -1,0 +1,250 @@
+// Students' mistakes that show at another node, or in another layer. The networks and their labels are model-written.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { labOf, runOk } from '../support/lab.ts';
+
+async function ask(network: string, right: string, wrong: string, line: string) {
+  const text = readFileSync(new URL(`why-networks/${network}.yaml`, import.meta.url), 'utf8');
+  expect(text).toContain(right);
+  const lab = labOf(text.replace(right, wrong));
+  const steps = line.split('; ');
+  await runOk(lab, ['wait 90s', ...steps.slice(0, -1)]);
+  return lab.result<any>(steps.at(-1)!);
+}
+
+test.each([
+  ['ring', ', redistribute: [static]', '', 'pupil: why boiler', /^fir .* does not redistribute static/],
+  [
+    'ring',
+    '10.4.0.0/24, 10.9.0.0/24',
+    '10.9.0.0/24',
+    'pupil: why head',
+    /^elm .*RIP is not enabled on cellar/,
+  ],
+  [
+    'ring',
+    'routes: { default: 10.5.0.1 }',
+    'routes: { 10.0.0.0/16: 10.5.0.1 }',
+    'head: why boiler',
+    /^shed has no route to 10.3.0.0/,
+  ],
+  [
+    'merger',
+    'ospf metric 2',
+    'ospf metric 16',
+    'clerk: why 10.1.8.10',
+    /^seam redistributes .* with metric 16/,
+  ],
+  ['merger', '10.1.8.10/24', '10.1.8.10', 'dev: why 192.168.1.10', /^dev has a wrong mask/],
+  [
+    'merger',
+    '192.168.1.1/24 dev eth0, ip addr add 192.168.100.1/30 dev eth1',
+    '192.168.1.1/24 dev eth1, ip addr add 192.168.100.1/30 dev eth0',
+    'clerk: why 10.1.8.10',
+    /^old1 has swapped the addresses/,
+  ],
+  [
+    'six',
+    "gateway: '2001:db8:a2::1'",
+    "gateway: '2001:db8:a2::10'",
+    'nas: why 2001:db8:c::80',
+    /^nas has a wrong gateway/,
+  ],
+  [
+    'broker',
+    'prefix 2001:db8:10::/64',
+    'prefix 2001:db8:1::/64',
+    'tablet: why 2001:db8:20::80',
+    /^cpe advertises the prefix 2001:db8:1::/,
+  ],
+  [
+    'broker',
+    'ip6tables -A INPUT -p icmpv6 -j ACCEPT',
+    '',
+    'tablet: why 2001:db8:20::80',
+    /^cpe drops neighbour discovery/,
+  ],
+  [
+    'broker',
+    'remote 198.51.100.2 ttl',
+    'remote 198.51.100.1 ttl',
+    'tablet: why 2001:db8:20::80',
+    /may be meant to be 198.51.100.2/,
+  ],
+  [
+    'bridges',
+    'vid 40 dev eth1 pvid untagged',
+    'vid 40 dev eth1',
+    'red: why 10.40.0.5',
+    /the port eth1 of swb sends them so/,
+  ],
+  [
+    'bridges',
+    'type vlan id 40',
+    'type vlan id 4',
+    'red: why 10.40.0.5',
+    /^rtr tags the frames of eth0.40 for VLAN 4,/,
+  ],
+  ['bridges', 'ip link set eth0 master sw', '', 'red: why 10.40.0.5', /^swb has not made eth0 a port/],
+  [
+    'floors',
+    '[ground, upper], trunk: [10, 20]',
+    '[ground, upper], trunk: [10]',
+    'link riser3 down; wait 1m; books: why payroll',
+    /fails too: the trunk riser2/,
+  ],
+  [
+    'pair',
+    'gateway: 10.7.0.254',
+    'gateway: 10.7.0.2',
+    'node left crash; wait 1m; desk: why erp',
+    /^desk's gateway is left's own/,
+  ],
+  [
+    'pair',
+    'members: [left, right]',
+    'members: [left]',
+    'node left crash; wait 1m; desk: why erp',
+    /^right is no member/,
+  ],
+  [
+    'alive',
+    '10.7.0.1/24 dev eth0',
+    '10.7.0.11/24 dev eth0',
+    'node ka crash; wait 1m; desk: why 10.8.0.9',
+    /^kb's virtual router 7 has 10.7.0.11/,
+  ],
+  [
+    'alive',
+    ', service keepalived start',
+    '',
+    'node ka crash; wait 1m; desk: why 10.8.0.9',
+    /^kb has a keepalived.conf/,
+  ],
+  [
+    'shop',
+    'iptables -A FORWARD -m conntrack --ctstate ESTABLISHED,RELATED -j ACCEPT',
+    '',
+    'buyer: why http://203.0.113.2/',
+    /^wall.*not its answer/,
+  ],
+  [
+    'shop',
+    '-A FORWARD -i eth2',
+    '-A INPUT -i eth2',
+    'staff: why 203.0.113.77',
+    /^wall.*; wall.*is in the chain INPUT/,
+  ],
+  [
+    'shop',
+    '-o eth1 -p tcp --dport',
+    '-o eth1 -p tcp --sport',
+    'buyer: why http://203.0.113.2/',
+    /^wall.*; wall.*nearly accepts the packet, but its source port/,
+  ],
+  [
+    'shop',
+    'POSTROUTING -o eth0',
+    'POSTROUTING -o eth2',
+    'staff: why 203.0.113.77',
+    /^wall did not translate/,
+  ],
+  [
+    'shop',
+    '172.16.1.12:80',
+    '172.16.1.21:80',
+    'buyer: why http://203.0.113.2/',
+    /^wall's NAT forwards to 172.16.1.21/,
+  ],
+  [
+    'shop',
+    'iptables -P FORWARD DROP',
+    'true',
+    'app2: why http://203.0.113.2/',
+    /^wall .* must translate the source too/,
+  ],
+  [
+    'shop',
+    '{ 192.168.5.0/24; local',
+    '{ 192.168.50.0/24; local',
+    'staff: why http://app.shop.test/',
+    /^names has the zone .*allow-query/,
+  ],
+  ['overlay', 'ip route add 10.1.0.0/24 dev tun0', '', 'ola: why kari', /^bergen .* through its tunnel tun0/],
+  [
+    'ixp',
+    'set community 200:1 add',
+    'set community 200:11 add',
+    'prof: why 30.3.0.9',
+    /200:11, which pe1 sets/,
+  ],
+  [
+    'ixp',
+    'set community 200:80',
+    'set as-path prepend 100 100',
+    'prof: why 30.3.0.9',
+    /AS path \(100 100 100\) fails as-path list CUST/,
+  ],
+  [
+    'clinic',
+    'trunk: [11, 12]',
+    'trunk: [12]',
+    'nurse: why infra',
+    /^nurse is cut off from l3: the trunk riser/,
+  ],
+  ['clinic', 'servers: [10.12.0.67]', 'servers: [10.12.0.76]', 'nurse: why infra', /l3 relays to 10.12.0.76/],
+  ['vx', 'brctl addif lan seg', '', 'vm1: why 10.5.0.2', /^tor2's tunnel seg is in no bridge/],
+  [
+    'vx',
+    'ip route add 172.31.1.0/30 via 172.31.2.1',
+    '',
+    'vm1: why 10.5.0.2',
+    /^tor2 has no route to 172.31.1.0/,
+  ],
+  ['vx', '-p udp', '-p tcp', 'vm1: why 10.5.0.2', /^spine's firewall/],
+  ['vx', 'brctl addif lan eth1', '', 'vm1: why 10.5.0.2', /^tor2 has not made eth1 a port/],
+  ['vx', 'ip link set lan up', '', 'vm1: why 10.5.0.2', /^tor2 has set lan down/],
+  [
+    'home',
+    '--to-source 81.0.0.2',
+    '--to-source 81.0.0.22',
+    'tv: why 82.0.0.53',
+    /^box's NAT gives requests the source 81.0.0.22/,
+  ],
+  [
+    'home',
+    '192.168.0.50,192.168.0.99',
+    '192.168.1.50,192.168.1.99',
+    'tv: why 82.0.0.53',
+    /box has no DHCP pool for A/,
+  ],
+])('in %s, with "%s" as "%s", `%s` leads with the mistake', async (network, right, wrong, steps, cause) => {
+  const { reached, causes } = await ask(network, right, wrong, steps);
+  expect(reached).toBe(false);
+  expect(causes.join('; ')).toMatch(cause);
+});
+
+test.each([
+  ['shop', 'buyer: why http://203.0.113.2/'],
+  [
+    'shop',
+    'app2: iptables -t nat -A OUTPUT -d 9.9.9.9 -j DNAT --to-destination 172.16.1.11; app2: why http://9.9.9.9/',
+  ],
+  [
+    'shop',
+    'wall: iptables -P FORWARD ACCEPT; wall: iptables -t nat -A POSTROUTING -s 172.16.1.0/24 -j MASQUERADE; app2: why http://203.0.113.2/',
+  ],
+  ['vx', 'vm1: why 10.5.0.2'],
+])('in %s, `%s` blames nothing', async (network, steps) => {
+  expect(await ask(network, '', '', steps)).toMatchObject({ reached: true, causes: [] });
+});
+
+test("RIP's key 1 is the key that has no number", () => {
+  const lab = labOf(`
+routers:
+  a: { rip: { authentication: { password: x } } }
+  b: { rip: { authentication: { password: x, keyId: 1 } } }
+links: [[a, b]]
+`);
+  expect(lab.world.plan.warnings).toEqual([]);
+});
