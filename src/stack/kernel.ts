@@ -106,10 +106,12 @@ export class Kernel {
     this.scope.close();
   }
 
-  tune(tuning: Tuning): void {
+  /** `only` is given if just one device's tuning has changed. */
+  tune(tuning: Tuning, only?: Device): void {
     this.tuning = tuning;
-    for (const iface of [this.loopback, ...this.interfaces]) iface.tuning = tuning.of(iface.name);
-    this.ipv6.followAll();
+    const devices = only ? [only] : [this.loopback, ...this.interfaces];
+    for (const iface of devices) iface.tuning = tuning.of(iface.name);
+    for (const iface of devices) this.ipv6.follow(iface);
   }
 
   interface(name: string): Device | undefined {

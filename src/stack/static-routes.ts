@@ -1,5 +1,6 @@
 import type { Timer } from '../sim/scope.ts';
 import { type Address, contains, isIpv4, type Prefix, UNSPECIFIED } from '../wire/address.ts';
+import type { Device } from './devices/device.ts';
 import type { Kernel } from './kernel.ts';
 import { distinctNextHops, type NextHop, type Route, STATIC } from './routes.ts';
 
@@ -49,11 +50,13 @@ export class StaticRoutes {
   private readonly configured = new Map<Prefix, Map<string, StaticRoute>>();
   /** The next hops that are on none of the node's subnets. */
   private readonly distant = new Set<Address>();
+  /** The devices on whose subnets each of the others was last found, unless it was the node's own. */
+  private readonly near = new Map<Address, readonly Device[]>();
   private readonly refresh: Timer;
 
   constructor(private readonly kernel: Kernel) {
     this.refresh = kernel.scope.timer('static routes', () => this.installAll());
-    kernel.interfaceChanged.on(kernel.scope, () => this.installAll());
+    kernel.interfaceChanged.on(kernel.scope, (iface) => this.follow(iface));
     kernel.routes.changed.on(kernel.scope, (prefix) => {
       for (const address of this.distant) if (contains(prefix, address)) return this.refresh.start(0);
     });
@@ -90,8 +93,21 @@ export class StaticRoutes {
     this.install([...prefixes]);
   }
 
+  private follow(iface: Device): void {
+    const { kernel, near } = this;
+    const mayMove = ({ via, dev }: StaticHop): boolean =>
+      dev === undefined
+        ? (near.get(via)?.includes(iface) ?? true) || iface.onLink(via) || kernel.owns(via)
+        : dev === iface.name;
+    const prefixes = new Set<Prefix>();
+    for (const routes of this.configured.values())
+      for (const { prefix, nextHops } of routes.values()) if (nextHops.some(mayMove)) prefixes.add(prefix);
+    if (prefixes.size > 0) this.install([...prefixes]);
+  }
+
   private installAll(): void {
     this.distant.clear();
+    this.near.clear();
     if (this.configured.size > 0) this.install([...this.configured.keys()]);
   }
 
@@ -99,7 +115,11 @@ export class StaticRoutes {
     const { interfaces, routes } = this.kernel;
     const hops = prefixes.flatMap((prefix) => this.of(prefix)).flatMap(({ nextHops }) => nextHops);
     for (const via of new Set(hops.flatMap(({ via, dev }) => (dev === undefined ? via : [])))) {
-      if (!interfaces.some((iface) => iface.onLink(via))) this.distant.add(via);
+      const attached = interfaces.filter((iface) => iface.onLink(via));
+      if (attached.length === 0) this.distant.add(via);
+      else this.distant.delete(via);
+      if (attached.length === 0 || this.kernel.owns(via)) this.near.delete(via);
+      else this.near.set(via, attached);
     }
     for (const prefix of prefixes) {
       const route = this.best([prefix]);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { ROUTES } from '../../src/feature/tables/routes.ts';
 import type { Lab } from '../../src/lab/lab.ts';
 import { Random } from '../../src/sim/random.ts';
 import { shell } from '../nat/shell.ts';
@@ -17,6 +18,28 @@ const output = async (lab: Lab, node: string, line: string) => (await shell(lab,
 const pings = (received: number, line = 'a: ping -c 1 b') => step(line, { received });
 
 describe('routes', () => {
+  test('static routes follow each change of a device, though only some are looked at again', async () => {
+    const gateways = ['10.0.1.10', '10.0.2.10', '10.0.3.10', '10.0.1.1'];
+    const routes = Object.fromEntries(gateways.map((via, index) => [`20.0.${index}.0/24`, via]));
+    const lab = labOf(LINE.replace('[r]', JSON.stringify({ r: { routes } })));
+    const { routes: table, staticRoutes } = lab.world.node('r').kernel!;
+    const random = new Random('devices');
+    const pick = (...all: string[]) => all[random.integer(0, all.length - 1)];
+    for (let turn = 0; turn < 200; turn++) {
+      const dev = pick('left', 'right', 'lo');
+      const address = `10.0.${pick('1', '2', '3')}.${pick('1', '10')}/${pick('24', '32')}`;
+      const change = pick(`link set ${dev} ${pick('up', 'up', 'down')}`, `addr add ${address} dev ${dev}`);
+      await shell(lab, 'r', `ip ${random.chance(0.2) ? `addr flush ${dev}` : change}`);
+      for (const { prefix, nextHops } of lab.world.node('r').config.rows(ROUTES).values()) {
+        const named = (hops: readonly any[] = []) =>
+          hops.map(({ via, iface }) => `${via} ${iface.name}`).sort();
+        expect(named(table.of(prefix, 'static')?.nextHops), `turn ${turn}`).toEqual(
+          named(staticRoutes.resolve(nextHops[0], [prefix])),
+        );
+      }
+    }
+  });
+
   test("a higher metric waits behind YAML's route, until that is deleted", async () => {
     const lab = labOf(LINE);
     await runOk(lab, [

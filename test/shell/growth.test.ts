@@ -13,3 +13,13 @@ test.each(["sed 's/ /,/g'", "sed -E 's/ +/,/g'"])('%s on one long line stays wit
   const [{ result }] = await runOk(labOf({ hosts: ['a'] }), [{ line }]);
   expect(result).toMatchObject({ output: '5999,6000\n' });
 });
+
+test('a loop over the switches of many devices stays within it too', async () => {
+  const startup = `for i in $(seq 300); do ip link add d$i type dummy; done
+    for f in /proc/sys/net/ipv4/conf/d*/rp_filter; do echo 1 > $f; done
+    cat /proc/sys/net/ipv4/conf/d7/rp_filter=0`;
+  const lab = labOf({ hosts: { a: { startup } } });
+  await runOk(lab, ['wait 1s']);
+  const { interfaces } = lab.world.node('a').kernel!;
+  expect(interfaces.filter(({ tuning }) => tuning.reversePath === 'strict')).toHaveLength(300);
+});

@@ -381,7 +381,8 @@ test('/proc/sys is read, written and listed through `sysctl`', async () => {
   function run(call) {
     const [option, argument = ''] = call.args;
     const [key, value] = argument.split('=');
-    if (option === '-a') return call.print([...values].map((pair) => `${pair.join(' = ')}\n`).join(''));
+    const below = [...values.keys()].filter((each) => key === '-a' || `${each}.`.startsWith(`${key}.`));
+    if (option === '-N') return call.print(below.map((each) => `${each}\n`).join(''));
     if (!values.has(key)) throw new Refused(`no ${key}`);
     if (option === '-w') values.set(key, value);
     call.print(`${values.get(key)}\n`);

@@ -14,7 +14,7 @@ function swapSeparators(text: string): string {
   return text.replace(/[./]/g, (separator) => (separator === '.' ? '/' : '.'));
 }
 
-/** Gives its output. The utility must answer `-a`, `-n KEY` and `-w KEY=VALUE` at once, with no promise. */
+/** Gives its output. The utility must answer `-N -a`, `-N KEY`, `-n KEY` and `-w KEY=VALUE` at once, with no promise. */
 function sysctl(args: readonly string[], context: Context): string {
   const utility = utilitiesOf(context.run.world.features).get('sysctl');
   if (!utility) throw new NotEmulated('/proc/sys');
@@ -24,6 +24,19 @@ function sysctl(args: readonly string[], context: Context): string {
   const status = utility.run(callOf(['sysctl', ...args], own, { read: () => undefined, write: discard }));
   if (typeof status === 'number' && status !== 0) throw new Refused(errors.text.trimEnd(), status);
   return output.text;
+}
+
+/** What `sysctl` prints of the key or keys at a path under /proc/sys. A path that reads as an order is none. */
+function lookUp(option: '-n' | '-N', path: string, context: Context): string | undefined {
+  const key = swapSeparators(path.slice(PROC_SYS.length));
+  if (/^-|=/.test(key)) return undefined;
+  try {
+    return sysctl([option, key || '-a'], context);
+  } catch (error) {
+    const isListing = option === '-N';
+    if (error instanceof Refused || (isListing && error instanceof NotEmulated)) return undefined;
+    throw error;
+  }
 }
 
 function deviceFile(path: string, { run }: Context): string | undefined {
@@ -40,12 +53,7 @@ export function readKernelFile(path: string, context: Context): string | undefin
   if (path.startsWith(CLASS_NET)) return deviceFile(path.slice(CLASS_NET.length), context);
   if (!path.startsWith(PROC_SYS) || kernelPaths(path, context).some((each) => each.startsWith(`${path}/`)))
     return undefined;
-  try {
-    return sysctl(['-n', swapSeparators(path.slice(PROC_SYS.length))], context);
-  } catch (error) {
-    if (error instanceof Refused) return undefined;
-    throw error;
-  }
+  return lookUp('-n', path, context);
 }
 
 /** Gives whether the path is the kernel's. */
@@ -65,6 +73,6 @@ export function kernelPaths(folder: string, context: Context): string[] {
     return names.flatMap((name) => DEVICE_FILES.map((file) => `${CLASS_NET}${name}/${file}`));
   }
   if (!`${folder}/`.startsWith(PROC_SYS)) return [];
-  const keys = sysctl(['-a'], context).match(/^\S+/gm) ?? [];
+  const keys = lookUp('-N', folder, context)?.match(/^\S+/gm) ?? [];
   return keys.map((key) => PROC_SYS + swapSeparators(key));
 }

@@ -65,6 +65,12 @@ export function keyOf({ key }: Sysctl, device = 'all'): string {
   return key.replace('*', device.replaceAll('.', '/'));
 }
 
+/** The device, `all` or `default` that a key names. */
+export function deviceIn(key: string): string | undefined {
+  const [, , folder, device] = key.split('.');
+  return folder === 'conf' ? device?.replaceAll('/', '.') : undefined;
+}
+
 /** IPv6's switch on a device is its own, or else that of `default`. Of `all`, only two reach the devices. */
 function writtenForIpv6(config: Pick<Config, 'row'>, sysctl: Sysctl, device: string): string | undefined {
   const written = (name: string): string | undefined => config.row(SYSCTLS, keyOf(sysctl, name))?.value;
@@ -119,9 +125,8 @@ function deviceTuning(config: Config, device: string): DeviceTuning {
 function tuningOf(config: Config): Tuning {
   const { ttl, ignoreEcho, ignoreGroupEcho, hashPolicy } = IPV4_SYSCTLS;
   // The devices that no row names are all alike.
-  const named = new Set(
-    Array.from(config.rows(SYSCTLS).keys(), (key) => key.split('.').at(3)?.replaceAll('/', '.')),
-  );
+  const isNamed = (device: string): boolean =>
+    KNOWN_SYSCTLS.some((sysctl) => sysctl.key.includes('*') && config.row(SYSCTLS, keyOf(sysctl, device)));
   let common: DeviceTuning | undefined;
   return {
     forwardsIpv6: sysctlValue(config, IPV6_SYSCTLS.forwarding) !== 0,
@@ -133,16 +138,20 @@ function tuningOf(config: Config): Tuning {
     hashesPorts: sysctlValue(config, hashPolicy) === 1,
     tcp: tcpTuningOf(({ key }) => config.row(SYSCTLS, key)?.value),
     of: (device) =>
-      named.has(device) ? deviceTuning(config, device) : (common ??= deviceTuning(config, device)),
+      isNamed(device) ? deviceTuning(config, device) : (common ??= deviceTuning(config, device)),
   };
 }
 
 /** The kernel's switches, by their names in Linux. */
 export const SYSCTLS: Table<{ readonly value: string }> = {
   name: 'sysctls',
-  realize(_, { kernel, config }) {
+  realize(changes, { kernel, config }) {
     kernel.forwarding = sysctlValue(config, IPV4_SYSCTLS.forward) !== 0;
-    const isUsual = [...config.rows(SYSCTLS).keys()].every((key) => key === IP_FORWARD);
-    kernel.tune(isUsual ? USUAL_TUNING : tuningOf(config));
+    const rows = config.rows(SYSCTLS);
+    if (rows.size === Number(rows.has(IP_FORWARD))) return kernel.tune(USUAL_TUNING);
+    // A device's own switches do not touch the others.
+    const place = changes.length === 1 ? deviceIn(changes[0].key) : undefined;
+    const isOwn = place !== undefined && place !== 'all' && place !== 'default';
+    kernel.tune(tuningOf(config), isOwn ? kernel.interface(place) : undefined);
   },
 };

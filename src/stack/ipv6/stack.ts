@@ -82,7 +82,7 @@ export class Ipv6Stack {
     iface.ipv6.follow();
   }
 
-  followAll(): void {
+  private followAll(): void {
     for (const iface of [this.kernel.loopback, ...this.kernel.interfaces]) this.follow(iface);
   }
 

@@ -3,6 +3,7 @@ import { deleteRow, type Edit, type Origin, setRow } from '../../../feature/conf
 import { FILES } from '../../../feature/tables/files.ts';
 import { IPV6_SYSCTLS } from '../../../feature/tables/ipv6-sysctls.ts';
 import {
+  deviceIn,
   IP_FORWARD,
   IPV4_SYSCTLS,
   keyOf,
@@ -37,15 +38,21 @@ function placesOf({ kernel }: Call): string[] {
   return ['all', 'default', ...allDevices(kernel).map(({ name }) => name)];
 }
 
+function isPlace({ kernel }: Call, name: string): boolean {
+  return name === 'all' || name === 'default' || kernel.interface(name) !== undefined;
+}
+
 function missing(key: string): Refused {
   return new Refused(`sysctl: cannot stat /proc/sys/${key.replaceAll('.', '/')}: No such file or directory`);
 }
 
 /** The keys at or under a name, with their values. */
 function read(call: Call, name: string | undefined): [string, string][] {
+  const named = name === undefined ? undefined : deviceIn(name);
+  const places = named === undefined ? placesOf(call) : [named].filter((each) => isPlace(call, each));
   const entries = knownTo(call)
     .flatMap((sysctl) =>
-      (sysctl.key.includes('*') ? placesOf(call) : ['all']).map((device) => ({
+      (sysctl.key.includes('*') ? places : ['all']).map((device) => ({
         sysctl,
         device,
         key: keyOf(sysctl, device),
@@ -92,7 +99,7 @@ function write(call: Call, assignment: string, origin: Origin): [string, string]
   const key = normalKey(assignment.slice(0, at).trim());
   const value = assignment.slice(at + 1).trim();
   const found = findSysctl(knownTo(call), key);
-  if (found ? !placesOf(call).includes(found.device) : !fateOf(key)) throw missing(key);
+  if (found ? !isPlace(call, found.device) : !fateOf(key)) throw missing(key);
   if (found && !accepts(found.sysctl, value))
     throw new Refused(`sysctl: setting key "${key}": Invalid argument`);
   if (found ? !isEmulated(found.sysctl, value) : fateOf(key) === 'lacking') {
