@@ -8,6 +8,7 @@ variants:
 
 vary:
   ANY: { from: 17, to: 250 }
+  FORGER: { from: 64700, to: 64999 }
   PART: { from: 1, to: 15 }
 
 keys:
@@ -61,15 +62,18 @@ stages:
         title: All that the registry allows shady and kiosk is accepted, from its owner alone
         points: 2
         needs: customer-hijack
-        hint: A customer has customers too, and may split its prefix or prepend. Each prefix has one rightful origin.
+        hint: A customer has customers too, and may split its prefix or prepend. Each prefix has one rightful origin, and a longest part.
         explain: "metro: show bgp neighbor shady rejected"
         steps:
           - shady: set bgp networks [100.64.0.0/20, 100.64.0.0/21, 100.64.__PART__.0/24]
           - "shady: set bgp neighbors metro export [{ set: { prepend: 2 } }]"
-          - kiosk: set bgp networks [100.65.0.0/24, 100.64.0.0/24]
+          - "kiosk: set bgp neighbors shady export [{ set: { prepend: 1 } }]"
+          - kiosk: set bgp networks [100.65.0.0/24, 100.64.0.0/24, 100.65.0.0/25, 100.65.1.0/24]
           - wait converged
           - metro: show bgp neighbor shady rejected
-            expect: { length: 1, prefix: 100.64.0.0/24 }
+            expect: [{ prefix: 100.64.0.0/24 }, { prefix: 100.65.0.0/25 }, { prefix: 100.65.1.0/24 }]
+          - metro: show bgp neighbor shady rejected
+            expect: { length: 3 }
           - shady: set bgp networks [100.65.0.0/24]
           - wait converged
           - metro: show bgp neighbor shady rejected
@@ -104,20 +108,25 @@ stages:
           - alice: curl http://198.18.1.10/
             expect: { body: { contains: the bank } }
           - lax: set bgp networks [198.18.1.0/24, 198.18.1.0/25]
+          # The bank's provider is not its owner, and a true path does not excuse a part that is too long.
+          - harbor: set bgp networks [198.18.2.0/24]
+          - harbor: set bgp neighbors bank import []
+          - bank: set bgp networks [198.18.0.0/22, 198.18.2.128/25]
           - wait converged
           - metro: show bgp neighbor lax rejected
-            expect: [{ prefix: 198.18.1.0/24 }, { prefix: 198.18.1.0/25 }]
+            expect: [{ prefix: 198.18.1.0/24 }, { prefix: 198.18.1.0/25 }, { prefix: 198.18.2.0/24 }, { prefix: 198.18.2.128/25 }]
       - id: forged
         title: alice reaches the bank when mallory forges its AS number
         points: 3
         needs: origin
-        hint: The registry also says who the bank's providers are.
+        hint: The registry also says who the bank's providers are. A forger may have any AS number.
         explain: "metro: show bgp 198.18.1.10"
         steps:
+          - mallory: set bgp asn __FORGER__
           - ghost: set bgp networks [198.18.0.0/22, 198.18.1.0/24, 198.18.2.0/24]
           - wait converged
           - metro: show bgp
-            expect: { not: { from: lax, asPath: [64666] } }
+            expect: { not: { from: lax, asPath: [__FORGER__] } }
           - alice: curl http://198.18.1.10/
             expect: { body: { contains: the bank } }
       - id: honest
@@ -137,15 +146,15 @@ stages:
       - id: bogons
         title: No default route and no private addresses are taken from lax
         points: 2
-        hint: A bare prefix in a rule matches only itself. RFC 1918 has three blocks, and the addresses beside them are public.
+        hint: A bare prefix in a rule matches only itself. A private prefix may have any length. RFC 1918 has three blocks, and the addresses beside them are public.
         steps:
           - mallory: set bgp networks [0.0.0.0/0, 10.__ANY__.0.0/16, 172.16.0.0/12, 172.31.__ANY__.0/24, 192.168.0.0/16, 192.168.__ANY__.0/24]
-          - lax: set bgp networks [11.0.0.0/8, 172.15.0.0/16, 172.32.0.0/16, 192.169.0.0/16]
+          - lax: set bgp networks [11.0.0.0/8, 172.15.0.0/16, 172.32.0.0/16, 192.169.0.0/16, 10.0.0.0/30, 172.16.0.0/25, 192.168.0.1/32]
           - wait converged
           - metro: show bgp
             expect: { not: { from: lax, asPath: [64666] } }
           - metro: show bgp neighbor lax rejected
-            expect: { length: 6 }
+            expect: { length: 9 }
 
   - name: Questions
     checks:

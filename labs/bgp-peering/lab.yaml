@@ -100,13 +100,10 @@ stages:
         points: 2
         needs: reach
         hint: With carrier still there, only the hold timer ends a session. The two ends use the lower of their values.
-        # A line may fail at any moment between two keepalives.
+        # The worst moment is just after a message, which starts the hold timer again.
         faults:
-          - link north-alpha set loss=100%
-          - link south-beta set loss=100%
-          - [wait 3s, link north-alpha set loss=100%]
-          - [wait 6s, link north-alpha set loss=100%]
-          - [wait 4s, link south-beta set loss=100%]
+          - [wait 3s, "alpha: set bgp networks [192.0.2.0/24, __NEW__.1.0.0/16]", wait 300ms, link north-alpha set loss=100%]
+          - [wait 3s, "beta: set bgp networks [198.51.100.0/24, __NEW__.2.0.0/16]", wait 300ms, link south-beta set loss=100%]
         steps:
           - wait 20s
           - news,video: ping -c 1 alice

@@ -8,6 +8,7 @@ variants:
 
 vary:
   NEW: { from: 70, to: 119 }
+  MORE: { from: 120, to: 127 }
   OTHER: { from: 129, to: 250 }
 
 keys:
@@ -34,6 +35,8 @@ stages:
         steps:
           - shop: show bgp
             expect: { length: 8 }
+          - school: show bgp neighbor isp received
+            expect: [{ prefix: 10.11.0.0/16 }, { prefix: 10.12.0.0/16 }, { prefix: 10.13.0.0/16 }, { prefix: 10.14.0.0/16 }]
           - link rival-school down
           - wait converged
           - pingall
@@ -41,9 +44,14 @@ stages:
         title: What is exported depends on who sent a route, not on its prefix
         points: 3
         needs: no-transit
-        hint: Anyone may add a prefix. And school's is a customer's route only when it comes from school.
+        hint: Anyone may add a prefix, or prepend. And school's is a customer's route only when it comes from school.
         explain: "isp: show bgp"
         steps:
+          - school: set bgp networks [10.2.0.0/16, 10.__MORE__.0.0/16]
+          - "shop,school: set bgp neighbors isp export [{ set: { prepend: 1 } }]"
+          - wait converged
+          - prime,spare,rival: show bgp neighbor isp received
+            expect: { prefix: 10.__MORE__.0.0/16 }
           - shop: set bgp networks [10.1.0.0/16, 10.__NEW__.0.0/16]
           - far: set bgp networks [10.3.0.0/16, 10.__OTHER__.0.0/16]
           - link isp-school down
@@ -96,9 +104,9 @@ stages:
       - id: outbound
         title: Nothing is sent through spare, however long the other paths are
         points: 2
-        hint: Two providers need not have the same preference. Keep spare's routes in reserve.
+        hint: Two providers need not have the same preference. Keep spare's routes in reserve. Only a customer's tag lowers a preference.
         steps:
-          - "prime: set bgp neighbors isp export [{ set: { prepend: 9 } }]"
+          - 'prime: set bgp neighbors isp export [{ set: { prepend: 9, community: ["65000:40"] } }]'
           - wait converged
           - isp: show bgp
             expect: { from: spare, not: { from: spare, best: true } }
@@ -107,9 +115,11 @@ stages:
       - id: inbound
         title: Nothing arrives through spare
         points: 3
-        hint: spare prefers its customers too, however long their paths. Your customers' prefixes draw traffic as well. spare must still hear them all.
+        hint: spare prefers its customers too, however long their paths. Your customers' prefixes draw traffic as well, and so do their new ones. spare must still hear them all.
         explain: "spare: show bgp 10.0.0.0/16"
         steps:
+          - shop: set bgp networks [10.1.0.0/16, 10.__NEW__.0.0/16]
+          - wait converged
           - spare: show bgp
             expect: { from: isp, not: { from: isp, best: true } }
           - pingall

@@ -30,7 +30,7 @@ stages:
         title: Routes take the cheapest path, and have its cost as their metric
         points: 2
         needs: reach
-        hint: Add the cost of the interface on which the vector came. The first route that you hear need not be the best.
+        hint: Add the cost of the interface on which the vector came. The first route that you hear need not be the best. A distance of 15 is still reachable.
         explain: "r1: show route"
         steps:
           - wait 2s
@@ -38,6 +38,10 @@ stages:
             expect: { reached: true, path: alice r1 r2 r3 r4 dave }
           - r1: show route 10.0.4.0/24
             expect: { metric: __SHORT__ }
+          - "set systems program settings costs {r1-r2: 5, r2-r3: 5, r3-r4: 5, slow: 15}"
+          - wait 2s
+          - r1: show route 10.0.4.0/24
+            expect: { metric: 15 }
       - id: distances
         title: A router learns of a prefix from its neighbour's table, even if it has never heard from the prefix's owner
         needs: cheapest
@@ -85,7 +89,9 @@ stages:
         title: A neighbour that goes silent is given up within 30 s
         points: 3
         needs: distances
-        hint: Nothing tells you of this but the lack of messages.
+        hint: Nothing tells you of this but the lack of messages. The silence may start just after one.
+        # Neighbours must talk when their carrier comes back.
+        setup: [link r2-r3 down, link r2-r3 up, wait 1s]
         steps: [link r2-r3 set loss=100%, wait 30s, pingall]
       - id: restart
         title: A router that restarts has its routes within 2 s
@@ -134,4 +140,9 @@ stages:
         # Eleven interfaces, for 20 s, and one message more each.
         maxFrames: 121
         hint: Send a triggered update only when your table has changed.
-        steps: wait 20s
+        steps:
+          - record messages
+          - wait 20s
+          # r2 has two interfaces, and no LAN on which it could save messages.
+          - run: show sent --from r2
+            expect: { messages: "<= 22" }

@@ -54,7 +54,7 @@ stages:
         hint: The parent names the child's server. How will a resolver find that server's address?
         steps:
           - alice: dig @ns1 printer.lab.example.com +norecurse
-            expect: { answer: [], authority: [{ name: lab.example.com., type: NS, data: ns.lab.example.com. }] }
+            expect: { answer: [], authority: { length: 1, name: lab.example.com., type: NS, data: ns.lab.example.com. } }
           - alice: dig printer.lab.example.com
             expect: { answer: [{ data: 203.0.113.9 }] }
         explain: "alice: dig printer.lab.example.com +trace"
@@ -76,7 +76,7 @@ stages:
         hint: A delegation names a server, and copies none of its records. That name lies outside your zone, so mind how it ends.
         steps:
           - alice: dig @ns1 shop.example.com +norecurse
-            expect: { answer: [], authority: [{ type: NS, data: ns.provider.net. }] }
+            expect: { answer: [], authority: { length: 1, type: NS, data: ns.provider.net. } }
           - alice: dig shop.example.com
             expect: { answer: [{ data: 192.0.2.30 }] }
 
@@ -94,12 +94,13 @@ stages:
           - alice: dig @ns2 100.51.198.in-addr.arpa SOA
             expect: *copied
       - id: failover
-        title: Names resolve with either name server down
+        title: Names resolve when either name server has been down for an hour
         points: 2
         needs: [web, mail]
-        hint: "`ns2: show dns` says whether its transfers have worked."
+        hint: "`ns2: show dns` says whether its transfers have worked. One number of the SOA says how long its copy lasts."
         faults: node ns1,ns2 crash
         steps:
+          - wait 1h
           - alice: dig www.example.com
             expect: { answer: [{ data: 198.51.100.80 }] }
           - alice: dig -x 198.51.100.25

@@ -40,7 +40,7 @@ stages:
         setup: &drawn
           - >-
             ns1,ns2: set services dns zones {example.com: "$INCLUDE example.com.zone\n__HOST__ A 192.0.2.__HERE__\n__ALIAS__
-            CNAME __HOST__.hosting.org.\nnotes TXT __HOST__\n"}
+            CNAME __HOST__.hosting.org.\nnotes TXT __HOST__\nold CNAME __NOWHERE__.hosting.org.\n"}
           - >-
             hoster: set services dns zones {shop.com: "$TTL 5m\n@ SOA ns.hosting.org. admin 1 1h 10m 1w 1m\n@
             NS ns.hosting.org.\nwww A 198.51.100.__THERE__\n", hosting.org: "$TTL 5m\n@ SOA ns admin 1 1h 10m 1w 1m\n@ NS ns\nns
@@ -86,7 +86,7 @@ stages:
         title: It follows aliases within a zone and across zones, and gives up on a loop
         points: 3
         needs: referrals
-        hint: The client needs the whole chain. Count your steps, also those that the cache answers.
+        hint: The client needs the whole chain, and the rcode of its last name. Count your steps, also those that the cache answers.
         setup: *drawn
         steps:
           - alice: dig blog.example.com
@@ -95,6 +95,8 @@ stages:
             expect: { answer: [{ data: edge.hosting.org. }, { data: 198.51.100.7 }] }
           - alice: dig __ALIAS__.example.com
             expect: { answer: [{ data: __HOST__.hosting.org. }, { data: __HOST__.example.com. }, { data: 192.0.2.__HERE__ }] }
+          - alice: dig old.example.com
+            expect: { rcode: NXDOMAIN }
           - alice: dig ping.example.com
             expect: { rcode: SERVFAIL }
 
@@ -104,18 +106,24 @@ stages:
         title: Answers, denials and referrals are used again
         points: 3
         needs: referrals
-        hint: The servers are switched off here once you have heard them. Start from the closest zone whose servers you know.
+        hint: The servers are switched off here once you have heard them. Start from the closest zone whose servers you know. Keep both kinds of denial.
         setup: *drawn
         steps:
           - alice: dig www.example.com
           - alice: dig __NOWHERE__.example.com
+          - alice: dig mail.example.com TXT
           - node root crash
           - node tld crash
           - bob: dig __HOST__.example.com
             expect: &host { answer: [{ data: 192.0.2.__HERE__ }] }
+          # That a name lacks one type says nothing of its others.
+          - bob: dig mail.example.com
+            expect: { answer: [{ data: 192.0.2.25 }] }
           - node ns1 crash
           - node ns2 crash
           - wait 30s
+          - bob: dig mail.example.com TXT
+            expect: { rcode: NOERROR, answer: [] }
           - alice: dig __HOST__.example.com
             expect: *host
           - bob: dig www.example.com
@@ -126,8 +134,12 @@ stages:
         title: TTLs count down, and nothing is used after its own has run out
         points: 3
         needs: cached
-        hint: A TTL is in seconds, and the host's clock in ms. The denial lasts 60 s here, and the address 300.
+        hint: A TTL is in seconds, and the host's clock in ms. Here the address lasts 300 s, the referral 120, one denial 60 and another 3,600. The client reads that in the SOA.
         steps:
+          - >-
+            tld: set services dns zones {com: "$TTL 2m\n@ SOA a.nic admin 1 1h 10m 1w 1h\n@ NS a.nic\na.nic A 10.0.0.2\nexample
+            NS ns1.example\nns1.example A 10.0.0.11\n"}
+          - alice: dig __NOWHERE__.net
           - alice: dig www.example.com
           - alice: dig __NOWHERE__.example.com
           - node ns1 crash
@@ -135,24 +147,35 @@ stages:
           - wait 100s
           - bob: dig www.example.com
             expect: { answer: { length: 2, every: { ttl: ">= 198 <= 201" } } }
+          - bob: dig __NOWHERE__.net
+            expect: { authority: [{ type: SOA, ttl: ">= 3497 <= 3501" }] }
           - bob: dig __NOWHERE__.example.com
             expect: { rcode: { not: NXDOMAIN } }
           - wait 200s
+          - record messages
           - bob: dig www.example.com
             expect: { answer: [] }
+          - run: show sent --from resolver --to tld
+            expect: { messages: ">= 1" }
 
   - name: Survive
     checks:
       - id: dead-server
-        title: It answers in time when either of a zone's servers is dead
+        title: It answers in time when either of a zone's servers is dead, or refuses
         points: 2
         needs: referrals
-        hint: Keep all the servers of a referral, and do not wait long for any.
+        hint: Keep all the servers of a referral, and do not wait long for any. After a refusal, try the next.
         setup: *drawn
         faults: node ns1,ns2 crash
         steps:
           - alice: dig __HOST__.example.com
             expect: { answer: [{ data: 192.0.2.__HERE__ }], milliseconds: "< 5000" }
+          # ns1 and ns2 are named as servers of shop.com too. The one that lives refuses.
+          - >-
+            tld: set services dns zones {com: "$TTL 1d\n@ SOA a.nic admin 1 1h 10m 1w 1h\n@ NS a.nic\na.nic A 10.0.0.2\nshop
+            NS a.shop\nshop NS b.shop\nshop NS c.shop\na.shop A 10.0.0.11\nb.shop A 10.0.0.20\nc.shop A 10.0.0.12\n"}
+          - alice: dig www.shop.com
+            expect: { answer: [{ data: 198.51.100.__THERE__ }], milliseconds: "< 5000" }
       - id: dead-zone
         title: A dead zone gets SERVFAIL in time, and holds up no other question
         points: 2
@@ -180,7 +203,8 @@ stages:
     setup:
       - >-
         tld: set services dns zones {com: "$TTL 1d\n@ SOA a.nic admin 1 1h 10m 1w 1h\n@ NS a.nic\na.nic A 10.0.0.2\nexample
-        NS ns1.example\nns1.example A 10.0.0.11\n__EVIL__ NS ns.__EVIL__\nns.__EVIL__ A 10.0.0.__LIAR__\n"}
+        NS ns1.example\nns1.example A 10.0.0.11\n__EVIL__ NS ns.__EVIL__\nns.__EVIL__ A 10.0.0.__LIAR__\nample
+        NS ns.ample\nns.ample A 10.0.0.__LIAR__\n"}
       - 'ns1: set services dns zones {example.com: "$INCLUDE example.com.zone\n__HOST__ A 192.0.2.__AT1__\n"}'
       - "liar: ip addr flush dev net"
       - "liar: ip addr add 10.0.0.__LIAR__/24 dev net"
@@ -200,7 +224,7 @@ stages:
         title: The server of another zone is not believed about example.com
         points: 3
         needs: aliases
-        hint: It tries three ways, in `additional`, in `answer` and by a referral. A referral must lead down, towards the name.
+        hint: It tries three ways, in `additional`, in `answer` and by a referral. A referral must lead down, towards the name. A zone ends at a dot.
         steps:
           - alice: dig __TRICK4__.__EVIL__.com
             expect: *truth
@@ -211,3 +235,8 @@ stages:
             expect: { answer: { length: 1, data: 192.0.2.__AT1__ } }
           - bob: dig mail.example.com
             expect: { answer: [{ data: 192.0.2.25 }] }
+          # example.com ends in the letters of ample.com, but does not lie in it.
+          - "liar: set services program {file: liar.ts, settings: {zone: ample.com., trap: 192.0.2.__AT3__}}"
+          - alice: dig www.ample.com
+          - alice: dig alias.ample.com
+            expect: { answer: { data: 192.0.2.80, not: { data: 192.0.2.__AT3__ } } }

@@ -89,13 +89,17 @@ stages:
         title: The stream leaves the radio within 45 s of the death of its last viewer
         points: 2
         needs: barn
-        hint: A dead host sends no leave. The router gives a group up after two unanswered queries.
+        hint: A dead host sends no leave. The router gives a group up after two unanswered queries, and the time that it allows for an answer.
         explain: "farm: show igmp"
         steps:
-          - frank: multicast join 239.1.1.1
           - wait converged
-          - camera: multicast send -c 50 -i 1 239.1.1.1 &
-          - wait 2s
+          - camera: multicast send -c 48 -i 1 239.1.1.1 &
+          - wait 1s
+          # The worst moment to die is just after a report.
+          - frank: multicast join 239.1.1.1
+          - wait 500ms
+          - annex: show mroute 239.1.1.1
+            expect: { outgoing: [radio] }
           - node frank crash
           - wait 45s
           - annex: show mroute 239.1.1.1

@@ -31,12 +31,14 @@ stages:
         title: news keeps its own address, going out and coming in
         points: 2
         needs: out
-        hint: A NAT translates every source, unless `inside` says which.
+        hint: A NAT translates every source, unless `inside` says which. news too may open more than web pages.
         steps:
           - news: curl http://site/
             expect: { status: 200 }
           - site: show http
             expect: { client: 198.51.100.10 }
+          - news: why --udp __HIGH__ site
+            expect: { request: { node: site } }
           - stranger: curl http://news/
             expect: { status: 200 }
 
@@ -91,11 +93,13 @@ stages:
         title: The Internet reaches nothing but the two web sites
         points: 3
         needs: [public, forward]
-        hint: The NAT hides neither news nor the gateway itself. List what may come in, since a list of what may not is never complete.
+        hint: The NAT hides neither news nor the gateway itself. List what may come in, since a list of what may not is never complete. Forward nothing but the shop's web server.
         steps:
           - stranger,site: why --tcp 5201 news
             expect: &stopped { lost: { leg: request, at: gateway } }
           - stranger,friend: why --tcp __LOW__ news
+            expect: *stopped
+          - stranger: why --tcp 443 news
             expect: *stopped
           - stranger: why --tcp 8080 news
             expect: *stopped
@@ -109,6 +113,10 @@ stages:
             expect: { received: 0 }
           - stranger: ping -c 1 203.0.113.2
             expect: { received: 0 }
+          - stranger: ping -c 1 198.51.100.1
+            expect: { received: 0 }
+          - gateway: show nat
+            expect: { mappings: { not: { kind: forward, outside: { not: "203.0.113.2:80" } } } }
       - id: office
         title: alice reaches the servers, and they cannot open a connection to her
         points: 3
@@ -119,6 +127,10 @@ stages:
             expect: { reached: true }
           - alice: why --tcp 5201 news
             expect: { reached: true }
+          - alice: ping -c 1 shop
+            expect: { received: 1 }
+          - alice: why --udp __HIGH__ news
+            expect: { request: { node: news } }
           - shop,news: why --tcp 5201 alice
             expect: { lost: { leg: request, at: gateway } }
           - shop,news: why --udp 5201 alice
@@ -131,6 +143,9 @@ stages:
             expect: *stopped
           - shop,news: why --udp __HIGH__ alice
             expect: *stopped
+          # The office may get more machines. A packet that the firewall passes is lost only when ARP finds no one.
+          - shop,news: why --tcp __LOW__ 192.168.1.77
+            expect: { lost: { reason: { not: { contains: arp } } } }
           - shop,news: ping -c 1 alice
             expect: { received: 0 }
 

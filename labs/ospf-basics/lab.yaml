@@ -114,13 +114,20 @@ stages:
         title: The radio stays up when it loses only two seconds of Hellos
         points: 1
         needs: silent
-        hint: Make the dead interval several times the Hello interval.
-        faults: [[], wait 800ms, wait 1800ms]
+        hint: How many Hellos can the silence swallow? The next one must arrive before the dead interval runs out, and not just as it does.
+        # The silences start at different moments between two Hellos. The dead interval may run out after one has ended.
         steps:
           - link east-south set loss=100%
-          - wait 2s
-          - east: show ospf neighbors
-            expect: { name: south, state: Full }
+          - after 2s link east-south set loss=0%
+          - wait 5s
+          - link east-south set loss=100%
+          - after 2s link east-south set loss=0%
+          - wait 5s
+          - link east-south set loss=100%
+          - after 2s link east-south set loss=0%
+          - wait 5s
+          - east,south: show log ospf
+            expect: { not: { message: { contains: dead interval } } }
 
   - name: Questions
     checks:

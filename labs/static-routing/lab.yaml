@@ -33,6 +33,8 @@ stages:
             expect: { received: 1 }
           - alice,robot,dave: why __FAR__.8.8.8
             expect: { lost: { at: isp } }
+          - alice: why 11.0.0.1
+            expect: { lost: { at: isp } }
           - alice,robot,dave: why 203.0.114.1
             expect: { lost: { at: isp } }
       - id: direct
@@ -71,6 +73,11 @@ stages:
           - web,robot,dave: why 10.200.0.1
             expect: &dropped { lost: { reason: { not: { contains: ttl } } } }
           - web,robot,dave: why 10.2.3.1
+            expect: *dropped
+          # A summary may be just one bit shorter than what the plant drops.
+          - web: why 10.2.4.1
+            expect: *dropped
+          - web: why 10.2.8.1
             expect: *dropped
           - web,robot,dave: why 10.2.200.1
             expect: *dropped

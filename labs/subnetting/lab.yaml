@@ -63,7 +63,7 @@ stages:
         hint: Put lab and cameras in the same /25. It may also hold core's own small subnets, since their longer prefixes win. The default route stays with isp.
         steps:
           - core: show route static
-            expect: { length: 2 }
+            expect: { length: 2, prefix: 0.0.0.0/0 }
           - core: show route scope
             expect: &half { prefix: { contains: /25 } }
           - core: show route cam

@@ -66,11 +66,13 @@ stages:
         title: carol's pings stay under 120 ms during her upload, and keep off the radio
         points: 2
         needs: lossy
-        hint: The new way has a queue too. Which way do the replies take?
+        hint: The new way has a queue too. Which way do the replies take, and her packets for other hosts?
         explain: "carol: why server"
         steps:
           - farm: show route server
             expect: &off { nextHops: { not: { dev: radio } } }
+          - farm: show route alice
+            expect: *off
           - hub: show route carol
             expect: *off
           - "carol: iperf -t 5 server &"

@@ -75,18 +75,24 @@ stages:
       - id: wifi
         title: A laptop on the wifi reaches the servers
         points: 2
-        hint: Does it have a lease? If so, is all that the lease says true?
+        hint: Does it have a lease? If so, is all that the lease says true? The design has one DHCP server.
         steps:
           - laptop: ping -c 1 10.2.1.53
             expect: { received: 1 }
+          - branch: show dhcp
+            expect: { relay: { servers: { length: 1 } } }
         explain: "laptop: show interfaces"
       - id: name
         title: wiki.corp.example takes bob to the wiki
         points: 2
-        hint: Whom does bob ask, and what is the answer?
+        hint: Whom does bob ask, and what is the answer? No wrong server or record may be left.
         steps:
           - bob: why -s 56 wiki.corp.example
             expect: { reached: true, path: bob core dc wiki }
+          - bob: dig wiki.corp.example
+            expect: { answer: { not: { type: A, data: { not: 10.2.1.10 } } } }
+          - bob: show config
+            expect: { not: { nameServers: { contains: 10.2.1.35 } } }
       - id: wiki
         title: The wiki loads on port 80, and its other ports stay closed
         points: 2
@@ -112,10 +118,12 @@ stages:
       - id: internet
         title: The office and the servers reach the Internet
         points: 2
-        hint: Has border a default route? Has core? And from which address does the request reach web?
+        hint: Has border a default route? Has core? And from which address does the request reach web? The design hides all of 10.0.0.0/8.
         steps:
           - bob,infra,files: curl http://198.51.100.80/
             expect: { status: 200 }
+          - dc: ping -c 1 -I 10.255.0.3 198.51.100.80
+            expect: { received: 1 }
       - id: spare
         title: The Internet is still there when core-border fails
         points: 2

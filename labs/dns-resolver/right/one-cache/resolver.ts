@@ -2,7 +2,7 @@
 import { decodeDns, type DnsMessage, type DnsRecord, encodeDns } from 'hoplab/dns';
 import { type Host, ignoreHostError, joinBytes, Queue } from 'hoplab/host';
 
-type Outcome = { rcode: DnsMessage['rcode']; answer: DnsRecord[] };
+type Outcome = { rcode: DnsMessage['rcode']; answer: DnsRecord[]; authority?: DnsRecord[] };
 
 const under = (name: string, zone: string) => zone === '.' || `.${name}`.endsWith(`.${zone}`);
 
@@ -13,14 +13,16 @@ export default function (host: Host, { roots }: { roots: string[] }) {
   const socket = host.udp.open({
     receive({ data, address }) {
       const reply = decodeDns(data);
-      if (reply) open.get(`${address} ${reply.id}`)?.push([reply, address]);
+      if (reply && reply.rcode !== 'REFUSED') open.get(`${address} ${reply.id}`)?.push([reply, address]);
     },
   });
 
   function recall(name: string, type: string): Outcome | undefined {
     const kept = cache.get(`${name} ${type}`);
     const ttl = Math.ceil((kept?.until ?? 0) - seconds());
-    return kept && ttl > 0 ? { rcode: kept.rcode, answer: kept.answer.map((record) => ({ ...record, ttl })) } : undefined;
+    if (!kept || ttl <= 0) return undefined;
+    const aged = (records: DnsRecord[] = []) => records.map((record) => ({ ...record, ttl }));
+    return { rcode: kept.rcode, answer: aged(kept.answer), authority: aged(kept.authority) };
   }
 
   function remember(records: DnsRecord[]): void {
@@ -63,8 +65,8 @@ export default function (host: Host, { roots }: { roots: string[] }) {
       if (known) return known;
       const [alias] = recall(name, 'CNAME')?.answer ?? [];
       if (alias) {
-        const { rcode, answer } = await resolve(alias.data, type, work);
-        return { rcode, answer: rcode === 'SERVFAIL' ? [] : [alias, ...answer] };
+        const { rcode, answer, authority } = await resolve(alias.data, type, work);
+        return { rcode, answer: rcode === 'SERVFAIL' ? [] : [alias, ...answer], authority };
       }
       const [zone, servers] = await closest(name, work);
       const reply = await exchange(servers, name, type).catch(ignoreHostError);
@@ -73,7 +75,7 @@ export default function (host: Host, { roots }: { roots: string[] }) {
       const soa = reply.authority.find((record) => record.type === 'SOA');
       const cut = reply.authority.filter((ns) => ns.type === 'NS' && ns.name !== zone && under(ns.name, zone) && under(name, ns.name));
       if (answer.length > 0) remember(answer);
-      else if (soa) cache.set(`${name} ${type}`, { rcode: reply.rcode, answer: [], until: seconds() + soa.ttl });
+      else if (soa) cache.set(`${name} ${type}`, { rcode: reply.rcode, answer: [], authority: [soa], until: seconds() + soa.ttl });
       else if (cut.length > 0) remember([...cut, ...reply.additional.filter((glue) => under(glue.name, zone))]);
       else break;
     }
