@@ -47,7 +47,8 @@ async function firstFailure(
   for (const fault of check.faults.length > 0 ? check.faults : [[]]) {
     const { failure, result } = await new Trial(check, { plan, seed, fault, files, spare, native }).run();
     if (failure) return failure;
-    const message = check.answer && answerFault(check.answer, givenAnswer(files, check.id), result);
+    const message =
+      check.answer && answerFault(check.answer, check.title, givenAnswer(files, check.id), result);
     if (message) return { message };
   }
   return undefined;

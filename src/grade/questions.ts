@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { valueAt } from '../feature/document.ts';
 import { mapOf, text } from '../feature/fields.ts';
-import { parseBandwidth, parseNumber } from '../feature/units.ts';
+import { parseNumber } from '../feature/units.ts';
 import { isKeyInSource, resultShape } from '../lab/expect/declared.ts';
 import { patternFlaw } from '../lab/expect/flaws.ts';
 import { mismatch } from '../lab/expect/mismatch.ts';
@@ -12,6 +12,7 @@ import { parseStep } from '../lab/language/parse.ts';
 import { noSuch } from '../text/words.ts';
 import type { AnswerRule, Check } from './checks.ts';
 import type { Files } from './folders.ts';
+import { writtenNumber } from './written-number.ts';
 import { readYaml } from './yaml-file.ts';
 
 export const ANSWERS_FILE = 'answers.yaml';
@@ -93,20 +94,26 @@ function rightAnswer({ where, take }: AnswerRule, result: unknown): unknown {
   return value;
 }
 
-/** `1.2Mbps`, for a question about bits a second. */
-function rateIn(word: string): number | undefined {
-  return word.endsWith('bps') ? parseBandwidth(word) : undefined;
-}
-
 /** Why the answer earns nothing, without giving the right one away; undefined if it is right. */
-export function answerFault(rule: AnswerRule, given: readonly string[], result: unknown): string | undefined {
+export function answerFault(
+  rule: AnswerRule,
+  question: string,
+  given: readonly string[],
+  result: unknown,
+): string | undefined {
   const right = wordsOf(rightAnswer(rule, result));
   if (right.length === 0) return 'your network does not yet do what this question asks about';
+  const isNumber = right.length === 1 && parseNumber(right[0]) !== undefined;
+  const items = isNumber ? [given] : given.map((word) => [word]);
   const fits = (word: string, index: number): boolean => {
-    const [wanted, written] = [parseNumber(word), parseNumber(given[index]) ?? rateIn(given[index])];
-    if (wanted === undefined || written === undefined) return word === given[index];
+    const [wanted, written] = [parseNumber(word), writtenNumber(items[index], question)];
+    if (wanted === undefined || written === undefined) return word === items[index].join(' ');
     return Math.abs(wanted - written) <= rule.tolerance * Math.abs(wanted);
   };
-  if (given.length === right.length && right.every(fits)) return undefined;
-  return `\`${given.join(' ')}\` is not what your network shows`;
+  if (items.length === right.length && right.every(fits)) return undefined;
+  const fault = `\`${given.join(' ')}\` is not what your network shows`;
+  // This goes by the answer alone, so it tells nothing of the right one.
+  const hasOtherUnit =
+    /^[\d. ]+[a-z%]+$/.test(given.join(' ')) && writtenNumber(given, question) === undefined;
+  return hasOtherUnit ? `${fault}. Write a number in the unit that the question asks for.` : fault;
 }
