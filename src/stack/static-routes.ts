@@ -50,7 +50,9 @@ export class StaticRoutes {
   private readonly configured = new Map<Prefix, Map<string, StaticRoute>>();
   /** The next hops that are on none of the node's subnets. */
   private readonly distant = new Set<Address>();
-  /** The devices on whose subnets each of the others was last found, unless it was the node's own. */
+  /** Those of them for which a route has changed since they were last resolved. */
+  private unsure = new Set<Address>();
+  /** The devices on whose subnets each next hop was last found, unless it was the node's own address. */
   private readonly near = new Map<Address, readonly Device[]>();
   private readonly refresh: Timer;
 
@@ -58,7 +60,8 @@ export class StaticRoutes {
     this.refresh = kernel.scope.timer('static routes', () => this.installAll());
     kernel.interfaceChanged.on(kernel.scope, (iface) => this.follow(iface));
     kernel.routes.changed.on(kernel.scope, (prefix) => {
-      for (const address of this.distant) if (contains(prefix, address)) return this.refresh.start(0);
+      for (const address of this.distant) if (contains(prefix, address)) this.unsure.add(address);
+      if (this.unsure.size > 0) this.refresh.start(0);
     });
   }
 
@@ -95,10 +98,20 @@ export class StaticRoutes {
 
   private follow(iface: Device): void {
     const { kernel, near } = this;
-    const mayMove = ({ via, dev }: StaticHop): boolean =>
+    this.installWhere(({ via, dev }) =>
       dev === undefined
         ? (near.get(via)?.includes(iface) ?? true) || iface.onLink(via) || kernel.owns(via)
-        : dev === iface.name;
+        : dev === iface.name,
+    );
+    // The next command of a script must see the outcome, so this does not wait for the timer.
+    for (let depth = 0; depth < MAX_RECURSION && this.unsure.size > 0; depth++) {
+      const { unsure } = this;
+      this.unsure = new Set();
+      this.installWhere(({ via }) => unsure.has(via));
+    }
+  }
+
+  private installWhere(mayMove: (hop: StaticHop) => boolean): void {
     const prefixes = new Set<Prefix>();
     for (const routes of this.configured.values())
       for (const { prefix, nextHops } of routes.values()) if (nextHops.some(mayMove)) prefixes.add(prefix);
@@ -107,6 +120,7 @@ export class StaticRoutes {
 
   private installAll(): void {
     this.distant.clear();
+    this.unsure.clear();
     this.near.clear();
     if (this.configured.size > 0) this.install([...this.configured.keys()]);
   }
@@ -118,7 +132,7 @@ export class StaticRoutes {
       const attached = interfaces.filter((iface) => iface.onLink(via));
       if (attached.length === 0) this.distant.add(via);
       else this.distant.delete(via);
-      if (attached.length === 0 || this.kernel.owns(via)) this.near.delete(via);
+      if (this.kernel.owns(via)) this.near.delete(via);
       else this.near.set(via, attached);
     }
     for (const prefix of prefixes) {

@@ -19,9 +19,10 @@ const pings = (received: number, line = 'a: ping -c 1 b') => step(line, { receiv
 
 describe('routes', () => {
   test('static routes follow each change of a device, though only some are looked at again', async () => {
-    const gateways = ['10.0.1.10', '10.0.2.10', '10.0.3.10', '10.0.1.1'];
+    const gateways = ['20.0.1.1', '20.0.2.1', '10.0.1.10', '10.0.2.10', '10.0.3.10', '10.0.1.1'];
     const routes = Object.fromEntries(gateways.map((via, index) => [`20.0.${index}.0/24`, via]));
     const lab = labOf(LINE.replace('[r]', JSON.stringify({ r: { routes } })));
+    await runOk(lab, ['wait converged']);
     const { routes: table, staticRoutes } = lab.world.node('r').kernel!;
     const random = new Random('devices');
     const pick = (...all: string[]) => all[random.integer(0, all.length - 1)];
