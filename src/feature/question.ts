@@ -3,6 +3,9 @@ import type { Address, Family } from '../wire/address.ts';
 import type { Origin } from './config.ts';
 import type { Loss } from './feature.ts';
 
+/** What a daemon is for. Several programs may do the same job. */
+export type Role = 'dns' | 'dhcp' | 'web' | 'advertising' | 'vrrp';
+
 /** A packet to try a way with. Without a protocol, it is an echo request. */
 export interface Probe {
   readonly protocol?: 'tcp' | 'udp' | number;
@@ -32,6 +35,8 @@ export type Question =
       /** A port or a firewall turned the packet away, as they would if the address were another host's. */
       readonly wasRefused?: boolean;
     }
+  /** Did one of these nodes try to start such a daemon, and fail? */
+  | { readonly kind: 'daemon'; readonly nodes: readonly string[]; readonly role: Role }
   /** Why has it no address? */
   | { readonly kind: 'address'; readonly node: string };
 
@@ -63,6 +68,12 @@ export function symptom(text: string, ...because: Question[]): Cause {
 
 export function link(text: string, ...because: Question[]): Cause {
   return { ...symptom(text, ...because), standing: 'link' };
+}
+
+/** That a service is missing is no root cause, if one of these nodes failed to start it. */
+export function unlessHalted(answer: Cause | string, role: Role, nodes: readonly string[]): Cause {
+  const { because, ...rest } = asCause(answer);
+  return { ...rest, because: [{ kind: 'daemon', nodes, role }, ...because] };
 }
 
 export function foremost(answer: Cause | string): Cause {

@@ -33,6 +33,10 @@ export interface Skip {
   readonly program?: string;
   /** Of a refused line: its words. */
   readonly words?: readonly string[];
+  /** Of a line in a daemon's file: the daemon, if the line keeps it from starting. */
+  readonly halts?: string;
+  /** Of a line in a daemon's file: the daemon runs on without this setting. */
+  readonly isSetting?: true;
 }
 
 export const SKIPPED = eventsOf('config')<Skip>(

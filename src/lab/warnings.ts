@@ -44,18 +44,25 @@ function noteOf(harmless: readonly Skip[]): Problem[] {
   return [{ severity: 'note', message }];
 }
 
-function warningOf({ origin, kind, message, node }: Skip & { node: string }): Problem {
+export function gistOf({ message }: Skip): string {
+  return message.trim().split('\n')[0].replace(/\.$/, '');
+}
+
+function warningOf(skip: Skip & { node: string }): Problem {
+  const { origin, kind, node } = skip;
   const mayDiffer = kind !== 'refused';
   const outcome = mayDiffer ? ', so results may differ' : '';
-  const gist = message.trim().split('\n')[0].replace(/\.$/, '');
-  const warning = { ...warningAt(origin, `skipped: ${gist}${outcome}`), ...(mayDiffer && { mayDiffer }) };
+  const warning = {
+    ...warningAt(origin, `skipped: ${gistOf(skip)}${outcome}`),
+    ...(mayDiffer && { mayDiffer }),
+  };
   return withFacts(warning, { node });
 }
 
-/** Those that the real program would refuse too. */
-export function refusedLines(world: World): Problem[] {
+/** Those that the real program would refuse too, but for the ones that are `known`. */
+export function refusedLines(world: World, known: readonly Origin[]): Problem[] {
   return [...world.observed(SKIPS).values()]
-    .filter(({ kind }) => kind === 'refused')
+    .filter(({ kind, origin }) => kind === 'refused' && !known.includes(origin))
     .map(warningOf)
     .sort(byPlace);
 }

@@ -3,7 +3,7 @@ import { FILES, type NodeFile } from '../../feature/tables/files.ts';
 import { type Call, Refused, type Service } from '../../feature/utility.ts';
 import type { Process } from '../../host/process.ts';
 import type { Kernel } from '../../stack/kernel.ts';
-import { unlessFaulty } from '../isc/daemon.ts';
+import { startUnlessFaulty } from '../isc/daemon.ts';
 import { Fault, type Place } from '../isc/statements.ts';
 import { serveFiles, type WebServer } from './serve.ts';
 
@@ -40,7 +40,7 @@ export function webService(
     isActive: ({ kernel }) => (kernel && running.get(kernel)?.scope.open) ?? false,
     async start(call) {
       const { node, kernel, scope } = call;
-      const status = unlessFaulty(call, `${name} does not start`, () => {
+      const status = startUnlessFaulty(call, name, () => {
         const server = read(call);
         requirePorts(call, name, server.ports);
         running.set(kernel, serveFiles(node, kernel.scope, name, server));

@@ -38,6 +38,7 @@ function start(call: Call): number {
       origin: error.setting.origin,
       kind: 'refused',
       message: `${error.message}, so dnsmasq does not start`,
+      halts: 'dnsmasq',
     });
     return 1;
   }

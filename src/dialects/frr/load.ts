@@ -18,7 +18,12 @@ export async function loadFile(file: NodeFile, call: Call, daemon?: string): Pro
     refused ||= skip.kind === 'refused';
     // One warning tells of a daemon that is off, however many lines it misses.
     if (missing === undefined || !missed.has(missing))
-      call.skip({ ...skip, origin, words: missing === undefined ? wordsOf(line) : undefined });
+      call.skip({
+        ...skip,
+        origin,
+        isSetting: true,
+        words: missing === undefined ? wordsOf(line) : undefined,
+      });
     if (missing !== undefined) missed.add(missing);
   }
   call.node.settle();

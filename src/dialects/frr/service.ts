@@ -105,7 +105,12 @@ function tellOfUnread(call: Call, folder: string): void {
     const file = fileIn(call.node.config, folder, `${daemon}.conf`);
     const index = file ? linesOf(file).findIndex((line) => /^\s*router /.test(line)) : -1;
     if (index < 0 || suiteOf(call.node).daemons.includes(daemon)) continue;
-    call.skip({ origin: file!.originOf(index + 1), kind: 'refused', message: notRunning(call.node, daemon) });
+    call.skip({
+      origin: file!.originOf(index + 1),
+      kind: 'refused',
+      message: notRunning(call.node, daemon),
+      isSetting: true,
+    });
   }
 }
 

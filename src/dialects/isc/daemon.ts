@@ -22,7 +22,7 @@ export function requirePort({ kernel }: Call, program: string, port: number): vo
 }
 
 /** Gives the exit status of reading a daemon's files, and tells of a fault by its line. */
-export function unlessFaulty(call: Call, consequence: string, work: () => void): number {
+export function unlessFaulty(call: Call, consequence: string, work: () => void, halts?: string): number {
   try {
     work();
     return 0;
@@ -32,9 +32,14 @@ export function unlessFaulty(call: Call, consequence: string, work: () => void):
       origin: originOf(error.place),
       kind: 'refused',
       message: `${error.message}, so ${consequence}`,
+      halts,
     });
     return 1;
   }
+}
+
+export function startUnlessFaulty(call: Call, daemon: string, start: () => void): number {
+  return unlessFaulty(call, `${daemon} does not start`, start, daemon);
 }
 
 export function tellLacking(call: Pick<Call, 'skip'>, place: Place, what: string): void {

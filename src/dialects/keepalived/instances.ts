@@ -51,8 +51,8 @@ export class InstanceReader {
     return edits.includes(undefined) ? undefined : (edits as Edit[]);
   }
 
-  private skip({ origin }: Statement, kind: Skip['kind'], message: string): undefined {
-    this.call.skip({ origin, kind, message });
+  private skip({ origin }: Statement, kind: Skip['kind'], message: string, halts?: string): undefined {
+    this.call.skip({ origin, kind, message, halts });
     return undefined;
   }
 
@@ -147,7 +147,7 @@ export class InstanceReader {
     Object.assign(fields, { tracked: withAddressDevices(statement, fields.tracked) });
     const { dev, id } = fields;
     const fail = (fault: string): undefined =>
-      this.skip(statement, 'refused', `(${instance}) ${fault}, so keepalived does not start`);
+      this.skip(statement, 'refused', `(${instance}) ${fault}, so keepalived does not start`, 'keepalived');
     if (id === undefined) return fail('the virtual router id must be set');
     if (dev === undefined || !this.call.kernel.interface(dev))
       return fail(`interface ${dev ?? 'is not set, or'} does not exist`);

@@ -2,7 +2,7 @@ import { setRow } from '../../feature/config.ts';
 import type { Feature } from '../../feature/feature.ts';
 import { type Call, Refused } from '../../feature/utility.ts';
 import { ADVERTISEMENTS } from '../../protocols/ra/tables.ts';
-import { originOf, replaceRows, tellLacking, unlessFaulty } from '../isc/daemon.ts';
+import { originOf, replaceRows, tellLacking, startUnlessFaulty } from '../isc/daemon.ts';
 import { optionsOf } from '../shell/utilities/common.ts';
 import { readRadvdConf } from './radvd-conf.ts';
 
@@ -11,7 +11,7 @@ const RADVD_CONF = '/etc/radvd.conf';
 function start(call: Call, path = RADVD_CONF, onlyChecks = false): number {
   const file = call.readFile(path);
   if (!file) throw new Refused(`radvd: can't open ${path}: No such file or directory`);
-  return unlessFaulty(call, 'radvd does not start', () => {
+  return startUnlessFaulty(call, 'radvd', () => {
     const interfaces = readRadvdConf(file, (place, what) => tellLacking(call, place, what));
     if (onlyChecks) return;
     const edits = interfaces.map(({ row, place }) => setRow(ADVERTISEMENTS, row.dev, row, originOf(place)));

@@ -26,6 +26,7 @@ import {
   familyOf,
   formatAddress,
   isIpv4,
+  networkOf,
   prefixOf,
   UNSPECIFIED,
 } from '../../wire/address.ts';
@@ -123,6 +124,20 @@ function unroutedVlan(host: NodePlan, dev: string, gateway: Address, world: Worl
   ];
 }
 
+/** A router that has its subnet's first or last address is likelier to be wrong than the route that looks for it. */
+function unusableNeighbors({ name: segment, members }: SegmentPlan, sender: NodePlan, world: World): Cause[] {
+  return members.flatMap(({ node, name, address, length }) => {
+    if (node === sender || !isRouter(node) || address === undefined || length > 30) return [];
+    const live = world.node(node.name);
+    const isBroadcast = live.kernel?.interface(name)?.isSubnetBroadcast(address);
+    if (!isBroadcast && address !== networkOf(prefixOf(address, length))) return [];
+    return cause(
+      `${node.name} has a wrong address: ${formatAddress(address)} is the ${isBroadcast ? 'broadcast' : 'network'} address of ${segment}`,
+      originOfAddress(live, address),
+    );
+  });
+}
+
 export function wrongNextHops(loss: Loss, world: World, { nodes }: Plan): Cause[] {
   const { drop, hops, destination } = loss;
   const last = hops.at(-1);
@@ -154,6 +169,8 @@ export function wrongNextHops(loss: Loss, world: World, { nodes }: Plan): Cause[
   const owner = world.ownerOf(last.via);
   if (owner && isBridged(segment, world)) return [];
   if (!unanswered || owner?.plan.interfaces.some((member) => member.segment.name === segment.name)) return [];
+  const unusable = unusableNeighbors(segment, sender, world);
+  if (unusable.length > 0) return unusable;
   const bare = segment.members.filter((member) => isRouter(member.node) && isBare(member, last.via, world));
   if (bare.length !== 1)
     return [

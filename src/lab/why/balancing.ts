@@ -1,7 +1,8 @@
 // What a forward to several servers can get wrong, although one probe comes back.
 import { type Cause, cause } from '../../feature/question.ts';
 import type { World } from '../../feature/world.ts';
-import { originOfRule, RULES } from '../../protocols/firewall/tables.ts';
+import { RULES } from '../../protocols/firewall/tables.ts';
+import { rulesTranslatingTo } from '../../protocols/nat/rules.ts';
 import { testsOf } from '../../stack/netfilter/rule.ts';
 import { type Address, formatAddress, UNSPECIFIED } from '../../wire/address.ts';
 import type { Leg } from './follow.ts';
@@ -27,23 +28,25 @@ export function untranslatedReply(request: Leg, reply: Leg, asked: Address, worl
   const client = request.hops.at(0)?.node;
   const isBack = (reply.deliveredTo ?? reply.drop?.place) === client;
   if (!isBack || request.destination === asked || reply.source !== request.destination) return undefined;
-  const [found] = request.hops.flatMap(({ node }) => {
-    const { config } = world.node(node);
-    return [...config.rows(RULES)]
-      .filter(([, { target }]) => target.kind === 'DNAT' && target.addresses?.first === reply.source)
-      .map(([key]) => ({ node, origin: originOfRule(config, key) }));
-  });
-  if (!found) return undefined;
-  const { node, origin } = found;
-  const [server, first] = [request.deliveredTo, reply.hops[0]];
-  const forward = `${node} forwards ${formatAddress(asked)} to ${server}`;
-  if (first.via === UNSPECIFIED)
+  const at = request.hops.findIndex(
+    ({ node }) => rulesTranslatingTo(reply.source, 'DNAT', world.node(node)).length > 0,
+  );
+  if (at < 0) return undefined;
+  const { node } = request.hops[at];
+  const server = request.deliveredTo;
+  // The answer parts from the request's way at the last node that both pass behind the NAT.
+  const behind = new Set([server, ...request.hops.slice(at + 1).map((hop) => hop.node)]);
+  const turn = reply.hops.findLast((hop) => behind.has(hop.node));
+  if (turn && turn.via !== UNSPECIFIED) {
+    const [hop, whose] = turn.node === server ? ['gateway', 'its'] : ['next hop', `${server}'s`];
     return cause(
-      `${forward}, which answers its neighbour ${client} directly; ${node} must translate the source too, with MASQUERADE or SNAT`,
-      origin,
+      `${turn.node}'s ${hop} ${formatAddress(turn.via)} takes ${whose} answers past ${node}, whose NAT must translate them back`,
+      originOfRoute(world.node(turn.node), reply.destination, turn.via),
     );
+  }
+  const [{ origin }] = rulesTranslatingTo(reply.source, 'DNAT', world.node(node));
   return cause(
-    `${server}'s gateway ${formatAddress(first.via)} takes its answers past ${node}, whose NAT must translate them back`,
-    originOfRoute(world.node(first.node), reply.destination, first.via),
+    `${node} forwards ${formatAddress(asked)} to ${server}, whose answers go straight to ${client}; ${node} must translate the source too, with MASQUERADE or SNAT`,
+    origin,
   );
 }

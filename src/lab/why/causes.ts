@@ -11,16 +11,17 @@ import {
   type QuestionOf,
   symptom,
 } from '../../feature/question.ts';
-import type { LiveNode, World } from '../../feature/world.ts';
+import type { World } from '../../feature/world.ts';
 import type { Scope } from '../../sim/scope.ts';
-import { RULES } from '../../protocols/firewall/tables.ts';
+import { rulesTranslatingTo } from '../../protocols/nat/rules.ts';
 import { isVirtual } from '../../protocols/vrrp/virtual.ts';
 import { NO_ROUTE } from '../../stack/events.ts';
 import { observedPlan } from '../../topology/plan/observed.ts';
-import { type Address, formatAddress, isIpv4, UNSPECIFIED } from '../../wire/address.ts';
+import { formatAddress, isIpv4, UNSPECIFIED } from '../../wire/address.ts';
 import { duplicateAddresses, duplicateMacs, wrongNextHops } from './addressing.ts';
 import { blameStep, isRoutingLoss, routingCauses, wrongTurn } from './astray.ts';
 import { closedPort, refusingSysctls } from './endpoints.ts';
+import { haltedDaemons } from './halted.ts';
 import { ipv6Causes } from './ipv6.ts';
 import { describeDrop, tunnelsTo } from './loss.ts';
 import { deadLinks, lossyLink, silentNeighbor, unplugged } from './outages.ts';
@@ -90,12 +91,6 @@ async function ofReach(question: QuestionOf<'reach'>, world: World, scope: Scope
   return ['kind' in next ? { ...symptom(text, next), origins: stepsBehindDrop(loss.drop, world) } : next];
 }
 
-function forwardsTo(address: Address, { config }: LiveNode): boolean {
-  return [...config.rows(RULES).values()].some(
-    ({ target }) => target.kind === 'DNAT' && target.addresses?.first === address,
-  );
-}
-
 /** A tunnel or a NAT's forward to an address that no node has is at fault itself, wherever its packets end. */
 function isMisaddressed(loss: Loss, world: World): boolean {
   const { destination, hops, leg } = loss;
@@ -103,7 +98,7 @@ function isMisaddressed(loss: Loss, world: World): boolean {
   const senders = hops.map(({ node }) => world.node(node));
   return (
     senders.some((node) => tunnelsTo(destination, node).length > 0) ||
-    (leg === 'request' && senders.some((node) => forwardsTo(destination, node)))
+    (leg === 'request' && senders.some((node) => rulesTranslatingTo(destination, 'DNAT', node).length > 0))
   );
 }
 
@@ -111,6 +106,7 @@ export function answer(question: Question, world: World, scope: Scope): Cause[] 
   if (question.kind === 'loss')
     return isMisaddressed(question.loss, world) ? [] : find(question.loss, world, OF_ANY_LOSS);
   if (question.kind === 'address') return unplugged(question, world);
+  if (question.kind === 'daemon') return haltedDaemons(question, world);
   if (question.kind === 'route') return ofRoute(question, world);
   return question.kind === 'reach' ? ofReach(question, world, scope) : [];
 }

@@ -2,7 +2,7 @@ import { nodeCommand, type NodeContext, StepError } from '../../feature/command.
 import type { Feature, Loss } from '../../feature/feature.ts';
 import { port } from '../../feature/fields.ts';
 import { hasIpv4, hasIpv6, memberNamed } from '../../feature/plan.ts';
-import { type Cause, cause, type Question } from '../../feature/question.ts';
+import { asCause, type Cause, cause, type Question } from '../../feature/question.ts';
 import { isLimitedToSymptom, WHY } from '../../feature/why-setting.ts';
 import type { World } from '../../feature/world.ts';
 import { parseUrl } from '../../host/index.ts';
@@ -21,6 +21,7 @@ import { turnsOf, untranslatedReply } from './balancing.ts';
 import { answer, askAbout } from './causes.ts';
 import { conclude } from './conclude.ts';
 import type { Trip } from './follow.ts';
+import { REFUSED_LINES } from './halted.ts';
 import { lacksIpv6Address } from './ipv6.ts';
 import { dataOf, describeDrop, originOfAddress } from './loss.ts';
 import { lossOf, type Packet, sendProbe } from './probe.ts';
@@ -172,7 +173,7 @@ function notSent({ message }: ResolveError, context: NodeContext, name: string):
   const waiting = suspects.filter(({ plan }) => family === 6 || (hasIpv6(plan) && !hasIpv4(plan)));
   const leads: (Cause | Question)[] = [
     ...suspects.map((each) => ({ kind: 'address', node: each.name }) as const),
-    ...waiting.flatMap((each) => lacksIpv6Address(each, world)).map((text) => cause(text)),
+    ...waiting.flatMap((each) => lacksIpv6Address(each, world)).map(asCause),
     { kind: 'name', node: node.name, name, family },
   ];
   // The message may hold the remedy.
@@ -196,10 +197,15 @@ async function throughEveryServer(context: NodeContext, target: Target): Promise
   const trip = await sendProbe(context, address, packet);
   const first = symptomOf(trip, context, target);
   const turns = first.reached ? turnsOf(trip.request, address, context.world) : 1;
-  for (let answered = 1; answered < turns; answered++) {
-    const next = symptomOf(await sendProbe(context, address, packet), context, target);
+  let answered = 1;
+  for (let turn = 1; turn < turns; turn++) {
+    const again = await sendProbe(context, address, packet);
+    const loss = lossOf(again);
+    if (loss && isByChance(loss.drop.reason)) continue;
+    const next = symptomOf(again, context, target);
     if (!next.reached)
       return { ...next, verdict: `${counted(answered, 'probe')} came back, but then ${next.verdict}` };
+    answered++;
   }
   return first;
 }
@@ -243,6 +249,7 @@ async function explain(context: NodeContext): Promise<WhyResult> {
 export const why: Feature = {
   name: 'why',
   settings: [WHY],
+  observers: [REFUSED_LINES],
   answer,
   commands: [
     nodeCommand({

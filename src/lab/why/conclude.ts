@@ -5,6 +5,7 @@ import type { World } from '../../feature/world.ts';
 import type { Scope } from '../../sim/scope.ts';
 import { factsOf, type Problem } from '../../text/problem.ts';
 import { refusedLines, warningsOf } from '../warnings.ts';
+import { refusedSetting } from './halted.ts';
 import type { WhyResult } from './report.ts';
 
 const MOST_WARNINGS = 3;
@@ -45,8 +46,10 @@ export async function conclude(
   if (!first) return { causes: [...causes, ...warningsAbout(onTheWay, world)], cause: 'unknown' };
   const named = namesIn(first.text, world);
   // What is missing may have been written, in a line that was refused.
+  const refused = refusedSetting(first, named.slice(0, 2), world);
+  if (refused) causes[0] += `; ${sentenceOf(refused)}`;
   const warnings = first.standing
     ? warningsAbout(named.slice(0, 1), world)
-    : warningsAbout(named, world, refusedLines(world));
+    : warningsAbout(named, world, refusedLines(world, (refused ?? first).origins));
   return { causes: [...causes, ...warnings], reasons: chain };
 }

@@ -1,7 +1,7 @@
 // Causes in a node that a packet did get to: nothing listens, or a sysctl turns it away.
 import type { Loss } from '../../feature/feature.ts';
 import { isRouter } from '../../feature/plan.ts';
-import { type Cause, cause, guess } from '../../feature/question.ts';
+import { type Cause, cause, guess, type Role, unlessHalted } from '../../feature/question.ts';
 import { IP_FORWARD, SYSCTLS } from '../../feature/tables/sysctls.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { ECHO_IGNORED, NOT_A_ROUTER, PORT_CLOSED, REVERSE_PATH } from '../../stack/events.ts';
@@ -9,6 +9,11 @@ import { formatAddress } from '../../wire/address.ts';
 import { dataOf } from './loss.ts';
 
 const MOST_PORTS = 6;
+const ROLES = new Map<number, Role>([
+  [53, 'dns'],
+  [80, 'web'],
+  [8080, 'web'],
+]);
 
 export function closedPort({ drop, leg }: Loss, world: World): (string | Cause)[] {
   const closed = dataOf(drop, PORT_CLOSED);
@@ -27,8 +32,12 @@ export function closedPort({ drop, leg }: Loss, world: World): (string | Cause)[
     open.length > 0
       ? `it listens only on ${open.slice(0, MOST_PORTS).join(', ')}`
       : `it listens on no ${closed.protocol} port`;
-  if (!isRouter(node.plan) || node.plan.interfaces.length < 2) return [`${title}; ${others}`];
-  return [guess(`${title}, and no NAT forwards that port; ${others}`)];
+  const mayForward = isRouter(node.plan) && node.plan.interfaces.length > 1;
+  const missing = mayForward
+    ? guess(`${title}, and no NAT forwards that port; ${others}`)
+    : `${title}; ${others}`;
+  const role = ROLES.get(closed.port);
+  return [role ? unlessHalted(missing, role, [node.name]) : missing];
 }
 
 export function bySysctl({ config }: LiveNode, name: string, text: string): Cause[] {

@@ -1,7 +1,7 @@
 // Causes that only IPv6 has: its switches, addresses that are not usable, and routers that do not advertise.
 import type { Loss } from '../../feature/feature.ts';
 import { isRouter, memberNamed, type Plan } from '../../feature/plan.ts';
-import { type Cause, foremost } from '../../feature/question.ts';
+import { type Cause, foremost, unlessHalted } from '../../feature/question.ts';
 import { ROUTES } from '../../feature/tables/routes.ts';
 import { IPV6_FORWARD } from '../../feature/tables/ipv6-sysctls.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
@@ -51,9 +51,9 @@ function unusableAddresses({ name, kernel }: LiveNode, only?: Address): string[]
 }
 
 /** Why a node has learned no address, or no default route, from the routers beside it. */
-function unheardRouters(node: LiveNode, world: World): string[] {
+function unheardRouters(node: LiveNode, world: World): (string | Cause)[] {
   const { name, kernel, plan } = node;
-  return plan.interfaces.flatMap(({ name: dev, segment, slaac }) => {
+  return plan.interfaces.flatMap(({ name: dev, segment, slaac }): string | (string | Cause)[] => {
     const link = kernel?.interface(dev)?.ipv6;
     if (!link?.device.up) return [];
     const { acceptsAdvertisements, isRouter: forwards, autoconfigures } = link.device.tuning.ipv6;
@@ -63,12 +63,12 @@ function unheardRouters(node: LiveNode, world: World): string[] {
     });
     if (heard.length === 0) {
       const isWaiting = slaac || (link.globals.length === 0 && link.device.tuning.ipv6.acceptsAdvertisements);
-      const routers = segment.members.filter((member) => isRouter(member.node) && member.node.name !== name);
-      const silent =
-        routers.length > 0 ? `; ${routers.map((member) => member.node.name).join(' or ')} would have to` : '';
-      return isWaiting
-        ? `no router sends advertisements on ${segment.name}, where ${name} waits for them${silent}`
-        : [];
+      const routers = segment.members.flatMap((member) =>
+        isRouter(member.node) && member.node.name !== name ? member.node.name : [],
+      );
+      const silent = routers.length > 0 ? `; ${routers.join(' or ')} would have to` : '';
+      const text = `no router sends advertisements on ${segment.name}, where ${name} waits for them${silent}`;
+      return isWaiting ? [unlessHalted(text, 'advertising', routers)] : [];
     }
     const [{ router, message }] = heard;
     if (!acceptsAdvertisements) {
@@ -101,7 +101,7 @@ function unheardRouters(node: LiveNode, world: World): string[] {
 }
 
 /** Why a node has no address that reaches beyond its links. */
-export function lacksIpv6Address(node: LiveNode, world: World): string[] {
+export function lacksIpv6Address(node: LiveNode, world: World): (string | Cause)[] {
   if (!node.kernel || node.kernel.ipv6.hasGlobalAddress) return [];
   const off =
     node.kernel.ipv6.interfaces.length > 1

@@ -13,7 +13,7 @@ import {
 import { isBare, unowned } from '../../feature/near-miss.ts';
 import { cite } from '../../feature/reasoning.ts';
 import { DEVICES } from '../../feature/tables/devices.ts';
-import { type Cause, cause, type QuestionOf, within } from '../../feature/question.ts';
+import { type Cause, cause, guess, type QuestionOf, within } from '../../feature/question.ts';
 import type { World } from '../../feature/world.ts';
 import type { Medium } from '../../net/channel.ts';
 import { BAD_FCS, BURST_LOSS, formatShare, LINK_DOWN, RANDOM_LOSS } from '../../net/drops.ts';
@@ -21,10 +21,18 @@ import { formatDuration } from '../../sim/time.ts';
 import { isVirtual } from '../../protocols/vrrp/virtual.ts';
 import { NEIGHBOR_PATIENCE } from '../../stack/neighbor-cache.ts';
 import { BLACKHOLE, MALFORMED, NO_ROUTE, TTL_EXPIRED } from '../../stack/events.ts';
-import { type Edge, graphOf, nodeKey } from '../../topology/plan/graph.ts';
+import { type Edge, graphOf, type NetworkGraph, nodeKey } from '../../topology/plan/graph.ts';
 import { ownMediumOf } from '../../topology/plan/media.ts';
-import { contains, formatAddress, formatPrefix, lengthOf, UNSPECIFIED } from '../../wire/address.ts';
+import {
+  type Address,
+  contains,
+  formatAddress,
+  formatPrefix,
+  lengthOf,
+  UNSPECIFIED,
+} from '../../wire/address.ts';
 import { dataOf, isBridged, nodesOnTheWay, silenceOf } from './loss.ts';
+import { shortMask } from './subnets.ts';
 
 function shutPort({ name, node }: InterfacePlan, world: World): string | undefined {
   const { kernel, config } = world.node(node.name);
@@ -70,12 +78,13 @@ function withdrawnRoutes(loss: Loss, world: World): Cause[] {
       const missed = [segment.subnet, ...through.map(([prefix]) => prefix)].find(
         (prefix) => contains(prefix, loss.destination) && (!used || lengthOf(prefix) > lengthOf(used.prefix)),
       );
-      return missed === undefined
-        ? []
-        : within(
-            shutPort(member, world) ?? outageUnder(member, world),
-            (text) => `${text}, and ${plan.name}'s route to ${formatPrefix(missed)} went with it`,
-          );
+      if (missed === undefined) return [];
+      const backup =
+        missed !== segment.subnet && !used ? missingBackup(plan.name, loss.destination, world) : '';
+      return within(
+        shutPort(member, world) ?? outageUnder(member, world),
+        (text) => `${text}, and ${plan.name}'s route to ${formatPrefix(missed)} went with it${backup}`,
+      );
     });
   });
 }
@@ -85,15 +94,32 @@ function outageOfEdge({ segment, members }: Edge, world: World): Cause | string 
   return outageOf(segment, world) ?? members.map((port) => shutPort(port, world)).find(Boolean);
 }
 
-/** If no working way is left between the two nodes: what is broken on the shortest one. */
-function severedPath(from: string, to: string, world: World): (Cause | string)[] {
-  const whole = graphOf(world.plan);
+/** The shortest way by the cables and routers that work, as keys of the graph. */
+function workingWay(whole: NetworkGraph, from: string, to: string, world: World): string[] | null {
   const working = whole.copy();
   whole.forEachEdge((key, edge) => outageOfEdge(edge, world) && working.dropEdge(key));
   for (const { name, plan, kernel } of world.nodes.values()) {
     if (name !== from && name !== to && (plan.kind === 'host' || !kernel)) working.dropNode(nodeKey(name));
   }
-  if (bidirectional(working, nodeKey(from), nodeKey(to))) return [];
+  return bidirectional(working, nodeKey(from), nodeKey(to));
+}
+
+/** Completes a sentence about a lost route with the router by which a second one could go. */
+function missingBackup(from: string, destination: Address, world: World): string {
+  const owner = world.ownerOf(destination);
+  const graph = graphOf(world.plan);
+  const way = owner && workingWay(graph, from, owner.name, world);
+  const vertices = way?.slice(1).map((key) => graph.getNodeAttributes(key)) ?? [];
+  const next = vertices.find((vertex) => vertex.kind !== 'lan');
+  return next
+    ? `; the way by ${next.node.name} works, but ${from} has no static route there as a backup`
+    : '';
+}
+
+/** If no working way is left between the two nodes: what is broken on the shortest one. */
+function severedPath(from: string, to: string, world: World): (Cause | string)[] {
+  const whole = graphOf(world.plan);
+  if (workingWay(whole, from, to, world)) return [];
   const shortest = bidirectional(whole, nodeKey(from), nodeKey(to));
   if (!shortest) return [`no chain of links and LANs joins ${from} to ${to}`];
   const outages = shortest.slice(1).map((key, index) => {
@@ -170,6 +196,8 @@ export function silentNeighbor({ drop, hops }: Loss, world: World): (Cause | str
   if (!owner || !port) {
     if (hops.at(-1)?.via !== UNSPECIFIED) return [];
     if (!owner) return [unowned(unanswered.address, world)];
+    const wide = shortMask(world.node(drop.place), unanswered, world);
+    if (wide) return [guess(wide)];
     const bare = segment.members
       .filter((member) => isBare(member, unanswered.address, world))
       .map(({ node, name }) => `; ${node.name} has no address on ${name}`);

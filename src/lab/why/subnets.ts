@@ -12,7 +12,8 @@ import {
 import { type Cause, cause } from '../../feature/question.ts';
 import { cite } from '../../feature/reasoning.ts';
 import { ROUTES } from '../../feature/tables/routes.ts';
-import type { World } from '../../feature/world.ts';
+import { subnetAround } from '../../feature/wiring.ts';
+import type { LiveNode, World } from '../../feature/world.ts';
 import { accessPortOf } from '../../protocols/switching/show/explain.ts';
 import { groupBy } from '../../sim/group-by.ts';
 import { type Assigned, subnetOf } from '../../stack/devices/device.ts';
@@ -163,6 +164,27 @@ function misfit(
       origin,
     ),
   ];
+}
+
+/** The node's subnet takes in another segment's, so it asks for that segment's addresses on its own link. */
+export function shortMask(
+  node: LiveNode,
+  { address, dev }: { address: Address; dev: string },
+  world: World,
+): Cause | undefined {
+  const device = node.kernel?.interface(dev);
+  const assigned: Assigned<Address>[] = [...(device?.addresses ?? []), ...(device?.ipv6?.globals ?? [])];
+  const own = assigned.find((each) => contains(subnetOf(each), address));
+  const owner = world.ownerOf(address);
+  const home = owner?.plan.interfaces.find(({ name }) => owner.kernel?.interface(name)?.has(address));
+  const theirs = home && holderOf(home, address)?.own;
+  const subnet = theirs ? subnetOf(theirs) : subnetAround(address, world);
+  if (!own || subnet === undefined || contains(subnet, own.address)) return undefined;
+  const setting = isIpv4(address) ? 'mask' : 'prefix length';
+  return cause(
+    `${node.name}'s ${setting} on ${dev} is too short: ${formatCidr(own)} takes in ${formatPrefix(subnet)}, where ${owner!.name} is, so it thinks that ${formatAddress(address)} is on its own link`,
+    originOfAddress(node, own.address),
+  );
 }
 
 function isInSubnetOfAny({ members }: Pick<SegmentPlan, 'members'>, address: Address): boolean {

@@ -154,7 +154,12 @@ function obstacleFor(client: DhcpClient, world: World): Obstacle {
   const obstacles = segment.ports.flatMap((other) =>
     other.node === port.node ? [] : obstaclesAt(other, client, world),
   );
-  if (obstacles.length === 0) return `there is no DHCP server or relay on ${segment.name}`;
+  return allOf(obstacles, segment.name);
+}
+
+/** One server or relay with nothing in its way is enough. */
+function allOf(obstacles: readonly Obstacle[], segment: string): Obstacle {
+  if (obstacles.length === 0) return `there is no DHCP server or relay on ${segment}`;
   if (!obstacles.every((each) => each !== undefined)) return undefined;
   const causes = obstacles.map(asCause);
   return cause(
@@ -170,8 +175,7 @@ function beyondSwitches(client: DhcpClient, world: World): Obstacle {
   const obstacles = own.segment.members.flatMap(({ node, name }) =>
     node === own.node ? [] : obstaclesOn(world.node(node.name), name, client, world),
   );
-  if (obstacles.length === 0) return `there is no DHCP server or relay on ${own.segment.name}`;
-  return obstacles.includes(undefined) ? undefined : obstacles[0];
+  return allOf(obstacles, own.segment.name);
 }
 
 export function whyNoLease(client: DhcpClient, world: World): Cause {

@@ -2,7 +2,7 @@
 import type { Origin } from '../../feature/config.ts';
 import type { Loss } from '../../feature/feature.ts';
 import { isRouter, memberNamed } from '../../feature/plan.ts';
-import { type Cause, cause, type Question, symptom } from '../../feature/question.ts';
+import { type Cause, cause, type Question, symptom, unlessHalted } from '../../feature/question.ts';
 import { originOfRow } from '../../feature/reasoning.ts';
 import { mayForward } from '../../feature/wiring.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
@@ -65,9 +65,11 @@ function waysOf(relay: LiveNode, dev: string, world: World): Question[] {
     sourcePort: DHCP_SERVER_PORT,
     oneWay: true,
   } as const;
-  return config.servers.flatMap((address) => {
+  return config.servers.flatMap((address): Question[] => {
     const server = world.ownerOf(address);
-    if (!server?.kernel || !server.config.row(DHCP_SERVERS, ONLY)) return [];
+    if (!server?.kernel) return [];
+    if (!server.config.row(DHCP_SERVERS, ONLY))
+      return [{ kind: 'daemon', nodes: [server.name], role: 'dhcp' }];
     return [
       { kind: 'reach', node: relay.name, address, ...ports },
       { kind: 'reach', node: server.name, address: giaddr, ...ports },
@@ -87,7 +89,8 @@ function unleased(node: LiveNode, client: DhcpClient, world: World): Cause {
     const router = beside.find(({ node: { plan } }) => isRouter(plan) && plan.interfaces.length > 1)?.node;
     const server = [...world.nodes.values()].find(({ config }) => config.row(DHCP_SERVERS, ONLY));
     const remedy = server ? `a DHCP relay to ${server.name}` : 'a DHCP server';
-    return cause(router ? `${text}; ${router.name} could run ${remedy}` : text);
+    const neighbors = beside.map((each) => each.node.name);
+    return unlessHalted(router ? `${text}; ${router.name} could run ${remedy}` : text, 'dhcp', neighbors);
   }
   const origins = helpers.flatMap(({ node: { config } }) => {
     const relay = config.row(DHCP_RELAYS, ONLY);

@@ -9,8 +9,8 @@ import {
   type QuestionOf,
   remark,
   symptom,
+  unlessHalted,
 } from '../../feature/question.ts';
-import { originOfRow } from '../../feature/reasoning.ts';
 import { FILES } from '../../feature/tables/files.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import type { Scope } from '../../sim/scope.ts';
@@ -22,10 +22,23 @@ import { DNS_PORT, type Question as Query } from '../../wire/dns/message.ts';
 import { ancestry, type DomainName, isWithin, parseName, ROOT } from '../../wire/dns/name.ts';
 import { leaseSource } from '../dhcp/explain.ts';
 import { hostsIn, RESOLV_CONF, resolvConfIn } from './etc-files.ts';
+import {
+  authorOf,
+  copyOf,
+  denial,
+  mistypedZone,
+  oldCopy,
+  originOfSettings,
+  originOfZone,
+  primariesOf,
+  waysToPrimaries,
+  zoneAround,
+  zonesOf,
+} from './explain-zones.ts';
 import { ask, type DigReply, NO_REPLY } from './inquiry.ts';
 import { addressesIn, type Resolver } from './resolver.ts';
 import { candidates, stubSettings, whyNoNameServer } from './stub.ts';
-import { DEFAULT, DNS_SERVERS, DNS_STUB, DNS_VIEWS, DNS_ZONES, NAME_SERVER } from './tables.ts';
+import { DEFAULT, DNS_SERVERS, DNS_STUB, NAME_SERVER } from './tables.ts';
 
 const MOST_QUERIES = 40;
 const MOST_SERVERS = 3;
@@ -52,54 +65,8 @@ function failed(...causes: Cause[]): Outcome {
   return { addresses: [], causes };
 }
 
-function originOfZone({ config }: LiveNode, name: DomainName): Origin | undefined {
-  const zones = [...config.rows(DNS_ZONES)].filter(([, { origin }]) => isWithin(name, origin));
-  const closest = zones.sort(([, a], [, b]) => b.origin.length - a.origin.length).at(0);
-  return closest && originOfRow(config, DNS_ZONES, closest[0]);
-}
-
-function primariesOf(server: LiveNode, zone: DomainName): Address[] {
-  return server.daemon(NAME_SERVER)!.views.flatMap(({ zones }) => zones.get(zone)?.primaries ?? []);
-}
-
-/** Where a name's records are written: a secondary has only a copy. */
-function authorOf(server: LiveNode, name: DomainName, world: World): LiveNode | undefined {
-  const address = ancestry(name)
-    .flatMap((zone) => primariesOf(server, zone))
-    .at(0);
-  return address === undefined ? undefined : world.ownerOf(address);
-}
-
-/** What a zone lacks, and the record that was probably meant. */
-function denial(server: LiveNode, { name, type }: Query, reply: DigReply, alias?: Cause): Cause {
-  const origin = reply.authority.find((record) => record.type === 'SOA')?.name ?? ROOT;
-  const zone = server
-    .daemon(NAME_SERVER)
-    ?.views.map(({ authority }) => authority.zones.get(origin))
-    .find(Boolean);
-  const names = new Set(Array.from(zone?.records() ?? [], (record) => record.name));
-  const relative = (each: DomainName): string => each.slice(0, -origin.length);
-  const doubled = names.has(name + origin) ? name + origin : undefined;
-  const alike = nearest(
-    relative(name),
-    [...names].filter((each) => each !== name && each !== origin).map(relative),
-  );
-  const isDoubled = origin !== ROOT && relative(name).endsWith(`.${origin}`);
-  const child = ancestry(name).findLast((each) => each !== origin && isWithin(each, origin));
-  let hint = '';
-  if (isDoubled) hint = '; a final dot is missing';
-  else if (doubled) hint = `; it has ${doubled}, where a final dot is missing`;
-  else if (reply.rcode === 'NXDOMAIN' && alike) hint = `; it has ${alike}${origin}`;
-  const lacking =
-    child === name || isDoubled || reply.rcode !== 'NXDOMAIN'
-      ? `${type} record for ${name}`
-      : `record for ${name}, and no delegation of ${child}`;
-  const text = `${server.name}'s zone ${origin} has no ${lacking}${hint}`;
-  return cause(
-    alias ? `${alias.text}, but ${text}` : text,
-    ...(alias?.origins ?? []),
-    originOfZone(server, name),
-  );
+function errorIn({ rcode, error }: DigReply): string {
+  return error === undefined ? '' : `: it says ${rcode} (${error})`;
 }
 
 class Inquest {
@@ -128,7 +95,7 @@ class Inquest {
 
   private async consult(asker: LiveNode, referral: Referral, query: Query, alias?: Cause): Promise<Outcome> {
     if (++this.queries > MOST_QUERIES || !asker.kernel) return failed();
-    const { address, zone, source, origin } = referral;
+    const { address, zone } = referral;
     const timeout = zone === undefined ? TIMEOUTS.recursive : TIMEOUTS.direct;
     const reply = await ask(
       { kernel: asker.kernel, scope: this.scope, timeout, tries: 1 },
@@ -146,26 +113,34 @@ class Inquest {
     const cut = reply.authority.find(({ type }) => type === 'NS')?.name;
     if (zone !== undefined && cut !== undefined && cut !== zone && isWithin(cut, zone))
       return this.followReferral(asker, server, query, reply, alias);
-    const said = reply.error === undefined ? '' : `: it says ${reply.rcode} (${reply.error})`;
-    const fault = zone === undefined ? 'does not offer it recursion' : `does not serve the zone ${zone}`;
-    const own = (zone === undefined ? ancestry(query.name) : [zone]).find((each) =>
-      server.daemon(NAME_SERVER)!.views.some(({ zones }) => zones.has(each)),
-    );
-    if (own && (zone !== undefined || reply.rcode === 'SERVFAIL'))
-      return failed(this.unservedZone(server, own, said));
-    const settings =
-      originOfRow(server.config, DNS_VIEWS, DEFAULT) ?? server.config.originOf(DNS_SERVERS, DEFAULT);
-    if (own)
-      return failed(
-        cause(`${server.name} has the zone ${own}, but keeps it from ${asker.name}${said}`, settings),
-      );
-    const text = `${source} ${formatAddress(address)}, but ${server.name} ${fault}${said}`;
-    return failed(
-      cause(alias ? `${alias.text}; ${text}` : text, ...(alias?.origins ?? []), origin, settings),
-    );
+    return failed(this.unhelpful(asker, referral, server, query, reply, alias));
   }
 
-  private unservedZone(server: LiveNode, zone: DomainName, said: string): Cause {
+  /** The server has answered, but with no record, denial or referral that the asker could use. */
+  private unhelpful(
+    asker: LiveNode,
+    { address, zone, source, origin }: Referral,
+    server: LiveNode,
+    query: Query,
+    reply: DigReply,
+    alias?: Cause,
+  ): Cause {
+    const said = errorIn(reply);
+    const own =
+      zone === undefined ? zoneAround(query.name, server) : zonesOf(server).find((each) => each === zone);
+    if (own && (zone !== undefined || reply.rcode === 'SERVFAIL'))
+      return this.unservedZone(server, own, reply);
+    const settings = originOfSettings(server);
+    if (own && reply.rcode === 'REFUSED')
+      return cause(`${server.name} has the zone ${own}, but keeps it from ${asker.name}${said}`, settings);
+    const slip = zone !== undefined && mistypedZone(server, zone);
+    if (slip) return slip;
+    const fault = zone === undefined ? 'does not offer it recursion' : `does not serve the zone ${zone}`;
+    const text = `${source} ${formatAddress(address)}, but ${server.name} ${fault}${said}`;
+    return cause(alias ? `${alias.text}; ${text}` : text, ...(alias?.origins ?? []), origin, settings);
+  }
+
+  private unservedZone(server: LiveNode, zone: DomainName, reply: DigReply): Cause {
     const primaries = primariesOf(server, zone);
     if (primaries.length > 0 && !primaries.some((address) => this.world.ownerOf(address))) {
       const source = `${server.name}'s primary for the zone ${zone} is`;
@@ -175,19 +150,19 @@ class Inquest {
         undefined,
       );
     }
-    return {
-      ...cause(
-        `${server.name} has the zone ${zone}, but gives no answer from it${said}`,
-        originOfZone(server, zone),
-      ),
-      because: primaries.map((address) => ({
-        kind: 'reach',
-        node: server.name,
-        address,
-        protocol: 'tcp',
-        port: DNS_PORT,
-      })),
-    };
+    const owners = primaries.flatMap((address) => this.world.ownerOf(address) ?? []);
+    const slip = owners.map((primary) => mistypedZone(primary, zone)).find(Boolean);
+    if (slip) return slip;
+    const problem = server
+      .daemon(NAME_SERVER)!
+      .views.map(({ secondaries }) => secondaries.get(zone)?.problem)
+      .find(Boolean);
+    const from = owners.map(({ name }) => name);
+    const text =
+      problem && !copyOf(server, zone)
+        ? `${server.name} could not copy the zone ${zone} from its primary ${from.join(' or ')}: ${problem}`
+        : `${server.name} has the zone ${zone}, but gives no answer from it${errorIn(reply)}`;
+    return { ...cause(text, originOfZone(server, zone)), because: waysToPrimaries(server, zone) };
   }
 
   private silence(
@@ -207,10 +182,8 @@ class Inquest {
       );
     if (!server.daemon(NAME_SERVER) && server.plan.interfaces.length < 2) {
       const obstacles = server.obstacles.map((obstacle) => `: ${obstacle}`).join('');
-      return cause(
-        `${given}, but ${server.name}, which has that address, runs no DNS service${obstacles}`,
-        origin,
-      );
+      const text = `${given}, but ${server.name}, which has that address, runs no DNS service${obstacles}`;
+      return unlessHalted(cause(text, origin), 'dns', [server.name]);
     }
     const reach = { kind: 'reach', node: asker.name, address, protocol: 'udp', port: DNS_PORT } as const;
     return {
@@ -227,13 +200,15 @@ class Inquest {
     alias?: Cause,
   ): Promise<Outcome> {
     const addresses = addressesIn(reply.answer);
+    const aliases = reply.answer.flatMap(({ type, data }) => (type === 'CNAME' ? data : []));
+    const old = [query.name, ...aliases].map((name) => oldCopy(server, name, this.world)).find(Boolean);
+    if (old) return { addresses, causes: [old] };
     if (addresses.length > 0) {
       const { name, type } = reply.answer.at(-1)!;
       const author = authorOf(server, name, this.world);
-      const origin = originOfZone(author ?? server, name);
-      const copy = author ? `, a copy of ${author.name}'s,` : '';
+      const origin = originOfZone(author, name);
       const causes = addresses.map((address) => {
-        const record = `${server.name}'s zone${copy} has the ${type} record ${name} ${formatAddress(address)}`;
+        const record = `${author.name}'s zone has the ${type} record ${name} ${formatAddress(address)}`;
         const owner = this.world.ownerOf(address);
         if (owner) return remark(cause(`${record}, which is ${owner.name}`, origin));
         return cause(
@@ -244,16 +219,17 @@ class Inquest {
       return { addresses, causes };
     }
     const last = reply.answer.findLast(({ type }) => type === 'CNAME');
-    if (!last) return failed(denial(server, query, reply, alias));
+    if (!last) return failed(denial(server, query, reply, this.world, alias));
+    const author = authorOf(server, last.name, this.world);
     const link = cause(
-      `${server.name}'s CNAME record makes ${last.name} an alias of ${last.data}`,
-      originOfZone(server, last.name),
+      `${author.name}'s CNAME record makes ${last.name} an alias of ${last.data}`,
+      originOfZone(author, last.name),
     );
     const target = { ...query, name: last.data };
     if (reply.answer.some(({ name }) => name === last.data))
       return failed({ ...link, text: `${link.text}, which leads back to it` });
     if (reply.authority.some(({ type }) => type === 'SOA'))
-      return failed(denial(server, target, reply, link));
+      return failed(denial(server, target, reply, this.world, link));
     return this.resolveAt(resolverOf(asker) ? asker : server, target, link);
   }
 
@@ -293,7 +269,7 @@ class Inquest {
       ancestry(query.name)
         .map((each) => domains?.get(each))
         .find(Boolean) ?? resolver.config;
-    const origin = originOfRow(node.config, DNS_VIEWS, DEFAULT) ?? node.config.originOf(DNS_SERVERS, DEFAULT);
+    const origin = originOfSettings(node);
     const own = node
       .daemon(NAME_SERVER)!
       .views.map(({ authority }) => authority.zoneFor(query))
@@ -322,8 +298,12 @@ class Inquest {
     reply: DigReply,
     alias?: Cause,
   ): Promise<Outcome> {
-    const fresh = await this.resolveAt(node, query, alias);
     const given = addressesIn(reply.answer);
+    // Its own zone has not loaded or was not copied, and others need not know of a private one.
+    const own = zoneAround(query.name, node);
+    if (given.length === 0 && own !== undefined && !copyOf(node, own))
+      return failed(this.unservedZone(node, own, reply));
+    const fresh = await this.resolveAt(node, query, alias);
     if (fresh.addresses.length === 0) return given.length > 0 ? { addresses: given, causes: [] } : fresh;
     if (given.some((address) => fresh.addresses.includes(address))) return fresh;
     const kept = reply.answer.at(-1) ?? reply.authority.at(0);

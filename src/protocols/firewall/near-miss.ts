@@ -46,23 +46,36 @@ function placeFault({ chain }: Rule, denial: Denial): string | undefined {
   return 'is in the chain INPUT, but a packet that passes through meets only FORWARD';
 }
 
-/** A rule of one test misses most packets by one test, so a near miss has passed at least two. */
+function reversed(test: Test): Test {
+  if (test.kind === 'device') return { ...test, side: test.side === 'in' ? 'out' : 'in' };
+  if (test.kind !== 'address' && test.kind !== 'ports') return test;
+  return test.end === 'either' ? test : { ...test, end: test.end === 'source' ? 'destination' : 'source' };
+}
+
+/** Completes a sentence that starts with the rule. */
+function faultOf(rule: Rule, denial: Denial, out: string | undefined): string | undefined {
+  const tests = testsOf(rule);
+  const failed = tests.map((test) => judge(test, denial, out)).filter((result) => !result?.passes);
+  if (failed.length === 0) return tests.length > 0 ? placeFault(rule, denial) : undefined;
+  // If a rule with tests has decided, that rule is the cause.
+  if (denial.rule && testsOf(denial.rule).length > 0) return undefined;
+  // A rule of one test misses most packets by one test, so a near miss has passed at least two.
+  if (failed.length === 1 && failed[0] && tests.length > 2)
+    return `nearly accepts the packet, but ${failed[0].fact}`;
+  const isReversed = tests.every((test) => judge(reversed(test), denial, out)?.passes);
+  return isReversed ? 'accepts such packets only in the opposite direction' : undefined;
+}
+
 export function nearestRule(
   config: Config,
   denial: Denial,
   out: string | undefined,
 ): { text: string; origin: Origin | undefined } | undefined {
-  const isByDefault = !denial.rule || testsOf(denial.rule).length === 0;
   const misses = [...config.rows(RULES)].flatMap(([key, rule]) => {
     if (rule.table !== 'filter' || rule.target.kind !== 'ACCEPT' || typeof rule.written === 'string')
       return [];
-    if ((rule.family ?? 4) !== familyOf(denial.flow.source)) return [];
-    const results = testsOf(rule).map((test) => judge(test, denial, out));
-    const failed = results.filter((result) => !result?.passes);
-    const isNear = isByDefault && failed.length === 1 && results.length > 2;
-    const nearly = isNear && failed[0] && `nearly accepts the packet, but ${failed[0].fact}`;
-    const fault = failed.length === 0 && results.length > 0 ? placeFault(rule, denial) : nearly;
-    return fault ? { key, text: `${nameOf(rule)} ${fault}`, tests: results.length } : [];
+    const fault = (rule.family ?? 4) === familyOf(denial.flow.source) && faultOf(rule, denial, out);
+    return fault ? { key, text: `${nameOf(rule)} ${fault}`, tests: testsOf(rule).length } : [];
   });
   const best = misses.sort((a, b) => b.tests - a.tests).at(0);
   return best && { text: best.text, origin: originOfRule(config, best.key) };

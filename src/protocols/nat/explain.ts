@@ -10,13 +10,22 @@ import { BEHIND_NAT, NO_MAPPING, NO_OUTSIDE_ADDRESS, PORTS_EXHAUSTED } from '../
 import { Ruleset } from '../../stack/netfilter/ruleset.ts';
 import { Tracker } from '../../stack/netfilter/tracker.ts';
 import type { NatConfig } from '../../stack/netfilter/translator.ts';
-import { contains, DEFAULT_PREFIX, formatAddress, formatPrefix, isIpv4 } from '../../wire/address.ts';
+import {
+  type Address,
+  contains,
+  DEFAULT_PREFIX,
+  formatAddress,
+  formatPrefix,
+  isIpv4,
+  UNSPECIFIED,
+} from '../../wire/address.ts';
 import { protocolName } from '../../wire/ipv4.ts';
 import { originOfRule, RULES } from '../firewall/tables.ts';
 import { isVirtual } from '../vrrp/virtual.ts';
 import { NAT_PROTOCOL } from './compile.ts';
 import { formatPortRange } from './fields.ts';
 import { privateBlockOf } from './private.ts';
+import { rulesTranslatingTo } from './rules.ts';
 
 const MOST_FORWARDS = 4;
 const WAY_IN = 'from outside, only its outside address can be reached, on a port that `nat.forward` names';
@@ -135,36 +144,38 @@ function sentencesAt(node: LiveNode, loss: Loss, world: World): (string | Cause)
 }
 
 /** A forward on the way has sent the request to an address that no node has, or to a closed port. */
-function ofForwards(
-  { name, config }: LiveNode,
-  { leg, hops, drop, destination }: Loss,
-  world: World,
-): Cause[] {
-  if (leg === 'reply' || (drop.place !== name && hops.every(({ node }) => node !== name))) return [];
+function ofForwards(node: LiveNode, { leg, hops, drop, destination }: Loss, world: World): Cause[] {
+  const { name } = node;
+  if (leg === 'reply' || (drop.place !== name && hops.every((hop) => hop.node !== name))) return [];
   const closed = drop.reason === PORT_CLOSED ? (drop.data as { port: number }).port : undefined;
   const owner = world.ownerOf(destination);
-  return [...config.rows(RULES)].flatMap(([key, { target }]) => {
-    if (target.kind !== 'DNAT' || target.addresses?.first !== destination) return [];
-    if (owner && (closed === undefined || (target.ports?.first ?? closed) !== closed)) return [];
+  return rulesTranslatingTo(destination, 'DNAT', node).flatMap(({ ports, origin }) => {
+    if (owner && (closed === undefined || (ports?.first ?? closed) !== closed)) return [];
     const fault = owner
       ? ` port ${closed}, on which ${owner.name} does not listen`
       : `, which no node has${nearMiss(destination, world.nodes.values())}`;
-    return cause(
-      `${name}'s NAT forwards to ${formatAddress(destination)}${fault}`,
-      originOfRule(config, key),
-    );
+    return cause(`${name}'s NAT forwards to ${formatAddress(destination)}${fault}`, origin);
+  });
+}
+
+/** Whether another node routes the address to this one, as a provider does with a pool of addresses. */
+function isRoutedTo({ kernel }: LiveNode, address: Address, world: World): boolean {
+  return [...world.nodes.values()].some((other) => {
+    const routes = other.kernel?.routes.active;
+    const prefix = routes?.matches(address).at(0);
+    if (prefix === undefined || prefix === DEFAULT_PREFIX) return false;
+    return routes!.get(prefix)!.nextHops.some(({ via }) => via !== UNSPECIFIED && kernel?.owns(via));
   });
 }
 
 /** The answer went to the address that a rule gave the request, and no node has that. */
-function ofSources({ name, config }: LiveNode, { request, destination }: Loss, world: World): Cause[] {
-  if (!request?.some(({ node }) => node === name) || world.ownerOf(destination)) return [];
-  return [...config.rows(RULES)].flatMap(([key, { target }]) => {
-    if (target.kind !== 'SNAT' || target.addresses?.first !== destination || isVirtual(destination, world))
-      return [];
-    const text = `${name}'s NAT gives requests the source ${formatAddress(destination)}, which is not its address, so their answers do not come back to it`;
-    return foremost(cause(text, originOfRule(config, key)));
-  });
+function ofSources(node: LiveNode, { request, destination }: Loss, world: World): Cause[] {
+  const { name } = node;
+  if (!request?.some((hop) => hop.node === name) || world.ownerOf(destination)) return [];
+  const rules = rulesTranslatingTo(destination, 'SNAT', node);
+  if (rules.length === 0 || isVirtual(destination, world) || isRoutedTo(node, destination, world)) return [];
+  const text = `${name}'s NAT gives requests the source ${formatAddress(destination)}, which is not its address, so their answers do not come back to it`;
+  return rules.map(({ origin }) => foremost(cause(text, origin)));
 }
 
 export function explainNat(loss: Loss, world: World): Cause[] {

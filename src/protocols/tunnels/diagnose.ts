@@ -3,7 +3,7 @@ import { crashOf } from '../../feature/fault-steps.ts';
 import { asCause, type Cause, cause, foremost, link as leadTo, remark } from '../../feature/question.ts';
 import { indexBy, type Origin } from '../../feature/config.ts';
 import type { Loss } from '../../feature/feature.ts';
-import { type DeviceRow, DEVICES } from '../../feature/tables/devices.ts';
+import { DEVICES } from '../../feature/tables/devices.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { NO_ARP_ANSWER, NO_ROUTE, TTL_EXPIRED } from '../../stack/events.ts';
 import {
@@ -47,6 +47,27 @@ function mayBeNat(owner: LiveNode | undefined, ...ends: LiveNode[]): boolean {
   return owner !== undefined && !ends.includes(owner) && owner.config.rows(RULES).size > 0;
 }
 
+function sourceTowards(remote: Ipv4, { kernel }: LiveNode, { local }: TunnelSettings): Address {
+  return local || (kernel?.output.sourceFor(remote) ?? UNSPECIFIED);
+}
+
+/** The far node's tunnel that takes in what this one sends it. A hub has one for each spoke. */
+function twinAt(
+  far: LiveNode,
+  source: Address,
+  link: TunnelSettings,
+  near: LiveNode,
+  world: World,
+): TunnelRow | undefined {
+  const leadingBack = [source, UNSPECIFIED]
+    .flatMap((peer) => far.config.indexed(BY_FAR_END).of(`${peer} ${termsOf(link)}`))
+    .filter(isTunnelRow);
+  if (leadingBack.length > 0) return leadingBack.find(({ up }) => up) ?? leadingBack[0];
+  return tunnelsOf(far.config).find(
+    (row) => termsOf(row.link) === termsOf(link) && mayBeNat(world.ownerOf(farEndOf(row.link)), near, far),
+  );
+}
+
 /** The tunnels at its far ends that take in what it sends. */
 export function twinsOf(
   node: LiveNode,
@@ -55,7 +76,7 @@ export function twinsOf(
 ): { far: LiveNode; twin: TunnelRow; remote: Ipv4 }[] {
   return remotesOf(row.link).flatMap((remote) => {
     const far = world.ownerOf(remote);
-    const twin = far && tunnelsOf(far.config).find(({ link }) => termsOf(link) === termsOf(row.link));
+    const twin = far && twinAt(far, sourceTowards(remote, node, row.link), row.link, node, world);
     return twin && far !== node ? { far, twin, remote } : [];
   });
 }
@@ -81,19 +102,13 @@ function farEndFault(
   if (far === node)
     return link.kind === 'vxlan' ? undefined : `leads to ${formatAddress(remote)}, its own address`;
   if (!far.kernel) return crashOf(world, far.name, `leads to ${far.name}, which has crashed`);
-  const source = link.local || node.kernel!.output.sourceFor(remote);
-  const stateOf = (twin: DeviceRow): string | undefined =>
-    twin.up ? undefined : `leads to ${far.name}, which has its ${twin.name} down`;
-  const leadingBack = [source, UNSPECIFIED].flatMap((peer) =>
-    far.config.indexed(BY_FAR_END).of(`${peer} ${termsOf(link)}`),
-  );
-  if (leadingBack.length > 0) return stateOf(leadingBack.find(({ up }) => up) ?? leadingBack[0]);
+  const source = sourceTowards(remote, node, link);
+  const twin = twinAt(far, source, link, node, world);
+  if (twin) return twin.up ? undefined : `leads to ${far.name}, which has its ${twin.name} down`;
   const facing = tunnelsOf(far.config).filter((row) => {
     const peer = farEndOf(row.link);
     return peer === UNSPECIFIED || peer === source || mayBeNat(world.ownerOf(peer), node, far);
   });
-  const twin = facing.find((row) => termsOf(row.link) === termsOf(link));
-  if (twin) return stateOf(twin);
   if (facing.length === 0)
     return `leads to ${far.name}, which has no tunnel back to ${formatAddress(source)}${meantRemote(source, link, world)}`;
   const others = facing.slice(0, 3).map((row) => `${row.name} is ${termsOf(row.link)}`);
@@ -163,10 +178,11 @@ function suspects({ hops, drop }: Loss, world: World): [LiveNode, TunnelRow][] {
       ...beside.flatMap((port) => (port.node === name ? port.name : [])),
     ];
     const bridges = devices.map((dev) => node.config.row(DEVICES, dev)?.master ?? dev);
+    const isBeside = silent !== undefined || name === drop.place;
     const isSuspect = (row: TunnelRow): boolean =>
       devices.includes(row.name) ||
       (row.master === undefined
-        ? drop.reason === NO_ROUTE || (silent !== undefined && isLoose(node, row))
+        ? drop.reason === NO_ROUTE || (drop.reason === NO_ARP_ANSWER && isBeside && isLoose(node, row))
         : carriesFrames(row.link.kind) && bridges.includes(row.master));
     return tunnelsOf(node.config)
       .filter(isSuspect)
@@ -202,7 +218,7 @@ function lostFrames(node: LiveNode, row: TunnelRow, world: World): Cause[] {
       {
         kind: 'reach',
         node: far.name,
-        address: row.link.local || node.kernel!.output.sourceFor(remote),
+        address: sourceTowards(remote, node, row.link),
         ...probe,
       },
     ),

@@ -1,6 +1,6 @@
 // For `why`: the routers that could have taken over a virtual address, had they been set up to.
 import { isRouter, memberNamed } from '../../feature/plan.ts';
-import { type Cause, cause, foremost } from '../../feature/question.ts';
+import { type Cause, cause, foremost, unlessHalted } from '../../feature/question.ts';
 import { FILES } from '../../feature/tables/files.ts';
 import type { LiveNode, World } from '../../feature/world.ts';
 import { type Address, formatAddress } from '../../wire/address.ts';
@@ -19,10 +19,8 @@ function lapseOf({ name, config }: LiveNode, dev: string, id: number): Cause | u
     return cause(`${name}'s virtual router ${id} has ${addresses}`, config.originOf(VIRTUAL_ROUTERS, key!));
   }
   if (rows.length > 0 || !config.row(FILES, KEEPALIVED_CONF)) return undefined;
-  return cause(
-    `${name} has a keepalived.conf, but keepalived does not run`,
-    config.originOf(FILES, KEEPALIVED_CONF),
-  );
+  const text = `${name} has a keepalived.conf, but keepalived does not run`;
+  return unlessHalted(cause(text, config.originOf(FILES, KEEPALIVED_CONF)), 'vrrp', [name]);
 }
 
 /** A virtual router with one member was meant to have another, so then any router beside it is suspect. */

@@ -8,7 +8,15 @@ import { DnsSyntaxError } from '../../../wire/dns/escapes.ts';
 import { DNS_PORT } from '../../../wire/dns/message.ts';
 import { type DomainName, parseName } from '../../../wire/dns/name.ts';
 import { soaFields } from '../../../wire/dns/record.ts';
-import { defaultsOf, iscArguments, originOf, replaceRows, requirePort, unlessFaulty } from '../daemon.ts';
+import {
+  defaultsOf,
+  iscArguments,
+  originOf,
+  replaceRows,
+  requirePort,
+  startUnlessFaulty,
+  unlessFaulty,
+} from '../daemon.ts';
 import { Fault } from '../statements.ts';
 import { DEBIAN_FILES, NAMED_CONF } from './debian.ts';
 import { NamedConf } from './named-conf.ts';
@@ -39,17 +47,15 @@ function keepingLoaded(edit: Edit, { config }: LiveNode): Edit {
   return zone ? { ...edit, fields: { ...edit.fields, zone, problem: undefined } } : edit;
 }
 
-function load(call: Call, path: string, consequence: string): number {
-  return unlessFaulty(call, consequence, () => {
-    const { edits, zoneErrors } = new NamedConf(call, path);
-    for (const { place, message } of zoneErrors)
-      call.skip({ origin: originOf(place), kind: 'refused', message });
-    replaceRows(
-      call,
-      DNS_TABLES,
-      edits.map((edit) => keepingLoaded(edit, call.node)),
-    );
-  });
+function load(call: Call, path: string): void {
+  const { edits, zoneErrors } = new NamedConf(call, path);
+  for (const { place, message } of zoneErrors)
+    call.skip({ origin: originOf(place), kind: 'refused', message });
+  replaceRows(
+    call,
+    DNS_TABLES,
+    edits.map((edit) => keepingLoaded(edit, call.node)),
+  );
 }
 
 function start(call: Call, args: readonly string[]): number {
@@ -57,13 +63,15 @@ function start(call: Call, args: readonly string[]): number {
   for (const option of ['6', 'p', 't'])
     if (options.has(option)) throw new NotEmulated(`\`named -${option}\``);
   requirePort(call, 'named', DNS_PORT);
-  return load(call, options.all('c').at(-1) ?? NAMED_CONF, 'named does not start');
+  return startUnlessFaulty(call, 'named', () => load(call, options.all('c').at(-1) ?? NAMED_CONF));
 }
 
 /** A server that the topology set up has no files to read again. */
 function reload(call: Call): number {
   const { file } = call.node.config.row(DNS_SERVERS, DEFAULT)!;
-  return file === undefined ? 0 : load(call, file, 'named keeps its old configuration');
+  return file === undefined
+    ? 0
+    : unlessFaulty(call, 'named keeps its old configuration', () => load(call, file));
 }
 
 function dumpCache(call: Call): void {

@@ -19,7 +19,7 @@ import {
   parseIpv6,
   parseIpv6Cidr,
 } from '../../../wire/ipv6-address.ts';
-import { type IscArguments, requirePort, tellLacking, unlessFaulty } from '../daemon.ts';
+import { type IscArguments, requirePort, tellLacking, startUnlessFaulty } from '../daemon.ts';
 import {
   blockOf,
   Fault,
@@ -123,7 +123,7 @@ export function startIpv6Server(call: Call, options: IscArguments): number {
   const path = options.all('cf').at(-1) ?? '/etc/dhcp/dhcpd.conf';
   const file = call.readFile(path);
   if (!file) throw new Refused(`dhcpd: Can't open ${path}: No such file or directory`);
-  return unlessFaulty(call, 'dhcpd does not start', () => {
+  return startUnlessFaulty(call, 'dhcpd', () => {
     const pools = poolsIn(
       call,
       parseStatements(file, { tokens: TOKENS, blockEnds: true, open: (name) => call.readFile(name) }),

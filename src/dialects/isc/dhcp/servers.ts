@@ -13,7 +13,7 @@ import {
   replaceRows,
   requirePort,
   tellLacking,
-  unlessFaulty,
+  startUnlessFaulty,
 } from '../daemon.ts';
 import { readDhcpdConf } from './dhcpd-conf.ts';
 import { startIpv6Relay, startIpv6Server } from './dhcpv6.ts';
@@ -35,7 +35,7 @@ function startServer(call: Call, args: readonly string[]): number {
   const paths = options.has('cf') ? options.all('cf').slice(-1) : DHCPD_CONF;
   const file = paths.map((path) => call.readFile(path)).find(Boolean);
   if (!file) throw new Refused(`dhcpd: Can't open ${paths[0]}: No such file or directory`);
-  return unlessFaulty(call, 'dhcpd does not start', () => {
+  return startUnlessFaulty(call, 'dhcpd', () => {
     const pools = readDhcpdConf(file, (name) => call.readFile(name), {
       lacking: (place, what) => tellLacking(call, place, what),
       addressOf: (name) => hostNamed(call, name),

@@ -3,6 +3,7 @@
 import { unowned } from '../../../feature/near-miss.ts';
 import { cite } from '../../../feature/reasoning.ts';
 import { type Ipv4, formatAddress, UNSPECIFIED } from '../../../wire/address.ts';
+import { IGMP_INTERFACES } from '../../igmp/tables.ts';
 import type { PimRouter } from '../router.ts';
 import { findReversePath, type ReversePath } from '../rpf.ts';
 import type { Group } from '../sparse/group.ts';
@@ -26,8 +27,11 @@ export class SparseWalker extends Walker {
     if (isNamed) return this.toSource(router);
     if (!isSourceSpecific(router.config, this.group)) return this.onward(router);
     this.places.push(name);
+    const origin = this.world.node(name).config.originOf(IGMP_INTERFACES, link.name, 'version');
     const cure =
-      link.igmp!.version < 3 ? `${name} must run IGMPv3 on ${link.name}` : 'a join must name its source';
+      link.igmp!.version < 3
+        ? `${name} must run IGMPv3 on ${link.name}, and not version 2${cite(origin)}`
+        : 'a join must name its source';
     return `${formatAddress(this.group)} is a source-specific group, so ${cure}`;
   }
 
