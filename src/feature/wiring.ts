@@ -80,11 +80,19 @@ export function beyondDomain(
   protocol: { readonly title: string; readonly remedy: string; originIn(config: Config): Origin | undefined },
   world: World,
 ): Cause[] {
-  const borders = nearestTo(address, domain, world);
+  const members = new Set(domain);
+  const borders = nearestTo(address, members, world);
   if (borders.includes(node)) return [];
   const routesOf = (name: string): Prefix[] => world.node(name).kernel?.routes.active.matches(address) ?? [];
   if (borders.some((name) => routesOf(name).some((prefix) => lengthOf(prefix) > 0))) return [];
-  const exit = borders.find((name) => routesOf(name).length > 0);
+  // A default route that leads back to the others, as in a stub area, is no way out.
+  const leadsOut = (name: string): boolean => {
+    const route = world.node(name).kernel?.routes.active.lookup(address);
+    return (
+      route !== undefined && !route.nextHops.some(({ via }) => members.has(world.ownerOf(via)?.name ?? ''))
+    );
+  };
+  const exit = borders.find(leadsOut);
   if (exit !== undefined && shortest === 0)
     return [
       cause(
@@ -99,7 +107,7 @@ export function beyondDomain(
         kind: 'route',
         node: border,
         address,
-        shortest,
+        shortest: routesOf(border).length > 0 ? Math.max(shortest, 1) : shortest,
       },
     ),
   );

@@ -327,6 +327,29 @@ test.each([
     'guest: why http://82.0.0.2/',
     /^core's next hop 10.1.0.3 takes web.'s answers past edge/,
   ],
+  [
+    'school',
+    ', searchDomain: school.test',
+    '',
+    'coach: why learn',
+    /^coach has no search domain, so learn does not become learn.school.test.$/,
+  ],
+  [
+    'port',
+    '50.0/24: 10.50.1.2',
+    '5.0/24: 10.50.1.2',
+    'ledger1: why sven',
+    /^yard1 has a static route to 192.168.5.0/,
+  ],
+  [
+    'port',
+    'Links: [quay1]',
+    'Links: [pier1]',
+    'ledger1: why radar1',
+    /^the virtual link from hall2 to pier1 is down/,
+  ],
+  ['carrier', 'routes: { 9.9.9.9/32: 192.0.2.10 }', '', 'petra: why cloud1', /^gw1 has no route to 9.9.9.9/],
+  ['carrier', 'loopback: 10.254.0.3', 'loopback: 10.254.0.2', 'petra: why dirk', /^duplicate OSPF router ID/],
 ])('in %s, with "%s" as "%s", `%s` leads with the mistake', async (network, right, wrong, steps, cause) => {
   const { reached, causes } = await ask(network, right, wrong, steps);
   expect(reached).toBe(false);

@@ -8,7 +8,7 @@ import type { LiveNode, World } from '../../feature/world.ts';
 import { nearest } from '../../text/words.ts';
 import type { Address } from '../../wire/address.ts';
 import { DNS_PORT, type Question as Query } from '../../wire/dns/message.ts';
-import { ancestry, type DomainName, isWithin, ROOT } from '../../wire/dns/name.ts';
+import { ancestry, type DomainName, isWithin, parseName, ROOT } from '../../wire/dns/name.ts';
 import { soaFields } from '../../wire/dns/record.ts';
 import type { DigReply } from './inquiry.ts';
 import { isNewer } from './secondary.ts';
@@ -91,6 +91,18 @@ function orphanedZone(name: DomainName, parent: DomainName, world: World): strin
     const zone = zoneAround(name, server);
     if (zone !== undefined && zone !== parent && isWithin(zone, parent))
       return `${zone}, which ${server.name} serves`;
+  }
+  return undefined;
+}
+
+/** A zone that has a record for the name under its own. */
+export function zoneWith(label: string, world: World): DomainName | undefined {
+  for (const server of world.nodes.values()) {
+    const found = zonesOf(server).find((origin) => {
+      const zone = origin === ROOT ? undefined : copyOf(server, origin);
+      return zone && dataAt(parseName(label, origin), zone).size > 0;
+    });
+    if (found !== undefined) return found;
   }
   return undefined;
 }

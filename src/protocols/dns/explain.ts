@@ -34,6 +34,7 @@ import {
   waysToPrimaries,
   zoneAround,
   zonesOf,
+  zoneWith,
 } from './explain-zones.ts';
 import { ask, type DigReply, NO_REPLY } from './inquiry.ts';
 import { addressesIn, type Resolver } from './resolver.ts';
@@ -351,6 +352,15 @@ function withoutNameServer(node: LiveNode, name: string, world: World): Cause {
   return symptom(text, { kind: 'address', node: node.name });
 }
 
+function withoutSearchDomain(node: LiveNode, name: string, zone: DomainName, world: World): Cause {
+  const lease = leaseSource(node, world);
+  const lack = lease ? `${lease.giver} hands ${node.name}` : `${node.name} has`;
+  return cause(
+    `${lack} no search domain, so ${name} does not become ${parseName(name, zone)}`,
+    lease?.origin,
+  );
+}
+
 function searchOf(node: LiveNode, name: string, candidate: DomainName, world: World): Cause | undefined {
   if (candidate === parseName(name)) return undefined;
   const { name: asker, config, kernel } = node;
@@ -395,7 +405,10 @@ async function explainName(
       return outcome.causes.filter(({ standing }) => wasRefused || standing !== 'remark');
     outcomes.push(outcome);
   }
-  return address === undefined ? [...outcomes[0].causes] : [];
+  if (address !== undefined) return [];
+  const isUnqualified = settings.search.length === 0 && !name.includes('.');
+  const zone = isUnqualified ? zoneWith(name, world) : undefined;
+  return zone === undefined ? [...outcomes[0].causes] : [withoutSearchDomain(node, name, zone, world)];
 }
 
 export async function answerDns(question: Question, world: World, scope: Scope): Promise<Cause[]> {

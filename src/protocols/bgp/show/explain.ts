@@ -95,6 +95,11 @@ function missingRoute(
 ): (string | Cause)[] {
   const here = speaker.kernel.name;
   const prefixes = prefixesFor(address, world).filter((prefix) => lengthOf(prefix) >= shortest);
+  // A session cannot bring the route that it needs to start.
+  const isAwaited = speaker.sessions.some(
+    ({ config, current }) => config.external && config.address === address && !current,
+  );
+  if (isAwaited && !prefixes.some((prefix) => lengthOf(prefix) > 0)) return [];
   const usurped = prefixes.flatMap((prefix) => usurpation(speaker, prefix, address, world));
   if (usurped.length > 0) return usurped;
   const accidents = new Set<string | Cause>();

@@ -7,6 +7,7 @@ import {
   asCause,
   type Cause,
   cause,
+  foremost,
   guess,
   type Question,
   type QuestionOf,
@@ -276,6 +277,7 @@ function splitBackbone(scene: Scene, domain: ReadonlySet<string>): (string | Cau
   const stranded = members.find((name) => !reached.has(name));
   if (stranded === undefined) return [];
   return [
+    ...deadVirtualLinks(scene, reached),
     `the backbone is split: ${members[0]} and ${stranded} have no path within area 0, and routes between areas take no other`,
     ...breaks.map((each) => each.cause),
   ];
@@ -288,9 +290,11 @@ function twins(scene: Scene, domain: ReadonlySet<string>): Cause[] {
   return [...groupBy(running, (name) => routerAt(scene, name)!.id)]
     .filter(([, names]) => names.length > 1)
     .map(([id, names]) =>
-      cause(
-        `duplicate ${NAMES[scene.family]} router ID: ${names.join(' and ')} each have ${formatAddress(id)}`,
-        ...names.map((name) => originOfRow(scene.world.node(name).config, process, PROCESS_KEY)),
+      foremost(
+        cause(
+          `duplicate ${NAMES[scene.family]} router ID: ${names.join(' and ')} each have ${formatAddress(id)}`,
+          ...names.map((name) => originOfRow(scene.world.node(name).config, process, PROCESS_KEY)),
+        ),
       ),
     );
 }
