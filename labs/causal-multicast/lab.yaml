@@ -11,6 +11,7 @@ vary:
   ANSWER: word
   NEWS: word
   LAST: word
+  ASIDE: word
 
 # The greetings open every connection, so that the checks time the messages alone.
 setup:
@@ -77,7 +78,7 @@ stages:
           - __M4__: group send __NEWS__
           - wait 10ms
           - __M2__: group send __LAST__
-          - wait 200ms
+          - wait 125ms
           - __M3__: show deliveries
             expect: { order: { contains: "__QUESTION__, __ANSWER__, __NEWS__, __LAST__" } }
       - id: busy
@@ -98,7 +99,7 @@ stages:
         title: A message waits for nothing that did not happen before it
         points: 2
         needs: answer
-        hint: __M4__ has seen neither the question nor the answer, so its news depends on neither. No member is special.
+        hint: __M4__ has seen neither the question nor the answer, so its news depends on neither. A message that is still held back is the cause of nothing. No member is special.
         explain: "__M3__: show deliveries"
         steps:
           - link __M1__-__M3__ set delay=150ms
@@ -112,6 +113,11 @@ stages:
           - wait 20ms
           - __M3__,__M4__: show deliveries
             expect: { messages: [{ text: __NEWS__ }] }
+          # __M3__ has received the answer, but has not delivered it.
+          - __M3__: group send __ASIDE__
+          - wait 20ms
+          - __M3__,__M4__: show deliveries
+            expect: { messages: [{ text: __ASIDE__ }] }
           - wait 1s
           - check group integrity causal reliable
           - partition __M1__,__M3__ __M2__,__M4__
@@ -135,15 +141,24 @@ stages:
         title: A held message is freed even if what it waits for died with its sender
         points: 3
         needs: answer
-        hint: __M1__ will never send the question again, but __M2__ has delivered it. Keep what you deliver, and ask.
+        hint: __M1__ will never send the question again, but another member has delivered it. Keep all that you deliver, and ask everyone, even while other messages arrive.
         explain: "__M3__: show deliveries"
+        setup: link __M1__-__M3__ down
+        faults:
+          # __M2__ alone has the question, and the talk goes on.
+          - [link __M1__-__M4__ down, workload group --on __M4__ --duration 5s --think 400ms &]
+          # __M2__ dies too, and __M4__ alone has it.
+          - after 100ms node __M2__ crash &
         steps:
-          - link __M1__-__M3__ down
           - __M1__: group send __QUESTION__
+          - __M1__: group send __NEWS__
           - wait 30ms
           - node __M1__ crash
           - __M2__: group send __ANSWER__
           - wait 5s
+          - __M3__: show deliveries
+            expect: { messages: [{ text: __ANSWER__ }] }
+          - wait jobs
           - check group integrity causal atomic
       - id: late
         title: A message that was fetched, and then comes after all, is delivered once

@@ -37,7 +37,7 @@ stages:
           - wait 30s
           - check clocks accuracy --within 5ms --over 20s
       - id: follows
-        title: When the server's clock is set, the others follow within 30 s
+        title: When the server's clock is set forward or back, the others follow within 30 s
         needs: accurate
         hint: Readings from before the change are of another clock. One that is off by more than a round trip shows it.
         explain: show clocks plot
@@ -48,6 +48,9 @@ stages:
           - wait 30s
           - run: show clocks
             expect: [{ node: ann, error: '__AFTER__' }, { node: ben, error: '__AFTER__' }]
+          - node server jump -__JUMP__
+          - wait 30s
+          - check clocks accuracy --within 10ms
       - id: bias
         title: If `up` took 110 ms from the start, by how many milliseconds would ann be ahead once she had settled?
         needs: accurate
@@ -72,7 +75,7 @@ stages:
         title: Spells of congestion on one way do not move the clocks
         points: 3
         needs: accurate
-        hint: A slow reading may have been slow one way only. Keep the last several, and believe the quickest.
+        hint: A reading that is even a little slow may have been slow one way only. Keep the last several, and believe the quickest.
         explain: show clocks plot --last 30s
         steps:
           - wait 30s
@@ -81,26 +84,34 @@ stages:
           - check clocks accuracy --within 5ms --over 10s
           - link __WAY1__ set delay=40ms
           - check clocks accuracy --within 5ms --over 10s
-          - link __WAY2__ set delay=90ms
+          - link __WAY2__ set delay=56ms
           - check clocks accuracy --within 5ms --over 10s
       - id: thrifty
         title: Each host asks no more than about once a second
         needs: accurate
         setup: wait 20s
         maxFrames: 300
-        hint: More questions cost the server, and after the first few they add little.
+        hint: More questions cost the server, and after the first few they add little. Wait also after one that is not answered.
         explain: show messages
-        steps: wait 20s
+        faults: [[], link down set loss=100%]
+        steps:
+          - record messages
+          - wait 20s
+          - run: show sent --from ann,ben
+            expect: { messages: "<= 50" }
   - name: A clock to rely on
     checks:
       - id: monotonic
         title: No clock is ever set back
         points: 2
         needs: accurate
-        hint: ann starts 900 ms ahead. Slew it back, fast enough to be right within 30 s.
+        hint: ann starts 900 ms ahead. Slew it back, fast enough to be right within 30 s. Slew also when the server's clock is set back.
         steps:
           - wait 30s
           - check clocks accuracy monotonic --within 5ms
+          - node server jump -__JUMP__
+          - wait 30s
+          - check clocks monotonic
       - id: holdover
         title: For two minutes after the server dies, the clocks stay within 5 ms
         points: 3

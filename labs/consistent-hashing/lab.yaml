@@ -9,7 +9,6 @@ vary:
   KEY: word
   NEW: word
   OLD: { shuffle: [d1, d2, d3] }
-  SOON: { from: 20, to: 80 }
 
 stages:
   - name: The ring
@@ -92,13 +91,13 @@ stages:
         title: A store that fails in the middle of a change loses no key
         points: 3
         needs: grow
-        hint: When a request throws, the coordinator keeps whichever ring it has. Which copies must exist before `commit`, and which until it?
+        hint: When a request throws, the coordinator keeps whichever ring it has. Which copies must exist before `commit`, and which until it? Do not go on after a request that failed.
         faults:
-          - after __SOON__ms node d5 crash &
           - drop messages --from coordinator --containing /put? --skip 1
-          - drop messages --from coordinator --containing /delete? --skip 1
+          - drop messages --from coordinator --containing /get? --skip 1
+          - drop messages --from coordinator --containing /keys? --skip 1
+          - drop messages --from coordinator --to d1,d2,d3,d4 --containing /delete? --skip 1
         steps:
-          - d5: set services datastore putDelay 10ms
           - alice: curl http://coordinator:8080/stores?add=d5
           - wait jobs
           - heal

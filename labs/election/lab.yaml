@@ -66,15 +66,17 @@ stages:
         title: A member that has been answered does not take the lead
         points: 2
         needs: challenge
-        hint: Here n3 cannot hear n5, but n4 answers it. A round trip may take 200 ms, and an answer ends the hope of winning.
+        hint: Here n3 cannot hear n5, but n4 answers it. A round trip may take 200 ms, and an answer ends the hope of winning. A member that is never told who leads must ask again.
         explain: show spacetime
         steps:
           - link wan set delay=90ms
           - wait 6s
           - drop messages --from n5 --to n3
+          - wait 10s
+          - &n3-waits { run: show election, expect: { not: { node: n3, leader: n3 } } }
           - node n3 restart
           - wait 3s
-          - &n3-waits { run: show election, expect: { not: { node: n3, leader: n3 } } }
+          - *n3-waits
           - wait __LULL__ms
           - *n3-waits
           - heal
@@ -119,7 +121,7 @@ stages:
         title: A member that recovers finds the leader, or takes its place
         points: 2
         needs: crash
-        hint: A member that starts holds an election. A leader must give way to a higher one.
+        hint: A member that starts holds an election. A leader must give way to one with a higher ID.
         explain: show election
         steps:
           - node n5 crash
@@ -129,6 +131,12 @@ stages:
           - wait 10s
           - check election
           - node n5 restart
+          - wait 10s
+          - check election
+          - "set systems election ids {__LOW1__: 40, __LOW2__: __TOP__, __LOW3__: 9, n4: 70, n5: 8}"
+          - node __LOW2__ crash
+          - wait 5s
+          - node __LOW2__ restart
           - wait 10s
           - check election
   - name: A bad network

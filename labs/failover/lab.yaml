@@ -34,15 +34,21 @@ stages:
           - wait 300ms
           - check mysql
       - id: calm
-        title: A primary that only the manager cannot reach is left alone
+        title: A primary that only the manager cannot reach is left alone, until it dies
         needs: promote
-        hint: It may be serving its clients. ZooKeeper says whether it lives.
+        hint: It may be serving its clients. ZooKeeper says whether it lives. Your own session with ZooKeeper can expire too.
         explain: show mysql
         steps:
           - partition manager db1
           - wait 4s
+          - partition manager zk
+          - wait 3s
           - run: show mysql
             expect: { every: { epoch: 0 } }
+          - heal
+          - node db1 crash
+          - wait 4s
+          - &green { app: put __COLOUR__ __GREEN__, expect: { outcome: ok }, within: 10s }
       - id: bounce
         title: A primary that restarts at once is replaced, or promoted again
         needs: promote
@@ -52,7 +58,7 @@ stages:
           - "app: put __COLOUR__ __RED__"
           - node db1 restart
           - wait 4s
-          - &green { app: put __COLOUR__ __GREEN__, expect: { outcome: ok }, within: 10s }
+          - *green
           - &agree { run: check mysql, expect: { verdict: valid }, within: 10s }
       - id: interrupted
         title: A manager that crashes in the middle of a failover finishes it afterwards
@@ -89,12 +95,14 @@ stages:
         title: Writes that still wait in the relay log survive
         points: 2
         needs: promote
-        hint: A replica acknowledges what it has received, and not what it has applied.
+        hint: A replica acknowledges what it has received, and not what it has applied. Choose by what was received, and wait until that is applied.
         explain: show mysql
         steps:
           - set systems mysql servers __R1__ applyTime 1s
-          - set systems mysql servers __R2__ applyTime 1s
           - workload --ops 6 --reads 0 --think 0
+          # __R1__ has then received the most, and __R2__ has applied the most.
+          - partition db1 __R2__
+          - "app: put last-__COLOUR__ __GREEN__"
           - node db1 crash
           - wait 7s
           - app: put __COLOUR__ __RED__
@@ -139,16 +147,17 @@ stages:
           - wait 4s
           - *agree
       - id: quorum
-        title: No replica is promoted while the only copies of a write are down
+        title: No replica is promoted while the only copies of a write are down or out of reach
         points: 2
         needs: promote
-        hint: An acknowledged write is on two of the three servers. How many must you hear from?
+        hint: An acknowledged write is on two of the three servers. How many must you hear from? A znode is no answer.
         explain: show mysql
+        setup: [partition db1 __R2__, "app: put __COLOUR__ __RED__"]
+        faults: [node __R1__ crash, partition manager __R1__]
         steps:
-          - partition db1 __R2__
-          - "app: put __COLOUR__ __RED__"
-          - node db1,__R1__ crash
-          - wait 5s
+          - node db1 crash
+          - wait 7s
+          - heal
           - node __R1__ restart
           - wait 2s
           - app: get __COLOUR__
@@ -169,9 +178,11 @@ stages:
         title: It becomes a replica, without the writes that were never acknowledged
         points: 2
         needs: most-advanced
-        hint: A server that has received what the primary lacks cannot just follow it.
+        hint: A server that has received what the primary lacks cannot just follow it. Compare the GTIDs, and not how many there are.
         explain: show mysql
         steps:
+          - *green
+          - workload --ops 5 --reads 0 --think 0
           - node db1 restart
           - wait 1s
           - run: check mysql
@@ -181,7 +192,7 @@ stages:
         title: In a second failover, its long log does not beat a later one
         points: 2
         needs: most-advanced
-        hint: Compare the epochs of their last transactions first. The manager restarts too, so keep the epoch in ZooKeeper.
+        hint: Compare the epochs of their last transactions first. The manager restarts too, so keep the epoch in ZooKeeper. Each failover needs a new one.
         explain: show mysql
         steps:
           - app: put __COLOUR__ __GREEN__
@@ -193,6 +204,8 @@ stages:
           - app: get __COLOUR__
             expect: { value: __GREEN__ }
             within: 5s
+          - run: show mysql
+            expect: { role: primary, epoch: ">= 2" }
 
   - name: Chaos
     checks:

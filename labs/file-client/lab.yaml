@@ -12,7 +12,7 @@ vary:
   TWO: word
   THREE: word
   SIZE: { from: 16400, to: 21000 }
-  OUTAGE: { from: 8, to: 20 }
+  OUTAGE: { from: 40, to: 50 }
 
 stages:
   - name: Open files
@@ -48,7 +48,7 @@ stages:
       - id: descriptors
         title: Each descriptor has its own position, and sees at once what another on its host wrote
         needs: shared
-        hint: In mode a, each write goes to where the file ends now. Your own write makes what you have cached of the file old.
+        hint: In mode a, each write goes to where the file ends now on the server. Your own write, or an open in mode w, makes what you have cached of the file old.
         steps:
           - __C2__: write __DIR__/__FILE__ __ONE__
           - __C1__: file open __DIR__/__FILE__ r
@@ -60,9 +60,15 @@ stages:
           - __C1__: file write 5 __TWO__
           - __C1__: file read 3 100
             expect: { text: __TWO__ }
+          - __C2__: write __DIR__/__FILE__ __ONE__ --append
           - __C1__: file write 4 __THREE__
           - __C2__: cat __DIR__/__FILE__
-            expect: { text: __ONE____TWO____THREE__ }
+            expect: { text: __ONE____TWO____ONE____THREE__ }
+          - __C1__: file seek 3 0
+          - __C1__: file read 3 8
+          - __C1__: file open __DIR__/__FILE__ w
+          - __C1__: file read 3 8
+            expect: { text: "" }
       - id: position
         title: Random calls give the answers of Unix
         points: 2
@@ -94,25 +100,41 @@ stages:
         title: A file that has not changed is not fetched again
         points: 3
         needs: shared
-        hint: Keep the blocks of every file after a close, and for as long as the version stays the same.
+        hint: Keep the blocks of every file after a close or after `freshness`, for as long as the version stays the same.
         steps:
           - __C1__: write __DIR__/__FILE__ __ONE__ --size __SIZE__
           - __C1__: write __DIR__/other __TWO__
-          - __C2__: cat __DIR__/__FILE__
+          - __C2__: file open __DIR__/__FILE__
+          - __C2__: file read 3 __SIZE__
+          - wait 4s
+          - record messages
+          - __C2__: file seek 3 0
+          - __C2__: file read 3 100
+          - &little { run: "show sent --from fs1,fs2 --to __C2__", expect: { bytes: "< 2000" } }
+          - __C2__: file close 3
           - __C2__: cat __DIR__/other
           - wait __OUTAGE__s
           - wait 1m
           - record messages
           - __C2__: cat __DIR__/__FILE__
             expect: { size: __SIZE__, text: { contains: __ONE____ONE__ } }
-          - run: show sent --from fs1,fs2 --to __C2__
-            expect: { bytes: "< 2000" }
+          - *little
       - id: fresh
         title: An open sees every earlier write
         points: 2
         needs: cached
-        hint: Check the version at each open, however young the copy is. The size may be the same as before.
+        hint: Check the version at each open, however young the copy is. The size may be the same as before. The version that your own write returns may also cover another host's write.
         steps:
+          - __C1__: file open __DIR__/large w
+          - __C1__: file write 3 __ONE__ --size 8200
+          - __C2__: file open __DIR__/large r+
+          - __C2__: file read 3 8
+          - __C1__: file seek 3 0
+          - __C1__: file write 3 __TWO__
+          - __C2__: file seek 3 8192
+          - __C2__: file write 3 __THREE__
+          - __C2__: cat __DIR__/large --size 8
+            expect: { text: __TWO__ }
           - __C1__: write __DIR__/__FILE__ __ONE__
           - __C2__: cat __DIR__/__FILE__
           - __C1__: write __DIR__/__FILE__ __TWO__

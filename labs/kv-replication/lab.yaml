@@ -31,7 +31,7 @@ stages:
       - id: loc
         title: A get asks the store that `loc` names, every time
         points: 2
-        hint: "`loc` counts from 1. The coordinator keeps no values of its own."
+        hint: "`loc` counts from 1. The coordinator keeps no values of its own. A get's key needs escaping too."
         steps:
           - alice: put __X__ __ONE__
           - alice: curl http://coordinator:8080/get?key=__X__&loc=__N2__
@@ -42,6 +42,9 @@ stages:
             expect: { body: __ONE__ }
           - alice: curl http://coordinator:8080/get?key=__Y__&loc=__N3__
             expect: { status: 200, body: "0" }
+          - alice: put "__X__&a" __THREE__
+          - alice: get "__X__&a"
+            expect: { value: __THREE__ }
       - id: refusals
         title: A bad request gets a 400
         hint: Throw an `HttpError` when the key or the value is missing, or `loc` names no store.
@@ -51,6 +54,10 @@ stages:
           - alice: curl http://coordinator:8080/get
             expect: { status: 400 }
           - alice: curl http://coordinator:8080/get?key=__X__&loc=4
+            expect: { status: 400 }
+          - alice: curl http://coordinator:8080/get?key=__X__&loc=0
+            expect: { status: 400 }
+          - alice: curl http://coordinator:8080/put?value=__ONE__
             expect: { status: 400 }
 
   - name: What waits, and what must not
@@ -104,14 +111,15 @@ stages:
         title: A get does not see a put that arrived after it
         points: 2
         needs: quick-put
-        hint: A put waits for the gets that are ahead of it, too.
+        hint: A put waits for all the gets that are ahead of it, too. The latest of them need not be the last to end.
         steps:
-          - d*: set services datastore getDelay 1s
+          - d__N1__: set services datastore getDelay 1s
           - alice: put __X__ __ONE__
           - wait 1s
-          - alice: get __X__ &
-            expect: { value: __ONE__ }
+          - alice: curl http://coordinator:8080/get?key=__X__&loc=__N1__ &
+            expect: { body: __ONE__ }
           - wait 100ms
+          - bob: curl http://coordinator:8080/get?key=__X__&loc=__N2__
           - alice: put __X__ __TWO__
       - id: linearizable
         title: Many clients see one order, over a link that reorders
@@ -128,10 +136,10 @@ stages:
           - wait 5s
           - check eventual
       - id: late-retry
-        title: A late copy of an old put changes nothing, even after a restart
+        title: A late copy of an old put changes nothing, and no number is used again after a crash
         points: 2
         needs: copies
-        hint: Give each put a `seq`, and keep the counter on disk.
+        hint: Give each put a `seq`, and keep the counter on disk. A store must not hear a number before your `sync` has ended.
         steps:
           - alice: put __X__ __ONE__
           - alice: put __X__ __TWO__
@@ -143,28 +151,43 @@ stages:
           - alice: curl http://d__N1__:8080/put?key=__X__&value=__ONE__&seq=1
           - d__N1__: show datastore
             expect: { entries: [{ key: __X__, value: __THREE__ }] }
+          - crash sender --from coordinator --to d1 --containing __ONE__ --restart
+          - bob: put __X__ __ONE__
+          - wait 1s
+          - bob: put __X__ __TWO__
+            expect: { outcome: ok }
+            within: 10s
+          - d1: show datastore
+            expect: { entries: [{ key: __X__, value: __TWO__ }] }
+            within: 5s
 
   - name: Failures
     checks:
       - id: store-down
-        title: A store that was down gets the puts that it missed
+        title: A store that was down gets the puts that it missed, and no get answers wrongly meanwhile
         points: 2
         needs: quick-put
-        hint: Catch the HostError, sleep a little, and try again.
+        hint: Catch the HostError, sleep a little, and try again for as long as it takes. A get that cannot be served must wait or fail.
         steps:
+          - alice: put __Y__ __TWO__
+          - wait 1s
           - node d__N2__ crash
           - alice: put __X__ __ONE__
             expect: { outcome: ok }
-          - wait 10s
+          - alice: curl -m 30 http://coordinator:8080/get?key=__X__&loc=__N1__ &
+            expect: { not: { status: 200 } }
+          - bob: curl -m 30 http://coordinator:8080/get?key=__Y__&loc=__N2__ &
+            expect: { not: { status: 200 } }
+          - wait 45s
           - node d__N2__ restart
           - d__N2__: show datastore
             expect: { entries: [{ key: __X__, value: __ONE__ }] }
-            within: 20s
+            within: 1m
       - id: crash
         title: A crash of the coordinator loses no acknowledged put
         points: 3
         needs: store-down
-        hint: Write the put to disk and wait for `sync` before you answer. At the start, queue again what you find there.
+        hint: Write the put to disk and wait for `sync` before you answer. At the start, queue again what you find there. Keep each put on disk until all stores have it.
         steps:
           - partition coordinator d1,d2,d3
           - alice: put __X__ __ONE__
@@ -175,6 +198,24 @@ stages:
           - node coordinator restart
           - bob: get __X__
             expect: { value: __TWO__ }
+          # One put of X is done and two are not. The put of Y has reached two stores.
+          - d__N3__: set services datastore putDelay 2s
+          - alice: put __X__ 1
+            expect: { outcome: ok }
+            within: 10s
+          - alice: put __X__ 2
+          - alice: put __X__ __THREE__
+          - wait 2500ms
+          - partition coordinator d__N3__
+          - alice: put __Y__ __ONE__
+          - wait 300ms
+          - alice: put other 1
+          - node coordinator crash
+          - heal
+          - node coordinator restart
+          - d*: show datastore
+            expect: { entries: [{ key: __X__, value: __THREE__ }, { key: __Y__, value: __ONE__ }] }
+            within: 30s
       - id: answer-first
         title: Nor does a crash in the instant of the answer
         needs: crash

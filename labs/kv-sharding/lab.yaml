@@ -17,7 +17,7 @@ vary:
   ONE: word
   TWO: word
   THREE: word
-  OUTAGE: { from: 10, to: 25 }
+  OUTAGE: { from: 35, to: 45 }
 
 setup: wait converged
 
@@ -90,12 +90,14 @@ stages:
         title: A put is answered at once, and a later get sees it
         points: 3
         needs: abc
-        hint: d__HOME__ takes 2 s for each put here. Queue the put, answer, and let the get queue behind it.
+        hint: d__HOME__ takes 2 s for each put here. Queue the put, answer, and let the get queue behind it, with or without `loc`.
         steps:
           - alice: put __KEY__ __ONE__
             expect: { outcome: ok, latency: "< 200" }
           - alice: put __KEY__ __TWO__
             expect: { outcome: ok, latency: "< 200" }
+          - alice: curl http://coordinator:8080/get?key=__KEY__&loc=__HOME__ &
+            expect: { body: __TWO__ }
           - bob: get __KEY__
             expect: { value: __TWO__ }
       - id: others
@@ -113,9 +115,13 @@ stages:
         title: A store that is down stops only its own keys, and catches up
         points: 2
         needs: get-waits
-        hint: Try the put again until its store answers.
+        hint: Try the put again until its store answers. A get from that store must wait or fail.
         steps:
+          - alice: put __OTHER__ __THREE__
+          - wait 1s
           - node d__AWAY__ crash
+          - bob: curl -m 5 http://coordinator:8080/get?key=__OTHER__
+            expect: { not: { status: 200 } }
           - alice: put __OTHER__ __ONE__
             expect: { outcome: ok }
           - alice: put __KEY__ __TWO__
@@ -125,7 +131,7 @@ stages:
           - node d__AWAY__ restart
           - bob: get __OTHER__
             expect: { value: __ONE__ }
-            within: 40s
+            within: 1m
 
   - name: Order and modes
     checks:
@@ -145,23 +151,34 @@ stages:
       - id: arrival
         title: A get does not see a put that arrived after it
         needs: get-waits
-        hint: A put waits for the gets that are ahead of it, too.
+        hint: In either mode, a put waits for all the gets that are ahead of it. The latest of them need not be the last to end.
         steps:
-          - coordinator: storage sharding
-          - d*: set services datastore getDelay 1s
+          # This restarts the coordinator, so the mode is set after it.
+          - d__HOME__: set services datastore getDelay 1s
           - alice: put __KEY__ __ONE__
           - wait 1s
-          - alice: get __KEY__ &
-            expect: { value: __ONE__ }
+          - alice: curl http://coordinator:8080/get?key=__KEY__&loc=__HOME__ &
+            expect: { body: __ONE__ }
           - wait 100ms
+          - bob: curl http://coordinator:8080/get?key=__KEY__&loc=__AWAY__
           - alice: put __KEY__ __TWO__
+          - wait 2s
+          - coordinator: storage sharding
+          - alice: get __KEY__ &
+            expect: { value: __TWO__ }
+          - wait 100ms
+          - alice: put __KEY__ __THREE__
       - id: modes
         title: It starts by replicating, and changes mode only when its queues have drained
         points: 3
         needs: get-waits
-        hint: A put that was queued under replication must reach all three stores before `/storage` is answered. The mode may also be set back.
+        hint: A put that was queued under replication must reach all three stores before any of them is read, and before `/storage` is answered. That waits for gets too. The mode may also be set back.
         steps:
           - d__AWAY__: set services datastore putDelay 2s
+          - d__HOME__: set services datastore getDelay 1s
+          - alice: put __KEY__ __THREE__
+          - bob: curl http://coordinator:8080/get?key=__KEY__&loc=__AWAY__
+            expect: { body: __THREE__ }
           - alice: put __KEY__ __ONE__
           - alice: put __KEY__ __TWO__
           - coordinator: storage sharding
@@ -169,6 +186,10 @@ stages:
             expect: { entries: [{ key: __KEY__, value: __TWO__ }] }
           - alice: curl http://coordinator:8080/storage?storage=raid
             expect: { status: 400 }
+          - bob: get __KEY__ &
+          - wait 100ms
+          - alice: curl -m 0.5 http://coordinator:8080/storage?storage=replication
+            expect: { not: { status: 200 } }
           - coordinator: storage replication
           - alice: put __OTHER__ __THREE__
           - wait 3s

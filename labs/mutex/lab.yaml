@@ -124,9 +124,10 @@ stages:
         title: A member that has heard of a request does not overtake it
         points: 3
         needs: tie
-        hint: dan has asked more often than the others, and his clock is ahead. What should a request do to your counter?
+        hint: dan has asked more often than the others, and his clock is ahead and runs fast. What should a request do to your counter?
         explain: show mutex
         steps:
+          - "dan: set clock drift 50000ppm"
           - workload mutex --on dan --ops 3
           - cat: lock --timeout 5s
           - dan: lock --timeout 10s &
@@ -134,6 +135,20 @@ stages:
           - ben: lock --hold 10ms --timeout 10s &
           - wait 500ms
           - cat: unlock
+          - wait 500ms
+          - run: show mutex
+            expect: [{ node: dan, state: inside }, { node: ben, state: waiting }]
+          - dan: unlock
+          - wait 500ms
+          # ben hears of dan's request, but not yet of cat's, which came before it.
+          - hold messages --from cat --to ben
+          - cat: lock --hold 10ms --timeout 10s &
+          - wait 5ms
+          - dan: lock --timeout 10s &
+          - wait 30ms
+          - ben: lock --hold 10ms --timeout 10s &
+          - wait 5ms
+          - release messages
           - wait 500ms
           - run: show mutex
             expect: [{ node: dan, state: inside }, { node: ben, state: waiting }]
@@ -156,21 +171,26 @@ stages:
         title: The others go on without a dead member
         points: 2
         needs: tie
-        hint: Stop waiting for a member when it is suspected, and do not wait for it the next time either.
+        hint: Stop waiting for a member when it is suspected, and do not wait for it the next time either. There may be no one left to ask.
         explain: show mutex
         steps:
           - node __W1__ crash
           - run: workload mutex --on __W2__,__E1__,__E2__ --ops 6 --timeout 10s
             expect: { ok: 6 }
           - *exclusion
+          - node __E1__,__E2__ crash
+          - run: workload mutex --on __W2__ --ops 2 --timeout 10s
+            expect: { ok: 2 }
       - id: slow
-        title: A holder that is merely slow keeps the lock
+        title: A holder that is merely slow keeps the lock, even when another member dies
         needs: tie
-        hint: A missing reply does not tell a slow member from a dead one. Missing heartbeats do.
+        hint: A missing reply does not tell a slow member from a dead one. Missing heartbeats do. A member that replies and then dies counts only once.
         explain: show mutex
         steps:
           - __E1__: lock --timeout 5s
           - __W2__: lock --timeout 2m &
+          - wait 500ms
+          - node __W1__ crash
           - wait __LONG__s
           - check mutex
           - __E1__: unlock

@@ -74,8 +74,14 @@ stages:
         points: 3
         needs: large
         topology: farm.yaml
-        hint: The nearer d is to 1, the more slowly the ranks settle. Stop by how much they still change, not by a count.
-        faults: [set systems search damping 0.__LOW__, set systems search damping 0.98]
+        hint: The nearer d is to 1, the more slowly the ranks settle. Stop by how much they still change, not by a count. What is left of the error can be d / (1 − d) times the last round's change.
+        faults:
+          - set systems search damping 0.__LOW__
+          - set systems search damping 0.99
+          # Rank leaks slowly into a dead end, so each round changes little while much is still wrong.
+          - - 'web: set services http pages /end "the end"'
+            - 'web: set services http pages /1 "<a href=shop>0</a> <a href=2>2</a> <a href=3>3</a> <a href=4>4</a> <a href=end>5</a>"'
+            - set systems search damping 0.99
         steps: [wait indexed, check pagerank]
 
   - name: Questions

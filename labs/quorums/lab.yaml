@@ -162,12 +162,19 @@ stages:
         title: A server that lost its disk has its carts back within 30 s, though nobody reads them
         points: 2
         needs: copies
-        hint: Read repair needs a reader, and a hint needs a write that failed.
+        hint: Read repair needs a reader, and a hint needs a write that failed. The disk may be lost at any moment.
         steps:
+          - alice: put cart milk
           - workload --on alice --ops 10 --keys 1000 --reads 0
           - node s2 wipe
           - node s2 restart
-          - wait 30s
+          # `check eventual` alone would wait for the repair.
+          - &refilled { s2: show quorum, expect: { keys: "> 0" }, within: 31s }
+          # The replicas have just compared their data, so this is the worst moment.
+          - wait 3s
+          - node s2 wipe
+          - node s2 restart
+          - *refilled
           - check eventual
 
   - name: Questions

@@ -85,7 +85,7 @@ stages:
       - id: shared-promotion
         title: A reader that wants to write waits for the other readers
         needs: readers
-        hint: Holding the shared lock is not enough to write. No one else may hold it.
+        hint: Holding the shared lock is not enough to write. No one else may hold it. Once it is granted, the lock is exclusive.
         explain: ['bank: show txn']
         steps:
           - __T1__,__T2__: txn read __A__
@@ -93,19 +93,29 @@ stages:
             expect: { outcome: open, latency: '> 300 < 1000' }
           - wait 400ms
           - __T2__: txn close
+          - wait 100ms
+          - __T3__: txn read __A__ &
+            expect: { value: __N__ }
+          - wait 100ms
+          - __T1__: txn close
   - name: Queues
     checks:
       - id: order
         title: A new reader does not overtake a waiting writer, and waiting readers go on together
         points: 2
         needs: readers
-        hint: A request is also held up by those ahead of it in the queue. One release may let several in.
+        hint: A request is also held up by those ahead of it in the queue, also after a release. One release may let several in.
         explain: ['bank: show txn']
         steps:
-          - __T1__: txn read __A__
+          - __T1__,__T4__: txn read __A__
           - __T2__: txn write __A__ __N__ &
           - wait 100ms
-          - __T3__,__T4__: txn read __A__ &
+          - __T3__: txn read __A__ &
+            expect: { value: __N__, latency: '< 1000' }
+          - wait 100ms
+          - __T4__: txn close
+          - __T4__: txn open
+          - __T4__: txn read __A__ &
             expect: { value: __N__, latency: '< 1000' }
           - wait 100ms
           - __T1__: txn close
@@ -128,9 +138,9 @@ stages:
           - wait 800ms
           - __T2__: txn abort
       - id: promotion
-        title: A reader that wants to write goes ahead of the queue
+        title: A reader that wants to write, or to read again, goes ahead of the queue
         needs: readers
-        hint: __T2__ is waiting for __T1__'s shared lock. What happens if __T1__ queues behind __T2__?
+        hint: __T2__ is waiting for __T1__'s shared lock. What happens if __T1__ queues behind __T2__? The same holds when there are other readers.
         explain: ['bank: show txn']
         steps:
           - __T1__: txn read __A__
@@ -140,19 +150,45 @@ stages:
           - __T1__: txn write __A__ __N__
             expect: { outcome: open, latency: '< 100' }
           - __T1__: txn close
+          - wait 100ms
+          - __T3__,__T4__: txn read __B__
+          - __T2__: txn write __B__ 2 &
+            expect: { outcome: open }
+          - wait 100ms
+          - __T3__: txn read __B__
+            expect: { value: 100, latency: '< 100' }
+          - __T3__: txn write __B__ __N__ &
+            expect: { outcome: open, latency: '< 300' }
+          - wait 100ms
+          - __T4__: txn close
+          - wait 100ms
+          - __T3__: txn close
       - id: withdrawn
-        title: A transaction that aborts while it waits leaves the queue
+        title: A transaction that aborts while it waits leaves the queue, and gives up its locks
         needs: readers
-        hint: '`releaseAll` must also remove its request, and then look at those behind it.'
+        hint: '`releaseAll` must also remove its request, and then look at those behind it. They may still conflict with a holder.'
         explain: ['bank: show txn']
         steps:
           - __T1__: txn read __A__
+          - __T2__: txn write __B__ __N__
           - __T2__: txn write __A__ __N__ &
           - wait 100ms
           - __T3__: txn read __A__ &
-            expect: { value: 100, latency: '< 1000' }
+            expect: { value: 100, latency: '< 200' }
+          - __T4__: txn read __B__ &
+            expect: { value: 100, latency: '< 200' }
           - wait 100ms
           - __T2__: txn abort
+          - wait 200ms
+          - __T1__: txn write __C__ __N__
+          - __T3__: txn write __C__ 2 &
+          - wait 100ms
+          - __T4__: txn read __C__ &
+            expect: { value: __N__ }
+          - wait 100ms
+          - __T3__: txn abort
+          - wait 100ms
+          - __T1__: txn close
   - name: Deadlock
     checks:
       - id: pair

@@ -10,7 +10,7 @@ vary:
   RED: word
   GREEN: word
   BLUE: word
-  LULL: { from: 0, to: 3000 }
+  LULL: { from: 0, to: 1000 }
 
 setup: wait 1s
 
@@ -70,17 +70,20 @@ stages:
         title: The longest waiting worker leads, and a leader that is cut off gives up before the next takes over
         points: 3
         needs: config
-        hint: A client that is out of touch is not told that its session has expired. Look at `zk.state`.
+        hint: A client that is out of touch is not told that its session has expired. Look at `zk.state`. The znode before yours may be a follower's. A new session starts with no znode and no watch.
         explain: "z1: show znodes"
         steps:
           - record messages
           - node __W2__,__W3__ crash
           - wait 5s
           - wait __LULL__ms
-          - node __W3__ restart
-          - wait 500ms
           - node __W2__ restart
           - wait 500ms
+          - node __W3__ restart
+          - wait 500ms
+          # __W2__ goes to the back, and its old znode, just before __W3__'s, expires.
+          - node __W2__ restart
+          - wait 5s
           - run: show recipes
             expect: [{ node: __W1__, role: leader }, { node: __W2__, role: follower, leader: __W1__ }, { node: __W3__, role: follower, leader: __W1__ }]
           - partition __W1__ z1,z2,z3
@@ -93,6 +96,14 @@ stages:
           - w*: show recipes
             expect: { leader: __W3__, members: [__W1__, __W2__, __W3__] }
             within: 4s
+          - "admin: zk create /config __RED__"
+          - wait 200ms
+          - __W1__: show recipes
+            expect: { role: follower, config: __RED__ }
+          - node __W2__,__W3__ crash
+          - __W1__: show recipes
+            expect: { role: leader }
+            within: 6s
           - *apart
       - id: through
         title: The lock is a znode, and no worker has it before ZooKeeper has said so
@@ -116,8 +127,9 @@ stages:
         title: One worker holds the lock at a time, in the order of asking, and the tokens rise
         points: 2
         needs: through
-        hint: Each waiter creates an ephemeral, sequential znode. The lowest number holds the lock, and the others wait for a watch and do not poll.
+        hint: Each waiter creates an ephemeral, sequential znode. The lowest number holds the lock, and the others wait for a watch and do not poll. The znode that goes may be another waiter's, so look again. The workers' clocks disagree.
         steps:
+          - node __W2__ jump -1h
           - run: workload zk-lock --ops 9
             expect: { ok: 9, overlaps: 0, badTokens: 0 }
           # __W3__ asks first, and keeps its place although it is slow to hear of the release.
@@ -131,11 +143,19 @@ stages:
           - after 2350ms release messages &
           - "__W3__: zk lock"
           - "__W3__: zk unlock"
+          # __W2__ holds the lock now. __W1__ dies in the line, ahead of __W3__.
+          - wait jobs
+          - workload zk-lock --on __W1__ --ops 1 --think 0 &
+          - wait 100ms
+          - node __W1__ crash
+          - "after 5500ms __W2__: zk unlock &"
+          - run: workload zk-lock --on __W3__ --ops 1 --think 0
+            expect: { ok: 1, seconds: "> 5.4" }
       - id: herd
         title: A release wakes one waiter, by a watch
         points: 2
         needs: lock
-        hint: Watch only the znode just before your own, and do not poll.
+        hint: Watch only the znode just before your own, and do not poll. That znode may go before your watch is set.
         steps:
           - "__W1__: zk lock"
           - "__W2__: zk lock &"
@@ -148,19 +168,27 @@ stages:
           - run: show messages zookeeper
             expect: { types: { type: event, messages: 1 } }
           - "__W2__: zk unlock"
+          # __W3__ holds the lock now. It unlocks while the list of the line is on its way to __W1__.
+          - wait jobs
+          - hold messages --from z* --to __W1__ --containing 000000 --skip 1
+          - "after 200ms __W3__: zk unlock &"
+          - after 300ms release messages &
+          - "__W1__: zk lock"
 
   - name: Faults
     checks:
       - id: lost-answer
-        title: A worker gets the lock although the answer to its `create` is lost
+        title: The lock works although the answer to a `create` is lost, or a `delete` is
         points: 2
         needs: lock
-        hint: After `connection-loss` the znode may exist. Create another, and you wait behind yourself for ever.
+        hint: After `connection-loss` the znode may exist. Create another, and you wait behind yourself for ever. And `unlock` must try until its znode has gone.
         explain: "z1: show znodes /lock"
         steps:
           - partition z1,z2,z3 -> __W1__
           - after 2100ms heal &
           - "__W1__: zk lock"
+          - partition __W1__ -> z1,z2,z3
+          - after 2100ms heal &
           - "__W1__: zk unlock"
           - "__W2__: zk lock"
       - id: fencing

@@ -1,6 +1,6 @@
 import { hashText } from 'hoplab/host';
 
-const VIRTUAL_NODES = 500;
+const VIRTUAL_NODES = 250;
 
 /** Gives a function from a key to its store. */
 export function makeRing(stores: string[]): (key: string) => string {

@@ -22,7 +22,8 @@ export default function (host: Host, { datastores, timeout }: Settings) {
   const http = new HttpClient(host, { timeout });
   const lines = new Map<string, Line>();
   let sharding = false;
-  let lastSeq = 0;
+  /** From the clock, since after a restart the stores would ignore numbers that they have seen. */
+  let lastSeq = Math.floor(host.clock.now()) * 1000;
 
   async function ask(store: string, path: string, query: Record<string, string | number>): Promise<string> {
     return (await http.request(`http://${store}:8080${path}?${formatQuery(query)}`)).body;
@@ -46,7 +47,8 @@ export default function (host: Host, { datastores, timeout }: Settings) {
   function put(key: string, value: string): string {
     const seq = ++lastSeq;
     const line = lineOf(key);
-    const send = () => Promise.all(ownersOf(key).map((store) => putAt(store, key, value, seq)));
+    const owners = ownersOf(key);
+    const send = () => Promise.all(owners.map((store) => putAt(store, key, value, seq)));
     line.lastPut = line.everything = line.everything.then(send);
     return '';
   }

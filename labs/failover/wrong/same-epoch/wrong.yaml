@@ -1,0 +1,6 @@
+mistake: Every failover uses epoch 1.
+fails: [twice]
+edits:
+  - file: manager.ts
+    replace: "failOver(live, epoch + 1,"
+    with: "failOver(live, 1,"
