@@ -1,5 +1,6 @@
 // A node's configuration: tables of plain rows, which only edits change.
 import { isDeepStrictEqual } from 'node:util';
+import { Groups } from '../sim/group-by.ts';
 import type { Nanos } from '../sim/time.ts';
 import type { LinkKind } from '../stack/devices/link.ts';
 import type { Kernel } from '../stack/kernel.ts';
@@ -78,34 +79,8 @@ export interface Index<Row, Found extends RowListener<Row> = RowListener<Row>> {
   create(): Found;
 }
 
-/** Rows by a key that several may share. Their order under a key has no meaning. */
-export class RowGroups<Row, Key> {
-  private readonly groups = new Map<Key, Set<Row>>();
-
-  constructor(private readonly keyOf: (row: Row) => Key) {}
-
-  of(key: Key): Row[] {
-    return [...(this.groups.get(key) ?? [])];
-  }
-
-  add(row: Row): void {
-    const key = this.keyOf(row);
-    this.groups.set(key, (this.groups.get(key) ?? new Set<Row>()).add(row));
-  }
-
-  remove(row: Row): void {
-    const key = this.keyOf(row);
-    const group = this.groups.get(key)!;
-    group.delete(row);
-    if (group.size === 0) this.groups.delete(key);
-  }
-}
-
-export function indexBy<Row, Key>(
-  table: Table<Row>,
-  keyOf: (row: Row) => Key,
-): Index<Row, RowGroups<Row, Key>> {
-  return { table, create: () => new RowGroups(keyOf) };
+export function indexBy<Row, Key>(table: Table<Row>, keyOf: (row: Row) => Key): Index<Row, Groups<Row, Key>> {
+  return { table, create: () => new Groups((row) => [keyOf(row)]) };
 }
 
 /** A configuration, to be read. */

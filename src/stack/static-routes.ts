@@ -1,3 +1,4 @@
+import { Groups } from '../sim/group-by.ts';
 import type { Timer } from '../sim/scope.ts';
 import { type Address, contains, isIpv4, type Prefix, UNSPECIFIED } from '../wire/address.ts';
 import type { Device } from './devices/device.ts';
@@ -45,9 +46,20 @@ function weightsOf(nextHops: readonly NextHop[], { nextHops: written }: StaticRo
   );
 }
 
+function gatewaysOf(nextHops: readonly StaticHop[]): Address[] {
+  return nextHops.filter(({ dev }) => dev === undefined).map(({ via }) => via);
+}
+
 /** Keeps the configured routes in the table for as long as their next hops can be reached. */
 export class StaticRoutes {
   private readonly configured = new Map<Prefix, Map<string, StaticRoute>>();
+  /** By the devices that their next hops name. */
+  readonly byDevice = new Groups(({ nextHops }: StaticRoute) => nextHops.flatMap(({ dev }) => dev ?? []));
+  /** By the address that they give packets. */
+  readonly bySource = new Groups(({ source }: StaticRoute) => (source === undefined ? [] : [source]));
+  /** By the addresses of their next hops that name no device. */
+  private readonly byGateway = new Groups(({ nextHops }: StaticRoute) => gatewaysOf(nextHops));
+  private readonly indexes = [this.byDevice, this.bySource, this.byGateway];
   /** The next hops that are on none of the node's subnets. */
   private readonly distant = new Set<Address>();
   /** Those of them for which a route has changed since they were last resolved. */
@@ -83,11 +95,14 @@ export class StaticRoutes {
     const prefixes = new Set<Prefix>();
     for (const { key, before, after } of changes) {
       if (before) {
-        this.configured.get(before.prefix)!.delete(key);
+        const routes = this.configured.get(before.prefix)!;
+        for (const groups of this.indexes) groups.remove(routes.get(key)!);
+        routes.delete(key);
         prefixes.add(before.prefix);
       }
       if (after) {
         this.configured.set(after.prefix, (this.configured.get(after.prefix) ?? new Map()).set(key, after));
+        for (const groups of this.indexes) groups.add(after);
         prefixes.add(after.prefix);
       }
     }
@@ -97,25 +112,22 @@ export class StaticRoutes {
   }
 
   private follow(iface: Device): void {
-    const { kernel, near } = this;
-    this.installWhere(({ via, dev }) =>
-      dev === undefined
-        ? (near.get(via)?.includes(iface) ?? true) || iface.onLink(via) || kernel.owns(via)
-        : dev === iface.name,
-    );
+    const { kernel, near, byDevice, byGateway } = this;
+    const mayMove = (via: Address): boolean =>
+      (near.get(via)?.includes(iface) ?? true) || iface.onLink(via) || kernel.owns(via);
+    const routesVia = (gateways: readonly Address[]): StaticRoute[] =>
+      gateways.flatMap((via) => byGateway.of(via));
+    this.installRoutes([...byDevice.of(iface.name), ...routesVia(byGateway.keys.filter(mayMove))]);
     // The next command of a script must see the outcome, so this does not wait for the timer.
     for (let depth = 0; depth < MAX_RECURSION && this.unsure.size > 0; depth++) {
       const { unsure } = this;
       this.unsure = new Set();
-      this.installWhere(({ via }) => unsure.has(via));
+      this.installRoutes(routesVia([...unsure]));
     }
   }
 
-  private installWhere(mayMove: (hop: StaticHop) => boolean): void {
-    const prefixes = new Set<Prefix>();
-    for (const routes of this.configured.values())
-      for (const { prefix, nextHops } of routes.values()) if (nextHops.some(mayMove)) prefixes.add(prefix);
-    if (prefixes.size > 0) this.install([...prefixes]);
+  private installRoutes(routes: readonly StaticRoute[]): void {
+    if (routes.length > 0) this.install([...new Set(routes.map(({ prefix }) => prefix))]);
   }
 
   private installAll(): void {
@@ -128,7 +140,7 @@ export class StaticRoutes {
   private install(prefixes: readonly Prefix[]): void {
     const { interfaces, routes } = this.kernel;
     const hops = prefixes.flatMap((prefix) => this.of(prefix)).flatMap(({ nextHops }) => nextHops);
-    for (const via of new Set(hops.flatMap(({ via, dev }) => (dev === undefined ? via : [])))) {
+    for (const via of new Set(gatewaysOf(hops))) {
       const attached = interfaces.filter((iface) => iface.onLink(via));
       if (attached.length === 0) this.distant.add(via);
       else this.distant.delete(via);

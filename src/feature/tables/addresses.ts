@@ -33,6 +33,7 @@ export const ADDRESSES: Table<AddressRow<Address>> = {
 };
 
 export const BY_ADDRESS = indexBy(ADDRESSES, ({ address }) => address);
+export const BY_DEVICE = indexBy(ADDRESSES, ({ dev }) => dev);
 
 export function addressKey(row: AddressRow<Address>): string {
   return `${row.dev} ${formatCidr(row)}`;

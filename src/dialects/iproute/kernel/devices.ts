@@ -1,6 +1,6 @@
 // What Linux does when a device is changed, whichever program asks.
-import { deleteRow, type Edit, setRow } from '../../../feature/config.ts';
-import { ADDRESSES } from '../../../feature/tables/addresses.ts';
+import { deleteRow, type Edit, indexBy, setRow } from '../../../feature/config.ts';
+import { ADDRESSES, addressKey, BY_DEVICE } from '../../../feature/tables/addresses.ts';
 import { type DeviceRow, DEVICES, LOOPBACK } from '../../../feature/tables/devices.ts';
 import { IPV6_SYSCTLS } from '../../../feature/tables/ipv6-sysctls.ts';
 import { sysctlOn } from '../../../feature/tables/sysctls.ts';
@@ -17,6 +17,8 @@ import { routesLostWith } from './routes.ts';
 export const MAX_NAME_LENGTH = 15;
 export const DEFAULT_QUEUE_LENGTH = 1000;
 const LOOPBACK_MTU = 65536;
+
+const BY_MASTER = indexBy(DEVICES, ({ master }) => master);
 
 export function allDevices(kernel: Kernel): Device[] {
   return [kernel.loopback, ...kernel.interfaces];
@@ -72,12 +74,12 @@ function checkMaster(kernel: Kernel, device: Device, master: Device): void {
 function lostWhenDown(call: Call, device: Device): Edit[] {
   const { config } = call.node;
   const keeps = !device.enabled || sysctlOn(config, IPV6_SYSCTLS.keepAddresses, device.name);
-  const addresses = [...config.rows(ADDRESSES)].filter(
-    ([, { dev, transient }]) => dev === device.name && transient && !keeps,
-  );
+  const addresses = keeps ? [] : config.indexed(BY_DEVICE).of(device.name);
   return [
     ...routesLostWith(call, device),
-    ...addresses.map(([key]) => deleteRow(ADDRESSES, key, call.origin)),
+    ...addresses
+      .filter(({ transient }) => transient)
+      .map((row) => deleteRow(ADDRESSES, addressKey(row), call.origin)),
   ];
 }
 
@@ -96,11 +98,11 @@ export function deleteDevice(call: Call, device: Device): void {
   const { config } = call.node;
   if (device.port || device.name === LOOPBACK) throw new KernelError('EOPNOTSUPP');
   for (const upper of call.kernel.interfaces) if (upper.link.lower === device) deleteDevice(call, upper);
-  const addresses = [...config.rows(ADDRESSES)].filter(([, { dev }]) => dev === device.name);
-  const members = [...config.rows(DEVICES).values()].filter(({ master }) => master === device.name);
+  const addresses = config.indexed(BY_DEVICE).of(device.name);
+  const members = config.indexed(BY_MASTER).of(device.name);
   call.apply([
     ...routesLostWith(call, device),
-    ...addresses.map(([key]) => deleteRow(ADDRESSES, key, call.origin)),
+    ...addresses.map((row) => deleteRow(ADDRESSES, addressKey(row), call.origin)),
     ...members.map(({ name }) => setRow(DEVICES, name, { master: undefined }, call.origin)),
     ...[device, ...members].flatMap(({ name }) => forgetPort(config, name, call.origin)),
     deleteRow(QDISCS, device.name, call.origin),

@@ -15,6 +15,7 @@ import {
   familyOf,
   isIpv4,
   isIpv6,
+  isLinkScoped,
   lengthOf,
   networkOf,
   type Prefix,
@@ -124,8 +125,17 @@ function installedRoute({ kernel, world }: Call, prefix: Prefix): ListedRoute[] 
   ];
 }
 
+/** Those that may have a connected route to the address. */
+export function devicesNear({ kernel }: Call, address: Address): Device[] {
+  return kernel.interfaces.filter((device) => isLinkScoped(address) || device.onLink(address));
+}
+
 /** The routes to one prefix, the preferred first. `devices` has all that may be on it. */
-export function routesTo(call: Call, prefix: Prefix, devices = call.kernel.interfaces): ListedRoute[] {
+export function routesTo(
+  call: Call,
+  prefix: Prefix,
+  devices = devicesNear(call, networkOf(prefix)),
+): ListedRoute[] {
   const typed = call.kernel.staticRoutes.entriesOf(prefix).flatMap(([key, row]): ListedRoute[] => {
     if (!isKernelRoute(row)) return [];
     return [

@@ -5,6 +5,7 @@ import { ROUTES } from '../../../feature/tables/routes.ts';
 import type { Call } from '../../../feature/utility.ts';
 import { KERNEL } from '../../../routing/redistribute.ts';
 import type { Assigned, Device } from '../../../stack/devices/device.ts';
+import type { StaticHop, StaticRoute } from '../../../stack/static-routes.ts';
 import {
   type Address,
   bitsOf,
@@ -22,6 +23,7 @@ import {
 import { type Ipv6, isLinkLocal } from '../../../wire/ipv6-address.ts';
 import { KernelError } from './errors.ts';
 import {
+  devicesNear,
   type Hop,
   isKernelRoute,
   type KernelRoute,
@@ -53,10 +55,11 @@ function deviceTowards(call: Call, via: Address, dev: string | undefined): strin
   if (owner) return owner.name;
   if (kernel.owns(via) && fits(kernel.loopback.name))
     return isLocalhost(via) || kernel.loopback.onLink(via) ? 'lo' : undefined;
-  if (kernel.interfaces.some((device) => isIpv4(via) && fits(device.name) && device.isSubnetBroadcast(via)))
+  const near = devicesNear(call, via);
+  if (near.some((device) => isIpv4(via) && fits(device.name) && device.isSubnetBroadcast(via)))
     return undefined;
   for (let length = bitsOf(via); length >= 0; length--) {
-    const routes = routesTo(call, prefixOf(via, length)).filter(({ scope }) => scope !== 'global');
+    const routes = routesTo(call, prefixOf(via, length), near).filter(({ scope }) => scope !== 'global');
     const hop = routes.flatMap(({ hops }) => hops).find((each) => fits(each.dev));
     if (hop) return hop.dev;
   }
@@ -218,24 +221,28 @@ export function deleteRoutes(call: Call, routes: readonly ListedRoute[]): void {
   call.apply(edits);
 }
 
-function deleteWhere({ node, origin }: Call, isGone: (route: KernelRoute) => boolean): Edit[] {
-  const rows = [...node.config.rows(ROUTES)];
-  return rows
-    .filter(([, row]) => isKernelRoute(row) && isGone(row))
+function deleteTyped({ kernel, origin }: Call, routes: readonly StaticRoute[]): Edit[] {
+  const gone = new Set<StaticRoute>(routes.filter(isKernelRoute));
+  return [...new Set(routes.map(({ prefix }) => prefix))]
+    .flatMap((prefix) => kernel.staticRoutes.entriesOf(prefix))
+    .filter(([, route]) => gone.has(route))
     .map(([key]) => deleteRow(ROUTES, key, origin));
 }
 
 /** Deletes the routes that have no other device left. They do not come back with it. */
 export function routesLostWith(call: Call, device: Device, family?: Family): Edit[] {
-  const isDead = ({ dev }: Hop): boolean => dev === device.name || !call.kernel.interface(dev)?.enabled;
-  return deleteWhere(
-    call,
-    ({ prefix, nextHops }) =>
-      familyOf(prefix) === (family ?? familyOf(prefix)) && nextHops.length > 0 && nextHops.every(isDead),
-  );
+  const isDead = ({ dev = '' }: StaticHop): boolean =>
+    dev === device.name || !call.kernel.interface(dev)?.enabled;
+  const isLost = ({ prefix, nextHops }: StaticRoute): boolean =>
+    familyOf(prefix) === (family ?? familyOf(prefix)) && nextHops.every(isDead);
+  return deleteTyped(call, call.kernel.staticRoutes.byDevice.of(device.name).filter(isLost));
 }
 
 /** Deletes the routes that give packets one of these addresses. */
 export function routesFrom(call: Call, addresses: ReadonlySet<Address>): Edit[] {
-  return deleteWhere(call, ({ source }) => source !== undefined && addresses.has(source));
+  const { bySource } = call.kernel.staticRoutes;
+  return deleteTyped(
+    call,
+    [...addresses].flatMap((address) => bySource.of(address)),
+  );
 }
