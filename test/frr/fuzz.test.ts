@@ -4,6 +4,8 @@ import type { Sequence } from '../../src/dialects/frr/grammar/usage.ts';
 import { matcherOf } from '../../src/dialects/frr/language.ts';
 import { CONFIG, EXEC } from '../../src/dialects/frr/modes.ts';
 import type { Mode } from '../../src/dialects/frr/part.ts';
+import { NodeConfig, setRow } from '../../src/feature/config.ts';
+import { readBgp } from '../../src/protocols/bgp/config/config.ts';
 import { areaIdOf } from '../../src/protocols/ospf/config/area-name.ts';
 import { seeds } from '../support/seeds.ts';
 import { frrFiles, pairWith, rowsOf, vtysh, vtyshStep, warnings } from './support.ts';
@@ -142,4 +144,33 @@ it.each(seeds(3, 300))('no line crashes or hangs vtysh (%i)', async (seed) => {
   expect(await vtysh(lab, 'a', 'show running-config')).toMatch(/end\n$/);
   expect(lab.failures).toEqual([]);
   expect(warnings(lab).filter((text) => /Cannot read|is not a function|not iterable/.test(text))).toEqual([]);
+});
+
+it.each(seeds(2, 100))('BGP remembers no setting that a typed line has changed (%i)', async (seed) => {
+  const writer = new Writer(seed);
+  const peers = [
+    'neighbor G peer-group',
+    'neighbor 10.0.0.2 remote-as 2',
+    'neighbor eth0 interface remote-as 3',
+  ];
+  const lab = await pairWith(
+    frrFiles(['router bgp 1', ...peers, 'neighbor 10.0.0.2 peer-group G'].join('\n')),
+  );
+  const { config } = lab.world.node('a');
+  const copiedRows = () =>
+    [...config.used].flatMap((table) =>
+      Array.from(config.rows(table), ([key, row]) => setRow(table, key, row as object, undefined)),
+    );
+  const typed = [
+    ...writer.lines(modeUnder('router bgp 1'), 60).map((line) => ['router bgp 1', line]),
+    ['router bgp 1', 'neighbor G route-map G in'],
+    ...writer.lines(modeUnder('route-map G permit 1'), 10).map((line) => ['route-map G permit 1', line]),
+    ['router bgp 1', 'address-family ipv6', 'neighbor G activate'],
+    ['interface eth0', 'no ipv6 nd suppress-ra'],
+  ];
+  for (const lines of typed) {
+    await lab.run(vtyshStep('a', ['configure', ...lines]));
+    expect(readBgp(config), lines.at(-1)).toEqual(readBgp(NodeConfig.of(copiedRows())));
+  }
+  expect(readBgp(config)!.neighbors.length).toBeGreaterThan(0);
 });

@@ -25,22 +25,12 @@ import { AddressFamily } from './family.ts';
 import type { Destination } from './rib/path.ts';
 import type { Exchange } from './sessions/exchange.ts';
 import { AttributePool } from './rib/attribute-pool.ts';
-import { type BgpConfig, type Peering, readBgp } from './config/config.ts';
+import { type BgpConfig, readBgp } from './config/config.ts';
 import { STRANGER_REFUSED } from './events.ts';
 import { type Gateway, Gateways, type GatewayUser } from './rib/gateways.ts';
 import { Rib } from './rib/rib.ts';
 import { SessionOrder } from './sessions/order.ts';
 import { Session } from './sessions/session.ts';
-
-/** A session cannot outlive a change to any of these. */
-function identityOf({ config: neighbor, families }: Peering): string {
-  const { name, address, source, dev, anyAs, remoteAsn, ownAsn, localAs, confederate, ttl, password } =
-    neighbor;
-  const expected = anyAs ? 'external' : remoteAsn;
-  const way = [source, neighbor.sourceDev, dev, neighbor.unnumbered, ttl, neighbor.connectedCheck, password];
-  const offer = [!families[4], !families[6], neighbor.extendedNextHop];
-  return JSON.stringify([name, address, expected, ownAsn, localAs, confederate, way, offer]);
-}
 
 export class Speaker implements Daemon<BgpConfig>, GatewayUser {
   readonly kernel: Kernel;
@@ -112,11 +102,11 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
     const before = this.config;
     const config = { ...settings, routerId: this.chooseRouterId() };
     const renamed = config.asn !== before.asn || config.routerId !== before.routerId;
-    const wanted = new Set(config.neighbors.map(identityOf));
+    const wanted = new Set(config.neighbors.map(({ identity }) => identity));
     const listed = new Set(config.neighbors.map((each) => each.config.name));
     const kept = new Map<string, Session>();
     for (const session of this.sessions) {
-      const identity = identityOf(session.peering);
+      const { identity } = session.peering;
       const fault = listed.has(session.config.name) ? 'configuration-change' : 'peer-deconfigured';
       if (!renamed && wanted.has(identity)) kept.set(identity, session);
       else session.stop({ cause: 'sent', fault });
@@ -126,7 +116,7 @@ export class Speaker implements Daemon<BgpConfig>, GatewayUser {
     this.openFamilies();
     const altered = new Set<Exchange>();
     this.sessions = config.neighbors.map((peering) => {
-      const session = kept.get(identityOf(peering));
+      const session = kept.get(peering.identity);
       if (session && (session.configure(peering) || config.clusterId !== before.clusterId))
         for (const exchange of session.exchanges) altered.add(exchange);
       return session ?? new Session(this, peering);

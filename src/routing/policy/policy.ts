@@ -2,6 +2,7 @@
 import type { Config, Table } from '../../feature/config.ts';
 import { cite } from '../../feature/reasoning.ts';
 import { groupBy } from '../../sim/group-by.ts';
+import { Latest } from '../../sim/latest.ts';
 import {
   ACCESS_LISTS,
   type AccessListEntry,
@@ -49,25 +50,24 @@ export function entriesOf<Kind extends ListKind>(
   return policy.get(`${kind} ${name}`) as readonly Entries[Kind][] | undefined;
 }
 
-/** Each list as it was last read, by its first entry. */
-const latestLists = new WeakMap<Entry, readonly Entry[]>();
-
 /** A list that has not changed stays the same object. So comparing it is quick, and its index is kept. */
-function reused(entries: readonly Entry[]): readonly Entry[] {
-  const latest = latestLists.get(entries[0]);
-  if (latest?.length === entries.length && latest.every((entry, at) => entry === entries[at])) return latest;
-  latestLists.set(entries[0], entries);
-  return entries;
-}
+const latestLists = new Latest<readonly Entry[]>();
+const latestPolicies = new Latest<Policy>();
 
 /** All of a node's lists and maps. */
 export function readPolicy(config: Config): Policy {
   const policy = new Map<string, readonly Entry[]>();
   for (const [kind, table] of Object.entries<Table<Entry>>(TABLE_OF)) {
-    for (const [name, entries] of groupBy(config.rows(table).values(), (entry) => entry.name))
-      policy.set(`${kind} ${name}`, reused(entries.sort((a, b) => a.seq - b.seq)));
+    for (const [name, entries] of groupBy(config.rows(table).values(), (entry) => entry.name)) {
+      entries.sort((a, b) => a.seq - b.seq);
+      policy.set(
+        `${kind} ${name}`,
+        latestLists.of(entries[0], entries, () => entries),
+      );
+    }
   }
-  return policy.size > 0 ? policy : NO_POLICY;
+  const lists = [...policy.values()];
+  return lists.length > 0 ? latestPolicies.of(lists[0], lists, () => policy) : NO_POLICY;
 }
 
 function referencesOf(entry: RouteMapEntry): Reference[] {

@@ -4,6 +4,7 @@ import { partOf, type Policy, readPolicy } from '../../../routing/policy/policy.
 import { ROUTE_MAPS } from '../../../routing/policy/tables.ts';
 import { type ImportRule, readImportRules } from '../../../routing/redistribute.ts';
 import { nodeRouterId } from '../../../routing/router-id.ts';
+import { Latest } from '../../../sim/latest.ts';
 import type { Nanos } from '../../../sim/time.ts';
 import {
   type Address,
@@ -124,6 +125,8 @@ export interface Peering {
   readonly config: NeighborConfig;
   /** For each family that it is activated for. */
   readonly families: Partial<Record<Family, NeighborConfig>>;
+  /** A session cannot outlive a change to it. */
+  readonly identity: string;
 }
 
 export interface Network {
@@ -275,17 +278,45 @@ function mergedRow(config: Config, key: string, family: Family): Merged {
   return { ...rowsOf(own.group), ...overridden, ...own };
 }
 
+function identityOf(neighbor: NeighborConfig, families: Peering['families']): string {
+  const { name, address, source, dev, anyAs, remoteAsn, ownAsn, localAs, confederate, ttl, password } =
+    neighbor;
+  const expected = anyAs ? 'external' : remoteAsn;
+  const way = [source, neighbor.sourceDev, dev, neighbor.unnumbered, ttl, neighbor.connectedCheck, password];
+  const offer = [!families[4], !families[6], neighbor.extendedNextHop];
+  return JSON.stringify([name, address, expected, ownAsn, localAs, confederate, way, offer]);
+}
+
+/** Every row that `neighborOf` reads. */
+function rowsBehind(config: Config, key: string): unknown[] {
+  const { group = key, dev } = config.row(BGP_NEIGHBORS, key)!;
+  const rows = [key, group].flatMap((each) => [
+    config.row(BGP_NEIGHBORS, each),
+    config.row(BGP_NEIGHBOR_FAMILIES, neighborFamilyKey(4, each)),
+    config.row(BGP_NEIGHBOR_FAMILIES, neighborFamilyKey(6, each)),
+  ]);
+  return [...rows, dev && config.row(ADVERTISEMENTS, dev)];
+}
+
+/** So a line that is typed for one neighbour costs little for the others. */
+const latestPeerings = new Latest<Peering | undefined>();
+
 function neighborsOf(config: Config, process: ProcessRow, all: Policy): Peering[] {
   const keys = [...config.rows(BGP_NEIGHBOR_FAMILIES).keys()];
   const mayUseIpv6 = process.activatesIpv6 || keys.some((key) => key.startsWith(familyKey(6)));
   const read = (key: string, family: Family): NeighborConfig | undefined =>
     neighborOf(key, family, config, process, all);
-  return [...config.rows(BGP_NEIGHBORS).keys()].flatMap((key) => {
+  const peeringOf = (key: string): Peering | undefined => {
     const ipv4 = read(key, 4);
-    if (!ipv4) return [];
+    if (!ipv4) return undefined;
     const ipv6 = mayUseIpv6 ? read(key, 6) : undefined;
     const families = { 4: ipv4.activated ? ipv4 : undefined, 6: ipv6?.activated ? ipv6 : undefined };
-    return { config: families[4] ?? families[6] ?? ipv4, families };
+    const first = families[4] ?? families[6] ?? ipv4;
+    return { config: first, families, identity: identityOf(first, families) };
+  };
+  return [...config.rows(BGP_NEIGHBORS)].flatMap(([key, row]) => {
+    const inputs = [key, process, all, mayUseIpv6, ...rowsBehind(config, key)];
+    return latestPeerings.of(row, inputs, () => peeringOf(key)) ?? [];
   });
 }
 
