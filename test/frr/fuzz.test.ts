@@ -5,7 +5,7 @@ import { matcherOf } from '../../src/dialects/frr/language.ts';
 import { CONFIG, EXEC } from '../../src/dialects/frr/modes.ts';
 import type { Mode } from '../../src/dialects/frr/part.ts';
 import { NodeConfig, setRow } from '../../src/feature/config.ts';
-import { readBgp } from '../../src/protocols/bgp/config/config.ts';
+import { readBgp } from '../../src/protocols/bgp/config/read.ts';
 import { areaIdOf } from '../../src/protocols/ospf/config/area-name.ts';
 import { seeds } from '../support/seeds.ts';
 import { frrFiles, pairWith, rowsOf, vtysh, vtyshStep, warnings } from './support.ts';

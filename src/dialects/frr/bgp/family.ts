@@ -1,7 +1,7 @@
 // An address family's block: what the router itself announces, and how it installs routes.
 import { type Config, deleteRow, type Edit, setRow, type Table } from '../../../feature/config.ts';
 import { Refused } from '../../../feature/utility.ts';
-import { rowsOfFamily } from '../../../protocols/bgp/config/config.ts';
+import { rowsOfFamily } from '../../../protocols/bgp/config/read.ts';
 import {
   type AggregateRow,
   BGP_AGGREGATES,

@@ -1,11 +1,8 @@
 // What only a topology can say of BGP, restated as rows that FRR has words for.
 import { type Config, deleteRow, type Edit, setRow, type Table } from '../../../feature/config.ts';
 import { ADDRESSES } from '../../../feature/tables/addresses.ts';
-import {
-  LOCAL_PREF_BY_RELATION,
-  type NeighborConfig,
-  readBgp,
-} from '../../../protocols/bgp/config/config.ts';
+import { LOCAL_PREF_BY_RELATION, type NeighborConfig } from '../../../protocols/bgp/config/config.ts';
+import { readBgp } from '../../../protocols/bgp/config/read.ts';
 import {
   BGP_FAMILIES,
   BGP_NEIGHBOR_FAMILIES,

@@ -12,7 +12,7 @@ import { noSuch } from '../../../text/words.ts';
 import { lengthOf, parseIp, type Prefix } from '../../../wire/address.ts';
 import { formatAsPath } from '../../../wire/bgp/as-path.ts';
 import type { Session } from '../sessions/session.ts';
-import { processOf } from '../config/config.ts';
+import { processOf } from '../config/read.ts';
 import { BGP, type Speaker } from '../speaker.ts';
 import {
   acceptedPaths,

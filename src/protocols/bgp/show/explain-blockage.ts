@@ -11,7 +11,7 @@ import { type AcceptedPath, flawOf, isAccepted } from '../rib/path.ts';
 import { exportPath } from '../policy/export.ts';
 import { describeRefusal, isRefusal, type Refusal } from '../policy/refusal.ts';
 import type { Session } from '../sessions/session.ts';
-import { processOf } from '../config/config.ts';
+import { processOf } from '../config/read.ts';
 import {
   BGP_AGGREGATES,
   BGP_NEIGHBOR_FAMILIES,

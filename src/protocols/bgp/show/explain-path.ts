@@ -3,7 +3,7 @@ import { cite, originOfRow } from '../../../feature/reasoning.ts';
 import type { LiveNode, World } from '../../../feature/world.ts';
 import { familyOf, type Prefix } from '../../../wire/address.ts';
 import type { Community } from '../../../wire/bgp/community.ts';
-import { processOf } from '../config/config.ts';
+import { processOf } from '../config/read.ts';
 import { BGP_NEIGHBORS, BGP_PROCESS, PROCESS } from '../config/tables.ts';
 import { exportPath } from '../policy/export.ts';
 import { isRefusal, type Refusal } from '../policy/refusal.ts';

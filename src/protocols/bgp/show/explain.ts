@@ -28,7 +28,7 @@ import {
 } from '../../../wire/address.ts';
 import { RULES } from '../../firewall/tables.ts';
 import { isInstallable, isOwnAggregate } from '../rib/path.ts';
-import { processOf } from '../config/config.ts';
+import { processOf } from '../config/read.ts';
 import { BGP_NEIGHBOR_FAMILIES, BGP_NETWORKS, BGP_PROCESS, PROCESS } from '../config/tables.ts';
 import { BGP, type Speaker, speakersOf } from '../speaker.ts';
 import { bestOf, blockages, MOST_CAUSES, reasonFor } from './explain-blockage.ts';

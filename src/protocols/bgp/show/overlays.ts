@@ -5,7 +5,7 @@ import type { World } from '../../../feature/world.ts';
 import { networkOf, type Prefix } from '../../../wire/address.ts';
 import { formatAsPath } from '../../../wire/bgp/as-path.ts';
 import { prefixNamed } from './commands.ts';
-import { processOf } from '../config/config.ts';
+import { processOf } from '../config/read.ts';
 import { BGP, speakersOf } from '../speaker.ts';
 import { ownerNear } from './explain-session.ts';
 
