@@ -66,8 +66,8 @@ stages:
         hint: It restarts just after an order, and remembers nothing. Let each round start from ZooKeeper and from what the servers say.
         explain: show mysql
         faults:
-          - crash sender --from manager --containing fence --restart
-          - crash sender --from manager --containing promote --restart
+          - crash sender --from manager --to db* --containing fence --restart
+          - crash sender --from manager --to db* --containing promote --restart
         steps:
           - "app: put __COLOUR__ __RED__"
           - node db1 crash
@@ -134,7 +134,7 @@ stages:
           # Unlike `put`, this waits for as long as the primary does.
           - app: db update kv value=__GREEN__ where key=__COLOUR__ --at db1 &
             expect: { outcome: { not: ok } }
-          - crash sender --from manager --containing promote
+          - crash sender --from manager --to db* --containing promote
           - partition db1 zk,manager
           - run: show mysql
             expect: { role: primary, server: { not: db1 } }

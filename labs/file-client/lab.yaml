@@ -75,7 +75,7 @@ stages:
         needs: descriptors
         seeds: 2
         varySeed: true
-        hint: The first call that differs is named. Mind a write in mode r, a closed descriptor, and a read at or past the end.
+        hint: The first call that differs is named. Mind a write in mode r, a read in mode a, and a read at or past the end.
         steps:
           - workload files --ops 120 --think 0
           - check files
