@@ -16,28 +16,13 @@ variants:
   FIRST: { from: 100, to: 399 }
   MISSING: { from: 400, to: 699 }
   LAST: { from: 700, to: 999 }
-  CACHE:
-    - { TTL: 300, PAUSE: 45 }
-    - { TTL: 600, PAUSE: 70 }
-    - { TTL: 240, PAUSE: 50 }
-    - { TTL: 900, PAUSE: 110 }
-    - { TTL: 480, PAUSE: 95 }
-    - { TTL: 360, PAUSE: 40 }
-    - { TTL: 1200, PAUSE: 130 }
-    - { TTL: 540, PAUSE: 80 }
-  DELAY: [40, 22, 28, 34, 47, 55, 63, 72]
-  SEGMENTS:
-    - { MTU: 1200, SKIP: 3 }
-    - { MTU: 1280, SKIP: 2 }
-    - { MTU: 1400, SKIP: 4 }
-    - { MTU: 1100, SKIP: 5 }
-    - { MTU: 1340, SKIP: 3 }
-    - { MTU: 1000, SKIP: 6 }
-    - { MTU: 1440, SKIP: 2 }
-    - { MTU: 1160, SKIP: 4 }
-  FILE: [data.txt, log.txt, marks.txt, survey.txt, results.txt, readings.txt, inventory.txt, timetables.txt]
-  LINES: [2600, 2711, 2845, 2930, 3077, 3162, 3254, 3399]
-  ICONS: { from: 1, to: 6 }
+  TTL_HUNDREDS: { from: 4, to: 28 }
+  DELAY: { from: 15, to: 114 }
+  MTU_TENS: { from: 70, to: 145 }
+  SKIP: { from: 3, to: 5 }
+  ACK: { from: 110, to: 399 }
+  BYTES: { from: 16000, to: 24000 }
+  CONNECTIONS: { from: 8, to: 32 }
   WORD: [walnut, otter, maple, comet, tulip, raven, fjord, amber]
   PIN: { from: 100, to: 999 }
 
@@ -64,7 +49,7 @@ stages:
         steps:
           - "laptop: bash /root/visit.sh"
           - "laptop: bash /root/knock.sh"
-          - wait __PAUSE__s
+          - wait 88s
           - "laptop: dig www.example.com"
         answer: { where: { type: A }, take: answer.ttl, tolerance: 3% }
 
@@ -93,7 +78,7 @@ stages:
         title: How many TCP connections does laptop open to port 80, in the whole capture?
         hint: A packet is in the capture once for each network that it crosses. Count on one of them.
         steps:
-          - "laptop: bash /root/visit.sh; curl -s -o /dev/null http://www.example.com/__FILE__"
+          - "laptop: bash /root/visit.sh; bash /root/download.sh"
           - "web: grep -c GET /var/log/apache2/access.log"
         answer: { take: output }
 
@@ -113,14 +98,14 @@ stages:
       - id: body
         title: How many bytes has the file that laptop fetches last?
         hint: The headers of the answer are not part of the file. One of them says how long it is.
-        steps: "laptop: curl -s http://www.example.com/__FILE__ | wc -c"
+        steps: "laptop: curl -s http://www.example.com/data.txt | wc -c"
         answer: { take: output }
 
   - name: The last download
     setup:
       - drop messages --from web --skip __SKIP__ --count 1
       - "web: timeout 3 tcpdump -n -i hosting tcp and src port 80 > /tmp/sent & timeout 3 tcpdump -n -i hosting tcp > /tmp/all & sleep 0.1"
-      - "laptop: curl -s -o /dev/null http://www.example.com/__FILE__"
+      - "laptop: bash /root/download.sh"
       - wait 3s
     checks:
       - id: segment-size

@@ -1,6 +1,7 @@
 alias: edge__EDGE__.example.net
 authority: 192.0.2.__NS__
-ttl: __LEFT__
+# To within the tolerance: the visit and the pause take about 99 s.
+ttl: __TTL_HUNDREDS__00
 round-trip: __RTT__
 public-address: 203.0.113.__PUBLIC__
 closed-port: __CLOSED__

@@ -21,11 +21,14 @@ hosts:
         site=http://www.example.com
         get -L $site/news
         for picture in __FIRST__ __MISSING__ __LAST__; do get $site/news/$picture.png; done
-        for icon in $(seq __ICONS__); do get $site/news/icon$icon.png; done
+        for icon in $(seq 8 __CONNECTIONS__); do get $site/news/icon$icon.png; done
         get -u ada:__WORD____PIN__ $site/account.html
       /root/knock.sh: |
         for port in __SILENT__ __CLOSED__; do nc -z -w 4 www.example.com $port; done
         true
+      /root/download.sh: |
+        id=$(seq -s '' 999 | head -c $((__ACK__ - 101)))
+        curl -s -o /dev/null -H "Cookie: id=$id" http://www.example.com/data.txt
   resolver:
   root:
   tld:
@@ -36,11 +39,11 @@ hosts:
       mkdir -p /var/www/html/news
       cd /var/www/html
       echo "<h1>Your account</h1>" > account.html
-      seq __LINES__ > __FILE__
+      seq 9999 | head -c __BYTES__ > data.txt
       cd news
       echo "<h1>News</h1>" > index.html
       for picture in __FIRST__ __LAST__; do echo picture > $picture.png; done
-      for icon in $(seq __ICONS__); do echo icon > icon$icon.png; done
+      for icon in $(seq 8 __CONNECTIONS__); do echo icon > icon$icon.png; done
       systemctl start apache2
 
 lans:
@@ -49,7 +52,7 @@ lans:
   names:
     subnet: 192.0.2.0/24
     members: { isp: 192.0.2.1, root: 192.0.2.4, tld: 192.0.2.9, ns1: 192.0.2.17, ns2: 192.0.2.__NS__ }
-  hosting: { subnet: 198.51.100.0/24, members: [far, web], mtu: __MTU__ }
+  hosting: { subnet: 198.51.100.0/24, members: [far, web], mtu: __MTU_TENS__0 }
 
 links:
   - { name: line, subnet: 203.0.113.0/24, members: { isp: 203.0.113.1, home: 203.0.113.__PUBLIC__ }, delay: 5ms }
@@ -61,7 +64,7 @@ systems:
     tld: tld
     zones: { example.com: [ns1], example.net: [ns2] }
     resolvers: [resolver]
-    ttl: __TTL__s
+    ttl: __TTL_HUNDREDS__99s
     names:
       www.example.com: edge__EDGE__.example.net
       edge__EDGE__.example.net: web
@@ -70,7 +73,7 @@ script:
   - wait 1s
   - laptop: bash /root/visit.sh
   - laptop: bash /root/knock.sh
-  - wait __PAUSE__s
+  - wait 88s
   - drop messages --from web --skip __SKIP__ --count 1
-  - laptop: curl -s -o /dev/null http://www.example.com/__FILE__
+  - laptop: bash /root/download.sh
   - wait 1s

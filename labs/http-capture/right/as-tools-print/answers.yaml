@@ -9,6 +9,6 @@ connections: __CONNECTIONS__
 closed-port: __CLOSED__
 public-address: 203.0.113.__PUBLIC__
 round-trip: __RTT__.305
-ttl: __LEFT__
+ttl: __TTL_HUNDREDS__00
 authority: 192.0.2.__NS__
 alias: Edge__EDGE__.example.net.

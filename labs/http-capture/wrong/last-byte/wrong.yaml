@@ -3,4 +3,4 @@ fails: [acknowledged]
 edits:
   - file: answers.yaml
     replace: "acknowledged: __ACK__"
-    with: "acknowledged: 87"
+    with: "acknowledged: 109"
