@@ -77,10 +77,11 @@ stages:
         title: A sixth guest gets the address of one that left within 15 minutes, on leases of at least 5
         points: 2
         needs: guests
-        hint: The address is free when its lease ends. By then the newcomer asks only about once a minute.
+        hint: The address is free when its lease ends. By then the newcomer asks only about once a minute, and it may have asked just before.
         steps:
+          # With a longer lease, it is luck whether the newcomer asks in time.
           - guest1: dhcp renew
-            expect: { expiresIn: ">= 295" }
+            expect: { expiresIn: ">= 295 <= 840" }
           - node guest1 crash
           - node guest6 restart
           - wait 15m

@@ -6,7 +6,7 @@ files: [gossip.js, "*.js"]
 
 vary:
   X: { from: 1000, to: 1999 }
-  Y: { from: 5000, to: 5999 }
+  Y: [508214977361, 731560042819, 964033718205]
   Z: { from: 8000, to: 8999 }
   LULL: { from: 1, to: 999 }
   LONG: { from: 70, to: 100 }
@@ -142,7 +142,7 @@ stages:
         title: With hundreds of values stored, a new one costs few bytes, and messages are rare at rest
         points: 3
         needs: [cycles, loss]
-        hint: Keep track of what each neighbour has, or let it tell you in few words. The values have gaps between them, so a list of ranges is long too.
+        hint: Keep track of what each neighbour has, or let it tell you in few words. The values are large and far apart, so ranges and bitmaps are long too.
         steps:
           # The workload counts from 0. The values that only n0 had are lost, which leaves gaps among the rest.
           - drop messages --from n0 --to n1
@@ -150,6 +150,43 @@ stages:
           - node n0 wipe
           - heal
           - node n0 restart
+          # These lie far apart, so no bitmap or other code makes the whole set short.
+          - ask maelstrom n2 broadcast message=6305__X__2471
+          - ask maelstrom n2 broadcast message=7468__X__0791
+          - ask maelstrom n2 broadcast message=2186__X__8779
+          - ask maelstrom n2 broadcast message=2542__X__5991
+          - ask maelstrom n2 broadcast message=1950__X__8313
+          - ask maelstrom n2 broadcast message=4517__X__0614
+          - ask maelstrom n2 broadcast message=2408__X__7104
+          - ask maelstrom n2 broadcast message=7851__X__1144
+          - ask maelstrom n2 broadcast message=4943__X__1486
+          - ask maelstrom n2 broadcast message=7955__X__0968
+          - ask maelstrom n2 broadcast message=3028__X__3657
+          - ask maelstrom n2 broadcast message=2013__X__9455
+          - ask maelstrom n2 broadcast message=7499__X__0812
+          - ask maelstrom n2 broadcast message=4622__X__0763
+          - ask maelstrom n2 broadcast message=3181__X__4744
+          - ask maelstrom n2 broadcast message=7867__X__2363
+          - ask maelstrom n2 broadcast message=9858__X__1929
+          - ask maelstrom n2 broadcast message=6054__X__9179
+          - ask maelstrom n2 broadcast message=3961__X__1688
+          - ask maelstrom n2 broadcast message=4078__X__6101
+          - ask maelstrom n2 broadcast message=2596__X__8974
+          - ask maelstrom n2 broadcast message=2028__X__9246
+          - ask maelstrom n2 broadcast message=1976__X__3374
+          - ask maelstrom n2 broadcast message=9133__X__8711
+          - ask maelstrom n2 broadcast message=8005__X__5146
+          - ask maelstrom n2 broadcast message=8628__X__9593
+          - ask maelstrom n2 broadcast message=8424__X__5924
+          - ask maelstrom n2 broadcast message=5911__X__4070
+          - ask maelstrom n2 broadcast message=3945__X__3999
+          - ask maelstrom n2 broadcast message=2341__X__9411
+          - ask maelstrom n2 broadcast message=5919__X__8604
+          - ask maelstrom n2 broadcast message=9111__X__5627
+          - ask maelstrom n2 broadcast message=8353__X__4717
+          - ask maelstrom n2 broadcast message=2199__X__1934
+          - ask maelstrom n2 broadcast message=9387__X__6850
+          - ask maelstrom n2 broadcast message=3702__X__5604
           - wait 5s
           - record messages
           - wait 5s

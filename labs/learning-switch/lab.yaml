@@ -184,10 +184,10 @@ stages:
           - tester: call send __P5__ __D__ __A__ __RED__
             expect: *only-1
       - id: apart
-        title: Each VLAN learns for itself, even when one address is in two of them
+        title: Each VLAN learns for itself, even when one address is in two of them, and all share the table's room
         points: 2
         needs: tags
-        hint: A router often has the same address in every VLAN. What must the key of your table hold?
+        hint: A router often has the same address in every VLAN. What must the key of your table hold? `capacity` is for the whole switch.
         steps:
           - "tester: call send __P1__ __A__ ff:ff:ff:ff:ff:ff"
           - tester: call send __P3__ __B__ __A__
@@ -197,6 +197,12 @@ stages:
             expect: *only-1
           - tester: call send __P3__ __B__ __A__
             expect: { value: { out: ["__P4__:__BLUE__"], copies: 1 } }
+          # The switch starts again, and one VLAN fills its table.
+          - "sw: set services program settings capacity __CAPACITY__"
+          - "tester: call crowd __P3__ __CAPACITY__"
+          - "tester: call send __P1__ __D__ ff:ff:ff:ff:ff:ff"
+          - tester: call send __P2__ __B__ __D__
+            expect: { value: { out: [__P1__, "__P4__:__RED__", "__P5__:__RED__"], copies: 3 } }
       - id: hopping
         title: A tagged frame on an access port is discarded, and so is a plain one on a trunk
         needs: tags

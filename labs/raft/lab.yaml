@@ -95,9 +95,7 @@ stages:
           - wait 1100ms
           - node s2,s3 restart
           - node s1 resume
-          - alice: put k 1
-            expect: { outcome: ok }
-            within: 10s
+          - &put-k { alice: put k 1, expect: { outcome: ok }, within: 10s }
           - wait 300ms
         steps:
           # s2 crashes in the instant in which it acknowledges an entry.
@@ -287,9 +285,9 @@ stages:
           - node s2,s3 restart
           - *get-x
       - id: stale-vote
-        title: A vote from an earlier term elects no one
+        title: A reply from an earlier term elects no one, and commits nothing
         needs: durable
-        hint: s3's vote reaches s1 many terms late. Ignore a reply whose term is not your current one.
+        hint: s3's vote reaches s1 many terms late, and then s2's acknowledgement does. Ignore a reply whose term is not your current one. A leader that is alone applies nothing new.
         explain: [show raft, check consensus]
         steps:
           - node s2,s3 crash
@@ -310,10 +308,40 @@ stages:
           - node s* crash
           - node s* restart
           - *get-x
+          - wait 500ms
+          - node s2,s3 crash
+          - node s1 pause
+          - wait 1100ms
+          - node s2,s3 restart
+          - node s1 resume
+          - *put-k
+          - "bob: get k"
+          - wait 300ms
+          # s2 acknowledges two entries. s1 loses them, if it sent them before its own sync had ended.
+          - node s3 crash
+          - hold messages --from s2 --to s1
+          - crash sender --from s1 --to s2 --containing __NEW__ --skip 1 --restart
+          - "alice,bob: put a __NEW__ &"
+          - wait 50ms
+          - node s1,s2 crash
+          - wait jobs
+          # s1 leads again, and has other entries in those places when the acknowledgements come.
+          - node s1 restart
+          - node s1 pause
+          - wait 1100ms
+          - node s3 restart
+          - node s1 resume
+          - wait 300ms
+          - node s3 crash
+          - &put-alone { alice: put b __OLD__, expect: { outcome: { not: ok } } }
+          - release messages
+          - wait 300ms
+          - bob: get b --from s1
+            expect: { value: { not: __OLD__ } }
       - id: late-append
-        title: An AppendEntries that comes again, late, removes nothing
+        title: An AppendEntries that comes again, late, removes nothing, and a late reply commits nothing
         needs: replicate
-        hint: s2 gets an old message from its leader after newer ones. Drop entries only from one that conflicts (Figure 2).
+        hint: s2 gets an old message from its leader after newer ones. Drop entries only from one that conflicts (Figure 2). Then s1 gets old replies from s2. A reply vouches only for the entries of its own request.
         explain: [show raft, check consensus]
         setup: *s1-leads
         steps:
@@ -325,6 +353,21 @@ stages:
           - release messages
           - node s3 restart
           - *get-x
+          - node s1 restart
+          - wait 1s
+          - node s2,s3 crash
+          - node s1 pause
+          - wait 1100ms
+          - node s2,s3 restart
+          - node s1 resume
+          - *put-k
+          # s1 is then alone, and hears only what s2 said before the last put.
+          - duplicate messages --from s2 --to s1
+          - *put-k
+          - wait 300ms
+          - node s2,s3 crash
+          - after 300ms release messages &
+          - *put-alone
 
   - name: Safety
     checks:
