@@ -8,7 +8,8 @@ vary:
   X: { from: 1000, to: 1999 }
   Y: [508214977361, 731560042819, 964033718205]
   Z: { from: 8000, to: 8999 }
-  LULL: { from: 1, to: 999 }
+  # Long enough for neighbours to have met. A greeting that a fault held up would hide a value that is sent only once.
+  LULL: { from: 1001, to: 1999 }
   LONG: { from: 70, to: 100 }
   # The line of nodes, from either end.
   LINE:
