@@ -27,6 +27,7 @@ interface Change {
   readonly after: unknown;
 }
 
+const PART_SECTIONS = /^(?:routers|hosts|switches|lans|links)$/;
 /** Those that are parts of their own, and those that no check reads. */
 const TOP_KEYS_LEFT_OUT = /^(?:routers|hosts|switches|lans|links|name|description|script|version|x-.*)$/;
 export const PROGRAM_FILE = /\.[cm]?[jt]s$/;
@@ -154,6 +155,19 @@ function spelledOut(changes: readonly PartChange[], submitted: Shape, pin: Pin):
   );
 }
 
+function startsAs(keys: readonly string[], pattern: readonly string[]): boolean {
+  return (
+    pattern.length <= keys.length && pattern.every((glob, at) => matchNames(glob, [keys[at]]).length > 0)
+  );
+}
+
+/** False if the pattern is about the keys of nodes, segments or members which this topology does not have. */
+export function bearsOn({ parts }: Shape, pattern: readonly string[]): boolean {
+  const name = pattern.slice(0, pattern[2] === 'members' ? 4 : 2);
+  const isInPart = PART_SECTIONS.test(pattern[0]) && pattern.length > name.length;
+  return !isInPart || [...parts.values()].some((part) => startsAs(part.name, name));
+}
+
 /** Throws an InputError that names each change which no pattern allows. */
 export function refuseChanges(
   starter: Shape,
@@ -162,11 +176,7 @@ export function refuseChanges(
   pin: Pin,
 ): void {
   const { findings } = submitted;
-  const allows = (keys: readonly string[]): boolean =>
-    patterns.some(
-      (pattern) =>
-        pattern.length <= keys.length && pattern.every((glob, at) => matchNames(glob, [keys[at]]).length > 0),
-    );
+  const allows = (keys: readonly string[]): boolean => patterns.some((pattern) => startsAs(keys, pattern));
   const refused = changesOf(starter, submitted).filter(
     ({ name, keys, before }) => !allows([...name, ...keys]) || namesProgram(before),
   );

@@ -4,7 +4,7 @@ import { LAB_CONF } from '../dialects/kathara/folder.ts';
 import { matchNames } from '../lab/language/words.ts';
 import { withAnswers } from './answer-key.ts';
 import { type Assignment, assignmentOf } from './assignment.ts';
-import { PROGRAM_FILE } from './changes.ts';
+import { bearsOn, PROGRAM_FILE } from './changes.ts';
 import { gradeFiles } from './grade.ts';
 import { STUDENT_FILE, type Wanted } from './handin/wanted.ts';
 import { ANSWERS_FILE, answerSheet } from './questions.ts';
@@ -22,8 +22,10 @@ function ownFiles({ starter, shapes, keys, files }: Assignment): string[] {
   const editable = [...starter.keys()].filter(
     (name) => !isHelper(name) && files.some((glob) => matchNames(glob, [name]).length > 0),
   );
-  const configures = keys.length > 0 && !editable.some((name) => PROGRAM_FILE.test(name));
-  const own = [...new Set([...(configures ? shapes.keys() : []), ...editable])];
+  const configured = editable.some((name) => PROGRAM_FILE.test(name))
+    ? []
+    : [...shapes].filter(([, shape]) => keys.some((pattern) => bearsOn(shape, pattern)));
+  const own = [...new Set([...configured.map(([name]) => name), ...editable])];
   if (own.length > 0) return own;
   return starter.has(LAB_CONF) ? [LAB_CONF] : files.length > 0 ? [...shapes.keys()] : [ANSWERS_FILE];
 }

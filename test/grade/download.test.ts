@@ -294,6 +294,22 @@ test('the starter does not stand in for a missing file, unless the work is right
   });
 });
 
+test('a topology in which nothing may be changed need not be handed in', async () => {
+  const withPuzzle = (puzzle: string) => ({
+    ...ROUTING,
+    'starter/puzzle.yaml': puzzle,
+    'lab.yaml': ROUTING['lab.yaml']
+      .replace('needs: reach', 'topology: puzzle.yaml')
+      .replace('a: why b', 'b: why c'),
+  });
+  const work = { 'network.yaml': ROUTED };
+  expect(await markOf(withPuzzle('hosts: [b, c]\nlinks: [[b, c]]'), work)).toMatchObject({ score: 2 });
+  expect(await markOf(withPuzzle('hosts: [a, b, c]\nlans: { l: [a, b, c] }'), work)).toMatchObject({
+    score: null,
+    refused: expect.stringContaining('missing: puzzle.yaml'),
+  });
+});
+
 test('copies are listed, also with other names and comments, and the starter counts for nothing', () => {
   const { wanted } = new Marker(readLab(folderWith(ADDING))).scheme;
   const loop =
