@@ -118,7 +118,7 @@ script:
     expect: { reached: false, causes: { contains: valley-free } }
 
   - say: Once the shop is its customer, the campus carries its traffic.
-    view: map BGP path 10.1.0.0/24 at till
+    view: map BGP path 10.1.0.0/24 at cache
   - campus: set bgp neighbors shop relation customer
   - shop: set bgp neighbors campus relation provider
   - wait converged

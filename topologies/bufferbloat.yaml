@@ -46,10 +46,10 @@ script:
   - wait 3s
   - phone: ping -c 10 -i 0.2 server
     expect: { rtts: { every: '< 25' } }
-  - wait jobs
 
   - say: The delay is gone, and the upload has kept its rate.
     view: plots throughput
+  - wait jobs
   - plot flows delay
   - plot flows throughput
   - run: show flows

@@ -64,6 +64,9 @@ script:
   - "alice,bob: get seat --store causal"
   - bob: get seat --store quorum
     expect: { value: alice }
+
+  - say: The quorum store stayed linearizable. The causal store kept only its weaker promises.
+    view: console
   - check linearizable --store quorum
   - check causal --store causal
   - check eventual --store causal

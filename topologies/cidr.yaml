@@ -56,10 +56,13 @@ script:
   - customer: why clerk
     expect: { path: customer isp annex clerk, request: [{ node: isp, route: 192.168.3.0/26 }] }
 
-  - say: Only the /22 matches the printer. An address that no subnet holds ends in main's blackhole.
+  - say: Only the /22 matches the printer.
     view: console
   - customer: why printer
     expect: { path: customer isp main printer, request: [{ node: isp, route: 192.168.0.0/22 }] }
+
+  - say: An address that no subnet holds ends in main's blackhole.
+    view: console
   - customer: why 192.168.3.99
     expect: { lost: { at: main, reason: blackhole } }
 

@@ -60,16 +60,22 @@ script:
     view: map clock error
   - run: show clocks
     expect: [{ node: far, error: '> 9.99 < 10.01', bound: '> 20' }]
+
+  - say: The routes of ann and ben are the same both ways, and their clocks stay within 2 ms of the true time.
+    view: map clock error
   - check clocks --on ann,ben --within 2ms --over 1m
 
   - say: Between two corrections each clock drifts away again.
     view: console
   - show clocks plot --last 1m
 
-  - say: NTP outvotes the false ticker, and never sets a clock back.
-    view: messages udp ntp
+  - say: NTP asks three servers, and outvotes the false ticker.
+    view: console
   - relay: show ntp
     expect: { stratum: 2, sources: [{ source: liar, state: falseticker }] }
+
+  - say: desk only listens to what relay sends to all. NTP never sets a clock back.
+    view: messages udp ntp desk
   - desk: show ntp
     expect: { stratum: 3, sources: [{ mode: multicast, state: selected }] }
   - check clocks accuracy monotonic --on relay,twin,desk --within 1ms --over 1m

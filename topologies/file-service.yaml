@@ -51,7 +51,7 @@ script:
     expect: { size: 12, server: fs1 }
 
   - say: The open file is bob's to remember, so he does not notice that the server restarts.
-    view: messages bob,fs1
+    view: console
   - bob: file open /home/plan r+
   - bob: file read 3 6
   - node fs1 crash

@@ -54,7 +54,7 @@ script:
   - run: check group fifo causal
     expect: { properties: { fifo: true, causal: false } }
 
-  - say: Causal order holds the answer back. It leaves concurrent messages in any order.
+  - say: Causal order holds the answer back, until cat has the question.
     view: messages
   - set systems group order causal
   - ann: group send question
@@ -63,12 +63,15 @@ script:
   - wait 1s
   - cat: show deliveries
     expect: { order: "question, answer" }
+
+  - say: It still leaves concurrent messages in any order.
+    view: messages
   - ann,cat: group send me first
   - wait 1s
   - run: check group causal total
     expect: { properties: { causal: true, total: false } }
 
-  - say: A sequencer gives all members one order, and a queue can stand on that. Logs on disk outlast a crash.
+  - say: A sequencer gives all members one order, and a queue can stand on that. bob takes a job while cat is down.
     view: map group
   - set systems group order sequencer
   - set systems group delivery atomic
@@ -78,13 +81,16 @@ script:
   - node cat crash
   - bob: group take jobs
     expect: { item: print the report }
+
+  - say: Logs on disk outlast a crash. When cat is back, the job is gone for it too.
+    view: console
   - node cat restart
   - cat: group take jobs
     expect: { item: null }
   - wait 3s
   - check group
 
-  - say: Under virtual synchrony each side of a partition gets a view, and they merge when it heals.
+  - say: Under virtual synchrony each side of a partition gets a view of its own.
     view: map group
   - set systems group delivery virtual-synchrony
   - wait converged

@@ -38,10 +38,10 @@ script:
   - alice: put users:1 Ada
     expect: { outcome: ok }
   - config: show doris key users:1
-  - workload --keys 20 --ops 60
 
   - say: A short failure. The second copy of each write goes to a log, which is replayed on return.
     view: map doris
+  - workload --keys 20 --ops 60
   - node n1 crash
   - wait 3s
   - run: workload --keys 20 --ops 40

@@ -29,7 +29,7 @@ systems:
 
 script:
   - wait converged
-  - say: Any two replicas overlap any other two, so one may be down.
+  - say: Any two replicas overlap any other two, so one may be down. s3 misses the write and s1 the read.
     view: map quorum values city
   - node s3 crash
   - alice: put city Paris
@@ -65,10 +65,13 @@ script:
     expect: { outcome: ok }
   - bob: get river
     expect: { value: Seine }
+
+  - say: The checker finds the write that was acknowledged and then lost.
+    view: console
   - run: check durable
     expect: { verdict: invalid }
 
-  - say: Vector clocks keep both writes, until a client that has read both writes again.
+  - say: Vector clocks keep both writes, and a read returns both.
     view: map quorum values cart
   - set systems quorum conflicts siblings
   - wait 5s
@@ -76,6 +79,9 @@ script:
   - bob: put cart eggs
   - alice: get cart
     expect: { siblings: [milk, eggs] }
+
+  - say: alice has read both, so her next write replaces both.
+    view: map quorum values cart
   - alice: put cart milk+eggs
   - bob: get cart
     expect: { value: milk+eggs }

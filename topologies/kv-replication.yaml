@@ -36,6 +36,9 @@ script:
     expect: { outcome: ok, latency: "< 5" }
   - alice: get city
     expect: { value: Paris, latency: "> 200" }
+
+  - say: With `loc`, a get names the replica to read. There are only three.
+    view: console
   - alice: curl http://coordinator:8080/get?key=city&loc=3
     expect: { status: 200, body: Paris }
   - alice: curl http://coordinator:8080/get?key=city&loc=4
@@ -50,6 +53,9 @@ script:
     expect: { outcome: failed }
   - alice: get city
     expect: { value: Paris }
+
+  - say: The put is still in the coordinator's queue.
+    view: console
   - coordinator: show coordinator
     expect: { queuedPuts: 1, datastores: [{ name: d3, answering: false }] }
 

@@ -46,10 +46,10 @@ script:
     expect: { outcome: failed }
   - bob: get a
     expect: { value: "1" }
-  - node d3 restart
 
   - say: A fourth store would move three keys in four by modulo, and one in four on a ring.
     view: console
+  - node d3 restart
   - coordinator: placement --add d4 --keys 20000
     expect:
       - { placement: modulo, movedShare: "> 0.7" }

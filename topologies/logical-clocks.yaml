@@ -21,7 +21,7 @@ systems:
 
 script:
   - say: p1 tells p2, and p2 tells p3. Each has events of its own as well.
-    view: messages
+    view: console
   - wait converged
   - p1: event a
   - p1: tell p2 m1

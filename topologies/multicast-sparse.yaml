@@ -68,12 +68,15 @@ script:
   - alice: multicast count 239.1.1.1
     expect: { received: 10, duplicates: 0 }
 
-  - say: A source-specific group needs no RP, but the member must name the source.
+  - say: A source-specific group needs no RP. A join that names no source builds no tree.
     view: map multicast tree 232.1.1.1
   - carol: multicast join 232.1.1.1
   - wait 1s
   - carol: multicast why 232.1.1.1 camera
     expect: { delivered: false, reason: '232.1.1.1 is a source-specific group, so a join must name its source' }
+
+  - say: Once carol names the source, the tree leads straight from it.
+    view: map multicast tree 232.1.1.1
   - carol: multicast join 232.1.1.1 camera
   - wait 5s
   - camera: multicast send -c 10 232.1.1.1

@@ -39,11 +39,14 @@ script:
   - alice: multicast join 239.1.1.1
   - wait converged
 
-  - say: The first datagram is flooded, so it reaches the hall twice. An assert then leaves it to one router.
+  - say: The first datagram is flooded, so it reaches the hall twice.
     view: map multicast tree 239.1.1.1
   - camera: multicast send -c 10 239.1.1.1
   - alice: multicast count --reset 239.1.1.1
     expect: { received: 10, duplicates: 1 }
+
+  - say: An assert has left the hall to one router, and the other branches are pruned.
+    view: map multicast tree 239.1.1.1
   - wait converged
   - run: show tree 239.1.1.1
     expect: [{ reached: [alice], pruned: [core-north, core-annex] }]

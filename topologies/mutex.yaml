@@ -36,11 +36,14 @@ script:
   - wait 1s
   - ann: show lock
     expect: { deferred: [eve] }
+
+  - say: When ann leaves, she sends that reply, and eve enters.
+    view: messages
   - ann: unlock
   - wait jobs
 
   - say: Each entry costs 2(N-1) = 8 messages.
-    view: messages
+    view: console
   - run: workload mutex --ops 20
     expect: { ok: 20, messagesPerEntry: 8 }
   - check mutex
@@ -63,7 +66,7 @@ script:
     expect: { properties: { exclusion: true, liveness: false } }
 
   - say: The token ring skips dan, and makes a new token when cat dies with the old one.
-    view: messages
+    view: console
   - set systems mutex algorithm token-ring
   - cat: lock
     expect: { entered: true }

@@ -64,6 +64,10 @@ script:
   - alice: punch broker chess &
   - bob: punch broker chess
     expect: { connected: true, via: { contains: '203.0.113.10:' } }
+  - wait jobs
+
+  - say: alice's NAT has used one mapping for both the broker and bob.
+    view: console
   - home: show nat
     expect: { mappings: [{ protocol: udp, kind: dynamic, connections: 2 }] }
 
@@ -72,6 +76,7 @@ script:
   - alice: punch broker cards &
   - amy: punch broker cards
     expect: { connected: true, via: { contains: '203.0.113.10:' } }
+  - wait jobs
 
   - say: A symmetric NAT takes a new port for each peer. Bob knocks at the old one, and drops what the new one sends.
     view: messages udp
@@ -86,3 +91,4 @@ script:
   - bob: punch broker rematch &
   - carol: punch broker rematch
     expect: { connected: true }
+  - wait jobs

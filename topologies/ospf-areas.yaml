@@ -98,10 +98,10 @@ script:
   - wait converged
   - east: show ospf interfaces
     expect: [{ dev: backbone, state: DR }]
-  - node core restart
 
   - say: Here is a classic mistake. Two neighbours disagree on the hello interval.
     view: console
+  - node core restart
   - depot: set interface core-depot ospf hello 5s
   - wait converged
   - core: show ospf neighbors

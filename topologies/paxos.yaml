@@ -40,7 +40,7 @@ script:
   - node s3 restart
 
   - say: Two slow proposers that never back off keep outbidding each other.
-    view: messages
+    view: console
   - set systems paxos think 200ms
   - set systems paxos backoff 0
   - alice: propose tea --slot 2 --timeout 700ms &

@@ -58,18 +58,27 @@ script:
     expect: [{ url: http://www.example.com/drafts/quantum.html }]
   - spider: show crawl duplicate
     expect: [{ url: http://www.example.com/index.html }]
+
+  - say: A page ranks high when pages that rank high link to it.
+    view: console
   - spider: show pagerank --limit 5
   - spider: show backlinks www.example.com/routing/ospf.html
     expect: [{ url: http://blog.example.org/ }]
 
-  - say: Words are stemmed, a phrase must stand together, and meta keywords count.
+  - say: Each shard lists its pages that hold a word. Words are stemmed, so a search for clock finds clocks too.
     view: map search postings clock
   - alice: search drifting clock
     expect: { total: 1, hits: [{ title: Clocks }] }
+
+  - say: Four pages have both words. A phrase must stand together, and only three have that.
+    view: console
   - alice: search link state
     expect: { total: 4 }
   - alice: search "link state"
     expect: { total: 3 }
+
+  - say: A page's meta keywords count too.
+    view: console
   - alice: search dijkstra
     expect: { hits: [{ title: OSPF }] }
 

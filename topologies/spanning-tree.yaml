@@ -25,6 +25,9 @@ script:
     expect: [{ isRoot: true }]
   - west: show stp
     expect: [{ port: east-west, state: blocking, role: alternate }]
+
+  - say: So alice's frames to bob go round by the root.
+    view: console
   - alice: why bob
     expect: { reached: true }
 

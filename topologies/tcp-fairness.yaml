@@ -29,10 +29,10 @@ script:
   - wait 5s
   - twin: iperf -t 20 sink
   - wait jobs
-  - plot flows throughput
 
   - say: Each loss halves a window, so the larger window gives up more, and the two meet.
     view: console
+  - plot flows throughput
   - plot flows window --from 2s
 
   - say Jain's index is 1 for equal shares, and 0.5 if one of two has everything.

@@ -26,7 +26,7 @@ systems:
 script:
   - wait converged
   - say: Each holds a lock that the other needs. Neither server sees the cycle alone, and the younger gives way.
-    view: messages
+    view: console
   - ann: txn open --at york
   - ben: txn open --at bath
   - ann: txn write york/a 70
@@ -34,6 +34,9 @@ script:
   - ann: txn write bath/b 130 &
   - ben: txn write york/a 110
     expect: { outcome: aborted, cause: deadlock }
+
+  - say: ben's locks are gone, so ann goes on and commits.
+    view: messages
   - wait jobs
   - ann: txn close
     expect: { outcome: committed }

@@ -35,10 +35,13 @@ script:
   - west: show route
     expect: [{ prefix: 10.0.2.0/24, protocol: ospf }]
 
-  - say: To traceroute the tunnel is one hop, but `why` sees inside it. GRE takes 24 bytes of each packet.
-    view: console
+  - say: To traceroute the tunnel is one hop.
+    view: map tunnels at west
   - alice: traceroute bob
     expect: { hops: [10.0.1.1, 10.128.0.14, 10.0.2.2] }
+
+  - say: But `why` sees inside it. GRE takes 24 bytes of each packet.
+    view: console
   - alice: why bob
     expect: { path: alice west north south east bob, pathMtu: 1476 }
 
@@ -54,6 +57,9 @@ script:
   - wait converged
   - west: show tunnels
     expect: [{ name: gre1, state: up }]
+
+  - say: Without OSPF's route, the packet follows the default route to the provider, which drops it.
+    view: console
   - alice: why bob
     expect: { reached: false }
 

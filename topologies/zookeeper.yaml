@@ -28,13 +28,16 @@ script:
   - run: show zookeeper
     expect: [{ node: z3, role: leader, epoch: 1 }, { node: z1, phase: broadcast }]
 
-  - say: Watches push a configuration to the workers. A write can name the version that it expects.
+  - say: A write can name the version that it expects, and fails if that is out of date.
     view: console
   - alice: zk connect z3
   - alice: zk create /config blue
   - alice: zk set /config green -v 0
   - alice: zk set /config red -v 0
     expect: { error: bad-version }
+
+  - say: Watches have pushed the configuration to the workers.
+    view: console
   - w*: show recipes
     expect: { config: green, members: [w1, w2, w3] }
     within: 2s
@@ -49,7 +52,7 @@ script:
   - bob: zk get /config
     expect: { data: yellow }
 
-  - say: The leader crashes. The others start epoch 2, and alice's session moves with its znode and its watch.
+  - say: The leader crashes. The others start epoch 2.
     view: map zookeeper roles
   - alice: zk create /alice here -e
   - alice: zk get /config -w
@@ -57,6 +60,9 @@ script:
   - wait 4s
   - run: show zookeeper
     expect: [{ role: leader, epoch: 2 }]
+
+  - say: alice's session has moved to another server, with its watch and its znode.
+    view: console
   - bob: zk set /config violet
   - alice: show zk
     expect: { state: connected, events: [{ type: data-changed, path: /config }] }
@@ -68,11 +74,14 @@ script:
     view: map zookeeper roles
   - node z3 restart
 
-  - say: A paused worker's session expires. It leaves the group and loses the lock, which goes on with a higher token.
+  - say: A paused worker's session expires. It loses the lock, which goes on with a higher token.
     view: map recipes roles
   - w1: zk lock
   - node w1 pause
   - w2: zk lock
+
+  - say: It has left the group too, although it does not know that yet.
+    view: map recipes roles
   - w2: show recipes
     expect: { members: { length: 2 }, leader: { not: w1 } }
     within: 2s
@@ -83,5 +92,8 @@ script:
   - w*: show recipes
     expect: { members: [w1, w2, w3] }
     within: 5s
+
+  - say: The old leader has caught up, and no two servers ever disagreed.
+    view: console
   - z3: show znodes
   - check consensus
