@@ -225,6 +225,7 @@ export class Player {
     });
     lab.onResult((result, step) => {
       recorder.results.push(result);
+      if (isNarration(result)) recorder.beginScene();
       if (!result.ok) this.failures++;
       // The presenter shows a caption itself.
       const isQuiet =

@@ -1,7 +1,5 @@
 import type { Cue } from '../feature/cue.ts';
 import type { StepPlan } from '../feature/plan.ts';
-import { isNarration } from '../lab/results.ts';
-import { SECOND } from '../sim/time.ts';
 import { FAINT } from '../text/grid.ts';
 import { counted } from '../text/words.ts';
 import type { Binding } from './keys.ts';
@@ -9,12 +7,13 @@ import type { Goal } from './player.ts';
 import { type Scene, scenesOf } from './story.ts';
 import type { Desk, View } from './view.ts';
 import type { ConsoleView } from './views/console.ts';
-import { beside, hanging, type Pane, type Rect, type Span, stack } from './widgets/pane.ts';
+import { beside, FRAME_ROWS, hanging, type Pane, type Rect, type Span, stack } from './widgets/pane.ts';
 import { ACCENT, BOLD } from './widgets/theme.ts';
 
 const CAPTION_ROWS = { least: 2, most: 5 };
-/** Under the view, the results take at most this share of the height. */
-const RESULTS_SHARE = { usual: 0.36, roomy: 0.55, underLowView: 0.65 };
+/** Under the view, the results may take this share of the height, and any rows that the view does not need. */
+const RESULTS_SHARE = { usual: 0.36, roomy: 0.55 };
+const LEAST_VIEW_ROWS = 6;
 
 /** Plays the script one `say` at a time, with its caption over the view that it names. */
 export class Presenter {
@@ -108,9 +107,10 @@ export class Presenter {
   /** The view's part and the results'. These go beside the view only if more of them can be read there. */
   private divide(pane: Pane, view: View): [Rect, Rect] {
     const { area, roomy } = pane;
-    const needOf = ({ width }: Rect): number => this.console.sceneHeight(width - 4) + 2;
-    const share = RESULTS_SHARE[view.isLow ? 'underLowView' : roomy ? 'roomy' : 'usual'];
-    const under = stack(area, 1 - Math.min(needOf(area), Math.floor(area.height * share)) / area.height);
+    const needOf = ({ width }: Rect): number => this.console.sceneHeight(width - 4) + FRAME_ROWS;
+    const share = Math.floor(area.height * RESULTS_SHARE[roomy ? 'roomy' : 'usual']);
+    const spare = area.height - Math.max(LEAST_VIEW_ROWS, view.neededHeight ?? Infinity);
+    const under = stack(area, 1 - Math.min(needOf(area), Math.max(share, spare)) / area.height);
     const aside = beside(area, 0.5);
     const readable = ([, results]: [Rect, Rect]): number => Math.min(1, results.height / needOf(results));
     return roomy && view.canBeNarrow && readable(under) < 1 && readable(aside) > readable(under)
@@ -120,12 +120,11 @@ export class Presenter {
 
   /** A list follows a scene that is playing, and then shows it from its start. */
   private scrollBack(view: View): void {
-    const { ended, moving, recorder } = this.desk.player;
+    const { ended, moving } = this.desk.player;
     const scene = this.scenes[this.index] as Scene | undefined;
     if (!scene || moving || !ended.has(scene.last) || this.scrolled === scene.say) return;
     this.scrolled = scene.say;
-    const said = recorder.results.filter(isNarration).at(-1);
-    if (said) view.showFrom?.(Math.round(said.time * SECOND));
+    view.showScene?.();
   }
 
   /** A scene that was left half played is finished first. */

@@ -1,4 +1,3 @@
-import type { Nanos } from '../sim/time.ts';
 import type { Binding } from './keys.ts';
 import type { Player } from './player.ts';
 import type { Pane } from './widgets/pane.ts';
@@ -23,16 +22,16 @@ export interface Desk {
 /** One of the dashboard's screens. It draws to cells, so no text of a user's is ever read as a tag or a code. */
 export interface View {
   readonly name: string;
-  /** Whether `drawAlone` needs only a few rows. */
-  readonly isLow?: boolean;
+  /** With so many rows, its frame included, `drawAlone` leaves nothing out. */
+  readonly neededHeight?: number;
   /** Whether `drawAlone` can do with half the width. */
   readonly canBeNarrow?: boolean;
   keys(): Binding[];
   draw(pane: Pane): void;
   /** Sets it up as a caption asks: see `Cue.detail`. */
   cue?(detail: string): void;
-  /** Scrolls its list back to this time, at which a scene began. */
-  showFrom?(time: Nanos): void;
+  /** Scrolls its list back to the latest caption. */
+  showScene?(): void;
   /** Draws only its main part, to go beside a caption. */
   drawAlone?(pane: Pane): void;
   /** Whether it shows the steps' results itself, at this size. */

@@ -23,6 +23,19 @@ test('the columns that do not fit follow as a further table, and a long last one
   ]);
 });
 
+test('a further table has two columns again if the first does not tell the rows apart', () => {
+  const table = [
+    'SCHEME  KEYS  MESSAGES  ABORTS  THROUGHPUT',
+    'locks   40    362       0       34.4',
+    'locks   4     242       9       9.5',
+  ];
+  expect(fit(table, 36).slice(3)).toEqual([
+    'SCHEME  KEYS  THROUGHPUT',
+    'locks   40    34.4',
+    'locks   4     9.5',
+  ]);
+});
+
 test('no line is too wide, and no word is lost', () => {
   const word = fc.constantFrom('a', '10.0.0.1/24', '東京', 'é', '-', 'Established');
   const cell = fc.array(word, { maxLength: 8 }).map((words) => words.join(' '));

@@ -31,6 +31,28 @@ describe('the map', () => {
     expect(await press('x')).toContain('✕ east');
   });
 
+  it('marks a link that is down away from where it crosses another', async () => {
+    const { type } = await dash('bad-gadget');
+    const placeOfCut = async (link: string) => {
+      const place = (await type(`link ${link} down`)).indexOf('✕');
+      await type(`link ${link} up`);
+      return place;
+    };
+    const [one, other] = [await placeOfCut('a-b'), await placeOfCut('origin-c')];
+    expect(Math.min(one, other)).toBeGreaterThan(0);
+    expect(Math.abs(one - other)).toBeGreaterThan(10);
+  });
+
+  it('lets no packet hide an address', async () => {
+    const { press } = await dash('hello');
+    expect(await press('t', 'n')).toMatch(/alice \.10[^]*▶ ARP/);
+  });
+
+  it('has the addresses of tunnels, and says that a trunk has several subnets', async () => {
+    expect(await (await dash('tunnels')).press('m', 't')).toContain('10.9.0.0/24');
+    expect(await (await dash('vlans')).press('m', 't')).toContain('10.0.10.0/24 +1 more');
+  });
+
   it('draws parallel links, and nodes that have none', async () => {
     const { screen } = await dash({
       routers: { a: {}, b: {}, constructor: {} },

@@ -31,6 +31,25 @@ describe('the presenter', () => {
     expect(third).not.toContain('id 4, seq 1');
   });
 
+  it('leaves out of a scene what the one before did at the same instant', async () => {
+    const script = [
+      { say: 'One.', view: 'events' },
+      'node a crash',
+      { say: 'Two.', view: 'events' },
+      'node b crash',
+    ];
+    const { press } = await dash({ hosts: ['a', 'b'], script }, { present: true });
+    const shown = await press('right', 'right');
+    expect(shown).toMatch(/b fault +crashed/);
+    expect(shown).not.toMatch(/a fault +crashed/);
+  });
+
+  it('gives the steps the rows that a short list does not need', async () => {
+    const script = [{ say: 'Long.', view: 'events' }, 'node b crash', 'a: seq 101 109'];
+    const { press } = await dash({ hosts: ['a', 'b'], script }, { present: true });
+    expect(await press('right')).toMatch(/b fault +crashed[^]*node b crash[^]*101[^]*109/);
+  });
+
   it('scrolls the steps of a scene both ways', async () => {
     const script = [{ say: 'Long.', view: 'console' }, 'wait 1s', 'a: seq 101 160'];
     const { press } = await dash({ hosts: { a: {} }, script }, { present: true });

@@ -42,6 +42,12 @@ test('a lost packet ends where it was dropped, and ARP where it was heard', asyn
   expect(ends(diagram('arp home')).slice(-2)).toEqual(['alice>west', 'west>alice']);
 });
 
+test("a host's IGMP report ends at the routers that read it", async () => {
+  const diagram = await recorded('multicast', 'alice: multicast join 239.1.1.1', 'wait 1s');
+  const report = diagram('igmp report').arrows.find(({ from }) => from === 'alice')!;
+  expect(report.to).toEqual(expect.arrayContaining(['north', 'south']));
+});
+
 test.each([
   ['{ say: Hi, view: mesages }', /did you mean .messages/],
   ['{ say: Hi, view: map OSPF area }', /did you mean .OSPF areas/],

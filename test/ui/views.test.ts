@@ -111,7 +111,7 @@ it('tells apart long names that begin alike', async () => {
     lans: { lan: names },
   });
   expect(await press()).toMatch(/□ stor\S*…\S*north-0/);
-  expect(await press('6')).toMatch(/st…-0 st…-1[^]*stora…orth-0/);
+  expect(await press('6')).toMatch(/sto\S+h-0 sto\S+h-2[^]*sto\S+h-7 sto\S+h-9 [^]*stora…orth-0/);
 });
 
 describe('a distributed system', () => {
@@ -322,3 +322,17 @@ it.each([
     expect(await press('2', '/', `dropped ${protocol} ${far}`, 'enter')).toMatch(/ICMP(v6)? +✕ no route/);
   },
 );
+
+it('Reach has whole names where they do not fit side by side', async () => {
+  const hosts = Array.from({ length: 9 }, (_, index) => `${index}-replica`);
+  const { press } = await dash({ hosts, lans: { lan: hosts } });
+  const heading = (await press('6')).split('\n').slice(2, 4).join();
+  for (const name of hosts) expect(heading).toContain(name);
+});
+
+it('a long journey opens at the selected hop', async () => {
+  const { press, type } = await dash('campus');
+  await type('wait converged');
+  await type('laptop: ping -c 1 web');
+  expect(await press('2', '/', 'icmp', 'enter')).toMatch(/▸\S+ library +sent on wifi/);
+});

@@ -17,6 +17,7 @@ import type { Labels } from './labels.ts';
 import { layingOut } from './layout.ts';
 import { type Camera, isSame, type Item, type Scene, sceneOf, targetsOf, WHOLE } from './scene.ts';
 
+const LINES_TO_SLANT = 8;
 const MOST_ZOOM = 256;
 const MOST_NEIGHBOURS = 40;
 /** The effort of a neighbourhood's layout, which a key is waiting for. */
@@ -29,10 +30,20 @@ const LINGER: Nanos = 400 * MILLISECOND;
 interface Sheet {
   readonly graph: MapGraph;
   readonly layout: ReadonlyMap<string, Point>;
+  /** Evenly spaced, so some may be empty. */
+  readonly rows: number;
+  readonly slants: boolean;
 }
 
 function* sheetOf(graph: MapGraph, effort?: number): Work<Sheet> {
-  return { graph, layout: yield* layingOut(graph, effort) };
+  const layout = yield* layingOut(graph, effort);
+  const isSlanting = (a: Point, b: Point): boolean => a.x !== b.x && a.y !== b.y;
+  const slants = graph.someEdge((_key, _edge, source, target) =>
+    isSlanting(layout.get(source)!, layout.get(target)!),
+  );
+  const ys = [...new Set([...layout.values()].map(({ y }) => y))].sort((a, b) => a - b);
+  const pitch = ys.slice(1).reduce((least, y, index) => Math.min(least, y - ys[index]), Infinity);
+  return { graph, layout, rows: 1 + Math.round(1 / pitch), slants };
 }
 
 /** The graph's keys for a node, a LAN, a fold, or a link's two ends. */
@@ -93,7 +104,14 @@ export class Atlas {
 
   /** Whether the whole network lies in one row. */
   get flat(): boolean {
-    return [...this.whole.layout.values()].every(({ y }) => y === 0.5);
+    return this.whole.rows === 1;
+  }
+
+  /** The fewest lines in which it is easy to read. Slanting links and addresses need more between two rows of names. */
+  get leastLines(): number {
+    const { rows, slants } = this.whole;
+    if (this.labels !== 'none') return 4 * Math.max(2, rows);
+    return slants ? Math.max(LINES_TO_SLANT, 3 * rows - 1) : 2 * Math.max(2, rows);
   }
 
   /** Lays the map out again if the file has been reloaded. */

@@ -10,7 +10,7 @@ import type { Flight } from './flights.ts';
 import { type Fold, nodesIn } from './folds.ts';
 import { endLabel, type Labels, segmentLabel, subnetOf } from './labels.ts';
 import { Notes } from './notes.ts';
-import { isSame, type Item, Room, type Scene, SIGN_WIDTH, type Spot, type Wire } from './scene.ts';
+import { isSame, type Item, type Scene, SIGN_WIDTH, type Spot, type Wire } from './scene.ts';
 import { troubleOfNode } from './trouble.ts';
 
 const SIGNS = {
@@ -145,12 +145,12 @@ function isUnder({ x, y, width }: Rect, chosen: Spot | undefined): boolean {
 }
 
 /** An overlay's words come first. One that only repeats its colour's name never hides a line. */
-function drawNotes(pane: Pane, state: MapState, colors: Map<unknown, Style>): void {
+function drawNotes(pane: Pane, state: MapState, colors: Map<unknown, Style>): Notes {
   const { world, scene, selected, marks, labels } = state;
   const notes = new Notes(pane);
   const spots = [...scene.spots.values()].filter(({ box }) => box);
   const wires = [...scene.wires.values()];
-  for (const { box } of spots) notes.spare(box!, box!.width);
+  for (const { box } of spots) notes.spareName(box!);
   for (const wire of wires) {
     if (isSame(selected, wire.item) || !world.segments.get(wire.item.name)!.up) notes.spare(wire);
   }
@@ -167,6 +167,7 @@ function drawNotes(pane: Pane, state: MapState, colors: Map<unknown, Style>): vo
     const label = segmentLabel(world, target.item.name, labels);
     if (label !== undefined) notes.add(target, label, LABEL);
   }
+  return notes;
 }
 
 function drawEnds(pane: Pane, notes: Notes, { world, scene }: MapState): void {
@@ -192,17 +193,15 @@ export function drawMap(pane: Pane, state: MapState): Span[] {
   const chosen = spots.find(({ item }) => isSame(selected, item));
   for (const spot of spots) if (!spot.box) drawSpot(pane, spot, state, colors);
   for (const spot of spots) if (spot.box && !isUnder(spot.box, chosen)) drawSpot(pane, spot, state, colors);
-  drawNotes(pane, state, colors);
+  const notes = drawNotes(pane, state, colors);
   for (const [key, { item, x, y }] of scene.wires) {
     if (key !== item.name) continue;
     const { up } = world.segments.get(key)!;
     if (isSame(selected, item)) pane.write(x, y, up ? '◇' : SIGNS.down, SELECTED);
     else if (!up) pane.write(x, y, SIGNS.down, BAD);
   }
-  const room = new Room(pane.area);
-  for (const { box } of spots) if (box) room.take(box, 0);
   for (const { x, y, sign, frame } of flights) {
-    if (!room.take({ x, y, width: 1 }, 0)) continue;
+    if (!notes.spare({ x, y })) continue;
     const protocol = frame.summary?.protocol;
     pane.write(x, y, sign, {
       color: protocol === undefined ? undefined : protocolStyle(protocol).color,
@@ -216,8 +215,12 @@ export function drawMap(pane: Pane, state: MapState): Span[] {
     spots.some((spot) => spot.kind === kind),
   );
   const signs: Span = [kinds.map((kind) => ` ${SIGNS[kind]} ${KINDS[kind]} `).join(''), FAINT];
+  const hasUnused = [...scene.wires.values()].some(
+    (wire) => markOf(state.marks, wire)?.inactive && !isDead(world, wire),
+  );
   return [
     ...protocols.map((protocol): Span => [` ▶ ${protocol} `, protocolStyle(protocol)]),
     ...(colors.size > 0 ? [...colors].map(([group, style]): Span => [` ━ ${group} `, style]) : [signs]),
+    [hasUnused ? ' ╌ up, but left out ' : '', FAINT],
   ];
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../sim/group-by.ts';
 import type { Point } from '../../text/grid.ts';
 import { printableLine } from '../../text/printable.ts';
 import { abbreviate, widthOf } from '../../text/width.ts';
@@ -12,6 +13,8 @@ export const SIGN_WIDTH = 2;
 const CELLS_TO_SHUFFLE = 24;
 /** A small network is not stretched further than this many lines from one of its rows to the next. */
 const MOST_ROW_PITCH = 8;
+/** How far along a wire its point is, if its middle is at a crossing. */
+const OFF_CROSSING = 0.28;
 const NUDGES = [0, 1, -1, 2, -2, 3, -3]
   .flatMap((y) => [0, 2, -2, 4, -4, 7, -7, 10, -10].map((x) => ({ x, y })))
   .sort((a, b) => Math.hypot(a.x, 3 * a.y) - Math.hypot(b.x, 3 * b.y));
@@ -80,14 +83,24 @@ export class Room {
     this.taken = new Uint8Array(area.width * area.height);
   }
 
-  /** Takes a part of one row, if it is in sight and free, with `gap` free cells on either side. */
-  take({ x, y, width }: Omit<Rect, 'height'>, gap = 1): boolean {
-    const { area, taken } = this;
+  /** Whether a part of one row is in sight and free, with `gap` free cells on either side. */
+  isFree({ x, y, width }: Omit<Rect, 'height'>, gap = 1): boolean {
+    const { area } = this;
     if (!isInside({ x, y }, area) || x + width > area.width) return false;
-    const row = taken.subarray(y * area.width, (y + 1) * area.width);
-    if (row.subarray(Math.max(0, x - gap), x + width + gap).includes(1)) return false;
-    row.fill(1, x, x + width);
+    return !this.row(y)
+      .subarray(Math.max(0, x - gap), x + width + gap)
+      .includes(1);
+  }
+
+  /** Takes it if it is free. */
+  take(part: Omit<Rect, 'height'>, gap = 1): boolean {
+    if (!this.isFree(part, gap)) return false;
+    this.row(part.y).fill(1, part.x, part.x + part.width);
     return true;
+  }
+
+  private row(y: number): Uint8Array {
+    return this.taken.subarray(y * this.area.width, (y + 1) * this.area.width);
   }
 }
 
@@ -112,6 +125,19 @@ function wiresOf(graph: MapGraph, spots: ReadonlyMap<string, Spot>): Map<string,
       y: Math.round((a.y + b.y) / 2) + (level ? bend : 0),
     });
   });
+  return wires;
+}
+
+/** Where wires cross at their middles, a sign or a word there might be either's. So each has its point higher up. */
+function partCrossings(wires: Map<string, Wire>): Map<string, Wire> {
+  const straight = [...wires].filter(([, { ends, bent }]) => !bent && !ends.some(({ fold }) => fold));
+  for (const crossing of groupBy(straight, ([, { x, y }]) => `${x >> 2} ${y}`).values()) {
+    for (const [key, wire] of crossing.length > 1 ? crossing : []) {
+      const [top, bottom] = wire.ends.toSorted((a, b) => a.y - b.y);
+      const between = (from: number, to: number): number => Math.round(from + (to - from) * OFF_CROSSING);
+      wires.set(key, { ...wire, x: between(top.x, bottom.x), y: between(top.y, bottom.y) });
+    }
+  }
   return wires;
 }
 
@@ -153,7 +179,8 @@ export function sceneOf(
     const fold = vertex.kind === 'fold' ? vertex : undefined;
     spots.set(key, { x, y, item, kind: vertex.kind, fold, label, box });
   }
-  return { spots, wires: wiresOf(graph, spots), span, crowded };
+  const wires = wiresOf(graph, spots);
+  return { spots, wires: crowded ? wires : partCrossings(wires), span, crowded };
 }
 
 /** All that can be selected, each at its cell. A LAN is selected at its switch. */

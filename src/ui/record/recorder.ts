@@ -39,4 +39,10 @@ export class Recorder {
       this.logged.emit(event);
     });
   }
+
+  /** A caption has been said. Its time would not tell the scenes apart, since one ends at the instant of the next. */
+  beginScene(): void {
+    for (const ring of [this.packets.frames, this.events, this.details, this.messages])
+      ring.sceneStart = ring.end;
+  }
 }

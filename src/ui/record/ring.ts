@@ -14,6 +14,8 @@ export function rowsOf<Item>(items: readonly Item[]): Rows<Item> {
 /** The latest items of a stream, up to a total weight. */
 export class Ring<Item> implements Rows<Item> {
   first = 0;
+  /** The index of the first item since the script's latest caption. */
+  sceneStart = 0;
   private readonly items = new Fifo<Item>();
   private weight = 0;
 
@@ -71,7 +73,11 @@ export class Sieve<Item> implements Rows<Item> {
   }
 
   at(index: number): Item {
-    return this.source.at(this.found.at(index - this.first)!);
+    return this.source.at(this.sourceIndex(index));
+  }
+
+  sourceIndex(index: number): number {
+    return this.found.at(index - this.first)!;
   }
 
   get hasSeenAll(): boolean {

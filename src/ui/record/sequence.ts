@@ -20,6 +20,7 @@ export interface Arrow {
 
 type Test = (frame: Captured) => boolean;
 
+const IPV6_SOURCE = new Set(['ipv6.src']);
 const IP_SOURCES = new Set(['ip.src', 'ipv6.src']);
 
 function isIp(frame: Captured): boolean {
@@ -33,14 +34,18 @@ function receiversOf(frame: Captured): string[] {
   // A switch that has no port to flood a broadcast to is still not its receiver.
   const isFlooded = destinationMac(frame.bytes) === BROADCAST_MAC;
   const ends = takers.filter(({ promiscuous }) => !(isFlooded && promiscuous));
-  const nodes = isIp(frame) ? reached : ends.map(({ node }) => node);
+  // A router reads IGMP although it is no member of the group, and so nothing is delivered to it.
+  const isByIp = isIp(frame) && summaryOf(frame).protocol !== 'IGMP';
+  const nodes = isByIp ? reached : ends.map(({ node }) => node);
   return [...new Set(nodes)].filter((node) => !passed.has(node));
 }
 
-/** The arrow's ends say what the ports would, and a window is seldom the point. */
+/** The arrow's ends say what the ports would, and a window is seldom the point. They do not say the family. */
 function labelOf(frame: Captured): string {
   const { protocol, info } = summaryOf(frame);
-  return protocol === 'TCP' ? info.replace(/^\d+ > \d+ |, win \d+|, 0 bytes/g, '') : info;
+  if (protocol !== 'TCP') return info;
+  const label = info.replace(/^\d+ > \d+ |, win \d+|, 0 bytes/g, '');
+  return valuesOf(frame, IPV6_SOURCE).length > 0 ? `over IPv6 ${label}` : label;
 }
 
 export function arrowOf(frame: Captured): Arrow {

@@ -191,7 +191,7 @@ export class ConsoleView implements View {
       pane.print(0, row, scriptRow(step, ended.get(step), top + row === next));
     }
     const done = script.filter((step) => ended.has(step)).length;
-    pane.note = [[` ${done} of ${script.length} done, s plays the next `, FAINT]];
+    pane.note = [[` ${done} of ${script.length} done${next < 0 ? '' : ', s plays the next'} `, FAINT]];
   }
 
   private linesOf(result: StepResult, width: number): Span[][] {

@@ -1,4 +1,4 @@
-import { type Nanos, SECOND } from '../../sim/time.ts';
+import { SECOND } from '../../sim/time.ts';
 import { describeEvent } from '../../sim/trace.ts';
 import { FAINT, PLAIN, type Style } from '../../text/grid.ts';
 import type { Binding } from '../keys.ts';
@@ -7,7 +7,7 @@ import type { Logged } from '../record/recorder.ts';
 import type { Desk, View } from '../view.ts';
 import { Columns } from '../widgets/columns.ts';
 import { Filtered } from '../widgets/filtered.ts';
-import { hanging, type Pane, type Span } from '../widgets/pane.ts';
+import { FRAME_ROWS, hanging, type Pane, type Span } from '../widgets/pane.ts';
 import { BAD, BOLD, formatTime, NOTICE, protocolStyle } from '../widgets/theme.ts';
 
 const LEVELS: Readonly<Record<Logged['type']['level'], [sign: string, Style]>> = {
@@ -78,8 +78,12 @@ export class EventsView implements View {
     this.list.setFilter(filter);
   }
 
-  showFrom(time: Nanos): void {
-    this.list.showFrom(time);
+  get neededHeight(): number {
+    return this.list.length + FRAME_ROWS;
+  }
+
+  showScene(): void {
+    this.list.showScene();
   }
 
   drawAlone(parent: Pane): void {

@@ -8,7 +8,7 @@ import { nodesIn } from '../map/folds.ts';
 import { LABELS } from '../map/labels.ts';
 import { Overlays } from '../map/overlays.ts';
 import type { Desk, View } from '../view.ts';
-import { beside, type Pane, stack } from '../widgets/pane.ts';
+import { beside, FRAME_ROWS, type Pane, stack } from '../widgets/pane.ts';
 import { completeFrom } from '../widgets/prompt.ts';
 import type { ConsoleView } from './console.ts';
 import type { EventsView } from './events.ts';
@@ -41,8 +41,8 @@ export class MapView implements View {
     this.overlays = new Overlays(desk, atlas);
   }
 
-  get isLow(): boolean {
-    return this.atlas.flat;
+  get neededHeight(): number {
+    return this.atlas.leastLines + FRAME_ROWS;
   }
 
   keys(): Binding[] {

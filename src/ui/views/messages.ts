@@ -1,10 +1,10 @@
-import type { Nanos } from '../../sim/time.ts';
 import type { Binding } from '../keys.ts';
 import type { Atlas } from '../map/atlas.ts';
 import type { Desk, View } from '../view.ts';
 import { askForFilter } from '../widgets/filtered.ts';
-import { hanging, type Pane } from '../widgets/pane.ts';
+import { FRAME_ROWS, hanging, type Pane } from '../widgets/pane.ts';
 import { ProgramsDiagram } from './programs.ts';
+import { HEADING_ROWS } from './sequence.ts';
 import { TrafficDiagram } from './traffic.ts';
 
 const DETAIL_ROWS = 4;
@@ -58,8 +58,12 @@ export class MessagesView implements View {
     this.chosen = undefined;
   }
 
-  showFrom(time: Nanos): void {
-    for (const { list } of [this.programs, this.traffic]) list.showFrom(time);
+  get neededHeight(): number {
+    return this.diagram.list.length + HEADING_ROWS + FRAME_ROWS;
+  }
+
+  showScene(): void {
+    for (const { list } of [this.programs, this.traffic]) list.showScene();
   }
 
   draw(parent: Pane): void {
@@ -69,6 +73,7 @@ export class MessagesView implements View {
     parent.panel({ ...parent.area, y: height, height: DETAIL_ROWS }, title, (pane) => {
       const lines = hanging([], [text.slice(0, DETAIL_ROWS * pane.width)], pane.width);
       for (const [y, line] of lines.entries()) pane.print(0, y, line);
+      if (lines.length > pane.height) pane.write(pane.width - 1, pane.height - 1, '…');
     });
   }
 

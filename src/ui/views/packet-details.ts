@@ -18,6 +18,7 @@ import { BAD, BOLD, formatTime, GOOD, NOTICE } from '../widgets/theme.ts';
 const MOST_HOPS = 300;
 const MOST_ANSWERS = 3;
 const LONGEST_PLACE = 16;
+export const SELECTED_HOP = '▸';
 
 export function decodedLines(frame: Captured): Span[][] {
   return describeLayers(layersOf(frame)).map((line) => [[line, line.startsWith(' ') ? PLAIN : BOLD]]);
@@ -73,7 +74,7 @@ export function journeyLines(packets: PacketLog, selected: Captured, width: numb
   const hops = sightings.flatMap((sighting) => {
     const [text, style] = 'route' in sighting ? describeWaypoint(sighting) : describeFrame(sighting);
     const lead: Span[] = [
-      [sighting === selected ? '▸' : ' ', BOLD],
+      [sighting === selected ? SELECTED_HOP : ' ', BOLD],
       [`${formatTime(sighting.time).padStart(timeWidth)} `, FAINT],
       [column(sighting.place, placeWidth), BOLD],
     ];

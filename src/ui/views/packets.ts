@@ -1,4 +1,3 @@
-import type { Nanos } from '../../sim/time.ts';
 import { writeNewFile } from '../../text/files.ts';
 import { FAINT, PLAIN } from '../../text/grid.ts';
 import { counted } from '../../text/words.ts';
@@ -14,7 +13,7 @@ import { Scroll } from '../widgets/list.ts';
 import { Live } from '../widgets/live.ts';
 import { beside, type Pane, type Span, stack, tabStrip } from '../widgets/pane.ts';
 import { BAD, formatTime, protocolStyle } from '../widgets/theme.ts';
-import { decodedLines, hexLines, journeyLines } from './packet-details.ts';
+import { decodedLines, hexLines, journeyLines, SELECTED_HOP } from './packet-details.ts';
 
 const DETAILS = ['journey', 'decoded', 'hex'] as const;
 type Detail = (typeof DETAILS)[number];
@@ -51,6 +50,7 @@ export class PacketsView implements View {
   private readonly scrolls = { journey: new Scroll(), decoded: new Scroll(), hex: new Scroll() };
   private readonly columns = { wide: new Columns(2), narrow: new Columns() };
   private readonly journey: Live<Span[][]>;
+  private revealed: Captured | undefined;
 
   constructor(
     private readonly desk: Desk,
@@ -93,8 +93,8 @@ export class PacketsView implements View {
     this.list.setFilter(filter);
   }
 
-  showFrom(time: Nanos): void {
-    this.list.showFrom(time);
+  showScene(): void {
+    this.list.showScene();
   }
 
   drawAlone(pane: Pane): void {
@@ -119,10 +119,20 @@ export class PacketsView implements View {
           (index) => (this.detail = names[index]),
         );
         const more = detail === this.detail ? 'J K' : 'tab, then J K';
-        if (frame)
-          this.scrolls[detail].draw(inner, 0, this.linesOf(detail, frame, inner.width), (line) => line, more);
+        if (!frame) return;
+        const lines = this.linesOf(detail, frame, inner.width);
+        if (detail === 'journey') this.revealHop(frame, lines, inner.height);
+        this.scrolls[detail].draw(inner, 0, lines, (line) => line, more);
       });
     }
+  }
+
+  /** A frame that has just been selected has its own hop in sight, and the journey's start too if both fit. */
+  private revealHop(frame: Captured, lines: readonly Span[][], height: number): void {
+    if (frame === this.revealed) return;
+    this.revealed = frame;
+    const hop = lines.findIndex(([[sign]]) => sign === SELECTED_HOP);
+    this.scrolls.journey.top = hop < height ? 0 : hop - (height >> 1);
   }
 
   private drawList(pane: Pane): void {

@@ -15,6 +15,7 @@ import { ACCENT, BAD, formatTime, GOOD } from '../widgets/theme.ts';
 
 const MOST_NODES = 40;
 const LONGEST_NAME = 12;
+const LEAST_PITCH = 4;
 
 /** A `pingall` in a copy of one moment. */
 interface Survey {
@@ -87,23 +88,23 @@ export class ReachView implements View {
     const { cell } = this;
     const margin = clamp(Math.max(...nodes.map(widthOf)), 'from \\ to'.length, LONGEST_NAME);
     const longest = Math.min(LONGEST_NAME, Math.max(...nodes.map(widthOf)));
-    const pitch = clamp(
-      Math.floor((pane.width - margin - 1) / nodes.length),
-      Math.min(5, longest + 1),
-      longest + 2,
-    );
-    const fit = { x: Math.floor((pane.width - margin - 1) / pitch), y: pane.height - 3 };
+    const room = pane.width - margin - 1;
+    // Where the names would touch, they take turns in two rows. The last then needs one more column.
+    const heading = nodes.length * (longest + 1) <= room || longest < LEAST_PITCH ? 1 : 2;
+    const pitch = clamp(Math.floor(room / (nodes.length + heading - 1)), LEAST_PITCH, longest + 2);
+    const fit = { x: Math.floor(room / pitch) - heading + 1, y: pane.height - heading - 2 };
     const [left, top] = [Math.max(0, cell.x - fit.x + 1), Math.max(0, cell.y - fit.y + 1)];
     const columns = nodes.slice(left, left + fit.x);
     const xOf = (index: number): number => margin + 1 + index * pitch;
-    pane.write(0, 0, 'from \\ to', FAINT);
+    pane.write(0, heading - 1, 'from \\ to', FAINT);
     for (const [index, to] of columns.entries()) {
-      pane.write(xOf(index), 0, abbreviate(to, pitch - 1), to === nodes[cell.x] ? ACCENT : PLAIN);
+      const name = abbreviate(to, heading * pitch - 1);
+      pane.write(xOf(index), index % heading, name, to === nodes[cell.x] ? ACCENT : PLAIN);
     }
     for (const [row, from] of nodes.slice(top, top + fit.y).entries()) {
       pane.write(
         0,
-        row + 1,
+        row + heading,
         column(abbreviate(from, margin), margin),
         from === nodes[cell.y] ? ACCENT : PLAIN,
       );
@@ -115,7 +116,7 @@ export class ReachView implements View {
           this.cell = here;
           if (isSelected || sign === '✕') this.why();
         };
-        pane.print(xOf(index) - 1, row + 1, [[` ${sign} `, { ...style, inverse: isSelected }, open]]);
+        pane.print(xOf(index) - 1, row + heading, [[` ${sign} `, { ...style, inverse: isSelected }, open]]);
       }
     }
     const [from, to] = [nodes[cell.y], nodes[cell.x]];
@@ -125,6 +126,7 @@ export class ReachView implements View {
         ['; enter says why', FAINT],
       ]);
     }
+    if (nodes.length > Math.min(fit.x, fit.y)) pane.title = [...pane.title, ['(the arrows scroll) ', FAINT]];
     const part = total > nodes.length ? `, among ${nodes.length} of ${total} nodes` : '';
     pane.note = [[` ${received} of ${sent} pairs answer${part} `, received === sent ? GOOD : BAD]];
   }

@@ -3,13 +3,16 @@ import { FAINT, nthColor, PLAIN } from '../../text/grid.ts';
 import { abbreviate, widthOf } from '../../text/width.ts';
 import type { Arrow } from '../record/sequence.ts';
 import { clamp } from '../widgets/list.ts';
-import type { Pane, Span } from '../widgets/pane.ts';
+import { type Pane, type Span, widthOfSpans } from '../widgets/pane.ts';
 import { BAD, formatTime, protocolStyle, SELECTED } from '../widgets/theme.ts';
 
-const LANE_WIDTH = { least: 3, roomy: 8, most: 14 };
+const LANE_WIDTH = { least: 3, tight: 4, roomy: 8, most: 14 };
 /** The lanes take at most this share of the width, unless they are very many. The rest is for the labels. */
 const LANES_SHARE = 0.45;
 const LONGEST_NAME = 14;
+const LABEL_GAP = 4;
+/** Lanes make no room for what a label has beyond this, such as the records of a zone transfer. */
+const LONGEST_LABEL = 90;
 
 interface Diagram {
   readonly participants: readonly string[];
@@ -18,10 +21,34 @@ interface Diagram {
   readonly selected: number;
 }
 
-function laneWidthOf(participants: readonly string[], room: number): number {
+function marginOf(arrows: readonly Arrow[]): number {
+  return Math.max(...arrows.map(({ time }) => widthOf(formatTime(time)))) + 1;
+}
+
+/** The widest that lanes can be with all labels whole. */
+function spareWidth(pane: Pane, participants: readonly string[], arrows: readonly Arrow[]): number {
+  const longest = Math.min(LONGEST_LABEL, Math.max(...arrows.map((arrow) => widthOfSpans(labelOf(arrow)))));
+  return Math.floor(
+    (pane.width - marginOf(arrows) - LABEL_GAP - longest) / Math.max(1, participants.length - 1),
+  );
+}
+
+/** The narrowest that lanes can be with all names whole, in two rows. */
+function tightWidth(participants: readonly string[]): number {
+  return Math.max(LANE_WIDTH.tight, ...participants.slice(0, -1).map((name) => (widthOf(name) + 2) >> 1));
+}
+
+export function labelsFit(pane: Pane, participants: readonly string[], arrows: readonly Arrow[]): boolean {
+  return spareWidth(pane, participants, arrows) >= tightWidth(participants);
+}
+
+/** Lanes close up for long labels. They do it in one step, so that they seldom move while the list scrolls. */
+function laneWidthOf(pane: Pane, { participants, arrows }: Diagram): number {
+  const room = pane.width - marginOf(arrows);
   const share = Math.floor((room * LANES_SHARE) / Math.max(1, participants.length - 1));
   const wanted = Math.max(LANE_WIDTH.roomy, room >> 3, ...participants.map((name) => widthOf(name) + 1));
-  return clamp(Math.min(share, wanted), LANE_WIDTH.least, LANE_WIDTH.most);
+  const usual = clamp(Math.min(share, wanted), LANE_WIDTH.least, LANE_WIDTH.most);
+  return usual <= spareWidth(pane, participants, arrows) ? usual : Math.min(usual, tightWidth(participants));
 }
 
 /** Two rows name the lanes. Where names would touch, they take turns. */
@@ -32,7 +59,8 @@ function drawHeading(pane: Pane, columns: ReadonlyMap<string, number>, laneWidth
   for (const [lane, [name, x]] of [...columns].entries()) {
     const room = lane === columns.size - 1 ? LONGEST_NAME : (isTight ? 2 : 1) * laneWidth - 1;
     const y = isTight ? lane % 2 : 0;
-    if (y === 0 && pane.characters[pane.width + x] === ' ') pane.write(x, 1, '│', FAINT);
+    const isClear = [x - 1, x].every((each) => pane.characters[pane.width + each] === ' ');
+    if (y === 0 && isClear) pane.write(x, 1, '│', FAINT);
     pane.write(x, y, abbreviate(name, room), { ...nthColor(lane), bold: true });
   }
 }
@@ -64,16 +92,16 @@ export function mostLanes(pane: Pane): number {
   return Math.max(2, Math.floor(pane.width / (2 * LANE_WIDTH.least)));
 }
 
-export function drawSequence(pane: Pane, { participants, arrows, selected }: Diagram): void {
-  const times = arrows.map(({ time }) => formatTime(time));
-  const margin = Math.max(...times.map(widthOf)) + 1;
-  const laneWidth = laneWidthOf(participants, pane.width - margin);
+export function drawSequence(pane: Pane, diagram: Diagram): void {
+  const { participants, arrows, selected } = diagram;
+  const margin = marginOf(arrows);
+  const laneWidth = laneWidthOf(pane, diagram);
   const columns = new Map(participants.map((node, lane) => [node, margin + lane * laneWidth]));
-  const labels = margin + (participants.length - 1) * laneWidth + 4;
+  const labels = margin + (participants.length - 1) * laneWidth + LABEL_GAP;
   drawHeading(pane, columns, laneWidth);
   for (const [row, arrow] of arrows.entries()) {
     const y = HEADING_ROWS + row;
-    pane.write(0, y, times[row].padStart(margin - 1), row === selected ? SELECTED : FAINT);
+    pane.write(0, y, formatTime(arrow.time).padStart(margin - 1), row === selected ? SELECTED : FAINT);
     for (const x of columns.values()) pane.write(x, y, '│', FAINT);
     drawArrow(pane, y, arrow, columns);
     pane.print(labels, y, labelOf(arrow));

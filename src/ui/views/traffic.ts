@@ -5,8 +5,9 @@ import { type Captured, summaryOf } from '../record/packets.ts';
 import { arrowOf, hostsTalk, oncePerPacket, participantsOf } from '../record/sequence.ts';
 import type { Desk } from '../view.ts';
 import { Filtered } from '../widgets/filtered.ts';
+import { clamp } from '../widgets/list.ts';
 import type { Pane } from '../widgets/pane.ts';
-import { drawSequence, HEADING_ROWS, mostLanes } from './sequence.ts';
+import { drawSequence, HEADING_ROWS, labelsFit, mostLanes } from './sequence.ts';
 
 /** Nodes keep their lanes for this many rows above the window, if there is room. */
 const LANE_MEMORY = 40;
@@ -66,7 +67,8 @@ export class TrafficDiagram {
     const { nodes } = this.desk.player.world;
     const indexes = cursor.window(pane, HEADING_ROWS, rows);
     const [top] = indexes;
-    const first = Math.max(rows.first, top - LANE_MEMORY);
+    const start = clamp(cursor.start ?? rows.first, rows.first, top);
+    const first = Math.max(start, top - LANE_MEMORY);
     const all = Array.from({ length: top + indexes.length - first }, (_, row) =>
       arrowOf(rows.at(first + row)),
     );
@@ -75,9 +77,10 @@ export class TrafficDiagram {
     const isNode = (place: string): boolean => nodes.has(place);
     const needed = new Set(participantsOf([arrows[selected], ...arrows], isNode).slice(0, mostLanes(pane)));
     const known = participantsOf(all, isNode);
-    const participants = known.length <= FEW_LANES ? known : known.filter((node) => needed.has(node));
+    const keepsAll = known.length <= FEW_LANES && labelsFit(pane, known, arrows);
+    const participants = keepsAll ? known : known.filter((node) => needed.has(node));
     // In the order of the way from the first sender, so that a packet crosses the lanes as it did the network.
-    const hops = this.atlas.hopsFrom(rows.at(rows.first).fate.origin);
+    const hops = this.atlas.hopsFrom(rows.at(start).fate.origin);
     participants.sort((a, b) => hops(a) - hops(b));
     drawSequence(pane, { participants, arrows, selected });
   }

@@ -1,6 +1,5 @@
 import type { Plan } from '../../feature/plan.ts';
 import type { Moment } from '../../lab/session.ts';
-import type { Nanos } from '../../sim/time.ts';
 import type { Work } from '../../sim/work.ts';
 import { FAINT } from '../../text/grid.ts';
 import type { Binding } from '../keys.ts';
@@ -37,8 +36,8 @@ export class Filtered<Item extends Moment> {
   readonly cursor = new Cursor();
   filter: Filter<Item>;
   private sieve: Sieve<Item> | undefined;
-  /** The cursor is to go to the first row from this time on, once all rows are known. */
-  private sought: Nanos | undefined;
+  /** The cursor is to go to the scene's first row, once all rows are known. */
+  private seeksScene = false;
   private isSearching = false;
   private readonly history: string[] = [];
 
@@ -70,6 +69,12 @@ export class Filtered<Item extends Moment> {
     return this.cursor.of(this.rows);
   }
 
+  /** How many rows there are from the one that the list opens at. */
+  get length(): number {
+    const { first, end } = this.rows;
+    return end - (this.cursor.start ?? first);
+  }
+
   get title(): Span[] {
     return [...filterTitle(this.filter.text), [this.isSearching ? 'searching… ' : '', FAINT]];
   }
@@ -81,13 +86,13 @@ export class Filtered<Item extends Moment> {
 
   setFilter(text: string): void {
     this.filter = this.source.filter(text, this.desk.player.world.plan);
-    this.sought = undefined;
+    this.seeksScene = false;
     this.cursor.moveTo(Infinity);
   }
 
-  /** Selects the first row from this time on, or else the last. */
-  showFrom(time: Nanos): void {
-    this.sought = time;
+  /** Selects the first row since the latest caption, or else the last. */
+  showScene(): void {
+    this.seeksScene = true;
   }
 
   /** Takes the run back to the selected item. */
@@ -136,10 +141,11 @@ export class Filtered<Item extends Moment> {
   }
 
   private seek(rows: Rows<Item>): Rows<Item> {
-    if (this.sought === undefined) return rows;
+    if (!this.seeksScene) return rows;
+    this.seeksScene = false;
+    const { sceneStart } = this.source.ring();
     let index = rows.end;
-    while (index > rows.first && rows.at(index - 1).time >= this.sought) index--;
-    this.sought = undefined;
+    while (index > rows.first && (this.sieve?.sourceIndex(index - 1) ?? index - 1) >= sceneStart) index--;
     this.cursor.of(rows);
     this.cursor.startAt(index);
     return rows;

@@ -39,8 +39,16 @@ function wrapColumn(line: string, width: number): string[] {
   );
 }
 
-/** The columns that do not fit follow as a further table, which has the first column again. */
-function split(rows: readonly Cells[], starts: readonly number[], width: number): string[] {
+/** Whether the rows are told apart by their first two columns, but not by the first alone. */
+function hasTwoKeys(rows: readonly Cells[], starts: readonly number[]): boolean {
+  const areDistinct = (end: number): boolean =>
+    new Set(rows.map((row) => row.slice(0, end).join(''))).size === rows.length;
+  return starts.length > 2 && !areDistinct(starts[0]) && areDistinct(starts[1]);
+}
+
+/** The columns that do not fit follow as a further table, which again has those that name the rows. */
+function split(rows: readonly Cells[], all: readonly number[], width: number): string[] {
+  const starts = hasTwoKeys(rows, all) && all[1] <= width / 2 ? all.slice(1) : all;
   const end = rows.reduce((most, { length }) => Math.max(most, length), 0);
   const needOf = (column: number): number =>
     column < starts.length - 1

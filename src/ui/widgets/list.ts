@@ -28,7 +28,7 @@ export class Cursor {
   private top = 0;
   private page = 1;
   /** The row that is to stay first, although that leaves room at the end. */
-  private start: number | undefined;
+  start: number | undefined;
 
   constructor(private chosen = Infinity) {}
 

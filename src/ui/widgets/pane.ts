@@ -35,6 +35,9 @@ export function stack(rect: Rect, share: number): [Rect, Rect] {
   ];
 }
 
+/** The rows that a panel's frame takes. */
+export const FRAME_ROWS = 2;
+
 /** The left part, of this share, and the rest. */
 export function beside(rect: Rect, share: number): [Rect, Rect] {
   const width = Math.round(rect.width * share);
