@@ -330,6 +330,12 @@ it('Reach has whole names where they do not fit side by side', async () => {
   for (const name of hosts) expect(heading).toContain(name);
 });
 
+it('Reach names the nodes that have crashed', async () => {
+  const { press, type } = await dash('hello');
+  await type('node bob crash');
+  expect(await press('6')).toContain('crashed: bob');
+});
+
 it('a long journey opens at the selected hop', async () => {
   const { press, type } = await dash('campus');
   await type('wait converged');

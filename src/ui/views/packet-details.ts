@@ -1,6 +1,6 @@
 // The three ways to look at one packet.
 import { FAINT, PLAIN, type Style } from '../../text/grid.ts';
-import { widthOf } from '../../text/width.ts';
+import { abbreviate, widthOf } from '../../text/width.ts';
 import { formatAddress, formatPrefix, UNSPECIFIED } from '../../wire/address.ts';
 import { describeLayers } from '../../wire/dissect/describe.ts';
 import {
@@ -76,7 +76,7 @@ export function journeyLines(packets: PacketLog, selected: Captured, width: numb
     const lead: Span[] = [
       [sighting === selected ? SELECTED_HOP : ' ', BOLD],
       [`${formatTime(sighting.time).padStart(timeWidth)} `, FAINT],
-      [column(sighting.place, placeWidth), BOLD],
+      [column(abbreviate(sighting.place, placeWidth), placeWidth), BOLD],
     ];
     return hanging(lead, [text, style], width);
   });

@@ -24,6 +24,7 @@ interface Survey {
   readonly events: number;
   readonly prober: Prober;
   readonly total: number;
+  readonly crashed: ReadonlySet<string>;
   answer?: StepResult;
 }
 
@@ -70,7 +71,7 @@ export class ReachView implements View {
       pane.title = [[`at ${formatTime(survey.time)}, in a replayed copy `, FAINT]];
       if (!survey.answer) pane.explain('Replaying and pinging…');
       else if (!this.result) pane.explain(survey.answer.error ?? '');
-      else this.drawMatrix(pane, this.result, survey.total);
+      else this.drawMatrix(pane, this.result, survey);
     });
   }
 
@@ -83,7 +84,11 @@ export class ReachView implements View {
     this.cell = { x: clamp(this.cell.x, 0, last), y: clamp(this.cell.y, 0, last) };
   }
 
-  private drawMatrix(pane: Pane, { nodes, matrix, sent, received }: PingAllResult, total: number): void {
+  private drawMatrix(
+    pane: Pane,
+    { nodes, matrix, sent, received }: PingAllResult,
+    { total, crashed }: Survey,
+  ): void {
     this.keepInside();
     const { cell } = this;
     const margin = clamp(Math.max(...nodes.map(widthOf)), 'from \\ to'.length, LONGEST_NAME);
@@ -127,6 +132,7 @@ export class ReachView implements View {
       ]);
     }
     if (nodes.length > Math.min(fit.x, fit.y)) pane.title = [...pane.title, ['(the arrows scroll) ', FAINT]];
+    if (crashed.size > 0) pane.print(0, pane.height - 2, [[`crashed: ${[...crashed].join(', ')}`, BAD]]);
     const part = total > nodes.length ? `, among ${nodes.length} of ${total} nodes` : '';
     pane.note = [[` ${received} of ${sent} pairs answer${part} `, received === sent ? GOOD : BAD]];
   }
@@ -145,6 +151,7 @@ export class ReachView implements View {
       ...session.moment,
       prober: session.prober(inSlices),
       total: all.length,
+      crashed: new Set(nodes.filter((name) => !world.node(name).kernel)),
     };
     this.survey = survey;
     const abandoned = (): boolean => this.survey !== survey;
