@@ -1,8 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { loadOptions } from '../../src/lab/lab.ts';
 import { generate } from '../../src/topology/generate/generate.ts';
-import { graphOf } from '../../src/topology/plan/graph.ts';
+import { graphOf, nodeKey } from '../../src/topology/plan/graph.ts';
 import { loadPlan } from '../../src/topology/load.ts';
+import { toSvg } from '../../src/ui/html/figure.ts';
+import { detoursIn } from '../../src/ui/map/detours.ts';
 import { layOut } from '../../src/ui/map/layout.ts';
 import { Line } from '../../src/feature/charts.ts';
 import { Ring, Sieve } from '../../src/ui/record/ring.ts';
@@ -159,4 +161,26 @@ describe('what is remembered', () => {
     expect(line.points.length).toBeLessThanOrEqual(1000);
     expect([line.points[0].x, line.points.at(-1)!.x]).toEqual([0, 50_000]);
   });
+});
+
+it('a link bends round a node that is in line with its ends', () => {
+  const graph = graphOf(loadPlan('bad-gadget', loadOptions()));
+  const places = [
+    { x: 0, y: 0 },
+    { x: 1 / 3, y: 0.5 },
+    { x: 2 / 3, y: 1 },
+    { x: 1, y: 0 },
+  ];
+  const layout = new Map(['a', 'b', 'c', 'origin'].map((name, index) => [nodeKey(name), places[index]]));
+  expect([...detoursIn(graph, layout)]).toEqual(['c-a']);
+});
+
+it("on a slide, no link's subnet hides another's", () => {
+  const svg = toSvg(loadPlan('bad-gadget', loadOptions()));
+  const notes = [...svg.matchAll(/<text x="([\d.]+)" y="([\d.]+)"[^>]*>10\.128\.0\.\d+\/30</g)];
+  expect(notes).toHaveLength(6);
+  for (const [index, [, x, y]] of notes.entries()) {
+    for (const [, otherX, otherY] of notes.slice(index + 1))
+      expect(Math.abs(+x - +otherX) > 90 || Math.abs(+y - +otherY) > 14).toBe(true);
+  }
 });

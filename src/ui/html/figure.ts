@@ -4,6 +4,7 @@ import { isTunnel, type Plan } from '../../feature/plan.ts';
 import type { Point } from '../../text/grid.ts';
 import { edgeLines, vertexLines } from '../../topology/export/diagram.ts';
 import { graphOf } from '../../topology/plan/graph.ts';
+import { detoursIn } from '../map/detours.ts';
 import { layOut } from '../map/layout.ts';
 import { ON_WHITE } from './draw/colors.ts';
 import { type Cable, CELL, type Figure, place, type Shape, WHOLE } from './draw/figure.ts';
@@ -15,6 +16,8 @@ const PLACES_PER_SHAPE = 3;
 /** Addresses need longer cables than the page's map has. */
 const SLIDE_CELL = { width: 1.5 * CELL.width, height: 1.25 * CELL.height };
 
+/** How far a cable bends to pass a shape, where parallel links are 1 apart. */
+const DETOUR = 1.6;
 const PUSHES = 80;
 const SLIDE_SCALE = 1.1;
 
@@ -43,7 +46,9 @@ function pushedApart(points: readonly Point[], columns: number, rows: number): P
 /** The plan in the dashboard's layout. */
 export function figureOf(plan: Plan): Figure {
   const graph = graphOf(plan);
-  const layout = [...layOut(graph).values()];
+  const places = layOut(graph);
+  const detours = detoursIn(graph, places);
+  const layout = [...places.values()];
   const [columns, rows] = [placesAlong(layout.map(({ x }) => x)), placesAlong(layout.map(({ y }) => y))];
   const points = pushedApart(layout, columns, rows);
   const indexes = new Map(graph.nodes().map((key, index) => [key, index]));
@@ -54,7 +59,7 @@ export function figureOf(plan: Plan): Figure {
   });
   const cables = graph.mapEdges((key, edge, source, target): Cable => {
     const parallels = graph.edges(source, target);
-    const side = parallels.indexOf(key) - (parallels.length - 1) / 2;
+    const side = parallels.indexOf(key) - (parallels.length - 1) / 2 + (detours.has(key) ? DETOUR : 0);
     return {
       segment: edge.segment.name,
       ends: [indexes.get(source)!, indexes.get(target)!],

@@ -4,6 +4,7 @@ import { Random } from '../../sim/random.ts';
 import { atOnce, type Work } from '../../sim/work.ts';
 import type { Point } from '../../text/grid.ts';
 import { widthOf } from '../../text/width.ts';
+import { SMALL } from './detours.ts';
 import type { MapGraph } from './folds.ts';
 import { onLattice } from './lattice.ts';
 import { labelOf, SIGN_WIDTH } from './scene.ts';
@@ -11,8 +12,6 @@ import { labelOf, SIGN_WIDTH } from './scene.ts';
 /** Each vertex keeps its distance in hops from this many others, spread over the graph; so small ones from all. */
 const MOST_PIVOTS = 30;
 const TICKS = 80;
-/** A graph with no more vertices and edges than this is then put on a lattice. */
-const SMALL = { order: 48, size: 80 };
 const TURNS = 72;
 
 interface Body extends SimulationNodeDatum {

@@ -4,6 +4,7 @@ import { printableLine } from '../../text/printable.ts';
 import { abbreviate, widthOf } from '../../text/width.ts';
 import type { Vertex } from '../../topology/plan/graph.ts';
 import { isInside, type Rect } from '../widgets/pane.ts';
+import { detoursIn } from './detours.ts';
 import type { Fold, MapGraph } from './folds.ts';
 
 const LONGEST_LABEL = 16;
@@ -104,7 +105,11 @@ export class Room {
   }
 }
 
-function wiresOf(graph: MapGraph, spots: ReadonlyMap<string, Spot>): Map<string, Wire> {
+function wiresOf(
+  graph: MapGraph,
+  spots: ReadonlyMap<string, Spot>,
+  detours: ReadonlySet<string>,
+): Map<string, Wire> {
   const wires = new Map<string, Wire>();
   const parallels = new Map<string, number>();
   graph.forEachEdge((key, { segment, members }, source, target) => {
@@ -113,7 +118,7 @@ function wiresOf(graph: MapGraph, spots: ReadonlyMap<string, Spot>): Map<string,
     const count = parallels.get(pair) ?? 0;
     parallels.set(pair, count + 1);
     // Folds may be joined by any number of links, which are drawn as one.
-    const nth = a.fold || b.fold ? 0 : count;
+    const nth = (a.fold || b.fold ? 0 : count) + (detours.has(key) ? 2 : 0);
     const bend = Math.ceil(nth / 2) * (nth % 2 === 0 ? -2 : 2);
     const level = Math.abs(a.x - b.x) > 2 * Math.abs(a.y - b.y);
     wires.set(key, {
@@ -179,7 +184,7 @@ export function sceneOf(
     const fold = vertex.kind === 'fold' ? vertex : undefined;
     spots.set(key, { x, y, item, kind: vertex.kind, fold, label, box });
   }
-  const wires = wiresOf(graph, spots);
+  const wires = wiresOf(graph, spots, detoursIn(graph, layout));
   return { spots, wires: crowded ? wires : partCrossings(wires), span, crowded };
 }
 

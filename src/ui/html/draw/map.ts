@@ -1,5 +1,6 @@
 // The map, for the page and for a slide.
 import type { Mark } from '../../../feature/feature.ts';
+import { groupBy } from '../../../sim/group-by.ts';
 import type { Point } from '../../../text/grid.ts';
 import { widthOf } from '../../../text/width.ts';
 import type { Palette } from './colors.ts';
@@ -17,6 +18,12 @@ import {
   textSizeAt,
 } from './figure.ts';
 import { COLUMN, type Content, rounded, tag } from './markup.ts';
+import { type Patch, Patches } from './patches.ts';
+
+/** The places along a cable that its note tries, in turn. */
+const NOTE_SHARES = [0.5, 0.25, 0.75];
+/** Cables whose middles are within a square of this size cross there. */
+const CROSSING = 16;
 
 /** Each is drawn in a square from -8 to 8. */
 const ICONS = {
@@ -77,28 +84,57 @@ function drawCable(cable: Cable, look: Look, placement: Placement, { palette }: 
   return tag('path', { d: `M${a}Q${control} ${b}`, fill: 'none', ...pen }, tag('title', {}, cable.segment));
 }
 
-function drawCableNote(cable: Cable, look: Look, placement: Placement, style: MapStyle): Content {
-  const { palette, addresses } = style;
-  const [middle, size] = [
-    along(cable, placement, 0.5),
-    Math.max(SMALLEST_TEXT - 1, 0.8 * textSizeAt(placement.scale)),
-  ];
-  if (look.trouble === 'down') return drawNote(['✕'], middle, 1.8 * size, palette.bad, palette);
-  if (placement.scale < LEAST_SCALE.notes) return undefined;
-  const lines = [...(look.label ? [look.label] : []), ...(addresses ? cable.notes : [])];
+/** Where a note goes that is a share of the way along its cable. */
+function patchOn(
+  cable: Cable,
+  placement: Placement,
+  share: number,
+  lines: readonly string[],
+  size: number,
+): Patch {
+  const { x, y } = along(cable, placement, share);
+  const [width, height] = [noteWidth(lines, size), lines.length * size * 1.2];
   // Where a level cable is too short for its note, that goes over the tops of the two shapes.
   const [start, end] = [along(cable, placement, 0), along(cable, placement, 1)];
-  const { height } = placement.boxes[cable.ends[0]];
-  const isCramped =
-    Math.abs(start.y - end.y) < height && Math.abs(start.x - end.x) < noteWidth(lines, size) + size;
-  const y = isCramped ? middle.y - height / 2 - 1 - lines.length * size * 0.6 : middle.y;
-  return drawNote(
-    lines,
-    { x: middle.x, y },
-    size,
-    look.label ? (look.color ?? palette.ink) : palette.faint,
-    palette,
-  );
+  const shape = placement.boxes[cable.ends[0]];
+  const isCramped = Math.abs(start.y - end.y) < shape.height && Math.abs(start.x - end.x) < width + size;
+  return { x, y: isCramped ? y - (shape.height + height) / 2 - 1 : y, width, height };
+}
+
+/** A note moves along its cable to keep off shapes, crossings and other notes. With no room at all, it is left out. */
+function drawCableNotes(
+  cables: readonly Cable[],
+  looks: readonly Look[],
+  placement: Placement,
+  style: MapStyle,
+): Content {
+  const { palette, addresses } = style;
+  const size = Math.max(SMALLEST_TEXT - 1, 0.8 * textSizeAt(placement.scale));
+  const hasNotes = placement.scale >= LEAST_SCALE.notes;
+  const [shapes, notes] = [new Patches(placement), new Patches(placement)];
+  for (const box of hasNotes ? placement.boxes : []) shapes.take(box);
+  const middleOf = (cable: Cable): string => {
+    const [, { x, y }] = curveOf(cable, placement);
+    return `${Math.round(x / CROSSING)} ${Math.round(y / CROSSING)}`;
+  };
+  const middles = groupBy(cables, middleOf);
+  return cables.map((cable, index) => {
+    const { trouble, label, color } = looks[index];
+    const shares = middles.get(middleOf(cable))!.length > 1 ? NOTE_SHARES.slice(1) : NOTE_SHARES;
+    if (trouble === 'down')
+      return drawNote(['✕'], along(cable, placement, shares[0]), 1.8 * size, palette.bad, palette);
+    const lines = [...(label ? [label] : []), ...(addresses ? cable.notes : [])];
+    if (!hasNotes || lines.length === 0) return undefined;
+    const free = shares
+      .map((share) => patchOn(cable, placement, share, lines, size))
+      .filter((patch) => notes.isFree(patch));
+    // At worst, a shape covers the edge of its patch, but not its letters.
+    const patch =
+      free.find((each) => shapes.isFree(each)) ??
+      free.find((each) => shapes.isFree({ ...each, height: each.height - size }));
+    if (patch) notes.take(patch);
+    return patch && drawNote(lines, patch, size, label ? (color ?? palette.ink) : palette.faint, palette);
+  });
 }
 
 function colorsOf(
@@ -191,6 +227,7 @@ function fitted(look: Look, { x, y, height }: Box, { boxes, scale }: Placement):
 /** The content of a picture. Each shape's group has its index as `data-shape`. */
 export function drawMap({ shapes, cables }: Figure, placement: Placement, style: MapStyle): Content {
   const lookOf = style.lookOf ?? ((): Look => ({}));
+  const looks = cables.map(lookOf);
   const groups = shapes.map((shape, index) => {
     const { x, y } = placement.boxes[index];
     return tag(
@@ -203,8 +240,8 @@ export function drawMap({ shapes, cables }: Figure, placement: Placement, style:
   return tag(
     'g',
     { 'text-anchor': 'middle', 'stroke-linejoin': 'round' },
-    cables.map((cable) => drawCable(cable, lookOf(cable), placement, style)),
-    cables.map((cable) => drawCableNote(cable, lookOf(cable), placement, style)),
+    cables.map((cable, index) => drawCable(cable, looks[index], placement, style)),
+    drawCableNotes(cables, looks, placement, style),
     groups,
   );
 }
