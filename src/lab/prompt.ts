@@ -1,4 +1,5 @@
 import { isUnfinished } from '../dialects/shell/language/source.ts';
+import { LACKING } from '../dialects/shell/programs/absent.ts';
 import { utilitiesOf } from '../dialects/shell/programs/call.ts';
 import { shellCommand, stateOn } from '../dialects/shell/step.ts';
 import { StepError } from '../feature/command.ts';
@@ -148,7 +149,10 @@ export class LabPrompt {
   /** A line without a node goes to the present one, if it is a command that nodes have. */
   private toStep(line: string): Request {
     const node = this.node ?? (/^help\b/.test(line) ? undefined : this.selected());
-    const steps = node === undefined || HAS_TARGET.test(line) ? [line] : [`${node}: ${line}`, line];
+    // `node r1 crash` is the lab's, although Linux has a program of that name.
+    const [word] = line.split(/\s/);
+    const isLabs = LACKING.has(word) && this.isSpelledOut(word);
+    const steps = node === undefined || isLabs || HAS_TARGET.test(line) ? [line] : [`${node}: ${line}`, line];
     const tries = steps.map((step) => ({ step, fault: this.faultOf(step) }));
     const { step, fault } =
       tries.find((each) => each.fault === undefined) ??
