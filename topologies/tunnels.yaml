@@ -32,7 +32,7 @@ script:
   - say: The two sites learn each other's private routes through a tunnel.
     view: map tunnels at west
   - wait converged
-  - west: show route
+  - west: show route ospf
     expect: [{ prefix: 10.0.2.0/24, protocol: ospf }]
 
   - say: To traceroute the tunnel is one hop.

@@ -38,8 +38,9 @@ interface Sheet {
 function* sheetOf(graph: MapGraph, effort?: number): Work<Sheet> {
   const layout = yield* layingOut(graph, effort);
   const isSlanting = (a: Point, b: Point): boolean => a.x !== b.x && a.y !== b.y;
-  const slants = graph.someEdge((_key, _edge, source, target) =>
-    isSlanting(layout.get(source)!, layout.get(target)!),
+  const slants = graph.someEdge(
+    (_key, _edge, source, target) =>
+      isSlanting(layout.get(source)!, layout.get(target)!) || graph.edges(source, target).length > 1,
   );
   const ys = [...new Set([...layout.values()].map(({ y }) => y))].sort((a, b) => a - b);
   const pitch = ys.slice(1).reduce((least, y, index) => Math.min(least, y - ys[index]), Infinity);
@@ -107,11 +108,11 @@ export class Atlas {
     return this.whole.rows === 1;
   }
 
-  /** The fewest lines in which it is easy to read. Slanting links and addresses need more between two rows of names. */
+  /** The fewest lines in which it is easy to read. Slanting or parallel links and addresses need more between two rows of names. */
   get leastLines(): number {
     const { rows, slants } = this.whole;
-    if (this.labels !== 'none') return 4 * Math.max(2, rows);
-    return slants ? Math.max(LINES_TO_SLANT, 3 * rows - 1) : 2 * Math.max(2, rows);
+    if (this.labels !== 'none') return 4 * rows;
+    return slants ? Math.max(LINES_TO_SLANT, 3 * rows - 1) : 2 * rows + 2;
   }
 
   /** Lays the map out again if the file has been reloaded. */

@@ -96,15 +96,18 @@ function stroke(pane: Pane, from: Point, to: Point, style: Style, broken: boolea
   }
 }
 
+/** Gives whether any wire is dashed although it is up. */
 function drawWires(
   pane: Pane,
   { world, scene, selected, marks }: MapState,
   colors: Map<unknown, Style>,
-): void {
+): boolean {
+  let hasUnused = false;
   const strokes = [...scene.wires.values()].map((wire) => {
     const mark = markOf(marks, wire);
     const dead = isDead(world, wire);
     const marked = mark && !mark.inactive ? { color: colors.get(mark.group)?.color, bold: true } : undefined;
+    if (mark?.inactive && !dead) hasUnused = true;
     const plain = scene.crowded ? BORDER : FAINT;
     const unselected = dead ? BAD : (marked ?? plain);
     const style = isSame(selected, wire.item) ? ACCENT : unselected;
@@ -119,6 +122,7 @@ function drawWires(
     stroke(pane, a, wire.bent ? wire : b, style, broken);
     if (wire.bent) stroke(pane, wire, b, style, broken);
   }
+  return hasUnused;
 }
 
 function drawSpot(pane: Pane, spot: Spot, state: MapState, colors: Map<unknown, Style>): void {
@@ -188,7 +192,7 @@ function drawEnds(pane: Pane, notes: Notes, { world, scene }: MapState): void {
 export function drawMap(pane: Pane, state: MapState): Span[] {
   const { world, scene, selected, flights } = state;
   const colors = colorsOf(state.marks);
-  drawWires(pane, state, colors);
+  const hasUnused = drawWires(pane, state, colors);
   const spots = [...scene.spots.values()];
   const chosen = spots.find(({ item }) => isSame(selected, item));
   for (const spot of spots) if (!spot.box) drawSpot(pane, spot, state, colors);
@@ -215,9 +219,6 @@ export function drawMap(pane: Pane, state: MapState): Span[] {
     spots.some((spot) => spot.kind === kind),
   );
   const signs: Span = [kinds.map((kind) => ` ${SIGNS[kind]} ${KINDS[kind]} `).join(''), FAINT];
-  const hasUnused = [...scene.wires.values()].some(
-    (wire) => markOf(state.marks, wire)?.inactive && !isDead(world, wire),
-  );
   return [
     ...protocols.map((protocol): Span => [` ▶ ${protocol} `, protocolStyle(protocol)]),
     ...(colors.size > 0 ? [...colors].map(([group, style]): Span => [` ━ ${group} `, style]) : [signs]),
