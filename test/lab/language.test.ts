@@ -126,3 +126,11 @@ test.each([
 ])('the step typed as `%s` is `%s`', (line, step) => {
   expect(typedStep(line)).toBe(step);
 });
+
+test.each([
+  [`say She said "hi", and 'bye'.`, `She said "hi", and 'bye'.`],
+  [`say "Hello" is sent [first --at once, 'til then`, `"Hello" is sent [first --at once, 'til then`],
+  ['say "All of it, in quotes"', 'All of it, in quotes'],
+])('%s', async (step, text) => {
+  expect(await labOf('hosts: [a]').result(step)).toBe(text);
+});

@@ -20,6 +20,9 @@ const MAX_LINE_LENGTH = 1_000_000;
 
 const TARGET = /^\s*(["']?)([^\s:"']+)\1\s*:/;
 
+/** The text of `say` is prose, with quotes and brackets of its own. Only quotes round all of it are taken off. */
+const REMARK = /^say\s+(?:"([^"]*)"|'([^']*)'|(.*))$/s;
+
 /** Where the `[...]` or `{...}` that opens at `start` ends. */
 function endOfBrackets(text: string, start: number): number {
   let depth = 0;
@@ -69,7 +72,10 @@ export function foreground({ command, background }: Line): string {
 
 export function splitLine(text: string): Line {
   const line = splitTarget(text);
-  return { ...line, words: splitWords(foreground(line)) };
+  const remark = line.target === undefined ? REMARK.exec(foreground(line).trim()) : null;
+  if (!remark) return { ...line, words: splitWords(foreground(line)) };
+  const prose = { text: remark.slice(1).join(''), quoted: true };
+  return { ...line, words: [{ text: 'say', quoted: false }, prose] };
 }
 
 /** A quoted word, which is passed over, or else a comment: a line that starts with `#`, or a lone `#` and the rest. */
