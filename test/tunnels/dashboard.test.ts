@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Lab } from '../../src/lab/lab.ts';
+import { OVERLAYS } from '../../src/protocols/ospf/show/overlays.ts';
 import { TUNNEL_OVERLAY } from '../../src/protocols/tunnels/show.ts';
 import { VRRP_OVERLAY } from '../../src/protocols/vrrp/show.ts';
 import { describeLink } from '../../src/ui/views/link.ts';
@@ -23,6 +24,25 @@ test('the overlays mark what a tunnel crosses, and who is the master', async () 
     spare: 'backup of 1',
   });
   for (const lab of [tunnels, vrrp]) lab.close();
+});
+
+test("OSPF's tree runs along a tunnel, and leaves a LAN of hosts unmarked", async () => {
+  const lab = Lab.load('tunnels');
+  await runOk(lab, ['wait converged']);
+  const { segments } = OVERLAYS.find(({ name }) => name === 'OSPF tree')!.marks(lab.world, 'west', '');
+  expect(segments!.get('gre1')).toMatchObject({ members: ['west', 'east'] });
+  expect(segments!.get('north-south')).toEqual({ inactive: true });
+  expect(segments!.has('home')).toBe(false);
+  lab.close();
+});
+
+test('`why` offers no backup through a tunnel that needs the broken link', async () => {
+  const lab = Lab.load('tunnels');
+  await runOk(lab, ['wait converged', 'link north-south down', 'wait converged']);
+  const { causes } = await lab.result<any>('alice: why bob');
+  expect(causes[0]).toContain('the link north-south is down');
+  expect(causes.join()).not.toContain('works');
+  lab.close();
 });
 
 test('the dashboard draws a topology with tunnels, and describes one by its ends', async () => {

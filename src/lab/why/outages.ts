@@ -94,10 +94,12 @@ function outageOfEdge({ segment, members }: Edge, world: World): Cause | string 
   return outageOf(segment, world) ?? members.map((port) => shutPort(port, world)).find(Boolean);
 }
 
-/** The shortest way by the cables and routers that work, as keys of the graph. */
+/** The shortest way by the cables and routers that work, as keys of the graph. A tunnel needs such a way itself. */
 function workingWay(whole: NetworkGraph, from: string, to: string, world: World): string[] | null {
   const working = whole.copy();
-  whole.forEachEdge((key, edge) => outageOfEdge(edge, world) && working.dropEdge(key));
+  whole.forEachEdge((key, edge) => {
+    if (isTunnel(edge.segment) || outageOfEdge(edge, world)) working.dropEdge(key);
+  });
   for (const { name, plan, kernel } of world.nodes.values()) {
     if (name !== from && name !== to && (plan.kind === 'host' || !kernel)) working.dropNode(nodeKey(name));
   }

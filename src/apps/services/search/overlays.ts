@@ -34,10 +34,8 @@ export const overlays: Overlay[] = [
       const marks = requireSystem(SEARCH, world.plan).shards.flatMap((replicas, shard) =>
         replicas.map((node): [string, Mark] => {
           const { length } = postingsOn(world.node(node), word);
-          return [
-            node,
-            { label: counted(length, 'page'), group: `shard ${shard + 1}`, inactive: length === 0 },
-          ];
+          const label = world.node(node).kernel ? counted(length, 'page') : 'down';
+          return [node, { label, group: `shard ${shard + 1}`, inactive: length === 0 }];
         }),
       );
       return { nodes: new Map(marks) };

@@ -92,9 +92,11 @@ function treeMarks(world: World, root: string): Marks {
   const { family } = router.version;
   const names = routerNames(world, family);
   const nodes = new Map<string, Mark>();
-  const segments = new Map<string, Mark>(
-    [...world.segments.keys()].map((name) => [name, { inactive: true }]),
+  // Only a segment between routers could have been on the tree.
+  const candidates = [...world.plan.segments.values()].filter(
+    ({ members }) => members.filter(({ node }) => node.kind === 'router').length > 1,
   );
+  const segments = new Map<string, Mark>(candidates.map(({ name }) => [name, { inactive: true }]));
   for (const { area, graph, order, parents, costs } of treesOf(router)) {
     const group = `area ${area.name}`;
     for (const index of order) {

@@ -1,3 +1,4 @@
+import { memberNamed } from '../../../feature/plan.ts';
 import type { World } from '../../../feature/world.ts';
 import { formatColumns } from '../../../text/table.ts';
 import { type Family, type Ipv4, formatAddress, formatPrefix, UNSPECIFIED } from '../../../wire/address.ts';
@@ -44,8 +45,9 @@ export function routerNames(world: World, family: Family): Map<Ipv4, string> {
 
 /** The segment of the interface that a node's LSAs know by this ID. */
 export function segmentAt(world: World, name: string, family: Family, id: number): string | undefined {
-  const devices = world.nodes.get(name)?.kernel?.interfaces;
-  return devices?.find((device) => (family === 4 ? device.has(id) : device.index === id))?.port?.segment.name;
+  const node = world.nodes.get(name);
+  const device = node?.kernel?.interfaces.find((each) => (family === 4 ? each.has(id) : each.index === id));
+  return device && (device.port ?? memberNamed(node!.plan, device.name))?.segment.name;
 }
 
 /** A LAN without a prefix goes by its Designated Router's ID and interface ID. */
