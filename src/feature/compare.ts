@@ -1,4 +1,5 @@
 // `compare FAMILY`: one workload on each algorithm, each in a fresh copy of the lab with the same seed.
+import { formatWithTimes } from '../text/table.ts';
 import {
   type LabCommand,
   labCommand,
@@ -130,5 +131,6 @@ export function compareCommand<Row extends Trial>(comparison: Comparison<Row>): 
       for (const trial of comparison.trials(context)) rows.push(await runTrial(context, comparison, trial));
       return rows;
     },
+    format: (result) => formatWithTimes(result),
   });
 }

@@ -75,6 +75,11 @@ export function formatValue(value: unknown): string {
   return atOnce(writingValue(value));
 }
 
+/** The same, for a result whose times are bare numbers. */
+export function formatWithTimes(value: unknown): string {
+  return `${formatValue(value)}\nTimes are in milliseconds.`;
+}
+
 export function indent(text: string, margin = '  '): string {
   return text.replace(/^(?=.)/gm, margin);
 }

@@ -7,7 +7,7 @@ import type { LiveNode, World } from '../../../feature/world.ts';
 import type { Process } from '../../../host/process.ts';
 import { DAY, fromMilliseconds, MINUTE, SECOND } from '../../../sim/time.ts';
 import { formatAmount, plot, type Series } from '../../../text/plot.ts';
-import { formatTable } from '../../../text/table.ts';
+import { formatWithTimes } from '../../../text/table.ts';
 import { NTP_PORT } from '../../../wire/ntp.ts';
 import { checkClocks, type ClocksVerdict, PROPERTIES, watchedNodes } from './check.ts';
 import { dissectNtp } from './dissect.ts';
@@ -59,7 +59,7 @@ const commands = [
     usage: 'show clocks',
     summary: "each clock's true error in milliseconds, and the bound that its node believes",
     run: ({ world }) => showClocks(world),
-    format: (rows) => `${formatTable(rows)}\nTimes are in milliseconds.`,
+    format: (result) => formatWithTimes(result),
   }),
   labCommand({
     usage: 'show clocks plot [--on NODES] [--last TIME]',
@@ -79,6 +79,7 @@ const commands = [
     summary: 'the stratum, and what the node makes of each source',
     unavailable: (node) => (statusOf(node).stratum === undefined ? 'does not run NTP' : undefined),
     run: ({ node }) => statusOf(node),
+    format: (result) => formatWithTimes(result),
   }),
   checkClocks,
   compareCommand({
