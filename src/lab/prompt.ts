@@ -146,13 +146,20 @@ export class LabPrompt {
     }
   }
 
+  /** A node would take these too: `node r1 crash` for Linux's program, and `set systems` for its own `set`. */
+  private isLabsAlone(line: string): boolean {
+    const [first, second] = line.split(/\s+/);
+    if (LACKING.has(first)) return this.isSpelledOut(first);
+    const { commands } = languageOf(this.worldNow().features);
+    const begun = commands.filter(({ usage }) => `${usage} `.startsWith(`${first} ${second} `));
+    return begun.length > 0 && begun.every(({ on }) => on === 'lab');
+  }
+
   /** A line without a node goes to the present one, if it is a command that nodes have. */
   private toStep(line: string): Request {
     const node = this.node ?? (/^help\b/.test(line) ? undefined : this.selected());
-    // `node r1 crash` is the lab's, although Linux has a program of that name.
-    const [word] = line.split(/\s/);
-    const isLabs = LACKING.has(word) && this.isSpelledOut(word);
-    const steps = node === undefined || isLabs || HAS_TARGET.test(line) ? [line] : [`${node}: ${line}`, line];
+    const isWhole = node === undefined || HAS_TARGET.test(line) || this.isLabsAlone(line);
+    const steps = isWhole ? [line] : [`${node}: ${line}`, line];
     const tries = steps.map((step) => ({ step, fault: this.faultOf(step) }));
     const { step, fault } =
       tries.find((each) => each.fault === undefined) ??

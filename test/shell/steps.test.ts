@@ -6,6 +6,8 @@ import { FILES } from '../../src/feature/tables/files.ts';
 import { Refused, LEFT_OUT, SKIPPED } from '../../src/feature/utility.ts';
 import { Lab } from '../../src/lab/lab.ts';
 import { complete } from '../../src/lab/language/complete.ts';
+import { nameOf } from '../../src/lab/language/grammar.ts';
+import { languageOf } from '../../src/lab/language/language.ts';
 import { LabPrompt } from '../../src/lab/prompt.ts';
 import { toYaml } from '../../src/topology/running.ts';
 import { labOf, runOk, show } from '../support/lab.ts';
@@ -396,4 +398,19 @@ test('/proc/sys is read, written and listed through `sysctl`', async () => {
   ]);
   expect(await errorOf(lab, 'a: echo 1 > /proc/sys/none')).toBe('no none');
   expect(await errorOf(lab, 'a: cat /proc/sys/none')).toContain('No such file');
+});
+
+test('with a node selected, a command goes to the node if nodes have it, and else to the lab', () => {
+  const { world } = labOf(PAIR);
+  const prompt = new LabPrompt(
+    () => world,
+    () => 'r1',
+  );
+  const { commands } = languageOf(world.features);
+  const onNodes = new Set(commands.filter(({ on }) => on === 'node').map(nameOf));
+  for (const command of commands.filter((each) => !['', 'help'].includes(nameOf(each)))) {
+    const line = command.example?.replace(/^\S+: /, '') ?? nameOf(command);
+    if (command.on === 'node') expect(prompt.read(line).step).toBe(`r1: ${line}`);
+    else if (!onNodes.has(nameOf(command))) expect(prompt.read(line).step).toBe(line);
+  }
 });
