@@ -97,6 +97,8 @@ function meaningOf(rows: Record<string, any>) {
     const text = JSON.stringify(row, (field, value) => {
       if (value === defaults[field] || (field === 'distributeLists' && JSON.stringify(value) === '{}'))
         return;
+      // FRR writes an area's default cost only while it is a stub or an NSSA.
+      if (field === 'defaultCost' && (row.type ?? 'normal') === 'normal') return;
       return field === 'area' ? areaIdOf(value) : value;
     });
     return [key, JSON.parse(text)];
@@ -108,14 +110,18 @@ function meaningOf(rows: Record<string, any>) {
   );
 }
 
-it.each(seeds(5, 300))('what show running-config writes reads back to the same tables (%i)', async (seed) => {
-  const lab = await pairWith(frrFiles(randomConfig(new Writer(seed)).join('\n')));
-  const before = meaningOf(rowsOf(lab, 'a'));
-  expect(Object.keys(before).length).toBeGreaterThan(5);
-  await vtysh(lab, 'a', 'write');
-  await lab.result('a: systemctl restart frr');
-  expect(meaningOf(rowsOf(lab, 'a'))).toEqual(before);
-});
+// Those two have a neighbour's interface, and a reflector's client that moves to another AS.
+it.each([...new Set([...seeds(3, 300), 293, 124])])(
+  'what show running-config writes reads back to the same tables (%i)',
+  async (seed) => {
+    const lab = await pairWith(frrFiles(randomConfig(new Writer(seed)).join('\n')));
+    const before = meaningOf(rowsOf(lab, 'a'));
+    expect(Object.keys(before).length).toBeGreaterThan(5);
+    await vtysh(lab, 'a', 'write');
+    await lab.result('a: systemctl restart frr');
+    expect(meaningOf(rowsOf(lab, 'a'))).toEqual(before);
+  },
+);
 
 it.each(seeds(3, 300))('no line crashes or hangs vtysh (%i)', async (seed) => {
   const writer = new Writer(seed);

@@ -35,7 +35,19 @@ export function knownKey(values: PeerValues, config: Config): string {
 export function isInternal(key: string, config: Config): boolean | undefined {
   const { group, remoteAs: own } = config.row(BGP_NEIGHBORS, key)!;
   const remoteAs = own ?? (group === undefined ? undefined : config.row(BGP_NEIGHBORS, group)?.remoteAs);
-  return remoteAs === undefined ? undefined : remoteAs === 'internal' || remoteAs === processOf(config).asn;
+  return remoteAs === undefined ? undefined : isOwnAs(remoteAs, config);
+}
+
+export function isOwnAs(remoteAs: NeighborRow['remoteAs'], config: Config): boolean {
+  return remoteAs === 'internal' || remoteAs === processOf(config).asn;
+}
+
+/** The key of a neighbour, or those of a group and its members. */
+export function withMembers(values: PeerValues, config: Config): string[] {
+  const key = keyOf(values);
+  if (values.peerName === undefined) return [key];
+  const members = [...config.rows(BGP_NEIGHBORS)].filter(([, { group }]) => group === key);
+  return [key, ...members.map(([member]) => member)];
 }
 
 /** The groups by name, the interfaces, and then the neighbours by address. */

@@ -21,7 +21,7 @@ import {
   ROUTE_MAPS,
 } from '../../../routing/policy/tables.ts';
 import { redistributionKey, REDISTRIBUTIONS, redistributionsInto } from '../../../routing/redistribute.ts';
-import { defaultPrefixOf, FAMILIES, type Family } from '../../../wire/address.ts';
+import { defaultPrefixOf, FAMILIES, type Family, isLinkScoped } from '../../../wire/address.ts';
 import { parseCommunity } from '../../../wire/bgp/community.ts';
 import { isAddressable } from './peers.ts';
 
@@ -136,7 +136,10 @@ function neighborEdits(config: Config, mrai: number | undefined): Edit[] {
     if (address === undefined) return [];
     if (!isAddressable(row) || remoteAs === 0) return deleteRow(BGP_NEIGHBORS, key);
     const ofGroup = group === undefined ? undefined : config.row(BGP_NEIGHBORS, group);
+    // A topology's neighbour has a name, and has a device even where its address is enough.
+    const needsDev = row.name === undefined || isLinkScoped(address) || row.unnumbered;
     const fields = {
+      dev: needsDev ? dev : undefined,
       // FRR calls from the address on the shared link anyway.
       updateSource: own.has(`${dev} ${updateSource}`) ? undefined : updateSource,
       mrai: row.mrai ?? (ofGroup?.mrai === undefined ? mrai : undefined),

@@ -20,7 +20,16 @@ import { IPV6_ANY } from '../../../wire/ipv6-address.ts';
 import { type Command, type Context, fieldsOf, harmless, lacking, type Line, type Writing } from '../part.ts';
 import { phrase, type Setting, settingsOf } from '../settings.ts';
 import { ROUTER_BGP } from './modes.ts';
-import { keyOf, knownKey, NEIGHBOR, peersInOrder, type PeerValues, wordFor } from './peers.ts';
+import {
+  isOwnAs,
+  keyOf,
+  knownKey,
+  NEIGHBOR,
+  peersInOrder,
+  type PeerValues,
+  withMembers,
+  wordFor,
+} from './peers.ts';
 import { ASN, processOf, seconds, TIMERS, timersIn } from './process.ts';
 
 const MAX_TTL = 255;
@@ -137,6 +146,14 @@ function setNeighbor(values: PeerValues, fields: Partial<NeighborRow>, { kernel,
   return [setRow(BGP_NEIGHBORS, keyOf(values), fields, origin, { address })];
 }
 
+/** A client that moves to another AS is a client no more. */
+function endReflection(values: PeerValues, { config, origin }: Context): Edit[] {
+  return withMembers(values, config)
+    .flatMap((key) => FAMILIES.map((family) => neighborFamilyKey(family, key)))
+    .filter((key) => config.row(BGP_NEIGHBOR_FAMILIES, key)?.reflectorClient)
+    .map((key) => setRow(BGP_NEIGHBOR_FAMILIES, key, { reflectorClient: undefined }, origin));
+}
+
 function setRemoteAs(values: PeerValues & Pick<NeighborRow, 'remoteAs'>, context: Context): Edit[] {
   const { config } = context;
   const row = config.row(BGP_NEIGHBORS, keyOf(values));
@@ -144,7 +161,8 @@ function setRemoteAs(values: PeerValues & Pick<NeighborRow, 'remoteAs'>, context
   if (row?.group !== undefined && groupNamed(row.group, config)?.remoteAs !== undefined) {
     throw new Refused('% Peer-group member cannot override remote-as of peer-group.');
   }
-  return setNeighbor(values, { remoteAs: values.remoteAs }, context);
+  const edits = setNeighbor(values, { remoteAs: values.remoteAs }, context);
+  return !row || isOwnAs(values.remoteAs, config) ? edits : [...edits, ...endReflection(values, context)];
 }
 
 /** The fields of a neighbour that joins a group. */
@@ -188,12 +206,8 @@ function setUnnumbered(
 
 /** A group takes its members with it. */
 function remove(values: PeerValues, { config }: Context): Edit[] {
-  const key = knownKey(values, config);
-  const members =
-    values.peerName === undefined
-      ? []
-      : [...config.rows(BGP_NEIGHBORS)].filter(([, { group }]) => group === key);
-  return [key, ...members.map(([member]) => member)].flatMap((each) => [
+  knownKey(values, config);
+  return withMembers(values, config).flatMap((each) => [
     deleteRow(BGP_NEIGHBORS, each),
     ...FAMILIES.map((family) => deleteRow(BGP_NEIGHBOR_FAMILIES, neighborFamilyKey(family, each))),
   ]);
@@ -276,7 +290,7 @@ export function sessionLines({ config, device }: Writing): Line[] {
       address === undefined && 'peer-group',
       unnumbered && phrase('interface', unnumbered === 'v6only' && unnumbered, ties.pop() || ties.pop()),
       ...ties,
-      address !== undefined && isLinkScoped(address) && dev && `interface ${device(dev)}`,
+      !unnumbered && dev && `interface ${device(dev)}`,
       ...known.map(({ write }) => write(row, device)),
     ];
     return lines.map((line) => line && `neighbor ${wordFor(key, row, device)} ${line}`);
