@@ -61,6 +61,7 @@ test.each([
   ['TYPE65280 1 2', 'expected `\\#`, a length'],
   ['TYPE65280 \\# 2 ab', 'expected `\\#`, a length'],
   ['SSHFP \\# 1 01', 'these bytes are no SSHFP record'],
+  ['NSEC \\# 7 00 010140 010140', 'these bytes are no NSEC record'],
   ['MX \\# 3 000a03', 'these bytes are no MX record'],
 ])('%s is refused', (text, message) => expect(() => parse(text)).toThrow(message));
 

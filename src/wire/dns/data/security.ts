@@ -102,10 +102,12 @@ export const TYPES: Field = {
   },
   read(data) {
     const types: string[] = [];
+    let previous = -1;
     while (data.left > 0) {
       const window = data.uint(1);
       const bitmap = data.bytes(data.uint(1));
-      need(bitmap.length <= WINDOW_BYTES);
+      need(window > previous && bitmap.length <= WINDOW_BYTES);
+      previous = window;
       for (let bit = 0; bit < 8 * bitmap.length; bit++) {
         if (bitmap[bit >> 3] & (0x80 >> (bit & 7))) types.push(typeName((window << 8) | bit));
       }
