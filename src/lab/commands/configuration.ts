@@ -103,7 +103,8 @@ function explained(error: unknown, keys: readonly string[], value: unknown): unk
 }
 
 async function set({ world, node, args, origin }: NodeContext): Promise<void> {
-  const words = withMasksJoined([...args.list('KEY'), args.text('VALUE')]);
+  const [first, ...rest] = [...args.list('KEY'), args.text('VALUE')];
+  const words = [first, ...withMasksJoined(rest)];
   const keys = words.slice(0, -1);
   const value = valueOf(words.at(-1)!, keys);
   try {
