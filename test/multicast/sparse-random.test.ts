@@ -157,6 +157,11 @@ test.for(
   ),
 )('%s, seed %i', async ([kind, seed]) => expect(await trial(seed, kind)).toEqual([]));
 
+test.for([
+  ["the RP's way to a source crosses the members' LAN", 'shared', 218],
+  ['a claim to the shared tree is heard only when it is renewed', 'switch', 264],
+] as const)('%s', async ([, kind, seed]) => expect(await trial(seed, kind)).toEqual([]));
+
 test('routers that flood are caught', async () => {
   const found = (await trial(1, 'switch', { mode: 'dense', stateRefresh: false })).join();
   expect(found).toContain('outside the tree');

@@ -30,6 +30,8 @@ export class Election {
   private readonly timer: Timer;
   /** When the winner last spoke. */
   private spokenAt: Nanos = -Infinity;
+  /** Its claim to the shared tree named a source, so a rival may have taken it for that source's alone (§4.6.2). */
+  private mayBeUnheard = false;
 
   constructor(
     private readonly tree: Contested,
@@ -43,9 +45,10 @@ export class Election {
     });
   }
 
-  /** A cancel may have been lost, and then the loser is wrong until its timer runs out. */
+  /** A cancel or a claim may have been lost. Then a router is wrong until the winner speaks again, or fails to. */
   isUnsettled(since: Nanos): boolean {
-    return this.state === 'Loser' && this.spokenAt < since;
+    if (this.state === 'Winner' && this.mayBeUnheard) return true;
+    return this.state !== 'NoInfo' && this.spokenAt < since;
   }
 
   /** Another router forwards a packet of `source` onto the link. A winner speaks again, as its assert was lost. */
@@ -96,6 +99,7 @@ export class Election {
     const mine = this.tree.claimOn(this.link);
     if (isInfinite(mine)) return;
     this.state = 'Winner';
+    this.mayBeUnheard = source !== this.tree.source;
     this.spokenAt = this.scope.sim.now;
     this.timer.restart(ASSERT_TIME - OVERRIDE_MARGIN);
     this.send(source, mine);

@@ -107,7 +107,11 @@ export abstract class Entry implements Contested {
 
   /** Whether this router serves the hosts of the link: as its DR, or as the assert's winner. */
   serves(link: Link): boolean {
-    return this.branches.get(link)?.election.state === 'Winner' || (link.isDr && !this.hasLost(link));
+    return this.hasWon(link) || (link.isDr && !this.hasLost(link));
+  }
+
+  hasWon(link: Link): boolean {
+    return this.branches.get(link)?.election.state === 'Winner';
   }
 
   /** pim_include. */

@@ -139,6 +139,15 @@ export class SourceTree extends Entry {
     return this.shared.includes(link) && link.members.get(this.group)!.wants(this.source);
   }
 
+  /**
+   * Beyond the RFC, a winner on its way to the RP also serves the hosts that want any source. If it gave up when the
+   * RP pruned, the loser would have the RP join again across the same link, without end.
+   */
+  override includes(link: Link): boolean {
+    const standsIn = link === this.shared.path?.link && this.hasWon(link) && this.shared.hasMembers(link);
+    return super.includes(link) || (standsIn && link.members.get(this.group)!.wants(this.source));
+  }
+
   override hasLost(link: Link): boolean {
     return super.hasLost(link) && (!this.path || beats(this.winnerOn(link)!, this.ownClaim(link)));
   }
