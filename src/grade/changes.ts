@@ -28,8 +28,7 @@ interface Change {
 }
 
 const PART_SECTIONS = /^(?:routers|hosts|switches|lans|links)$/;
-/** Those that are parts of their own, and those that no check reads. */
-const TOP_KEYS_LEFT_OUT = /^(?:routers|hosts|switches|lans|links|name|description|script|version|x-.*)$/;
+const UNREAD_BY_CHECKS = /^(?:name|description|script|version|x-.*)$/;
 export const PROGRAM_FILE = /\.[cm]?[jt]s$/;
 
 function without(mapping: Mapping, leftOut: RegExp): Mapping {
@@ -53,7 +52,8 @@ export function shapeOfDocument(document: Mapping, findings = new Findings('')):
   const nodes = outlineNodes(document, findings);
   const segments = outlineSegments(document, nodes, findings);
   if (findings.errorCount > 0) findings.stop();
-  const parts: Part[] = [{ name: [], path: [], keys: without(document, TOP_KEYS_LEFT_OUT) }];
+  const rest = without(without(document, PART_SECTIONS), UNREAD_BY_CHECKS);
+  const parts: Part[] = [{ name: [], path: [], keys: rest }];
   for (const { kind, name, path, keys } of nodes.values())
     parts.push({ name: [NODE_SECTIONS[kind], name], path, keys });
   for (const { kind, name, path, keys, members } of segments) {

@@ -22,7 +22,7 @@ import { isLinkLocal } from '../../wire/ipv6-address.ts';
 import { IPV6_MIN_MTU } from '../../wire/ipv6.ts';
 import { misdirected, routersBeside } from './addressing.ts';
 import { bySysctl } from './endpoints.ts';
-import { dataOf, isBridged } from './loss.ts';
+import { dataOf, isBridged, memberHolding } from './loss.ts';
 
 function whyOff({ name, kernel }: LiveNode, dev: string): string[] {
   const device = kernel?.interface(dev);
@@ -152,7 +152,7 @@ function silence(
 /** A host has formed the address in a prefix that its router advertises, but does not route to it. */
 function strayPrefix(address: Address, world: World): Cause[] {
   const host = world.ownerOf(address);
-  const own = host?.plan.interfaces.find(({ name }) => host.kernel?.interface(name)?.has(address));
+  const own = host && memberHolding(host, address);
   return (own?.segment.members ?? []).flatMap(({ node: { name }, name: dev }) => {
     const router = world.node(name);
     const offered = router.daemon(ADVERTISING)?.advertisers.get(dev)?.message?.prefixes;

@@ -30,6 +30,11 @@ export function describeDrop({ place, reason, data }: Drop, world: World): strin
   return `dropped ${world.nodes.has(place) ? 'at' : 'on'} ${place}: ${reason.describe(data)}`;
 }
 
+/** The planned interface that has the address now. */
+export function memberHolding({ plan, kernel }: LiveNode, address: Address): InterfacePlan | undefined {
+  return plan.interfaces.find(({ name }) => kernel?.interface(name)?.has(address));
+}
+
 export function originOfAddress({ config }: LiveNode, address: Address): Origin | undefined {
   const found = [...config.rows(ADDRESSES)].find(([, row]) => row.address === address);
   return found && config.originOf(ADDRESSES, found[0]);

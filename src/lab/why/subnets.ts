@@ -31,7 +31,7 @@ import {
   type Prefix,
   UNSPECIFIED,
 } from '../../wire/address.ts';
-import { nodesOnTheWay, originOfAddress } from './loss.ts';
+import { memberHolding, nodesOnTheWay, originOfAddress } from './loss.ts';
 
 interface Holder {
   readonly name: string;
@@ -176,7 +176,7 @@ export function shortMask(
   const assigned: Assigned<Address>[] = [...(device?.addresses ?? []), ...(device?.ipv6?.globals ?? [])];
   const own = assigned.find((each) => contains(subnetOf(each), address));
   const owner = world.ownerOf(address);
-  const home = owner?.plan.interfaces.find(({ name }) => owner.kernel?.interface(name)?.has(address));
+  const home = owner && memberHolding(owner, address);
   const theirs = home && holderOf(home, address)?.own;
   const subnet = theirs ? subnetOf(theirs) : subnetAround(address, world);
   if (!own || subnet === undefined || contains(subnet, own.address)) return undefined;

@@ -1,5 +1,5 @@
 // For `why`: asks the servers that a look-up goes through, one by one, and finds the one or the record at fault.
-import { crashStep } from '../../feature/fault-steps.ts';
+import { crashOf } from '../../feature/fault-steps.ts';
 import type { Origin } from '../../feature/config.ts';
 import { nearMiss } from '../../feature/near-miss.ts';
 import {
@@ -177,9 +177,10 @@ class Inquest {
       return cause(`${given}, which no node has${nearMiss(address, servers)}`, origin);
     }
     if (!server.kernel)
-      return cause(
+      return crashOf(
+        this.world,
+        server.name,
         `${server.name}, the name server at ${formatAddress(address)}, has crashed`,
-        crashStep(this.world, server.name),
       );
     if (!server.daemon(NAME_SERVER) && server.plan.interfaces.length < 2) {
       const obstacles = server.obstacles.map((obstacle) => `: ${obstacle}`).join('');

@@ -42,9 +42,9 @@ export function isOwnAs(remoteAs: NeighborRow['remoteAs'], config: Config): bool
   return remoteAs === 'internal' || remoteAs === processOf(config).asn;
 }
 
-/** The key of a neighbour, or those of a group and its members. */
+/** The key of a neighbour that exists, or those of a group and its members. */
 export function withMembers(values: PeerValues, config: Config): string[] {
-  const key = keyOf(values);
+  const key = knownKey(values, config);
   if (values.peerName === undefined) return [key];
   const members = [...config.rows(BGP_NEIGHBORS)].filter(([, { group }]) => group === key);
   return [key, ...members.map(([member]) => member)];

@@ -206,7 +206,6 @@ function setUnnumbered(
 
 /** A group takes its members with it. */
 function remove(values: PeerValues, { config }: Context): Edit[] {
-  knownKey(values, config);
   return withMembers(values, config).flatMap((each) => [
     deleteRow(BGP_NEIGHBORS, each),
     ...FAMILIES.map((family) => deleteRow(BGP_NEIGHBOR_FAMILIES, neighborFamilyKey(family, each))),

@@ -1,5 +1,5 @@
 // For `why`: who is at the other end of a session, and why the session is down.
-import { carrierStep, crashStep } from '../../../feature/fault-steps.ts';
+import { carrierStep, crashOf } from '../../../feature/fault-steps.ts';
 import { suspectsFor } from '../../../feature/near-miss.ts';
 import { type Cause, cause, type Question, symptom } from '../../../feature/question.ts';
 import { cite, originOfRow } from '../../../feature/reasoning.ts';
@@ -75,7 +75,7 @@ export function sessionDown(
     (each) =>
       each && originOfRow(world.node(each.speaker.kernel.name).config, BGP_NEIGHBORS, each.config.key),
   );
-  if (!neighbor.kernel) return cause(`${title}: ${name} has crashed`, crashStep(world, name));
+  if (!neighbor.kernel) return crashOf(world, name, `${title}: ${name} has crashed`);
   if (!neighbor.daemon(BGP)) return cause(`${title}: ${name} does not run BGP`);
   if (!back)
     return cause(`${title}: ${name} does not list ${here} as a neighbour${strangersOf(neighbor, world)}`);

@@ -1,5 +1,5 @@
 // For `why`: which prefixes would have given a router its route by BGP, and why none is announced.
-import { crashStep } from '../../../feature/fault-steps.ts';
+import { crashOf, crashStep } from '../../../feature/fault-steps.ts';
 import type { Loss } from '../../../feature/feature.ts';
 import { isSlip } from '../../../feature/near-miss.ts';
 import {
@@ -161,10 +161,7 @@ function unannounced(asker: Speaker, address: Address, shortest: number, world: 
   const { name, config, kernel } = nearest;
   if (!kernel)
     return [
-      cause(
-        `${name}, the BGP router nearest to ${formatAddress(address)}, has crashed`,
-        crashStep(world, name),
-      ),
+      crashOf(world, name, `${name}, the BGP router nearest to ${formatAddress(address)}, has crashed`),
     ];
   const distances = distancesFrom(homeOf(address, world), world);
   for (const session of nearest.daemon(BGP)?.sessions ?? []) {
